@@ -1,0 +1,14 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
+  test: {
+    include: ['test/**/*.test.ts'],
+    globalSetup: 'test/support/global-setup.ts',
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    // The test provider warns that it is not set up for production.
+    onConsoleLog: (text) => !text.includes('oidc-provider WARNING'),
+    expect: { poll: { timeout: 30_000 } },
+  },
+});
