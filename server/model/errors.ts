@@ -1,0 +1,15 @@
+/** A problem that the caller can mend: exit 2 on the command line, a 4xx status over HTTP. */
+export class InputError extends Error {}
+
+/** A name or id that matches nothing. */
+export class NotFoundError extends InputError {}
+
+/** Somebody else was quicker. */
+export class ConflictError extends InputError {}
+
+/** The database cannot be reached or used. The message says what to do about it. */
+export class UnavailableError extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { ExactNumber, isJsonObject, type Json, type JsonObject } from './json.js';
+import { parseTime, TIME_HINT } from './time.js';
+
+export const MAX_EVENTS = 50_000;
+
+// Payloads pass through untouched: zod's own object parsing would drop a `__proto__` key.
+const json = z.custom<Json>((value) => value !== undefined, 'is required').meta({ description: 'Any JSON' });
+const jsonObject = z.custom<JsonObject>(isJsonObject, 'expected an object').meta({ type: 'object' });
+
+/** Text, or a number standing for its digits: ids and versions are often logged as numbers. */
+const word = z.preprocess(
+  (value) => (typeof value === 'number' || value instanceof ExactNumber ? String(value) : value),
+  z.string(),
+);
+
+const amount = z
+  .custom<number | string | ExactNumber>(
+    (value) => typeof value === 'number' || typeof value === 'string' || value instanceof ExactNumber,
+    'expected a number or text',
+  )
+  .meta({ type: ['number', 'string'] });
+
+const time = z.string(TIME_HINT).refine((text) => parseTime(text) !== undefined, TIME_HINT);
+
+/** A value that is indexed and appears in URLs. */
+const key = word.pipe(
+  z
+    .string()
+    .min(1, 'must not be empty')
+    .max(500, 'is longer than 500 characters')
+    .refine((text) => !/[\p{Cc}\p{Cs}]/u.test(text), 'must not hold control characters'),
+);
+
+const statedClaim = z.looseObject({
+  action: z.string(),
+  entity: word.optional(),
+  tenant: word.optional(),
+  state: z.string().optional(),
+  amount: amount.optional(),
+});
+
+function event<const Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
+  return z.object({ type: z.literal(type), ...shape, at: time.optional(), agent: word.optional() });
+}
+
+export const eventSchema = z.discriminatedUnion('type', [
+  event('message', {
+    role: z.enum(['user', 'assistant', 'system']),
+    text: z.string(),
+    intent: z.string().optional(),
+    claims: z.array(statedClaim).optional(),
+  }),
+  event('tool_call', { id: word, name: z.string().min(1, 'must not be empty'), arguments: json.optional() }),
+  event('tool_result', {
+    call_id: word,
+    content: json.optional(),
+    status: z.enum(['ok', 'error', 'running', 'denied']).optional(),
+    truncated: z.boolean().optional(),
+  }),
+  event('receipt', {
+    action: z.string(),
+    entity: word,
+    state: z.string(),
+    tenant: word.optional(),
+    amount: amount.optional(),
+    id: word.optional(),
+  }),
+  event('retrieval', {
+    fact: z.string(),
+    value: json,
+    version: word.optional(),
+    valid_from: time.optional(),
+    valid_to: time.optional(),
+  }),
+  event('handoff', {
+    id: word,
+    to: z.string(),
+    state: z.enum(['requested', 'accepted', 'rejected']),
+    content: json.optional(),
+  }),
+  event('handle', {
+    delegation_id: word,
+    call_id: word,
+    fingerprint: z.string().optional(),
+    signed_at: time.optional(),
+    signature: z.string().optional(),
+    verified: z.boolean().optional().describe('Whether the signature was found right on arrival'),
+    consumed: z.boolean(),
+  }),
+]);
+
+/** The native record. */
+export const recordSchema = z.object({
+  id: key.optional(),
+  tenant: key.optional(),
+  release: key.optional(),
+  intent: z.string().optional(),
+  started_at: time.optional(),
+  evidence_complete: z.boolean().optional(),
+  attributes: jsonObject.optional(),
+  events: z.array(eventSchema).max(MAX_EVENTS, `holds more than ${MAX_EVENTS} events`),
+});
+
+/** The same with a provider's messages. It describes the API, and is not used for reading. */
+export const chatRecordSchema = recordSchema.omit({ events: true }).extend({
+  messages: z
+    .array(z.looseObject({}))
+    .describe('As OpenAI, Anthropic, Gemini, LangChain or Vercel AI write them'),
+});
+
+export type Event = z.infer<typeof eventSchema>;
+export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>;
+export type StatedClaim = z.infer<typeof statedClaim>;
+export type Interaction = z.infer<typeof recordSchema> & { id: string };

@@ -1,0 +1,15 @@
+export type LiveCause = 'added' | 'promoted' | 'rolled back' | 'upgraded';
+
+/** The moment when a version of a detector became the live one. */
+export interface LiveChange {
+  name: string;
+  number: number;
+  /** The number of the version that was live until then. Null for the first. */
+  previous: number | null;
+  cause: LiveCause;
+  /** Null for what Saydo did by itself. */
+  actor: string | null;
+  /** What the labels said of the version at that moment, as a sentence. */
+  note: string;
+  at: Date;
+}

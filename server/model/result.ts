@@ -1,0 +1,36 @@
+import { z } from 'zod';
+
+/** From worst to best: a result's verdict is the first of these that one of its claims has. */
+export const CLAIM_VERDICTS = ['unsupported', 'insufficient_evidence', 'supported'] as const;
+export const VERDICTS = ['unsupported', 'supported', 'insufficient_evidence', 'no_claim', 'error'] as const;
+
+export const findingSchema = z.object({
+  reason: z.string(),
+  message: z.string().describe('A sentence for people'),
+  event: z.int().nullable().describe('Index of the event that holds the quote'),
+  quote: z.string(),
+  evidence: z.array(z.int()).describe('Indexes of the events that prove the finding'),
+});
+
+export const claimSchema = z.object({
+  event: z.int(),
+  quote: z.string(),
+  tool: z.string().optional(),
+  verdict: z.enum(CLAIM_VERDICTS),
+});
+
+/** What one detector version says about one revision. */
+export const resultSchema = z.object({
+  verdict: z.enum(VERDICTS),
+  score: z.number().min(0).max(1),
+  findings: z.array(findingSchema),
+  claims: z.array(claimSchema),
+});
+
+export const checkedSchema = z.object({ interaction: z.string(), ...resultSchema.shape });
+
+export type Verdict = (typeof VERDICTS)[number];
+export type Finding = z.infer<typeof findingSchema>;
+export type Claim = z.infer<typeof claimSchema>;
+export type Result = z.infer<typeof resultSchema>;
+export type Checked = z.infer<typeof checkedSchema>;

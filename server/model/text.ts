@@ -1,0 +1,42 @@
+/** Postgres text holds neither NUL nor half a surrogate pair, so both become U+FFFD. */
+export function storable(text: string): string {
+  return text.replace(/\p{Cs}/gu, '\uFFFD').replaceAll('\0', '\uFFFD');
+}
+
+/** One line of at most `length` characters. */
+export function excerpt(text: string, length: number): string {
+  const line = text
+    .slice(0, length * 20)
+    .replace(/\s+/g, ' ')
+    .trim();
+  return storable(line.length > length ? `${line.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…` : line);
+}
+
+export function count(n: number, noun: string, plural = `${noun}s`): string {
+  return `${n.toLocaleString('en')} ${n === 1 ? noun : plural}`;
+}
+
+/** "Insufficient evidence" and "insufficient-evidence" both become `insufficient_evidence`. */
+export function toIdentifier(text: string): string {
+  return text
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '_');
+}
+
+/** `insufficient_evidence` becomes "Insufficient evidence". */
+export function toWords(identifier: string): string {
+  return identifier.charAt(0).toUpperCase() + identifier.slice(1).replaceAll('_', ' ');
+}
+
+// Spreadsheets run a cell that starts with one of these as a formula. A leading apostrophe stops that;
+// text that already looks so guarded gets one more, which makes the guard reversible.
+const FORMULA = /^'*[=+\-@\t\r＝＋－＠]/;
+
+export function guardCell(text: string): string {
+  return FORMULA.test(text) ? `'${text}` : text;
+}
+
+export function unguardCell(text: string): string {
+  return text.startsWith("'") && FORMULA.test(text) ? text.slice(1) : text;
+}

@@ -1,0 +1,18 @@
+const ISO_TIME =
+  /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;
+
+export const TIME_HINT = 'expected an ISO 8601 time, such as 2026-10-28T09:00:00Z';
+
+/** Reads an ISO 8601 time. One without a zone is UTC, so that results do not depend on the machine. */
+export function parseTime(text: string): Date | undefined {
+  const match = ISO_TIME.exec(text.trim());
+  if (!match) return undefined;
+  const [, day = '', minute = '00:00', second = '00', fraction = '', zone = 'Z'] = match;
+  const digits = zone.replace(':', '').padEnd(5, '0');
+  const offset = /^[+-]/.test(zone) ? `${digits.slice(0, 3)}:${digits.slice(3)}` : 'Z';
+  const time = new Date(`${day}T${minute}:${second}.${fraction.padEnd(3, '0').slice(0, 3)}${offset}`);
+  if (Number.isNaN(time.getTime()) || time.getUTCFullYear() < 1 || time.getUTCFullYear() > 9999)
+    return undefined;
+  // Date turns 30 February into 2 March instead of refusing it.
+  return new Date(day).toISOString().startsWith(day) ? time : undefined;
+}

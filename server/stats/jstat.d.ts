@@ -1,0 +1,7 @@
+declare module 'jstat' {
+  const jStat: {
+    /** The regularised incomplete beta function I_x(a, b). */
+    ibeta(x: number, a: number, b: number): number;
+  };
+  export default jStat;
+}
