@@ -1,0 +1,23 @@
+import type { Migration } from 'kysely';
+import * as spine from './001-spine.js';
+import * as accounts from './002-accounts.js';
+import * as teamReview from './003-team-review.js';
+import * as draws from './004-draws.js';
+import * as spans from './005-spans.js';
+import * as privacy from './006-privacy.js';
+import * as imports from './007-imports.js';
+import * as live from './008-live.js';
+import * as monitor from './009-monitor.js';
+
+/** In order. A released migration is never edited, and none imports application code. */
+export const MIGRATIONS: Record<string, Migration> = {
+  '001-spine': spine,
+  '002-accounts': accounts,
+  '003-team-review': teamReview,
+  '004-draws': draws,
+  '005-spans': spans,
+  '006-privacy': privacy,
+  '007-imports': imports,
+  '008-live': live,
+  '009-monitor': monitor,
+};

@@ -1,0 +1,8 @@
+import { sql } from 'kysely';
+
+/** Expiry goes by the database's clock, which all server processes share. */
+export const NOW = sql<Date>`now()`;
+
+export function fromNow(seconds: number) {
+  return sql<Date>`now() + make_interval(secs => ${seconds})`;
+}

@@ -1,0 +1,57 @@
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { PGlite } from '@electric-sql/pglite';
+
+interface NodeFs {
+  realPath(node: unknown): string;
+  stream_ops: { fsync?: (stream: { nfd?: number; node: unknown }) => number };
+}
+
+const EIO = 29; // Emscripten's number for it.
+
+/** Opens the cluster in `path`, creating it if need be, with commits that reach the disk. */
+export async function openDurable(path: string): Promise<PGlite> {
+  if (!fs.existsSync(path)) await create(path);
+  const db = await PGlite.create(path, {
+    startParams: [
+      ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
+      ...['fsync=on', 'wal_sync_method=fsync', 'work_mem=16MB'].flatMap((setting) => ['-c', setting]),
+    ],
+    parsers: { 20: Number },
+  });
+
+  // PGlite's file layer ignores fsync. This reaches into its internals, so its version is pinned.
+  const nodeFs = (db.Module as unknown as { NODEFS: NodeFs }).NODEFS;
+  nodeFs.stream_ops.fsync = (stream) => {
+    try {
+      if (stream.nfd === undefined) syncPath(nodeFs.realPath(stream.node));
+      else fs.fsyncSync(stream.nfd);
+      return 0;
+    } catch {
+      return EIO;
+    }
+  };
+  return db;
+}
+
+/** A cluster that was killed half-made never opens, so it gets its real name only when it is whole. */
+async function create(path: string): Promise<void> {
+  const draft = `${path}.new`;
+  fs.rmSync(draft, { recursive: true, force: true });
+  fs.mkdirSync(draft, { mode: 0o700 });
+  await (await PGlite.create(draft)).close();
+  for (const entry of ['.', ...fs.readdirSync(draft, { recursive: true, encoding: 'utf8' })]) {
+    syncPath(join(draft, entry));
+  }
+  fs.renameSync(draft, path);
+  syncPath(dirname(path));
+}
+
+function syncPath(path: string): void {
+  const descriptor = fs.openSync(path, 'r');
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}

@@ -1,0 +1,49 @@
+import type { Query, Reply } from './link.js';
+
+const CHECKPOINT_BYTES = 128 * 1024 * 1024;
+
+/** Stands in for autovacuum and the checkpointer, which the embedded engine lacks. */
+export class Upkeep {
+  private rows = 0;
+  private rowsBefore = 0;
+  private bytes = 0;
+  /** The job queue writes even when all is quiet, which must not have every table analysed again. */
+  private jobRows = 0;
+
+  constructor(private readonly execute: (sql: string) => Promise<Reply>) {}
+
+  count({ sql, parameters }: Query, { command, rowCount }: Reply): void {
+    if (!['INSERT', 'UPDATE', 'DELETE'].includes(command)) return;
+    if (sql.includes('saydo_jobs.')) this.jobRows += rowCount;
+    else this.rows += rowCount;
+    for (const value of parameters) this.bytes += typeof value === 'string' ? value.length : 8;
+  }
+
+  /** Call it between transactions only. It never throws: failed upkeep is tried again later. */
+  async run(when: 'if heavy' | 'if worthwhile' | 'if changed'): Promise<void> {
+    // During a long load the bar doubles each time, so that upkeep stays a fixed share of the work.
+    const bar = { 'if heavy': Math.max(2000, this.rowsBefore), 'if worthwhile': 200, 'if changed': 1 }[when];
+    const vacuum = this.rows >= bar;
+    const jobs = this.jobRows >= bar;
+    if (!vacuum && !jobs && this.bytes < CHECKPOINT_BYTES) return;
+    try {
+      if (vacuum) {
+        const { rows } = await this.execute(
+          `select string_agg(format('%I.%I', schemaname, tablename), ', ') as tables
+           from pg_tables where schemaname not in ('pg_catalog', 'information_schema')`,
+        );
+        await this.execute(`vacuum (analyze) ${(rows[0] as { tables: string }).tables}`);
+        this.rowsBefore = when === 'if heavy' ? this.rowsBefore + this.rows : 0;
+        this.rows = 0;
+      }
+      if (jobs) {
+        this.jobRows = 0;
+        await this.execute('vacuum (analyze) saydo_jobs.job, saydo_jobs.archive, saydo_jobs.version');
+      }
+      await this.execute('checkpoint');
+      this.bytes = 0;
+    } catch (error) {
+      process.emitWarning(`Upkeep of the embedded database failed: ${String(error)}`);
+    }
+  }
+}
