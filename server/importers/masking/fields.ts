@@ -1,0 +1,86 @@
+// Which fields hold private values, judged by their names.
+import type { Privacy } from '../../model/privacy.js';
+import type { Kind } from './tokens.js';
+
+/** The kind of value that a field holds. `owned` says that the field is part of a person's record. */
+export type FieldKinds = (name: string, owned?: boolean) => Kind | undefined;
+
+const PERSON = `user|customer|client|contact|person|passenger|travell?er|guest|patient|employee|member|caller|
+  holder|cardholder|owner|recipient|sender|payee|beneficiary|buyer|billing|shipping`.replace(/\s/g, '');
+
+/** Each is tested against the end of the name, as lower-case words. */
+const SECRET =
+  ending(`pass ?(?:word|wd|phrase|code)|pwd|secret|token|credentials?|authorization|cookie|otp|pin|
+  cv[vc]2?|(?:api|access|secret|private|signing|encryption|license|account) ?key|(?:security|verification) code`);
+const PERSONAL: [Kind, RegExp][] = [
+  ['phone', ending('(?:phone|telephone|tel|mobile|cell|fax|msisdn|whatsapp)(?: ?(?:number|no))?')],
+  ['card', ending('(?:card|cc)(?: ?(?:number|num|no))?|pan')],
+  ['account', ending('iban|(?:account|acct) ?(?:number|num|no)|bank account')],
+  [
+    'ssn',
+    ending(
+      '(?:ssn|social security|passport|national id|tax id|drivers? (?:s )?licen[cs]e)(?: (?:number|no))?',
+    ),
+  ],
+  ['birthday', ending('dob|date of birth|birth ?(?:date|day)')],
+  ['address', ending('street(?: ?[12])?|address(?: ?(?:line ?)?[12])?')],
+  [
+    'name',
+    ending(`(?:first|last|middle|given|family|full|maiden|legal|sur) ?name|(?:${PERSON}) name|card ?holder`),
+  ],
+];
+/** Fields that end like a private one and are not. */
+const HARMLESS = ending(`(?:page|next|continuation|cursor|sync|first|last|per|bos|eos|stop) token|
+  (?:ip|mac|web|server|host|peer|local|remote|memory|wallet|contract|mail|email) address`);
+const OF_PERSON = ending(`(?:${PERSON})s?`);
+
+function ending(alternatives: string): RegExp {
+  return new RegExp(`(?:^| )(?:${alternatives.replace(/\n\s*/g, '')})$`);
+}
+
+function toWords(name: string): string {
+  return name
+    .slice(-120)
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
+}
+
+export function fieldKinds({ secrets, personal, fields }: Privacy): FieldKinds {
+  const chosen = fields.map((name) => toWords(name).replaceAll(' ', ''));
+  const isChosen = (name: string) => {
+    // "app.customer_id" is a customer_id, and so is "Your customer ID"; "other_customer_id" is not.
+    const parts = name.slice(-120).split(/[. ]/).map(toWords);
+    return parts.some((_, at) => chosen.includes(parts.slice(at).join('').replaceAll(' ', '')));
+  };
+
+  function kindOf(name: string): Kind | undefined {
+    const words = toWords(name);
+    if (!HARMLESS.test(words)) {
+      if (secrets && SECRET.test(words)) return 'secret';
+      const [kind] = (personal && PERSONAL.find(([, pattern]) => pattern.test(words))) || [];
+      if (kind && !isChosen(name)) return kind;
+    }
+    return isChosen(name) ? 'id' : undefined;
+  }
+
+  const known = new Map<string, Kind | undefined>();
+  return (name, owned) => {
+    if (!known.has(name) && name.length <= 120) known.set(name, kindOf(name));
+    const kind = known.has(name) ? known.get(name) : kindOf(name);
+    return kind ?? (personal && owned && /^name$/i.test(name) ? 'name' : undefined);
+  };
+}
+
+/** Whether a bare `name` beside these fields, in an object that `parent` names, is a person's. */
+export function describesPerson(parent: string, fields: string[]): boolean {
+  return (
+    OF_PERSON.test(toWords(parent)) ||
+    fields.some((field) => /^(?:e-?mail|phone|mobile|dob|date_?of_?birth|birth)/i.test(field))
+  );
+}
+
+export function holdsIds(name: string): boolean {
+  return /(?:^| )(?:ids?|entity|number|order|ticket|tenant)$/.test(toWords(name));
+}

@@ -1,0 +1,179 @@
+// Private values that can be told by their form, or by the words before them.
+import { RE2JS } from 're2js';
+import { z } from 'zod';
+import { InputError, messageOf } from '../../model/errors.js';
+import type { Privacy } from '../../model/privacy.js';
+import type { Kind } from './tokens.js';
+import { isOrdinary, isStandIn, MONTHS } from './words.js';
+
+export interface Found {
+  start: number;
+  end: number;
+  kind: Kind;
+}
+
+/** Gives its finds in order, none overlapping. */
+export type Finder = (text: string) => Iterable<Found>;
+
+/** The value is the last group that took part, else the whole match. `accept` may cut its end off. */
+function finder(kind: Kind, form: RegExp, accept: (value: string) => boolean | string = () => true): Finder {
+  const pattern = new RegExp(form, `${form.flags}dg`);
+  return function* (text) {
+    if (!form.test(text)) return;
+    for (const match of text.matchAll(pattern)) {
+      const [start, end] = match.indices?.findLast(Boolean) ?? [0, 0];
+      const taken = accept(text.slice(start, end));
+      if (taken) yield { start, end: taken === true ? end : start + taken.length, kind };
+    }
+  };
+}
+
+const KEY_FORMS = [
+  'eyJ[\\w-]{8,4000}\\.[\\w-]{8,8000}\\.[\\w-]*',
+  '(?:sk|pk|rk)[-_](?:live|test|proj|ant|lf)[-_][\\w-]{8,}',
+  'sk-[\\w-]{20,}',
+  '(?:gh[pousr]|github_pat|whsec)_\\w{20,}',
+  '(?:hf|npm|gsk|shpat|shpss|lsv2|saydo)_(?=\\w{0,80}[A-Z\\d])\\w{20,}',
+  '(?:xox[abeprs]|xapp|glpat|pypi|xai)-[\\w-]{12,}',
+  '(?:AKIA|ASIA)[A-Z\\d]{16}',
+  'AIza[\\w-]{30,}',
+  'ya29\\.[\\w-]{20,}',
+  'SG\\.[\\w-]{16,64}\\.[\\w-]{16,}',
+];
+const SECRET_WORD = '(?:pass(?:word|code|phrase)|secret|(?:api|secret|access)[ _-]?key|token|pin|cv[vc])';
+const QUOTED = `['"“‘\`]([^\\s'"”’\`]{3,200})['"”’\`]`;
+
+const SECRETS = [
+  finder('secret', /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]+-----|$)/),
+  finder('secret', new RegExp(`(?:(?<![A-Za-z\\d-])|(?<=\\\\[nt]))(?:${KEY_FORMS.join('|')})`)),
+  finder('secret', /\b(?:Bearer|Basic) ([\w.~+/-]{7,}[\w+/]=*)/i, (value) => /.[^a-z-]/.test(value)),
+  finder('secret', /:\/\/[^\s:/@]{0,100}:([^\s/"']{1,200})@/),
+  finder('secret', /\bAuthorization: (?:Token|ApiKey|Key) ([^\s'"]{6,2000})/i),
+  finder('secret', /\bCookie: ([^\n'"]{0,200}=[^\n'"]{1,4000})/i),
+  finder(
+    'secret',
+    /(?:--(?:password|token|api-key|secret) |\bcurl [^\n]{0,200}?-u [^\s:]{1,100}:)([^\s'"$<-][^\s'"]{2,200})/,
+  ),
+  finder('secret', /\b(?:cv[vc]2?|pin(?: code)?) (\d{3,8})\b/i),
+  finder(
+    'secret',
+    /\bmy (?:new |old |current )?password is ([a-z]{4,50})(?:[.,]|$)/im,
+    (value) => !/(?:ed|en|ing)$/.test(value),
+  ),
+  finder('secret', /hooks\.slack\.com\/services\/([\w/]{20,})/),
+  finder(
+    'secret',
+    new RegExp(
+      `\\b${SECRET_WORD} (?:[a-z']{1,10} ){0,5}?(?:is|was|to|as|be):? \\**(?:${QUOTED}|([^\\s'"\`*]{2,200}[^\\s'"\`*.,;:)?]))`,
+      'i',
+    ),
+    (value) => /[\d!@#%^&_]|[a-z][A-Z]/.test(value) && !/@.+\.|^[$€£]|^\d{4}-\d\d-|^\d\d?:\d\d/.test(value),
+  ),
+  finder(
+    'secret',
+    new RegExp(`\\b${SECRET_WORD} (?:(?:[a-z']{1,10} ){0,5}?(?:is|was|to|as|be):? )?\\**${QUOTED}`, 'i'),
+    (value) => !isStandIn(value),
+  ),
+];
+
+const MONTH = `(?:${MONTHS.map((name) => `${name.slice(0, 3)}(?:${name.slice(3)})?`).join('|')})\\.?`;
+export const DATE = `(?:\\d{4}-\\d\\d-\\d\\d|\\d\\d?[./-]\\d\\d?[./-]\\d{4}|${MONTH} \\d\\d?(?:st|nd|rd|th)?,? \\d{4}|\\d\\d?(?:st|nd|rd|th)? (?:of )?${MONTH},? \\d{4})`;
+export const PHONE = '(?:\\+|\\()?\\d(?:[ ().-]{0,2}\\d){6,14}';
+export const NAME_WORD = "\\p{Lu}\\p{L}{1,30}(?:['’-]\\p{Lu}\\p{L}{1,30})?";
+const STREETS = `Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane|Ln|Drive|Dr|Court|Ct|Place|Pl|Way|Terrace|Close|Circle|Parkway|Highway|Square`;
+/** A number on its own: no part of an id, an amount or a decimal. */
+const alone = (form: string) => new RegExp(`(?<![\\w$€£#]|\\w[.-])(?:${form})(?!\\w|[.-]\\d)`);
+const digitsIn = (text: string) => text.replace(/\D/g, '');
+
+const PERSONAL = [
+  finder(
+    'email',
+    /(?<![\p{L}\p{N}_.+%-])[\p{L}\p{N}_.+%-]{1,64}(?:(?<=\b[oOdD])'[\p{L}\p{N}_.+-]{1,64})?(?:@|%40)(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2,24}/u,
+    (value) => !/^git@|@\dx\./.test(value),
+  ),
+  finder('account', /\b[A-Z]{2}\d\d(?:[A-Z\d]{11,30}|(?: [A-Z\d]{4}){2,7}(?: [A-Z\d]{1,3})?)\b/, asIban),
+  // A mistyped number fails its checksum, and is as private.
+  finder('card', alone('[2-6]\\d{14,15}'), (value) => /^[45]\d{15}/.test(value) || passesLuhn(value)),
+  finder('card', alone('[2-6]\\d{3}(?:[ -]\\d{4}){3}|3\\d{3}[ -]\\d{6}[ -]\\d{4,5}')),
+  finder('card', /\bcard(?: number| no\.?)?(?: is|:)? (\d{13,19})\b/i),
+  finder('ssn', alone('\\d{3}-\\d\\d-\\d{4}')),
+  finder(
+    'ssn',
+    /\b(?:SSN|social security|passport)(?: number| no\.?)?(?: is)? ([A-Z]{0,2}\d[\d ]{4,9}\d)\b/i,
+  ),
+  finder('account', /\baccount (?:number|no\.?)(?: is)? #?(\d{6,20})\b/i),
+  finder('phone', alone('\\+[1-9](?:[ ().-]{0,2}\\d){7,14}'), (value) => !/^\+\d+\.\d+$/.test(value)),
+  finder('phone', alone('(?:1[ .-])?(?:\\(\\d{3}\\) ?|\\d{3}[ .-])\\d{3}[ .-]\\d{4}')),
+  finder('phone', alone('0[1-9]\\d{1,3} \\d{3,4} ?\\d{3,4}|0[1-9](?:[ .]\\d\\d){4}')),
+  finder(
+    'phone',
+    new RegExp(
+      `\\b(?:(?:tele)?phone|mobile|cell|my number|(?:call|text|reach) me)(?: number)?(?: is| at| on| to)? (${PHONE})\\b`,
+      'i',
+    ),
+    (value) => !/^\d{4}-\d\d-\d\d/.test(value),
+  ),
+  finder('ip', /(?<![\w.]|version )\d{1,3}(?:\.\d{1,3}){3}(?!\w|\.\d)/i, isHostAddress),
+  finder('ip', /(?<![\w:])[\da-f]{4}(?::[\da-f]{0,4}){3,7}(?![\w:])/i, isHostAddress),
+  finder(
+    'address',
+    alone(`\\d{1,6}[A-Za-z]? (?:(?:[A-Z][a-z]{0,20}\\.?|\\d{1,3}[a-z]{2}) ){1,3}(?:${STREETS})`),
+  ),
+  finder(
+    'address',
+    /(?<!\p{L})\p{Lu}\p{Ll}{2,30}(?:stra(?:ß|ss)e|str\.|gasse|weg|platz|straat) \d{1,4}[a-z]?\b/u,
+  ),
+  finder(
+    'birthday',
+    new RegExp(`\\b(?:born|dob|date of birth|birth ?da(?:y|te))\\b[a-z :*(]{1,30}?(${DATE})`, 'i'),
+  ),
+  finder(
+    'name',
+    new RegExp(
+      `(?:\\b(?:[Mm]y|[Hh]is|[Hh]er|[Tt]heir|(?:user|customer)['’]s) (?:full |first |last )?name(?: is|['’]s)|\\b(?:Mrs?|Ms|Dr)\\.?) (${NAME_WORD}(?: ${NAME_WORD}){0,2})`,
+      'u',
+    ),
+    (value) => !value.split(' ').every(isOrdinary),
+  ),
+  finder(
+    'name',
+    new RegExp(`\\b(?:I['’]m|I am|[Tt]his is) (${NAME_WORD} ${NAME_WORD})`, 'u'),
+    (value) => !value.split(' ').some(isOrdinary),
+  ),
+];
+
+function passesLuhn(number: string): boolean {
+  const digits = Array.from(digitsIn(number), Number).reverse();
+  const sum = digits.reduce((total, digit, at) => total + (at % 2 ? (digit * 2) % 9 || digit : digit), 0);
+  return sum % 10 === 0;
+}
+
+/** Mistyped and made-up IBANs fail their checksum, so mostly digits will do. A word after it is no part of it. */
+function asIban(text: string): string | false {
+  const iban = text.replace(/(?: [A-Z]+)+$/, '');
+  return digitsIn(iban).length >= Math.max(12, iban.replaceAll(' ', '').length - 8) && iban;
+}
+
+function isHostAddress(text: string): boolean {
+  return (z.regexes.ipv4.test(text) || z.regexes.ipv6.test(text)) && !/^(?:127|0|255)\./.test(text);
+}
+
+/** Throws an InputError for a pattern that cannot be used. RE2 takes linear time whatever is typed. */
+export function patternFinder(source: string): Finder {
+  let pattern: RE2JS;
+  try {
+    pattern = RE2JS.compile(source);
+  } catch (error) {
+    throw new InputError(`The pattern ${source} cannot be read: ${messageOf(error)}`);
+  }
+  if (pattern.matches('')) throw new InputError(`The pattern ${source} also matches empty text.`);
+  return function* (text) {
+    for (const match = pattern.matcher(text); match.find();) {
+      if (match.end() > match.start()) yield { start: match.start(), end: match.end(), kind: 'id' };
+    }
+  };
+}
+
+export function findersFor({ secrets, personal, patterns }: Privacy): Finder[] {
+  return [...(secrets ? SECRETS : []), ...(personal ? PERSONAL : []), ...patterns.map(patternFinder)];
+}

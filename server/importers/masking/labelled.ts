@@ -1,0 +1,46 @@
+// Fields inside text: YAML, Python dicts, query strings, shell variables, XML, Markdown lists, JSON that is cut off.
+import type { FieldKinds } from './fields.js';
+import { DATE, NAME_WORD, PHONE, type Finder } from './finders.js';
+import type { Kind } from './tokens.js';
+
+const SEPARATOR = /[:=]|(?<=<\w{1,60})>/g;
+/** The name before a separator, read backwards from it. */
+const LABEL = /(?<=(\w[\w.-]{0,60}(?: [A-Za-z]{1,20}){0,3})[\\'"*` ]{0,6})/y;
+const OPENING = /[*\t ]{0,6}(\\{0,3}['"`])?/y;
+
+/** How far a value without quotes goes. */
+const WORD = /[^\s,;&'"`\\<>(){}[\]]{0,2000}[^\s,;&'"`\\<>(){}[\].*]/y;
+const EXTENT: Partial<Record<Kind, RegExp>> = {
+  name: new RegExp(`${NAME_WORD}(?: ${NAME_WORD}){0,3}`, 'uy'),
+  address: /[^\n,;'"\\{}[\]]{1,100}/y,
+  birthday: new RegExp(DATE, 'iy'),
+  phone: new RegExp(PHONE, 'y'),
+  card: /\d[\d -]{10,22}\d/y,
+};
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+export function labelledFinder(kindOf: FieldKinds): Finder {
+  return function* (text) {
+    let done = 0;
+    for (const { index } of text.matchAll(SEPARATOR)) {
+      const label = index < done ? undefined : matchAt(LABEL, text, index)?.[1];
+      const kind = label && kindOf(label, label === 'Name');
+      if (!kind) continue;
+      const [opening = '', quote] =
+        text[index] === '>' ? ['', '<'] : (matchAt(OPENING, text, index + 1) ?? []);
+      const start = index + 1 + opening.length;
+      const line = text.slice(start, start + 2000).split('\n', 1)[0] ?? '';
+      const value = quote ? line.split(quote, 1)[0] : matchAt(EXTENT[kind] ?? WORD, text, start)?.[0];
+      // A plain word that runs on is the start of a sentence, as in "Password: must be longer".
+      const isProse = !quote && /^(?:[A-Z]?[a-z]+) \w/.test(line) && kind !== 'name' && kind !== 'address';
+      if (!value || (isProse && kind !== 'birthday') || value.startsWith('=')) continue;
+      if (quote === '<' && value === line) continue;
+      if (kind === 'name' && label === 'Name' && !value.includes(' ')) continue;
+      yield { start, end: (done = start + value.length), kind };
+    }
+  };
+}

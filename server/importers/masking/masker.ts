@@ -1,0 +1,158 @@
+import type { Interaction } from '../../model/interaction.js';
+import type { Json } from '../../model/json.js';
+import { masksAnything, type Privacy } from '../../model/privacy.js';
+import type { ReceiptEvent } from '../../model/receipt.js';
+import { fieldKinds, holdsIds } from './fields.js';
+import { findersFor, type Finder } from './finders.js';
+import { Known } from './known.js';
+import { labelledFinder } from './labelled.js';
+import { betweenTokens, replaceStretches, splitTokens } from './replace.js';
+import { keyedTokens, type Kind } from './tokens.js';
+import { Walk, type Place } from './walk.js';
+import { isStandIn } from './words.js';
+
+/** Replaces private values with tokens. Masking twice changes nothing, and no method changes its input. */
+export interface Masker {
+  /** False if the project masks nothing; every method then returns its input. */
+  on: boolean;
+  text(text: string): string;
+  /** Keys, values, and JSON inside strings. A field's name can make its value private. */
+  json(value: Json): Json;
+  /** All but the ids, names and times that hold the record together. */
+  interaction(interaction: Interaction): Interaction;
+  receipt(receipt: ReceiptEvent): ReceiptEvent;
+  /** Why input was refused, without the pieces of it that are quoted: a cut-off value cannot be recognised. */
+  message(text: string): string;
+  /** The token that an id has where a chosen field holds it. */
+  idToken(id: string): string;
+  /** A masker for what belongs to a masked conversation. It also masks the values that have tokens there. */
+  within(interaction: Interaction): Masker;
+}
+
+const same = <T>(value: T) => value;
+
+export const UNMASKED: Masker = {
+  on: false,
+  text: same,
+  json: same,
+  interaction: same,
+  receipt: same,
+  message: same,
+  idToken: same,
+  within: () => UNMASKED,
+};
+
+/** What a value has to look like to be what its field's name says. */
+const FITS: Partial<Record<Kind, RegExp>> = {
+  phone: /^\D*(?:\d\D*){7,20}$/,
+  card: /^\s*(?:\d[\s-]*){12,19}$/,
+  account: /^\D*(?:\d\D*){5}/,
+  ssn: /^\D*(?:\d\D*){5}/,
+  birthday: /\d{4}|\d\D\d+\D\d/,
+};
+
+/** A token can bare a value beside it, so masking is repeated until nothing changes. */
+const MAX_ROUNDS = 5;
+
+/** `shapeOf` says which ids a detector takes for the same sort of thing. Their tokens keep that. */
+export function createMasker(privacy: Privacy, key: string, shapeOf: (id: string) => string): Masker {
+  if (!masksAnything(privacy)) return UNMASKED;
+  const tokenOf = keyedTokens(key, shapeOf);
+  const kindOf = fieldKinds(privacy);
+  const finders = [...findersFor(privacy), labelledFinder(kindOf)];
+
+  function maskValue(known: Known, kind: Kind, value: string): string {
+    if (isStandIn(value) || FITS[kind]?.test(value) === false) return value;
+    if (kind === 'name') return value.replace(/\p{L}{2,}/gu, (word) => known.add(kind, word));
+    // The street and the flat have numbers; the town stays.
+    const parts = kind === 'address' ? /[^,\s][^,\n]*[^,\s]/g : /\S(?:[^]*\S)?/g;
+    return value.replace(parts, (part) =>
+      kind !== 'address' || (/\d/.test(part) && /\p{L}{3}/u.test(part)) ? known.add(kind, part) : part,
+    );
+  }
+
+  function find(known: Known, text: string, finder: Finder): string {
+    return betweenTokens(text, (plain) =>
+      replaceStretches(plain, finder(plain), (value, { kind }) => maskValue(known, kind, value)),
+    );
+  }
+
+  function maskEvident(known: Known, text: string, { kind, form, field }: Place): string {
+    // The digits of an amount or a time are no card, but a chosen pattern may well be a number.
+    if (form === 'number' && !kind && text.length < 15 && !holdsIds(field)) return text;
+    const found = finders.reduce((sofar, finder) => find(known, sofar, finder), text);
+    if (!kind || (kind === 'secret' && /^token$/i.test(field) && text.length < 8)) return found;
+    // A value that is masked whole by its form keeps that token, which it has in free text too.
+    const rest = splitTokens(found).filter((piece, at) => at % 2 === 0 && !isStandIn(piece));
+    if (rest.length === 0) return found;
+    const isPiecewise = kind === 'name' || kind === 'address' || splitTokens(text).length > 1;
+    return isPiecewise
+      ? betweenTokens(found, (plain) => maskValue(known, kind, plain))
+      : maskValue(known, kind, text);
+  }
+
+  function maskKnown(known: Known, text: string, { form, field }: Place): string {
+    const isId = field !== '' && holdsIds(field);
+    if (form === 'number' && !isId && text.length < 7) return text;
+    return (isId && known.idToken(text)) || known.replaceIn(text, form === 'key');
+  }
+
+  function masker(context: string[]): Masker {
+    function mask<T>(input: T, through: (walk: Walk, value: T) => T): T {
+      const known = new Known(tokenOf);
+      for (const text of context) known.addTokensIn(text);
+      let [value, changed] = [input, true];
+      const pass = (visit: (text: string, place: Place) => string) => {
+        const walk = new Walk(kindOf, (text, place) => {
+          const masked = visit(text, place);
+          changed ||= masked !== text;
+          return masked;
+        });
+        value = through(walk, value);
+      };
+      // Keys and system prompts come again and again.
+      const settled = new Set<string>();
+      for (let round = 0; changed && round < MAX_ROUNDS; round++) {
+        changed = false;
+        pass((text, place) => {
+          if (!place.kind && settled.has(text)) return text;
+          const masked = maskEvident(known, text, place);
+          if (masked === text && place.form !== 'number') settled.add(text);
+          known.addTokensIn(masked);
+          return masked;
+        });
+        if (known.isEmpty) break;
+        pass((text) => (known.addAddressees(text), text));
+        pass((text, place) => maskKnown(known, text, place));
+      }
+      return value;
+    }
+
+    const text = (input: string) => mask(input, (walk, value) => walk.json(value) as string);
+    return {
+      on: true,
+      text,
+      json: (input) => mask(input, (walk, value) => walk.json(value)),
+      interaction: (input) => mask(input, (walk, value) => walk.interaction(value)),
+      receipt: (input) => mask(input, (walk, value) => walk.event(value)),
+      message: (input) => text(withoutQuotes(input)),
+      idToken: (id) => (splitTokens(id).length > 1 ? id : tokenOf('id', id)),
+      within(interaction) {
+        const texts: string[] = [];
+        new Walk(kindOf, (one) => (texts.push(one), one)).interaction(interaction);
+        return masker([...new Set(texts.flatMap((one) => splitTokens(one).filter((_, at) => at % 2)))]);
+      },
+    };
+  }
+  return masker([]);
+}
+
+/** Interaction ids and the names of fields and columns may stay. */
+function withoutQuotes(message: string): string {
+  return message
+    .replace(/Unexpected token [^]*is not valid JSON/, 'unexpected text')
+    .replace(/\b(found|starts) "[^]*"/, '$1 "…"')
+    .replace(/"[^"]*"/g, (quoted, at: number, whole: string) =>
+      /^"[a-z_]+"$/.test(quoted) || /(?:^|interaction |part of )$/.test(whole.slice(0, at)) ? quoted : '"…"',
+    );
+}

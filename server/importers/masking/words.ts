@@ -1,0 +1,41 @@
+// Words that stand where a private value could, and are none.
+
+function words(text: string): string[] {
+  return text.trim().split(/\s+/);
+}
+
+export const MONTHS = words(`
+  january february march april may june july august september october november december`);
+
+/** What a field says in place of its value. A result such as `password: updated` must stay readable. */
+const STAND_INS = new Set(
+  words(`
+  none null nil undefined unknown true false yes no ok na string str redacted truncated omitted hidden masked
+  required optional missing empty invalid incorrect wrong valid expired updated changed unchanged reset set
+  sent created removed deleted revoked rotated saved verified confirmed approved granted denied declined
+  rejected failed failure error success successful pending done completed enabled disabled not password bearer`),
+);
+
+export function isStandIn(value: string): boolean {
+  const word = value.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  return word === '' || STAND_INS.has(word);
+}
+
+/** Names and mailboxes that are ordinary words too. In free text they count only beside another name. */
+const ORDINARY = new Set([
+  ...MONTHS,
+  ...words(`
+  will bill mark grant chase pat rob sue drew don hope faith joy rose dawn summer autumn sky page price cash
+  long short young king brown white black green gray grey gold silver bell hill wood park lane street west
+  north south day love best good rich frank early new case call hall post read cook ward field bank card
+  mr mrs ms miss dr prof jr sr de del der van von la le di da el al bin the and for you your our not all one
+  test user customer client guest member agent assistant human admin manager team staff support help info
+  contact hello sales billing payment payments refund refunds return returns order orders booking bookings
+  account accounts finance legal security office service services care mail email reply noreply news alerts
+  notifications dev ops engineering marketing product general random monday tuesday wednesday thursday friday
+  saturday sunday`),
+]);
+
+export function isOrdinary(word: string): boolean {
+  return ORDINARY.has(word.toLowerCase()) || isStandIn(word);
+}

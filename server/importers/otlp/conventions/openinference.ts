@@ -1,0 +1,71 @@
+import type { Json, JsonObject } from '../../../model/json.js';
+import { readMessage } from '../../messages/index.js';
+import { wordOf, type Step } from '../../messages/step.js';
+import {
+  freeInput,
+  freeOutput,
+  numbered,
+  recorded,
+  tolerant,
+  type Convention,
+  type Kind,
+} from './convention.js';
+
+const KINDS = new Map<unknown, Kind>([
+  ['LLM', 'model'],
+  ['TOOL', 'tool'],
+  ['AGENT', 'agent'],
+  ['CHAIN', 'step'],
+]);
+
+function flattened(message: JsonObject): Step[] {
+  const texts = numbered(message, 'message.contents').flatMap((part): Json[] => {
+    const [type = 'text', text] = [
+      wordOf(part['message_content.type']),
+      recorded(part['message_content.text']),
+    ];
+    return type.startsWith('tool') || (type === 'text' && !text) ? [] : [{ type, text: text ?? null }];
+  });
+  const calls = numbered(message, 'message.tool_calls').map((call) => ({
+    id: call['tool_call.id'] ?? null,
+    name: call['tool_call.function.name'] ?? null,
+    arguments: recorded(call['tool_call.function.arguments']) ?? null,
+  }));
+  const name = message['message.function_call_name'];
+  if (name)
+    calls.push({ id: null, name, arguments: message['message.function_call_arguments_json'] ?? null });
+  const id = message['message.tool_call_id'] ?? null;
+  const role = id ? 'tool' : (message['message.role'] ?? 'assistant');
+  const written = message['message.content'];
+  const content = role === 'tool' ? written : recorded(written);
+  return readMessage(
+    { role, content: content ?? (texts.length ? texts : null), tool_calls: calls, tool_call_id: id },
+    'message',
+  );
+}
+
+/**
+ * The provider's own body has the call ids that flattened messages may lack, and outlasts the limit on
+ * attributes. The flattened ones serve where it is plain text, cut off or in an unknown form.
+ */
+function fuller(messages: JsonObject[], value: Json | undefined, read: typeof freeInput): Step[] | undefined {
+  if (!messages.length) return read(value);
+  const body = typeof value === 'string' && /^\s*[{[]/.test(value) ? tolerant(() => read(value)) : undefined;
+  if (!body) return messages.flatMap(flattened);
+  const flat = tolerant(() => messages.flatMap(flattened)) ?? [];
+  return body.length >= flat.length ? body : flat;
+}
+
+export const openInference: Convention = {
+  kindOf: ({ attributes }) => KINDS.get(wordOf(attributes['openinference.span.kind'])?.toUpperCase()),
+  input: ({ attributes }) =>
+    fuller(numbered(attributes, 'llm.input_messages'), attributes['input.value'], freeInput),
+  output: ({ attributes }) =>
+    fuller(numbered(attributes, 'llm.output_messages'), attributes['output.value'], freeOutput),
+  tool: ({ attributes, name }) => ({
+    name: attributes['tool.name'] ?? name,
+    id: attributes['tool.id'] ?? attributes['tool_call.id'],
+    input: attributes['input.value'],
+    output: attributes['output.value'],
+  }),
+};

@@ -1,0 +1,165 @@
+// Joins tool spans to the calls that models made. Either may be there without the other.
+import { pairCalls } from '../../model/calls.js';
+import type { Event, EventOf } from '../../model/interaction.js';
+import { jsonToText, type Json } from '../../model/json.js';
+import { isMessage, readMessage } from '../messages/index.js';
+import { isMcpResult, mcpResult } from '../messages/mcp-result.js';
+import { objectOf, result, toEvents, unwrapped, wordOf, type Status } from '../messages/step.js';
+import { decoded, isCutOff, recorded, tolerant, type ToolUse } from './conventions/convention.js';
+import { CLOCK_SLACK_MS, OpenCalls, type Invocation } from './open-calls.js';
+import { gistOf, roleOf, type Entry } from './timeline.js';
+import type { Node } from './tree.js';
+
+interface Run extends Invocation {
+  output?: Json;
+  status?: Status;
+  /** What the span says of its failure. */
+  error?: string;
+}
+
+/** An event with the span that it comes from, and its time if that is known. */
+export interface Placed {
+  event: Event;
+  node: Node;
+  time?: number;
+}
+
+function readRun(node: Node): Run {
+  const { span, conventions } = node;
+  const uses = conventions.map((convention) => convention.tool(span));
+  const first = (field: keyof ToolUse) =>
+    uses.map((use) => recorded(use[field])).find((one) => one !== undefined);
+  const [input, written] = [decoded(first('input')), decoded(first('output'))];
+  const answer = written === undefined ? undefined : readOutput(written);
+  const thrown = span.events.find(({ name }) => name === 'exception')?.attributes['exception.message'];
+  const failed =
+    span.error !== undefined || uses.some((use) => use.failed) || (thrown !== undefined && !answer);
+  return {
+    node,
+    name: wordOf(first('name')) ?? (span.name || 'tool'),
+    id: wordOf(first('id')) ?? answer?.call_id,
+    input,
+    gist: gistOf(input),
+    output: answer?.content,
+    status: failed ? 'error' : answer?.status,
+    error: span.error || jsonToText(thrown ?? span.attributes['error.type']),
+  };
+}
+
+/** A framework may record the tool message that it made of the output, or an MCP result. */
+function readOutput(output: Json) {
+  if (isMcpResult(output)) return mcpResult({}, output) as ReturnType<typeof result>;
+  const message = objectOf(output).output ?? output;
+  const [step] = (isMessage(message) && tolerant(() => readMessage(message, 'output'))) || [];
+  return step?.type === 'tool_result' ? step : result({}, output);
+}
+
+/** The tool spans in order. One inside another of the same name is a second record of the same run. */
+function runsOf(nodes: Node[]): Run[] {
+  const runs = new Map(nodes.filter(({ kind }) => kind === 'tool').map((node) => [node, readRun(node)]));
+  return [...runs.values()]
+    .filter((run) => {
+      const outer = runs.get(run.node.within.tool as Node);
+      if (outer?.name !== run.name) return true;
+      outer.output ??= run.output;
+      outer.status ??= run.status;
+      return false;
+    })
+    .sort((a, b) => a.node.start - b.node.start || a.node.end - b.node.end);
+}
+
+/** The events of the conversation: the entries, with what the tool spans add to them. */
+export function withToolRuns(entries: Entry[], nodes: Node[]): Placed[] {
+  const events = toEvents(entries.map(({ step }) => [step])) as unknown as Event[];
+  const placed = entries.map(({ node, source, time }, index): Placed => {
+    return { event: events[index] as Event, node, time: source === 'history' ? undefined : time };
+  });
+  const { calls, orphans } = pairCalls(events);
+  const resultOf = new Map(calls.map(({ index, results }) => [index, results.at(-1)?.index]));
+  const open = new OpenCalls(entries);
+  const placeOf = clockOf(entries);
+  const strays = new Set(orphans);
+  const before = new Map<number, Placed[]>();
+  const insert = (index: number, item: Placed) => before.get(index)?.push(item) ?? before.set(index, [item]);
+
+  for (const run of runsOf(nodes)) {
+    const { node } = run;
+    const asked = open.take(run);
+    const answered =
+      asked === undefined
+        ? [...strays].find((index) => answers(run, entries[index] as Entry))
+        : resultOf.get(asked);
+    const known = answered === undefined ? undefined : placed[answered];
+    const place = asked === undefined ? (answered ?? placeOf(node.start)) : asked + 1;
+    let call = events[asked ?? -1] as EventOf<'tool_call'> | undefined;
+    if (call) {
+      call.arguments ??= run.input;
+    } else {
+      strays.delete(answered ?? -1);
+      const id = (known?.event as EventOf<'tool_result'> | undefined)?.call_id ?? run.id ?? node.span.id;
+      call = { type: 'tool_call', id, name: run.name, arguments: run.input };
+      insert(place, { event: call, node, time: node.start });
+    }
+
+    const event = outcomeOf(run, call.id, known?.event as EventOf<'tool_result'> | undefined);
+    if (known) Object.assign(known, { event, node, time: node.end });
+    else if (event)
+      insert(Math.max(place, placeOf(Math.max(node.start, node.end - CLOCK_SLACK_MS))), {
+        event,
+        node,
+        time: node.end,
+      });
+  }
+  return [
+    ...placed.flatMap((item, index) => [...(before.get(index) ?? []), item]),
+    ...(before.get(entries.length) ?? []),
+  ];
+}
+
+/** Gives the place of a moment among the entries: after the last one that is not later. */
+function clockOf(entries: Entry[]): (time: number) => number {
+  // A tool that starts just as a model's answer ends counts as before it.
+  const timeOf = (entry: Entry) => entry.time + (entry.source === 'output' ? 0.001 : 0);
+  let earliest = Infinity;
+  const earliestFrom = entries
+    .toReversed()
+    .map((entry) => (earliest = roleOf(entry) === 'system' ? earliest : Math.min(earliest, timeOf(entry))))
+    .reverse();
+  const first = entries.findIndex((entry) => roleOf(entry) !== 'system');
+  return (time) => {
+    let [low, high] = [first === -1 ? entries.length : first, entries.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((earliestFrom[middle] ?? Infinity) <= time) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+}
+
+/** Whether a result whose call is unknown is this run's. */
+function answers(run: Run, { step, gist, node }: Entry): boolean {
+  if (step.type !== 'tool_result') return false;
+  if (run.id && step.call_id) return run.id === step.call_id;
+  return run.output === undefined
+    ? node.span.trace === run.node.span.trace && node.start >= run.node.start
+    : gist === gistOf(run.output);
+}
+
+/** The span's output is the tool's own, and so comes before the copy that the model was given. */
+function outcomeOf(
+  run: Run,
+  call_id: string,
+  resent?: EventOf<'tool_result'>,
+): EventOf<'tool_result'> | undefined {
+  const whole = run.output !== undefined && !isCutOff(run.output);
+  const content = whole ? run.output : (resent?.content ?? run.output ?? (run.status && run.error));
+  if (content === undefined && !resent) return undefined;
+  return {
+    ...resent,
+    type: 'tool_result',
+    call_id,
+    content: unwrapped(content),
+    status: run.status ?? resent?.status,
+  };
+}

@@ -1,0 +1,90 @@
+// What CSV files and workbooks share: rows of cells under a header that has to be found.
+import { InputError } from '../../model/errors.js';
+import { excerpt, toIdentifier, unguardCell } from '../../model/text.js';
+import type { Located } from '../json-values.js';
+
+export const MAX_LINES_ABOVE_HEADER = 20;
+
+/** An empty cell, a rule, or the end of the code fence that a chat assistant puts around a table. */
+const NOTHING = /^[\s`:=-]*$/;
+
+/** A row's cells that are not empty, by column name in lower case with underscores. */
+export type Cells = Record<string, string>;
+
+/** The columns that a file is read for. */
+export interface Wanted {
+  /** It must have one column of each inner list. */
+  needed: string[][];
+  /** Other headings for a column, which count where the file lacks the column's own. */
+  aliases: Record<string, string[]>;
+}
+
+function columnName(heading: string): string {
+  const plain = heading.normalize('NFKC').replace(/[\p{Cf}"]|^\s*#|[:*?]+\s*$/gu, '');
+  const name = toIdentifier(plain.replace(/(?<=[a-z])(?=[A-Z])/g, ' '));
+  return name === 'interaction_id' ? 'interaction' : name;
+}
+
+export function columnsOf(headings: string[], { aliases }: Wanted): string[] {
+  const columns = headings.map(columnName);
+  for (const [name, others] of Object.entries(aliases)) {
+    const other = columns.includes(name) ? undefined : others.find((alias) => columns.includes(alias));
+    if (other) columns[columns.indexOf(other)] = name;
+  }
+  return columns;
+}
+
+export function isHeader(headings: string[], wanted: Wanted): boolean {
+  const columns = columnsOf(headings, wanted);
+  return wanted.needed.every((choices) => choices.some((name) => columns.includes(name)));
+}
+
+/** `first` is the file's first row that holds anything. */
+export function noHeader({ needed }: Wanted, first: string): InputError {
+  const names = needed.map((choices) => choices.map((name) => `"${name}"`).join(' or '));
+  const list = new Intl.ListFormat('en-GB').format(names);
+  return new InputError(
+    `found no header row with the columns ${list}; instead it found "${excerpt(first, 80)}"`,
+  );
+}
+
+export function toCells(columns: string[], texts: string[]): Cells {
+  const entries = columns.map((name, index) => [name, texts[index] ?? ''] as const);
+  return Object.fromEntries(entries.filter(([name, text]) => name && text.trim() !== ''));
+}
+
+/** The rows under `rows[at]`, which is the header. Empty rows and repeats of the header are passed over. */
+export function* readGrid(rows: Located<string[]>[], at: number, wanted: Wanted): Generator<Located<Cells>> {
+  const cellsOf = (row?: Located<string[]>) => (row && 'value' in row ? row.value : []);
+  let columns = readHeader(cellsOf(rows[at]), wanted);
+  const names = new Set(cellsOf(rows[at]).map((heading) => heading.trim().toLowerCase()));
+  names.delete('');
+
+  // Sorting a sheet moves rows above its header. Unlike a title, they hold a value that recurs below it.
+  const position = columns.findIndex((name) => wanted.needed.at(-1)?.includes(name));
+  const valueOf = (row: Located<string[]>) => cellsOf(row)[position]?.trim();
+  const below = new Set(at ? rows.slice(at + 1).map(valueOf) : []);
+  const sorted = rows.slice(0, at).some((row) => valueOf(row) && below.has(valueOf(row)));
+
+  for (const row of sorted ? rows : rows.slice(at + 1)) {
+    if ('error' in row) {
+      yield row;
+      continue;
+    }
+    const { line, value: cells } = row;
+    if (cells.every((cell) => NOTHING.test(cell))) continue;
+    // Files that were joined together repeat their header, not always in the same order.
+    if (cells.some((cell) => names.has(cell.trim().toLowerCase())) && isHeader(cells, wanted)) {
+      columns = readHeader(cells, wanted);
+    } else {
+      yield { line, value: toCells(columns, cells.map(unguardCell)) };
+    }
+  }
+}
+
+function readHeader(headings: string[], wanted: Wanted): string[] {
+  const columns = columnsOf(headings, wanted);
+  const twice = columns.find((name, index) => name && columns.indexOf(name) !== index);
+  if (twice) throw new InputError(`the header names the column "${excerpt(twice, 60)}" twice`);
+  return columns;
+}
