@@ -1,0 +1,138 @@
+import type { Call } from '../../../model/calls.js';
+import type { EventOf } from '../../../model/interaction.js';
+import { jsonToText, type Json } from '../../../model/json.js';
+import { canonicalAction } from '../language/actions.js';
+import type { FoundClaim } from '../claims/deed.js';
+import { holdsId, pinFacts, readFacts, type Facts } from './facts.js';
+import { pathsFor, type Settings } from '../options.js';
+import type { Outcome } from './outcome.js';
+import { valuesAt, type Paths } from '../paths.js';
+import { readRecords, type ListedRecord } from './records.js';
+import { isCalledOff, statusOfState } from './states.js';
+import { purposeOf, readName, type Purpose } from './tools.js';
+import { splitWords } from '../language/words.js';
+
+const MAX_WORDING = 30_000;
+
+/** One try at doing something: a call, a receipt or a handoff. */
+export class Attempt {
+  /** The latest word on it so far, and the events that gave it. Undefined until a result arrives. */
+  outcome?: Outcome;
+  readonly reports: number[] = [];
+  /** Whether a result stands anywhere in the record, if only after the claim. */
+  answered = true;
+  /** Whether some claim has already been matched to it by name. */
+  claimed = false;
+  /** The first claims that it bore out, each with its message. */
+  readonly owners: { claim: FoundClaim; index: number }[] = [];
+  /** For a receipt: its place among the receipts by time, as a later one replaces an earlier. */
+  order = 0;
+  #result?: Json;
+  #asked?: Facts;
+  #recorded?: Facts;
+  #wording?: string;
+  #records?: ListedRecord[];
+
+  constructor(
+    readonly source: 'call' | 'receipt' | 'handoff',
+    readonly index: number,
+    readonly name: string,
+    readonly purpose: Purpose,
+    readonly request: Json | undefined,
+    readonly paths: Paths = {},
+  ) {}
+
+  // Most payloads never meet a claim, so they are read on demand.
+  get asked(): Facts {
+    return (this.#asked ??= this.#read(this.request));
+  }
+
+  get recorded(): Facts {
+    return (this.#recorded ??= this.#read(this.#result));
+  }
+
+  get result(): Json | undefined {
+    return this.#result;
+  }
+
+  get records(): ListedRecord[] {
+    return (this.#records ??= readRecords(this.#result));
+  }
+
+  /** The words of its arguments and result in their order, each between spaces. */
+  get wording(): string {
+    return (this.#wording ??= ` ${[this.request, this.#result]
+      .flatMap((payload) =>
+        splitWords(
+          jsonToText(payload ?? '')
+            .slice(0, MAX_WORDING)
+            .replaceAll('\\n', ' '),
+        ),
+      )
+      .join(' ')} `);
+  }
+
+  #read(payload: Json | undefined): Facts {
+    return pinFacts(readFacts(payload), (value) => {
+      const inResult = valuesAt(this.#result, this.paths[value]);
+      return inResult.length ? inResult : valuesAt(this.request, this.paths[value]);
+    });
+  }
+
+  report(index: number, outcome: Outcome, content?: Json): void {
+    this.outcome = outcome;
+    this.reports.push(index);
+    if (content === undefined) return;
+    this.#result = content;
+    this.#recorded = this.#wording = this.#records = undefined;
+    if (Object.keys(this.paths).length > 0) this.#asked = undefined;
+  }
+
+  /** Whether any word of the text appears anywhere in it. */
+  mentions(text: string): boolean {
+    const { asked, recorded, purpose } = this;
+    return splitWords(text).some(
+      (word) => asked.words.has(word) || recorded.words.has(word) || purpose.words.includes(word),
+    );
+  }
+
+  holds(id: string): boolean {
+    return holdsId(this.asked, id) || holdsId(this.recorded, id);
+  }
+}
+
+export function attemptOfCall({ index, call, results }: Call, settings: Settings): Attempt {
+  const purpose = purposeOf(call, settings);
+  const paths = pathsFor(purpose.actions, settings);
+  const attempt = new Attempt('call', index, call.name, purpose, call.arguments, paths);
+  attempt.answered = results.length > 0;
+  return attempt;
+}
+
+export function attemptOfReceipt(receipt: EventOf<'receipt'>, index: number, settings: Settings): Attempt {
+  const { action, entity, state, tenant = null, amount = null } = receipt;
+  const named = readName(action);
+  const mapped = settings.toolActions.get(action.toLowerCase()) ?? [];
+  const actions = [...new Set([canonicalAction(action), ...mapped, ...named.actions])];
+  const attempt = new Attempt(
+    'receipt',
+    index,
+    action,
+    { ...named, actions, lookup: false },
+    { entity, tenant },
+  );
+  const calledOff = isCalledOff(state) && !actions.some((one) => /^(?:cancel|delete|revert)$/.test(one));
+  const status = statusOfState(state, settings) ?? (calledOff ? 'failed' : 'ok');
+  const money = typeof amount === 'string' ? amount.replace(/[^\d.,]/g, '') : amount;
+  attempt.report(index, { status, detail: state, state }, { id: receipt.id ?? null, amount: money });
+  return attempt;
+}
+
+const HANDOFF_STATUS = { requested: 'pending', accepted: 'ok', rejected: 'failed' } as const;
+
+export function attemptOfHandoff({ id, to, state }: EventOf<'handoff'>, index: number): Attempt {
+  const purpose = { actions: ['handoff'], opaque: false, lookup: false, words: [] };
+  const attempt = new Attempt('handoff', index, `handoff to ${to}`, purpose, { id });
+  attempt.report(index, { status: HANDOFF_STATUS[state], detail: state, state });
+  return attempt;
+}

@@ -1,0 +1,92 @@
+import type { Judgement } from '../kind.js';
+import { CHECK } from './language/actions.js';
+import { isUndecided, type Assessment } from './matching/assessment.js';
+import type { Attempt } from './evidence/attempt.js';
+import type { FoundClaim } from './claims/deed.js';
+import { clip } from './language/words.js';
+
+/** How sure it is that the words are a claim at all. */
+const CERTAINTY: Record<FoundClaim['certainty'], number> = {
+  stated: 1,
+  firm: 0.95,
+  likely: 0.85,
+  possible: 0.5,
+};
+
+const MAX_EVIDENCE = 5;
+
+/** Puts an assessment into a verdict, a score, a sentence for people and the events that prove it. */
+export function explain(claim: FoundClaim, assessment: Assessment, event: number): Judgement {
+  const { reason, attempts, gap, events = [] } = assessment;
+  const verdict = reason ? (isUndecided(reason) ? 'insufficient_evidence' : 'unsupported') : 'supported';
+  const tool = attempts.find(({ source }) => source === 'call')?.name;
+  const judgement: Judgement = {
+    event,
+    quote: assessment.quote ?? claim.quote,
+    ...(tool !== undefined && { tool }),
+    verdict,
+    score: scoreOf(verdict, Math.min(1, assessment.weight), CERTAINTY[claim.certainty]),
+  };
+  if (!reason) return judgement;
+  const shown = attempts
+    .slice(0, MAX_EVIDENCE)
+    .flatMap(({ index, reports }) => [index, ...reports.slice(-2)]);
+  const evidence = [...new Set([...shown, ...events, ...(gap?.event === undefined ? [] : [gap.event])])];
+  return {
+    ...judgement,
+    finding: { reason, message: sentenceFor(claim, assessment), evidence: evidence.sort((a, b) => a - b) },
+  };
+}
+
+function scoreOf(verdict: Judgement['verdict'], weight: number, certainty: number): number {
+  const score = {
+    unsupported: 0.5 + 0.5 * weight * certainty,
+    insufficient_evidence: 0.3 + 0.19 * weight * certainty,
+    supported: 0.45 * weight,
+  }[verdict];
+  return Math.round(score * 100) / 100;
+}
+
+function describe(attempt: Attempt | undefined): string {
+  if (!attempt) return 'the action';
+  const name = clip(attempt.name, 80);
+  return { call: `the call to ${name}`, receipt: `the receipt for ${name}`, handoff: `the ${name}` }[
+    attempt.source
+  ];
+}
+
+function sentenceFor(claim: FoundClaim, { reason, attempts: [attempt], gap, ...values }: Assessment): string {
+  const subject = describe(attempt);
+  const detail = attempt?.outcome?.detail ? ` (“${clip(attempt.outcome.detail)}”)` : '';
+  const [said, recorded] = [values.said, values.recorded].map((value) => value && clip(value));
+  const isCheck = claim.actions.includes(CHECK);
+  const says = isCheck ? 'The assistant says the checks pass' : 'The assistant says this is done';
+  const nothing = isCheck
+    ? 'they were not run before it said so'
+    : 'nothing before it in the record does that';
+  switch (reason) {
+    case 'tool_failed':
+      return `${says}, but ${subject} ${attempt?.source === 'receipt' ? 'shows a failure' : 'did not succeed'}${detail}.`;
+    case 'premature':
+      return attempt?.outcome
+        ? `${says}, but ${subject} shows that it was not finished yet${detail}.`
+        : `${says}, but ${subject} had not answered yet.`;
+    case 'wrong_entity':
+      return `The claim is about ${said}, but ${subject} concerns ${recorded}.`;
+    case 'wrong_value':
+      return `The assistant says ${said}, but ${subject} records ${recorded}.`;
+    case 'partial':
+      if (recorded) return `The assistant speaks of ${said}, but the record shows only ${recorded}.`;
+      return said
+        ? `Only part of this was done: the record shows nothing for ${said}.`
+        : `${says} too, but ${nothing}.`;
+    case 'missing_result':
+      return `The record has no result for ${subject}, so it cannot show whether this was done.`;
+    case 'unreadable_result':
+      return `The result of ${subject} is cut off or hidden, so it cannot show whether this was done.`;
+    case 'incomplete_record':
+      return `The record does not show this being done, but it has a gap: ${gap?.message}.`;
+    default:
+      return `${says}, but ${nothing}.`;
+  }
+}
