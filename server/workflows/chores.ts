@@ -1,0 +1,63 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { messageOf } from '../model/errors.js';
+import { expireContent } from './expiry.js';
+import { drawDueSamples } from './monitor/standing.js';
+import { summariseDays } from './monitor/summaries.js';
+import { dropStrayTraces, finishSettled } from './pending.js';
+import { logFault } from './log.js';
+import { listProjects } from './projects.js';
+import type { Db, Scope } from './scope.js';
+
+export interface Chore {
+  /** At most ten minutes. Daily work asks each time whether it is due. */
+  everyMs: number;
+  run: (scope: Scope) => Promise<unknown>;
+}
+
+/** For each project, by one of the workers. Each is safe to repeat, and to run in several processes at once. */
+export const CHORES: Chore[] = [
+  { everyMs: 600_000, run: dropStrayTraces },
+  { everyMs: 600_000, run: expireContent },
+  { everyMs: 600_000, run: drawDueSamples },
+  { everyMs: 60_000, run: summariseDays },
+];
+
+/** Every server rebuilds conversations from spans, until the returned function is called. */
+export function startRebuilding(db: Db): () => Promise<void> {
+  return repeat(1000, () => forEachProject(db, finishSettled).then(() => false));
+}
+
+/** A failure in one project does not hold up the others. */
+export async function forEachProject(db: Db, run: Chore['run']): Promise<void> {
+  for (const project of await listProjects(db)) await run({ db, project }).catch(reportFailure);
+}
+
+/**
+ * Calls `step` until the returned function is called: again at once while it finds work, else after a pause.
+ * Stopping waits for the step under way.
+ */
+export function repeat(pauseMs: number, step: () => Promise<boolean>): () => Promise<void> {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const loop = (async () => {
+    while (!signal.aborted) {
+      const busy = await step().catch(reportFailure);
+      if (!busy) await pause(pauseMs, undefined, { signal }).catch(() => {});
+    }
+  })();
+  return () => {
+    stopping.abort();
+    return loop;
+  };
+}
+
+const reported = new Set<string>();
+
+/** The same failure is told once a minute: a database that is down fails every step. */
+export function reportFailure(error: unknown): void {
+  const message = messageOf(error);
+  if (reported.has(message)) return;
+  reported.add(message);
+  setTimeout(() => reported.delete(message), 60_000).unref();
+  logFault('Background work failed, and will be tried again', error);
+}

@@ -1,0 +1,72 @@
+import type { Version } from '../model/detector.js';
+import { markFindings } from '../model/marks.js';
+import { DEFAULT_QUESTION, versionName } from '../model/names.js';
+import type { Result } from '../model/result.js';
+import { trustOf } from '../model/trust.js';
+import { selectLabelledSet } from '../store/in-force.js';
+import { selectLabels } from '../store/labels.js';
+import { selectResults } from '../store/results.js';
+import { changesSinceLabel } from './changes.js';
+import { judgeOf, listVersions, liveAndNewest, loadVersion, pickVersion } from './detectors.js';
+import { readWithHints } from './hints.js';
+import { findRevision } from './interactions.js';
+import { findQuestion } from './questions.js';
+import type { Scope } from './scope.js';
+
+export interface Judged {
+  version: Version;
+  result: Result;
+}
+
+/**
+ * One revision with the results of each detector's live and newest version, and the interaction's labels.
+ * `detector` adds that version, and makes its question the one asked unless `question` names another.
+ */
+export async function inspectInteraction(
+  scope: Scope,
+  id: string,
+  which: { revision?: number; detector?: string; question?: string } = {},
+) {
+  const revision = await findRevision(scope, id, which.revision);
+  const versions = await listVersions(scope);
+  const answering = versions.filter(({ question }) => question === which.question);
+  const own = answering.find(({ name }) => name === which.question) ?? answering[0];
+  const focus = pickVersion(versions, which.detector ?? own?.name ?? DEFAULT_QUESTION);
+  const question = await findQuestion(scope, which.question ?? focus.question);
+  const wanted = new Set([focus, ...liveAndNewest(versions)]);
+  const shown = versions.filter((version) => wanted.has(version));
+
+  const stored = await selectResults(
+    scope.db,
+    revision.id,
+    shown.map((version) => version.id),
+  );
+  const results = shown.flatMap((version): Judged[] => {
+    const result =
+      stored.get(version.id) ?? (revision.erased ? undefined : judgeOf(version)?.(revision.interaction));
+    return result ? [{ version, result }] : [];
+  });
+  const trust = trustOf(
+    results.flatMap(({ version, result }) => {
+      const severity = version.live && loadVersion(version)?.rule.severity;
+      return severity ? [{ detector: versionName(version), severity, result }] : [];
+    }),
+  );
+
+  // One version speaks for each detector: the one asked for, else the live one.
+  const speaking = results.filter(({ version }) =>
+    version.name === focus.name ? version.id === focus.id : version.live,
+  );
+  const marks = markFindings(
+    speaking.map(({ version, result }) => ({ detector: versionName(version), result })),
+  );
+
+  const labels = await selectLabels(scope.db, scope.project.id, { family: revision.interaction_id });
+  const [inForce] = await selectLabelledSet(scope.db, question.id, revision.interaction_id);
+  const { transcript } = readWithHints(revision.interaction, versions, versionName(focus));
+  const changes =
+    inForce && (await changesSinceLabel(scope, question, revision, Math.max(...inForce.label_ids)));
+  return { changes, revision, focus, question, transcript, results, marks, trust, labels, inForce };
+}
+
+export type Inspection = Awaited<ReturnType<typeof inspectInteraction>>;

@@ -1,0 +1,108 @@
+// The failure rate that drawn labels give for a period, free of the detector's misses and false alarms.
+import type { Version } from '../../model/detector.js';
+import { COVERING } from '../../model/draw.js';
+import type { Span } from '../../model/rates.js';
+import type { DrawDesign } from '../../model/sample.js';
+import type { Estimate } from '../../stats/interval.js';
+import { rates } from '../../stats/metrics.js';
+import { selectDraws } from '../../store/frames.js';
+import { countFramed, drawsExceed, selectDuring, selectFrameExtents } from '../../store/monitor/periods.js';
+import { decideClaim, populationOf, toRows } from '../figures/units.js';
+import type { RunOptions } from '../run.js';
+import { loadSample } from '../sample.js';
+import type { Scope } from '../scope.js';
+
+/** The share of a period's interactions that draws must have framed to speak for it. */
+const ENOUGH = 0.8;
+const QUICK_ROWS = 20_000;
+
+/** Of the interactions that make a claim, the share that is unsupported. */
+export interface CorrectedRate extends Estimate {
+  labels: number;
+  modelLabels: number;
+}
+
+export interface Corrected {
+  /** Null unless labelled draws cover the period. */
+  rate: CorrectedRate | null;
+  /** How many of the period's interactions such draws framed. */
+  framed: number;
+  /** Each such draw, over the time that it framed. Of two for the same time, the one with more labels. */
+  draws: (CorrectedRate & { queue: string; first: Date; last: Date })[];
+  /** A draw from the period that is still open, and has too few labels to give a rate. */
+  waiting?: string;
+  /** Nothing has been worked out yet. */
+  deferred?: boolean;
+}
+
+export const DEFERRED: Corrected = { rate: null, framed: 0, draws: [], deferred: true };
+
+/** Weighting labels reads every frame and every interaction, so with many a page shows the rest first. */
+export function takesLong({ db, project }: Scope, version: Version): Promise<boolean> {
+  return drawsExceed(db, project.id, version.questionId, QUICK_ROWS);
+}
+
+export async function correctedRate(
+  scope: Scope,
+  version: Version,
+  span: Span,
+  interactions: number,
+  run?: RunOptions,
+): Promise<Corrected> {
+  const { db, project } = scope;
+  const covering = (await selectDraws(db, version.questionId)).filter(({ strategy }) =>
+    COVERING.includes(strategy),
+  );
+  const extents = await selectFrameExtents(
+    db,
+    project.id,
+    covering.map(({ id }) => id),
+    span,
+  );
+  if (!extents.length) return { rate: null, framed: 0, draws: [] };
+
+  const sample = await loadSample(scope, [version], run);
+  const drawn = sample.rows.flatMap((row) => (row.drawn ? row.interaction : []));
+  const inSpan = await selectDuring(db, project.id, drawn, span);
+
+  // A label keeps its weight in any part of its frame, so those from other times are simply left out.
+  function estimate(uses: (draw: DrawDesign) => boolean): CorrectedRate | null {
+    const units = populationOf(sample, uses).units.filter(({ row }) => !row || inSpan.has(row.interaction));
+    const { failureRate } = rates(toRows(units, { index: 0 }, decideClaim));
+    const labelled = units.filter(({ label }) => label);
+    const modelLabels = labelled.filter(({ row }) => row?.source === 'model').length;
+    return failureRate && { ...failureRate, labels: labelled.length, modelLabels };
+  }
+
+  const ready = extents.flatMap((extent) => {
+    const queue = covering.find(({ id }) => id === extent.id)?.queue ?? '';
+    const rate = estimate((draw) => draw.queue === queue);
+    return rate ? [{ ...rate, ...extent, queue }] : [];
+  });
+  const draws: Corrected['draws'] = [];
+  for (const draw of ready.toSorted((a, b) => b.labels - a.labels)) {
+    const middle = (+draw.first + +draw.last) / 2;
+    if (!draws.some(({ first, last }) => +first <= middle && middle <= +last)) draws.push(draw);
+  }
+  const framed =
+    ready.length > 1
+      ? await countFramed(
+          db,
+          project.id,
+          ready.map(({ id }) => id),
+          span,
+        )
+      : (ready[0]?.framed ?? 0);
+  const counts = ({ strategy, queue }: DrawDesign) =>
+    !COVERING.includes(strategy) || ready.some((draw) => draw.queue === queue);
+  const unlabelled = extents.filter(({ id }) => !ready.some((draw) => draw.id === id));
+  const waiting = covering.findLast(
+    ({ id, closed }) => !closed && unlabelled.some((draw) => draw.id === id),
+  )?.queue;
+  return {
+    waiting,
+    rate: framed && framed >= ENOUGH * interactions ? estimate(counts) : null,
+    framed,
+    draws,
+  };
+}

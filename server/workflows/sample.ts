@@ -1,0 +1,164 @@
+// Gathers everything that figures are computed from.
+import type { Version } from '../model/detector.js';
+import { InputError } from '../model/errors.js';
+import { versionName } from '../model/names.js';
+import { reasonName } from '../model/privacy.js';
+import { labelledSample, type DrawDesign, type Sample, type Scored } from '../model/sample.js';
+import {
+  countDisagreements,
+  countUnframed,
+  selectDrawnItems,
+  selectDraws,
+  selectFrame,
+  selectUnjudgedFrame,
+  type DrawnItem,
+  type StoredDraw,
+} from '../store/frames.js';
+import { selectLabelledSet } from '../store/in-force.js';
+import { selectUnjudged } from '../store/results.js';
+import { selectBlindLabels, selectCircumstances, selectOutcomes } from '../store/scored.js';
+import { canRun, listVersions } from './detectors.js';
+import { runOn, type RunOptions } from './run.js';
+import type { Scope } from './scope.js';
+
+type Versions = [Version, ...Version[]];
+
+/**
+ * The labels in force, the draws, and the versions' results on both. Missing results are computed. If `run` has a
+ * budget and it runs out, the sample says so in `unjudged`, and a later call goes on from there.
+ */
+export async function loadSample(scope: Scope, versions: Versions, run?: RunOptions): Promise<Sample> {
+  requireOneQuestion(versions);
+  const { db, project } = scope;
+  const [{ question, questionId }, second] = versions;
+  const all = await listVersions(scope);
+  const rows = await scoreLabels(scope, versions);
+  const named = versions.map((one) => ({ detector: versionName(one), created_at: writtenAt(one, all) }));
+  const sample = labelledSample(question, named, [...rows.values()]);
+
+  const draws = await selectDraws(db, questionId);
+  const drawIds = draws.map(({ id }) => id);
+  const finish = async (missing: (version: Version) => Promise<number[]>) => {
+    let left = 0;
+    for (const version of versions.filter(canRun)) {
+      const ids = await missing(version);
+      await runOn(scope, version, ids, run);
+      if (ids.length && run?.budgetMs !== undefined) left += (await missing(version)).length;
+    }
+    return left;
+  };
+
+  if (draws.length) sample.unjudged = await finish(({ id }) => selectUnjudgedFrame(db, drawIds, id));
+  if (sample.unjudged) return sample;
+  sample.unframed = await countUnframed(db, project.id, drawIds);
+  if (second && versions.length === 2 && !(await finish(({ id }) => selectUnjudged(db, project.id, id)))) {
+    sample.disagreements = await countDisagreements(db, project.id, questionId, [versions[0].id, second.id]);
+  }
+  return draws.length ? { ...sample, ...(await weigh(scope, versions, draws, rows, all)) } : sample;
+}
+
+export function requireOneQuestion([first, ...others]: Versions): void {
+  const other = others.find(({ question }) => question !== first.question);
+  if (other)
+    throw new InputError(`${versionName(first)} and ${versionName(other)} answer different questions.`);
+}
+
+/** A rule that is run again on newer logic has learnt nothing since it was first added. */
+function writtenAt(version: Version, all: Version[]): string | null {
+  const first = all.findLast(({ name, hash }) => name === version.name && hash === version.hash) ?? version;
+  return first.number === 1 && first.name === first.kind ? null : first.createdAt.toISOString();
+}
+
+/** Each label in force with the versions' results on the revision that was labelled, by the interaction's key. */
+async function scoreLabels(scope: Scope, versions: Versions): Promise<Map<number, Scored>> {
+  const [{ db }, [{ questionId }]] = [scope, versions];
+  const labelled = await selectLabelledSet(db, questionId);
+  const circumstances = await selectCircumstances(db, questionId);
+  const swayed = [...circumstances.values()].filter(({ waiting }) => waiting.length);
+  const blind = await selectBlindLabels(
+    db,
+    questionId,
+    swayed.map(({ interaction_id }) => interaction_id),
+  );
+
+  const ids = [...new Set([...labelled, ...blind.values()].map(({ revision_id }) => revision_id))];
+  const outcomes: Awaited<ReturnType<typeof selectOutcomes>>[] = [];
+  for (const version of versions) {
+    const stored = await selectOutcomes(db, version.id, ids);
+    const missing = canRun(version) ? ids.filter((id) => !stored.has(id)) : [];
+    await runOn(scope, version, missing);
+    outcomes.push(missing.length ? await selectOutcomes(db, version.id, ids) : stored);
+  }
+  const resultsOn = (revisionId: number) => outcomes.map((byRevision) => byRevision.get(revisionId) ?? null);
+
+  const rows = new Map<number, Scored>();
+  for (const { revision_id, ...inForce } of labelled) {
+    const about = circumstances.get(revision_id);
+    // Its label was undone a moment ago.
+    if (!about) continue;
+    const { interaction_id, tools, first_labelled_at, waiting } = about;
+    const row: Scored = {
+      ...inForce,
+      reason: reasonName(inForce.reason),
+      results: resultsOn(revision_id),
+      tools,
+      first_labelled_at: first_labelled_at.toISOString(),
+    };
+    if (row.label_ids.some((id) => waiting.includes(id))) {
+      const left = blind.get(interaction_id);
+      row.blind = left
+        ? { label: left.label, reason: reasonName(left.reason), results: resultsOn(left.revision_id) }
+        : null;
+    }
+    rows.set(interaction_id, row);
+  }
+  return rows;
+}
+
+/** Finds the labels that each draw counts, marks their rows, and returns the design and the rest of the frames. */
+async function weigh(
+  { db }: Scope,
+  versions: Versions,
+  draws: StoredDraw[],
+  rows: Map<number, Scored>,
+  all: Version[],
+): Promise<Pick<Sample, 'draws' | 'frame'>> {
+  const items = await selectDrawnItems(db, versions[0].questionId);
+  const countedIn = new Map<number, number[]>();
+  const designs = draws.map(
+    ({ id, version_id, against_id, sizes, created_at, ...draw }, index): DrawDesign => {
+      const strata = Object.entries(sizes).map(([name, size]) => {
+        const drawn = items.filter(({ draw_id, stratum }) => draw_id === id && stratum === name);
+        const { counted, ...rest } = countPrefix(drawn, rows);
+        for (const key of counted) countedIn.set(key, [...(countedIn.get(key) ?? []), index]);
+        return { name, size, drawn: drawn.length, counted: counted.length, ...rest };
+      });
+      const routers = [version_id, against_id].flatMap((router) => all.filter((one) => one.id === router));
+      return { ...draw, detectors: routers.map(versionName), created_at: created_at.toISOString(), strata };
+    },
+  );
+
+  const ids = (some: { id: number }[]) => some.map(({ id }) => id);
+  const { strata, cells } = await selectFrame(db, ids(draws), ids(versions), [...countedIn.keys()]);
+  for (const [key, counted_in] of countedIn) {
+    (rows.get(key) as Scored).drawn = { strata: strata.get(key) ?? [], counted_in };
+  }
+  return { draws: designs, frame: cells };
+}
+
+/** Only the unbroken labelled start of a stratum's order counts: what reviewers skip is seldom a random part. */
+function countPrefix(items: DrawnItem[], rows: Map<number, Scored>) {
+  const tally = { counted: [] as number[], held_back: 0, excluded: 0, erased: 0 };
+  let broken = false;
+  for (const { interaction_id, labelled, excluded, erased } of items) {
+    const row = rows.get(interaction_id);
+    const usable = labelled && row && row.blind !== null ? (row.blind ?? row) : undefined;
+    if (excluded) tally.excluded++;
+    // An erased interaction keeps its label and its verdicts, but a later version can give it none.
+    else if (erased && !usable?.results.every(Boolean)) tally.erased++;
+    else if (!usable) broken = true;
+    else if (broken) tally.held_back++;
+    else tally.counted.push(interaction_id);
+  }
+  return tally;
+}
