@@ -1,0 +1,100 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import express, { type Express } from 'express';
+import { apiErrors, apiRouter } from './api/index.js';
+import { metricsHandler } from './api/metrics.js';
+import { otlpErrors, otlpRouter } from './api/otlp.js';
+import { needing } from './http/admit.js';
+import { refuseCrossOriginWrites, refuseUnknownHosts, securityHeaders } from './http/guards.js';
+import { logRequests } from './http/request-log.js';
+import { httpUrl, outsideName, siteAt } from './http/site.js';
+import { InputError } from './model/errors.js';
+import { needsAccount, type SiteSettings } from './model/site.js';
+import { pageErrors } from './web/errors.js';
+import { webRouter } from './web/index.js';
+import { hasAccounts } from './workflows/accounts/people.js';
+import { startRebuilding } from './workflows/chores.js';
+import type { Db } from './workflows/scope.js';
+import { ping } from './workflows/workbench.js';
+
+export interface ServerOptions {
+  host: string;
+  port: number;
+  /** The project that the root address opens. */
+  home: string;
+  site?: SiteSettings;
+}
+
+export interface RunningServer {
+  url: string;
+  /** Finishes the requests in flight first. */
+  close(): Promise<void>;
+}
+
+const SHUTDOWN_GRACE_MS = 10_000;
+
+export function createApp(db: Db, home: string): Express {
+  const app = express().disable('x-powered-by').disable('etag');
+  app.use(logRequests, securityHeaders, refuseUnknownHosts, refuseCrossOriginWrites);
+  app.get(
+    '/healthz',
+    needing('anyone', async (_request, response) => {
+      await ping(db);
+      response.json({ status: 'ok' });
+    }),
+  );
+  app.get('/metrics', metricsHandler(db));
+  app.use('/api', apiRouter(db));
+  app.use('/v1', otlpRouter(db));
+  app.use(webRouter(db, home));
+  app.use(['/api', '/healthz', '/metrics'], apiErrors);
+  app.use('/v1', otlpErrors);
+  app.use(pageErrors);
+  return app;
+}
+
+export async function startServer(db: Db, options: ServerOptions): Promise<RunningServer> {
+  const { host, port, home, site = {} } = options;
+  const exposed = outsideName(site, host);
+  if (exposed && !(await hasAccounts(db))) {
+    throw new InputError(needsAccount(`on ${exposed}`));
+  }
+  const app = createApp(db, home);
+
+  // A large upload is stored as it arrives, which can outlast any fixed limit on a request.
+  const server = createServer({ requestTimeout: 0, headersTimeout: 60_000 }, app);
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw new InputError(
+      code === 'EADDRINUSE' ? `Port ${port} is in use. Choose another with --port.` : message,
+    );
+  }
+
+  const bound = (server.address() as AddressInfo).port;
+  app.locals.site = siteAt(site, host, bound);
+
+  const stopRebuilding = startRebuilding(db);
+  let inFlight = 0;
+  const hangUpIfDone = () => !server.listening && inFlight === 0 && server.closeAllConnections();
+  server.prependListener('request', (_request, response) => {
+    inFlight++;
+    response.once('close', () => {
+      inFlight--;
+      hangUpIfDone();
+    });
+  });
+  return {
+    url: httpUrl(host, bound),
+    async close() {
+      const closed = once(server.close(), 'close');
+      hangUpIfDone();
+      const timer = setTimeout(() => server.closeAllConnections(), SHUTDOWN_GRACE_MS);
+      await closed;
+      clearTimeout(timer);
+      await stopRebuilding();
+    },
+  };
+}

@@ -1,0 +1,35 @@
+import { InputError } from '../model/errors.js';
+import type { OutboundSettings } from '../model/outbound.js';
+import { startRebuilding } from '../workflows/chores.js';
+import type { Db } from '../workflows/scope.js';
+import type { Context } from './context.js';
+
+export function workerCommand(context: Context): void {
+  context.program
+    .command('worker')
+    .description('do background work for every project, beside `serve`; needs DATABASE_URL')
+    .action(async () => {
+      if (!context.environment.database.url) {
+        throw new InputError(
+          'A worker needs a Postgres server in DATABASE_URL. With the embedded database, `saydo serve` does all the background work.',
+        );
+      }
+      const outbound = { ...context.environment.outbound(), origin: context.environment.site().origin };
+      const db = await context.database();
+      const stops = [await startWorker(db, outbound), startRebuilding(db)];
+      const stopping = stopSignal();
+      await context.answer({ ready: true }, 'The worker is ready.');
+      await stopping;
+      await Promise.all(stops.map((stop) => stop()));
+    });
+}
+
+/** Loaded on demand, so that other commands start faster. */
+export async function startWorker(db: Db, outbound: OutboundSettings): Promise<() => Promise<void>> {
+  return (await import('../workflows/worker.js')).startWorker(db, outbound);
+}
+
+/** Ctrl-C under npm arrives twice, so the handlers stay: the second must not cut the shutdown short. */
+export function stopSignal(): Promise<unknown> {
+  return new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+}

@@ -1,0 +1,67 @@
+import { Router, urlencoded } from 'express';
+import { ASSETS, readAsset, type AssetName } from '../../views/assets.js';
+import type { Frame } from '../../views/frame.js';
+import { identify, needing } from '../http/admit.js';
+import { siteOf } from '../http/site.js';
+import { may } from '../model/access.js';
+import { NotFoundError } from '../model/errors.js';
+import { sha256 } from '../model/hash.js';
+import type { Project } from '../model/project.js';
+import { projectsOf } from '../workflows/projects.js';
+import type { Db, Scope } from '../workflows/scope.js';
+import { joinPages } from './accounts/join.js';
+import { ownAccountPages } from './accounts/own.js';
+import { signInPages } from './accounts/sign-in.js';
+import { ssoPages } from './accounts/sso.js';
+import { signedIn } from './page.js';
+import { projectPages } from './projects.js';
+import { SECTIONS } from './sections.js';
+
+export function webRouter(db: Db, home: string): Router {
+  const router = Router();
+  for (const name of Object.keys(ASSETS) as AssetName[]) {
+    const text = readAsset(name);
+    const headers = { 'Cache-Control': 'no-cache', ETag: `"${sha256(text)}"` };
+    router.get(
+      `/assets/${name}`,
+      needing('anyone', (_request, response) => void response.set(headers).type(name).send(text)),
+    );
+  }
+  router.use(urlencoded({ limit: '2mb' }));
+  router.use(async (request, response, next) => {
+    const caller = await identify(db, request);
+    const projects = caller ? await projectsOf(db, caller) : [];
+    const { sso } = siteOf(request);
+    const frame: Frame = {
+      projects: projects.map(({ name }) => name),
+      person: caller?.id === undefined ? undefined : caller.name,
+      serverAdmin: caller?.server_admin,
+      sso: sso && { only: sso.only },
+      can: () => false,
+    };
+    Object.assign(response.locals, { db, caller, projects, frame });
+    next();
+  });
+  router.use(signInPages, ssoPages, joinPages, ownAccountPages, projectPages(home));
+
+  router.use('/projects/:project', (request, response, next) => {
+    const caller = signedIn(response);
+    const project = (response.locals.projects as Project[]).find(
+      ({ name }) => name === request.params.project,
+    );
+    // The same answer whether or not it exists, so that its name stays private.
+    if (!project) throw new NotFoundError('You have no project of this name.');
+    response.locals.scope = { db, project, actor: caller.name } satisfies Scope;
+    response.locals.frame = {
+      ...(response.locals.frame as Frame),
+      project: project.name,
+      can: (need) => may(caller, project.id, need),
+    } satisfies Frame;
+    next();
+  });
+  router.use('/projects/:project', ...SECTIONS);
+  router.use(() => {
+    throw new NotFoundError('There is no page at this address.');
+  });
+  return router;
+}

@@ -1,0 +1,98 @@
+import { Router } from 'express';
+import { z } from 'zod';
+import { InteractionPage } from '../../views/pages/interaction.js';
+import { InteractionsPage } from '../../views/pages/interactions.js';
+import { sendStream } from '../http/bodies.js';
+import { readFields } from '../http/fields.js';
+import { filterSchema, ordinalSchema } from '../model/listing.js';
+import { DEFAULT_QUESTION } from '../model/names.js';
+import { labelLines } from '../reports/labels.js';
+import { listVersions, pickVersion } from '../workflows/detectors.js';
+import { inspectInteraction } from '../workflows/inspect.js';
+import { coverageOf } from '../workflows/run.js';
+import { exportInteractions, listFacets, listInteractions } from '../workflows/interactions.js';
+import { exportLabels, labelOn } from '../workflows/labels.js';
+import { labelInteraction } from '../workflows/review.js';
+import { readAnswer } from './answer.js';
+import { handle } from './page.js';
+
+const addressSchema = z.object({
+  id: z.string(),
+  revision: ordinalSchema.optional(),
+  detector: z.string().optional(),
+  question: z.string().optional(),
+  saved: ordinalSchema.optional(),
+});
+
+export const interactionPages = Router()
+  .get(
+    '/interactions',
+    handle('read', async ({ scope, request }) => {
+      const filter = readFields(filterSchema, request.query);
+      const listing = await listInteractions(scope, filter);
+      const versions = await listVersions(scope);
+      return (
+        <InteractionsPage
+          filter={filter}
+          listing={listing}
+          coverage={await coverageOf(scope, pickVersion(versions, listing.detector))}
+          facets={await listFacets(scope)}
+          versions={versions}
+        />
+      );
+    }),
+  )
+  .get(
+    '/interactions/:id',
+    handle('read', async ({ scope, request, reviewer }) => {
+      const { id, saved, ...which } = readFields(addressSchema, {
+        ...request.params,
+        ...request.query,
+      });
+      const inspection = await inspectInteraction(scope, id, which);
+      return (
+        <InteractionPage
+          {...inspection}
+          own={await labelOn(scope, reviewer, inspection.question, inspection.revision)}
+          saved={inspection.labels.some((label) => label.id === saved)}
+        />
+      );
+    }),
+  )
+  .post(
+    '/interactions/:id',
+    handle('manage', async ({ scope, request, reviewer, paths }) => {
+      const { id, detector } = readFields(addressSchema, { ...request.params, ...request.query });
+      const { revision, question } = readFields(
+        z.object({ revision: ordinalSchema, question: z.string() }),
+        request.body,
+      );
+      const saved = await labelInteraction(
+        scope,
+        reviewer,
+        { id, revision, question },
+        ...readAnswer(request.body),
+      );
+      return { redirect: paths.interaction(id, { revision, detector, question, saved }) };
+    }),
+  )
+  .get(
+    '/export/interactions.jsonl',
+    handle('read', ({ scope, response }) =>
+      sendStream(
+        response.attachment(`${scope.project.name}-interactions.jsonl`),
+        exportInteractions(scope, false),
+      ),
+    ),
+  )
+  .get(
+    '/export/labels.csv',
+    handle('read', async ({ scope, request, response }) => {
+      const { question } = readFields(
+        z.object({ question: z.string().default(DEFAULT_QUESTION) }),
+        request.query,
+      );
+      const lines = labelLines(await exportLabels(scope, question), 'csv');
+      await sendStream(response.attachment(`${scope.project.name}-labels.csv`), lines);
+    }),
+  );

@@ -1,0 +1,90 @@
+// What every page adds to plain forms and links. All pages work without it.
+
+/** The part of htmx's request context that is used here. */
+export interface HtmxContext {
+  request: { method: string; body: FormData };
+  response?: { status: number; headers: Headers };
+  sourceElement: Element;
+  text?: string;
+}
+
+export function onHtmx(name: string, listener: (context: HtmxContext, event: Event) => void): void {
+  document.addEventListener(`htmx:${name}`, (event) => {
+    const { ctx } = (event as CustomEvent<{ ctx?: HtmxContext }>).detail;
+    if (ctx) listener(ctx, event);
+  });
+}
+
+export function alertWith(message: string): void {
+  document.getElementById('alert')?.replaceChildren(message);
+}
+
+function failed({ sourceElement, request }: HtmxContext, cause: string): void {
+  for (const progress of sourceElement.querySelectorAll('.while-busy')) progress.replaceChildren();
+  const saving = request.method === 'POST' && sourceElement.matches('form');
+  alertWith(saving ? `Not saved. ${cause} What you entered is still here.` : cause);
+}
+
+// A failure swaps nothing, so whatever was typed stays on the page.
+onHtmx('after:request', (context, event) => {
+  if (context.response && context.response.status >= 400) {
+    event.preventDefault();
+    failed(context, (context.text ?? '').replace(/(?<!\.)$/, '.'));
+  } else if (context.sourceElement.matches('form')) {
+    alertWith('');
+  }
+});
+onHtmx('error', (context) => failed(context, 'The server cannot be reached.'));
+
+/** Opens the folds around an element and brings it into view. */
+export function reveal(element: HTMLElement): void {
+  for (let fold = element.closest('details'); fold; fold = fold.parentElement?.closest('details') ?? null) {
+    fold.open = true;
+  }
+  const event = element.closest<HTMLElement>('.event') ?? element;
+  event.focus({ preventScroll: true });
+  event.scrollIntoView({ block: 'center' });
+}
+
+document.addEventListener('click', (event) => {
+  const clicked = event.target as Element;
+  const target = document.getElementById(
+    clicked.closest('a[href^="#event-"]')?.getAttribute('href')?.slice(1) ?? '',
+  );
+  if (target) {
+    event.preventDefault();
+    reveal(target);
+  }
+  for (const menu of document.querySelectorAll('.menu')) {
+    if (!menu.contains(clicked)) menu.removeAttribute('open');
+  }
+});
+
+document.addEventListener('change', ({ target }) => {
+  (target as Element).closest<HTMLFormElement>('form[data-submit-on-change]')?.requestSubmit();
+  // A preview is of the files that were chosen before.
+  if ((target as Element).closest('#upload-interactions'))
+    document.getElementById('preview')?.replaceChildren();
+});
+
+document.addEventListener('input', ({ target }) => {
+  if (!(target instanceof HTMLInputElement) || target.type !== 'range') return;
+  target.form?.querySelector('output')?.replaceChildren(target.valueAsNumber.toFixed(2));
+});
+
+// Keeps the rule editor's line numbers level with its text where the browser cannot grow the box.
+document.getElementById('source')?.addEventListener('scroll', ({ target }) => {
+  document.querySelector('.gutter')?.scrollTo(0, (target as Element).scrollTop);
+});
+
+// A button with data-copy="ID" copies that element's text. Plain HTTP has no clipboard, so it is selected too.
+document.addEventListener('click', ({ target }) => {
+  const button = (target as Element).closest<HTMLElement>('[data-copy]');
+  const source = document.getElementById(button?.dataset.copy ?? '');
+  if (!button || !source) return;
+  getSelection()?.selectAllChildren(source);
+  void navigator.clipboard?.writeText(source.textContent).then(
+    () => button.replaceChildren('Copied'),
+    () => {},
+  );
+});

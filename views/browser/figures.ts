@@ -1,0 +1,38 @@
+// Lets the evaluation page's charts set its threshold. The slider does the same by keyboard, and without a script.
+import './app.js';
+
+/** The step of the curve, or the bar of the histogram, that is nearest to the pointer. */
+function pointedAt({ target, clientX, clientY }: MouseEvent): SVGElement | undefined {
+  const marks = (target as Element)
+    .closest('.choosable svg')
+    ?.querySelectorAll<SVGElement>('[data-threshold]');
+  const distance = (mark: SVGElement) => {
+    const { left, right, top, bottom } = mark.getBoundingClientRect();
+    return Math.hypot(
+      Math.max(left - clientX, 0, clientX - right),
+      Math.max(top - clientY, 0, clientY - bottom),
+    );
+  };
+  return [...(marks ?? [])].map((mark) => ({ mark, away: distance(mark) })).sort((a, b) => a.away - b.away)[0]
+    ?.mark;
+}
+
+let pointed: SVGElement | undefined;
+
+document.addEventListener('pointermove', (event) => {
+  const mark = pointedAt(event);
+  if (mark === pointed) return;
+  pointed?.classList.remove('pointed');
+  pointed?.closest('figure')?.removeAttribute('data-reading');
+  mark?.classList.add('pointed');
+  mark?.closest('figure')?.setAttribute('data-reading', mark.textContent ?? '');
+  pointed = mark;
+});
+
+document.addEventListener('click', (event) => {
+  const threshold = pointedAt(event)?.dataset.threshold;
+  const slider = document.querySelector<HTMLInputElement>('#threshold');
+  if (threshold === undefined || !slider) return;
+  slider.value = threshold;
+  slider.dispatchEvent(new Event('input', { bubbles: true }));
+});

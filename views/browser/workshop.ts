@@ -1,0 +1,28 @@
+// The rule workshop.
+import { onHtmx } from './app.js';
+
+const source = document.querySelector<HTMLTextAreaElement>('#source');
+let submitted = false;
+
+// A draft lives only in this page.
+addEventListener('beforeunload', (event) => {
+  const refused = document.querySelector('.bench [role=alert]');
+  if (!submitted && (refused || source?.value !== source?.defaultValue)) event.preventDefault();
+});
+source?.form?.addEventListener('submit', () => (submitted = true));
+
+let pressed: Element | undefined;
+onHtmx('before:request', ({ sourceElement }) => {
+  if (sourceElement.closest('#trial')) pressed = sourceElement;
+});
+
+const trial = document.getElementById('trial');
+if (trial) {
+  new MutationObserver(() => {
+    // Repeated beside the editor, which stays in view while the mistakes scroll.
+    const said = trial.querySelector('.lead');
+    document.getElementById('trial-said')?.replaceChildren(said?.textContent ?? '');
+    // A corrected case leaves the list and takes the focus with it.
+    if (pressed?.matches('.corrections *')) document.getElementById('undo')?.focus({ preventScroll: true });
+  }).observe(trial, { childList: true });
+}
