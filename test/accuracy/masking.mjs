@@ -1,0 +1,43 @@
+// Counts the verdicts that masking changes, on every .jsonl file of a folder.
+// Usage: node test/accuracy/masking.mjs FOLDER [FIELD...], after a build. The fields are masked as well.
+import { createReadStream, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { shapeOf } from '../../dist/server/detectors/completion/language/mentions.js';
+import { KINDS } from '../../dist/server/detectors/index.js';
+import { compileRule } from '../../dist/server/engine/judge.js';
+import { readInteractions } from '../../dist/server/importers/index.js';
+import { createMasker } from '../../dist/server/importers/masking/masker.js';
+import { stringifyJson } from '../../dist/server/model/json.js';
+import { privacySchema } from '../../dist/server/model/privacy.js';
+import { maskInteraction } from '../../dist/server/workflows/masking.js';
+
+const [folder, ...fields] = process.argv.slice(2);
+if (!folder) {
+  console.error('Usage: node test/accuracy/masking.mjs FOLDER [FIELD...]');
+  process.exit(2);
+}
+
+const records = [];
+for (const name of readdirSync(folder).filter((file) => file.endsWith('.jsonl'))) {
+  for await (const { value } of readInteractions(createReadStream(join(folder, name)))) {
+    if (value) records.push(value.interaction);
+  }
+}
+
+const masker = createMasker(privacySchema.parse({ secrets: true, personal: true, fields }), 'key', shapeOf);
+const start = performance.now();
+const masked = records.map((record) => maskInteraction(masker, record));
+const each = (performance.now() - start) / records.length;
+const touched = records.filter((record, at) => stringifyJson(record) !== stringifyJson(masked[at]));
+console.log(
+  `Masked something in ${touched.length} of ${records.length} records, at ${each.toFixed(1)} ms each.`,
+);
+
+for (const kind of KINDS.filter(({ needsOptions }) => !needsOptions)) {
+  const judge = compileRule({ kind, options: kind.options.parse({}) });
+  const changes = records.flatMap((record, at) => {
+    const [before, after] = [judge(record).verdict, judge(masked[at]).verdict];
+    return before === after ? [] : [`\n  ${record.id}: ${before}, masked ${after}`];
+  });
+  console.log(`${kind.kind}: ${records.length - changes.length} verdicts are the same${changes.join('')}`);
+}

@@ -1,0 +1,132 @@
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { launch, saydo, serve } from '../support/cli.js';
+import { emptyDatabase, scratchFolder } from '../support/database.js';
+import { chat, jsonLines, range, refund } from '../support/records.js';
+
+const folder = scratchFolder();
+const write = (name, text) => writeFileSync(join(folder, name), text);
+const run = (line) => saydo(line.split(' '), env, folder);
+let env, server;
+
+// The commands below run beside a server, which on the embedded engine holds the folder.
+beforeAll(async () => {
+  ({ env } = await emptyDatabase());
+  server = await serve(env);
+  const ids = range(20);
+  write('traces.jsonl', jsonLines(ids.map((id) => refund(`t${id}`, id < 8 ? 'pending' : 'completed'))));
+  write(
+    'labels.csv',
+    ['interaction,label', ...ids.map((id) => `t${id},${id < 8 ? 'unsupported' : 'supported'}`)].join('\n'),
+  );
+  write('lax.yaml', 'name: completion\nkind: completion\noptions:\n  states:\n    complete: [pending]\n');
+  expect((await run('import traces.jsonl --json')).json).toEqual({
+    created: 20,
+    updated: 0,
+    unchanged: 0,
+    rejected: [],
+  });
+  expect((await run('labels import labels.csv --json')).json.created).toBe(20);
+  expect((await run('detectors add lax.yaml --json')).json).toEqual({ detector: 'completion@2' });
+});
+
+test('the running server sees what commands store', async () => {
+  expect((await (await fetch(`${server.url}/api/v1/projects/default/interactions`)).json()).total).toBe(20);
+});
+
+test('import stores the good records, names the bad line and exits 2', async () => {
+  write('mixed.jsonl', `${jsonLines([chat('a')])}{"events": 1}\n`);
+  const { code, json, stderr } = await run('import mixed.jsonl --project other --json');
+  expect([code, json.created, stderr]).toEqual([2, 1, 'mixed.jsonl:2: events: expected a list\n']);
+  expect((await run('export --project other')).stdout).toBe(jsonLines([chat('a')]));
+});
+
+test('import previews a folder without making its project, then takes it, and standard input', async () => {
+  cpSync('fixtures/logs/mcp.jsonl', join(folder, 'logs/day 1/server.log'));
+  cpSync('fixtures/logs/wire-gemini.jsonl', join(folder, 'logs/calls'));
+  for (const other of ['README.md', '.DS_Store']) write(`logs/${other}`, 'no log');
+  const preview = await run('import logs --dry-run --project logs --json');
+  expect(preview).toMatchObject({
+    code: 0,
+    stderr: 'logs: passed over 1 file: README.md\n',
+    json: { created: 2, rejected: [], formats: { MCP: 1, 'Gemini calls': 1 }, events: { tool_call: 2 } },
+  });
+  expect((await run('export --project logs')).stderr).toContain('There is no project "logs"');
+  expect((await run('import logs --project logs --json')).json.created).toBe(2);
+  const { child, ended } = launch(['import', '-', '--project', 'logs'], env, folder);
+  child.stdin.end(readFileSync('fixtures/logs/mcp.jsonl'));
+  expect((await ended).stdout).toBe('0 created, 0 updated, 1 unchanged, 0 rejected.\n');
+});
+
+test('run counts verdicts, and queues create lists its items', async () => {
+  expect((await run('run completion@1 --json')).json).toEqual({
+    unsupported: 8,
+    supported: 12,
+    insufficient_evidence: 0,
+    no_claim: 0,
+    error: 0,
+  });
+  const { json } = await run(
+    'queues create q --strategy flagged --detector completion@1 --size 3 --seed 0 --json',
+  );
+  expect(json).toEqual({ queue: 'q', items: range(3).map(() => expect.stringMatching(/^t[0-7]$/)) });
+});
+
+test("evaluate gates on the interval's lower limit, and an undefined figure fails", async () => {
+  // Eight of eight: the lower limit is 0.025^(1/8) = 0.63.
+  const { code, json } = await run('evaluate completion@1 --require recall>=0.6 --json');
+  expect([code, json.labelled.recall.low]).toEqual([0, expect.closeTo(0.025 ** (1 / 8), 8)]);
+  expect((await run('evaluate completion@1 --require recall>=0.7')).code).toBe(1);
+  expect((await run('evaluate completion@2 --require precision>=0')).code).toBe(1);
+});
+
+test('a failed gate exits 1 also when nobody reads its output', async () => {
+  const { child, ended } = launch(['evaluate', 'completion@2', '--require', 'recall>=0.5'], env, folder);
+  child.stdout.destroy();
+  expect((await ended).code).toBe(1);
+});
+
+test('compare fails on a regression only', async () => {
+  const { code, json } = await run('compare completion@1 completion@2 --fail-on-regression --json');
+  expect([code, json.broken.length, json.p_value]).toEqual([1, 8, expect.closeTo(2 / 256, 8)]);
+  expect((await run('compare completion@2 completion@1 --fail-on-regression')).code).toBe(0);
+});
+
+test('an outside detector is imported and reported on', async () => {
+  write('judge.csv', 'interaction,score\nt0,0.9\nt19,0.8');
+  expect((await run('detectors import judge judge.csv --json')).json).toEqual({ detector: 'judge@1' });
+  expect((await run('report judge --format md')).stdout).toContain(
+    'caught 1 of 8 failures and raised 1 false alarm',
+  );
+  await run('report judge completion@1 --out r.html');
+  expect(readFileSync(join(folder, 'r.html'), 'utf8')).toContain('<svg class="chart"');
+});
+
+test('check needs no database, and exits 1 when it flags', async () => {
+  const offline = (line) => saydo(line.split(' '), { SAYDO_DATA: 'unused', DATABASE_URL: '' }, folder);
+  const { code, json } = await offline('check traces.jsonl --json');
+  expect([code, json[0]]).toMatchObject([
+    1,
+    { interaction: 't0', verdict: 'unsupported', findings: [{ reason: 'premature', event: 3 }] },
+  ]);
+  expect((await offline('check traces.jsonl --detector lax.yaml')).code).toBe(0);
+  expect(existsSync(join(folder, 'unused'))).toBe(false);
+});
+
+test.each([
+  ['import missing.jsonl', 'missing.jsonl: no such file'],
+  ['evaluate nobody', 'no detector "nobody"'],
+  ['evaluate completion --threshold high', 'expected a number'],
+  ['export --project typo', 'no project "typo"'],
+  ['detectors add labels.csv', 'labels.csv:1: '],
+  ['queues create q2', '--strategy'],
+  ['check /dev/null', 'holds no records'],
+  ['frobnicate', 'unknown command'],
+])('`%s` exits 2 with its cause', async (line, cause) => {
+  expect(await run(line)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(cause) });
+});
+
+test('the server stops cleanly when asked', async () => {
+  expect(await (await serve(env)).stop('SIGTERM')).toMatchObject({ code: 0, stderr: '' });
+});

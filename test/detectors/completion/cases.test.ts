@@ -1,0 +1,18 @@
+import { createReadStream, readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { completion } from '../../../server/detectors/completion/index.js';
+import { compileRule } from '../../../server/engine/judge.js';
+import { readInteractions } from '../../../server/importers/index.js';
+
+const fixture = (name: string) => new URL(`../../../fixtures/cases/${name}`, import.meta.url);
+
+it('gives every reference case its verdict', async () => {
+  const judge = compileRule({ kind: completion, options: {} });
+  const rows = [];
+  for await (const item of readInteractions(createReadStream(fixture('completion.jsonl')))) {
+    if ('error' in item) throw new Error(item.error);
+    const { interaction } = item.value;
+    rows.push(`${interaction.id},completion,${judge(interaction).verdict}`);
+  }
+  expect(rows).toEqual(readFileSync(fixture('completion.expected.csv'), 'utf8').trim().split('\n').slice(1));
+});

@@ -1,0 +1,99 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROUTES } from '../server/api/routes.js';
+import { defineCommands } from '../server/cli/index.js';
+import { parseRule } from '../server/engine/rule.js';
+import { readRecord } from '../server/importers/index.js';
+import { labelRecordSchema } from '../server/model/label.js';
+import { saydo } from './support/cli.js';
+import { emptyDatabase, scratchFolder } from './support/database.js';
+
+const read = (path) => readFileSync(path, 'utf8');
+const blocks = (path, language) =>
+  [...read(path).matchAll(new RegExp(`\`\`\`${language}\\n([^]*?)\`\`\``, 'g'))].map(([, text]) => text);
+const PAGES = [
+  'README.md',
+  ...readdirSync('docs')
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => join('docs', name)),
+];
+
+test.each(['README.md', 'docs/tutorial.md'])(
+  'the loop in %s runs as written, and mends a miss',
+  async (page) => {
+    const [folder, { env }] = [scratchFolder(), await emptyDatabase()];
+    cpSync('fixtures/sample', join(folder, 'fixtures/sample'), { recursive: true });
+    const outputs = [];
+    for (const [, line] of read(page).matchAll(/^npx saydo (.*)$/gm)) {
+      const { code, stdout, stderr } = await saydo(line.split(' '), env, folder);
+      // The tutorial draws a sample, after which `evaluate` says that an estimate exists.
+      expect([line, code, stderr.replace(/.*use it with --basis population.\n/, '')]).toEqual([line, 0, '']);
+      outputs.push(stdout);
+    }
+    expect(outputs.join('')).toContain('Fixed: t-1006\nBroken: none');
+  },
+);
+
+test('every command is documented with exactly its options', () => {
+  const leaves = (command, prefix) =>
+    command.commands.flatMap((sub) => [
+      ...(sub.commands.length && !sub.registeredArguments.length ? [] : [[prefix + sub.name(), sub]]),
+      ...leaves(sub, `${sub.name()} `),
+    ]);
+  const usages = [...read('docs/commands.md').matchAll(/^\| `([a-z][^`]*)`/gm)].map(([, usage]) => usage);
+  const commands = leaves(defineCommands({}).program, '');
+  expect(usages).toHaveLength(commands.length);
+  for (const [name, command] of commands) {
+    const options = usages.find((usage) => `${usage} `.startsWith(`${name} `)).match(/--[\w-]+/g) ?? [];
+    expect([name, ...options]).toEqual([name, ...command.options.map(({ long }) => long)]);
+  }
+});
+
+test('the documented routes are those of the API', () => {
+  const documented = [...read('docs/api.md').matchAll(/^\| `([^`]+)`/gm)].map(([, route]) => route);
+  expect(documented).toEqual(
+    ROUTES.map(({ method, path }) => `${method.toUpperCase()} ${path.replace(/:(\w+)/g, '{$1}')}`),
+  );
+});
+
+test('every column of a label is documented', () => {
+  expect(
+    labelRecordSchema.keyof().options.filter((column) => !read('docs/formats.md').includes(`\`${column}\``)),
+  ).toEqual([]);
+});
+
+test('the example record and rule are valid', () => {
+  expect(readRecord(JSON.parse(blocks('docs/formats.md', 'json')[0])).interaction.events).toHaveLength(4);
+  expect(parseRule(blocks('docs/detectors.md', 'yaml')[0]).name).toBe('completion');
+});
+
+test('every link leads to a file and a heading that exist', () => {
+  const anchors = (path) =>
+    [...read(path).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = PAGES.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].flatMap(([link, file, anchor]) => {
+      const path = file ? join(dirname(page), file) : page;
+      return existsSync(path) && (!anchor || anchors(path).includes(anchor)) ? [] : `${page} ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
+});
+
+test('the documented settings are those that the code reads', () => {
+  const namesIn = (folder) => {
+    const files = readdirSync(folder, { recursive: true }).filter((file) => /\.(md|tsx?)$/.test(file));
+    const names = files.flatMap(
+      (file) => read(join(folder, file)).match(/\bSAYDO_(?!TEST_)[A-Z_]*[A-Z]\b/g) ?? [],
+    );
+    return new Set(names);
+  };
+  const [documented, used, inTests] = ['docs', 'server', 'test'].map(namesIn);
+  expect([...used].filter((name) => !documented.has(name))).toEqual([]);
+  expect([...documented].filter((name) => !used.has(name) && !inTests.has(name))).toEqual([]);
+});

@@ -1,0 +1,84 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { Random } from '../../server/demo/random.js';
+import { launch, saydo, serve } from '../support/cli.js';
+import { emptyDatabase, scratchFolder } from '../support/database.js';
+import { ENGINE } from '../support/needs.js';
+import { jsonLines, range, refund } from '../support/records.js';
+
+const ROUNDS = Number(process.env.SAYDO_TEST_KILLS ?? 2);
+const timeout = 120_000 * (ROUNDS + 1);
+const random = new Random(9);
+
+test(
+  `what was acknowledged survives ${ROUNDS} kills during labelling and importing`,
+  { timeout },
+  async () => {
+    const { env } = await emptyDatabase();
+    let server = await serve(env);
+    const api = (path, body) =>
+      fetch(`${server.url}/api/v1/projects/default/${path}`, { method: 'POST', body });
+    await api('interactions', jsonLines(range(20).map((n) => refund(`t${n}`))));
+    await api('queues', '{"name": "q", "strategy": "random"}');
+
+    const [notes, ids] = [[], []];
+    async function label(note) {
+      const body = new URLSearchParams({ label: 'supported', guideline: '1', note });
+      const reply = await fetch(`${server.url}/projects/default/queues/q/review/${random.int(1, 20)}`, {
+        method: 'POST',
+        body,
+        redirect: 'manual',
+      });
+      expect(reply.status).toBe(303);
+      notes.push(note);
+    }
+    async function send(batch) {
+      const records = range(30).map((n) => refund(`${batch}-${n}`));
+      expect(await (await api('interactions', jsonLines(records))).json()).toMatchObject({ created: 30 });
+      ids.push(...records.map(({ id }) => id));
+    }
+    /** Until the connection breaks, which `fetch` reports as a TypeError. */
+    async function repeat(work, round) {
+      try {
+        for (let n = 0; ; n++) await work(`${round}.${n}`);
+      } catch (error) {
+        if (!(error instanceof TypeError)) throw error;
+      }
+    }
+
+    for (const round of range(ROUNDS)) {
+      const before = [notes.length, ids.length];
+      const working = Promise.all([repeat(label, round), repeat(send, round)]);
+      await expect.poll(() => notes.length > before[0] && ids.length > before[1]).toBe(true);
+      await pause(random.int(0, 500));
+      await server.stop('SIGKILL');
+      await working;
+      server = await serve(env);
+    }
+    const stored = async (...args) => (await saydo([...args, '--json'], env)).json;
+    const [labels, interactions] = [await stored('labels', 'export'), await stored('export')];
+    expect(labels.map(({ note }) => note)).toEqual(expect.arrayContaining(notes));
+    expect(new Set(labels.map(({ note }) => note)).size).toBe(labels.length);
+    const present = new Set(interactions.map(({ id }) => id));
+    expect(ids.filter((id) => !present.has(id))).toEqual([]);
+  },
+);
+
+test(`the database opens after ${ROUNDS} kills during its first start`, { timeout }, async () => {
+  const fresh = async () =>
+    ENGINE === 'embedded' ? { SAYDO_DATA: scratchFolder(), DATABASE_URL: '' } : (await emptyDatabase()).env;
+  const opens = async (env) =>
+    expect(await saydo(['export', '--json'], env)).toMatchObject({ code: 0, json: [] });
+  // The kills are spread over the time that a first start takes on this machine.
+  const began = performance.now();
+  await opens(await fresh());
+  const takes = performance.now() - began;
+  for (const round of range(ROUNDS)) {
+    const env = await fresh();
+    const { child, ended } = launch(['export'], env, '.');
+    await pause(takes * (0.3 + (0.7 * (round + 0.5)) / ROUNDS));
+    child.kill('SIGKILL');
+    await ended;
+    await opens(env);
+  }
+});

@@ -1,0 +1,53 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { curve } from '../../server/stats/curve.js';
+import { metrics } from '../../server/stats/metrics.js';
+import { bestF1 } from '../../server/stats/thresholds.js';
+
+const rows = fc.array(
+  fc.record({
+    decision: fc.constantFrom('flag', 'pass', 'abstain'),
+    score: fc.nat(10).map((n) => n / 10),
+    label: fc.constantFrom('unsupported', 'supported', 'insufficient'),
+    weight: fc.constant(1),
+  }),
+  { maxLength: 40, size: 'max' },
+);
+const always = (check) => fc.assert(fc.property(rows, check), { seed: 1, numRuns: 150 });
+
+test('the order of rows changes no figure', () => {
+  const all = (sample) => [metrics(sample), curve(sample), bestF1(sample)];
+  always((sample) => {
+    expect(all(sample.toReversed())).toEqual(all(sample));
+  });
+});
+
+test('every interval holds its value, inside 0 and 1', () => {
+  always((sample) => {
+    for (const { low, value, high } of Object.values(metrics(sample)).filter(Boolean)) {
+      const ordered = [0, low, value, high, 1];
+      expect(ordered.toSorted((a, b) => a - b)).toEqual(ordered);
+    }
+  });
+});
+
+test('ROC AUC is the chance that a failure outscores a sound interaction', () => {
+  always((sample) => {
+    const scores = (label) =>
+      sample.filter((row) => row.label === label && row.decision !== 'abstain').map(({ score }) => score);
+    const pairs = scores('unsupported').flatMap((bad) =>
+      scores('supported').map((good) => (Math.sign(bad - good) + 1) / 2),
+    );
+    const expected = pairs.length
+      ? expect.closeTo(pairs.reduce((sum, win) => sum + win) / pairs.length, 10)
+      : null;
+    expect(curve(sample).rocAuc).toEqual(expected);
+  });
+});
+
+test('abstaining instead of passing never raises recall', () => {
+  always((sample) => {
+    const timid = sample.map((row) => (row.decision === 'pass' ? { ...row, decision: 'abstain' } : row));
+    expect(metrics(timid).recall).toEqual(metrics(sample).recall);
+  });
+});
