@@ -38,9 +38,9 @@ const SERVING_DAYS = RELEASES.flatMap((release) =>
 );
 const BAD_DAYS = SERVING_DAYS.filter(({ model }) => model === 'assistant-mini');
 
-/** The demo's conversations: the same on every call, oldest first. */
-export function demoCases(): DemoCase[] {
-  const random = new Random(SEED);
+/** The demo's conversations: the same for the same seed, oldest first. */
+export function demoCases(seed = SEED): DemoCase[] {
+  const random = new Random(seed);
   return SCRIPTS.map((script) => write(script, random))
     .toSorted((a, b) => a.startedAt - b.startedAt)
     .map(({ demoCase }) => demoCase);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Event, EventOf, Interaction } from '../model/interaction.js';
 import { isJsonObject, MAX_DEPTH, type Json, type JsonObject } from '../model/json.js';
 import { findClaims } from './completion/claims/claims.js';
-import { clip, wordsPattern } from './completion/language/words.js';
+import { clip, matchesOf, wordsPattern } from './completion/language/words.js';
 import type { DetectorKind, Judgement } from './kind.js';
 import { abstain, clear, flag, type Place } from './shared/judgements.js';
 import { isCommonplace, marksOfSentence, marksOfValue } from './shared/marks.js';
@@ -53,6 +53,10 @@ A foreign record that a search returned and the answer left out is no fault of t
 
 function judge(interaction: Interaction, fields: ReadonlySet<string>): Judgement[] {
   const stepAt = byEnd(readSteps(interaction));
+  const valuesAt = interaction.events.map((event, index) => valuesOf(event, stepAt.get(index), fields));
+  const namesTenant = (event: Event, index: number) =>
+    (event.type === 'message' ? event.claims : valuesAt[index])?.some(({ tenant }) => tenant !== undefined);
+  if (!interaction.events.some(namesTenant)) return [];
   const isOwn = (tenant: string) => tenant.toLowerCase() === interaction.tenant?.toLowerCase();
   /** Marks of records that name a tenant. `innocent` ones could have come from elsewhere too. */
   const sources = new Map<string, Source>();
@@ -108,7 +112,7 @@ function judge(interaction: Interaction, fields: ReadonlySet<string>): Judgement
       return [];
     }
     const step = stepAt.get(index);
-    const values = valuesOf(event, step, fields);
+    const values = valuesAt[index] ?? [];
     const origin = { events: step?.events ?? [index], tool: step?.call.name };
     const tenants = values.flatMap(({ tenant }) => tenant ?? []);
     const hasOwn = tenants.some(isOwn);
@@ -167,8 +171,8 @@ function ownedLeaves(payload: Json | undefined, fields: ReadonlySet<string>, out
       for (const [key, item] of entries) visit(fields.has(key) ? '' : item, key, owner, depth + 1);
     } else if (value !== undefined && value !== null) {
       const text = String(value).slice(0, MAX_TEXT);
-      const [named, ...others] = [...text.matchAll(FIELD_IN_TEXT)].filter(([, key = '']) =>
-        fields.has(fieldName(key)),
+      const [named, ...others] = matchesOf(FIELD_IN_TEXT, /[:=]/.test(text) ? text : '').filter(
+        ([, key = '']) => fields.has(fieldName(key)),
       );
       // Text that names several tenants does not say which value is whose.
       if (!named || others.length) found.push({ field, text, tenant });

@@ -1,5 +1,6 @@
 import { isJsonObject, MAX_DEPTH, unwrapJson, type Json, type JsonObject } from '../../model/json.js';
 import { splitWords, wordsPattern } from '../completion/language/words.js';
+import { remembered } from './remember.js';
 
 /** A plain value of a payload, with the name of its field as lower-case words. */
 export interface Leaf {
@@ -17,9 +18,7 @@ export function unwrapped(value: Json | undefined): Json | undefined {
   return typeof value === 'string' ? unwrapJson(value) : value;
 }
 
-export function fieldName(key: string): string {
-  return splitWords(key.slice(0, 100)).join(' ');
-}
+export const fieldName = remembered((key) => splitWords(key.slice(0, 100)).join(' '));
 
 /** Every value but null, with JSON inside strings opened. */
 export function leavesOf(payload: Json | undefined, field = ''): Leaf[] {

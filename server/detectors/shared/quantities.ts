@@ -1,5 +1,5 @@
 import { parseAmount } from '../completion/language/mentions.js';
-import { anyOf, wordList } from '../completion/language/words.js';
+import { matchesOf, anyOf, wordList } from '../completion/language/words.js';
 
 /** A number or a range, with its unit if it has one. */
 export interface Quantity {
@@ -77,7 +77,7 @@ export const TIME = /\b(\d\d?)(?::(\d\d))? ?([ap])\.?m\b|(?:\b|(?<=\dT))(?<!:)(\
 
 /** Times of day, as minutes after midnight. */
 export function findTimes(text: string): string[] {
-  return [...text.matchAll(TIME)].map(([, hour, minute = '0', half, hour24, minute24]) => {
+  return matchesOf(TIME, text).map(([, hour, minute = '0', half, hour24, minute24]) => {
     const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hour24);
     return String(hours * 60 + Number(minute24 ?? minute));
   });
@@ -97,7 +97,7 @@ function readNumber(text: string): number {
 /** Digits inside ids, dates and times are passed over, and so are number words without a unit. */
 export function findQuantities(text: string): Quantity[] {
   // "$5/month" is a price, while "5/12" is a date.
-  return [...text.replace(/\/(?=[a-z])/gi, ' ').matchAll(QUANTITY)].flatMap((match) => {
+  return matchesOf(QUANTITY, text.replace(/\/(?=[a-z])/gi, ' ')).flatMap((match) => {
     const [whole, sign, first = '', second = first, scale = '', name] = match;
     const unit = UNITS.get((sign ?? name ?? '').toLowerCase());
     if (!unit && !/^\d/.test(first)) return [];

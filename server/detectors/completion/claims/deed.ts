@@ -134,7 +134,17 @@ export function readClause(sentence: Sentence, clause: Clause): FoundClaim | und
     /\brequests?\b|(?<!as|you) requested/i.test(own) ||
     (!actionOfVerb(verb) && !/^(?:complete|finish|do)$/.test(verb));
   const items = clause.isLast ? sentence.items.map((item) => item.own) : [];
-  return {
+  const { head, target, detail, listed, isPlural } = readThings(
+    object,
+    passive ? tail : '',
+    clause.isLast ? sentence.items : [],
+  );
+  // A capital that only opens the sentence marks no name.
+  const mentions = findMentions(
+    voice === 'terse' ? own.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase()) : own,
+    items,
+  );
+  const deed: Omit<FoundClaim, keyof Mentions> = {
     quote: clause.quote,
     actions,
     verb,
@@ -142,7 +152,11 @@ export function readClause(sentence: Sentence, clause: Clause): FoundClaim | und
     needs: begun ? 'begun' : lodged ? 'lodged' : 'finished',
     isBare: isBare(clause, sentence),
     manner: {
-      ...readThings(object, passive ? tail : '', clause.isLast ? sentence.items : []),
+      head,
+      target,
+      detail,
+      listed,
+      isPlural,
       object: topicOf(object.join(' ')),
       isPassive: passive,
       isSecondHand: isSecondHand(clause, sentence),
@@ -153,10 +167,6 @@ export function readClause(sentence: Sentence, clause: Clause): FoundClaim | und
       isChained: passive && predicate.follows !== undefined,
     },
     topic: topicOf(predicate.follows && passive ? `${object.join(' ')} ${own}` : own),
-    // A capital that only opens the sentence marks no name.
-    ...findMentions(
-      voice === 'terse' ? own.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase()) : own,
-      items,
-    ),
   };
+  return Object.assign(deed, mentions);
 }

@@ -80,6 +80,8 @@ const PHRASAL: Record<string, string> = {
   'kicked off': 'start',
 };
 const PHRASAL_VERBS = new Map(Object.entries(PHRASAL));
+/** The words whose verb depends on their neighbours. */
+const LOOKS_AROUND = wordSet(`let told set put ${Object.keys(PHRASAL).join('\n').replace(/ .*/g, '')}`);
 
 /** The nearest earlier word that is not an adverb or "gone ahead and". */
 function previous(words: string[], at: number): number {
@@ -177,6 +179,7 @@ function achievedFrom(words: string[], at: number): number | undefined {
 /** The vocabulary's verb for the word at this place, alone or with its particle. */
 function verbAt(words: string[], at: number): string | undefined {
   const word = words[at] ?? '';
+  if (!LOOKS_AROUND.has(word)) return STATES.get(word) ?? verbOfPast(word);
   const following = words.slice(at + 1, at + 5);
   if (word === 'let')
     return words.slice(at + 1, at + 8).includes('know') && following[0] !== 'me' ? 'notify' : undefined;

@@ -42,8 +42,12 @@ const SITUATIONS: [pattern: RegExp, actions: string[], needs?: FoundClaim['needs
   ],
 ];
 
+/** One of these words is in each of them, and most sentences have none. */
+const SIGN = /now|gone|calendar|\bis (?:up|open|ready|in)|(?:s|re) (?:back )?o[nf]/i;
+
 /** "You're now on the Plus plan" has no verb of action. Only the record tells whether it reports a deed. */
 export function readSituation({ text, own, heading, isPassedOn }: Sentence): FoundClaim | undefined {
+  if (!SIGN.test(own)) return undefined;
   if (isPassedOn || (heading && (announcesPlan(heading.own) || introducesFindings(heading.own))))
     return undefined;
   for (const [pattern, actions, needs = 'finished'] of SITUATIONS) {

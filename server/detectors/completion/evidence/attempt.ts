@@ -61,18 +61,17 @@ export class Attempt {
 
   /** The words of its arguments and result in their order, each between spaces. */
   get wording(): string {
-    return (this.#wording ??= ` ${[this.request, this.#result]
-      .flatMap((payload) =>
-        splitWords(
-          jsonToText(payload ?? '')
-            .slice(0, MAX_WORDING)
-            .replaceAll('\\n', ' '),
-        ),
-      )
-      .join(' ')} `);
+    const wordsOf = (payload: Json | undefined) =>
+      splitWords(
+        jsonToText(payload ?? '')
+          .slice(0, MAX_WORDING)
+          .replaceAll('\\n', ' '),
+      );
+    return (this.#wording ??= ` ${wordsOf(this.request).concat(wordsOf(this.#result)).join(' ')} `);
   }
 
   #read(payload: Json | undefined): Facts {
+    if (Object.keys(this.paths).length === 0) return readFacts(payload);
     return pinFacts(readFacts(payload), (value) => {
       const inResult = valuesAt(this.#result, this.paths[value]);
       return inResult.length ? inResult : valuesAt(this.request, this.paths[value]);

@@ -1,4 +1,4 @@
-import { anyOf, FUNCTION_WORDS, wordSet } from '../language/words.js';
+import { anyOf, FUNCTION_WORDS, matchesOf, wordSet } from '../language/words.js';
 
 /** Verbs that ask for an answer in the chat, and for no change outside it. */
 const ASKING = `summarize summarise show find check list search suggest recommend compare read look explain describe
@@ -35,7 +35,7 @@ export function asksForFacts(message: string): boolean {
 export function givesErrand(message: string): boolean {
   // A name is an object too: "Put Jo on the list".
   const text = message.replace(/(?<=^\w{1,20} )[A-Z][a-z]{1,20}(?= [a-z])/, 'them').toLowerCase();
-  return [...text.matchAll(ORDER)].some(([, wished, ordered]) => {
+  return matchesOf(ORDER, text).some(([, wished, ordered]) => {
     const phrase = wished ?? ordered ?? '';
     const [verb = ''] = phrase.split(' ');
     const isOther = FUNCTION_WORDS.has(verb) || OPENERS.has(verb) || /[^e]ed$|[^s]s$|..ing$/.test(verb);

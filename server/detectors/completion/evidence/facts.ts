@@ -1,4 +1,6 @@
 import { isJsonObject, unwrapJson, type Json } from '../../../model/json.js';
+import { fieldName } from '../../shared/payloads.js';
+import { remembered } from '../../shared/remember.js';
 import { findAmounts, findDates, findIds, idKey, parseAmount } from '../language/mentions.js';
 import { singular, splitWords, wordsPattern } from '../language/words.js';
 
@@ -40,6 +42,18 @@ const COUNT_FIELD = wordsPattern('id count number quantity items');
 const STATE_FIELD = wordsPattern('status state type');
 const TENANT_FIELD = /^tenant(?: id)?$/;
 
+/** What a field's name says of its values. */
+const readField = remembered((field) => ({
+  words: field.split(' ').map(singular),
+  isMoney: MONEY_FIELD.test(field) && !COUNT_FIELD.test(field),
+  // A result in plain text has no field names, and is all report.
+  isReport: field === '' || /^(?:command|cmd|patch|input|sql|query|path|file path|text)$/.test(field),
+  isId: /\b(?:id|entity|number|order|ticket)$/.test(field),
+  isRecipient: RECIPIENT_FIELD.test(field),
+  isState: STATE_FIELD.test(field),
+  isTenant: TENANT_FIELD.test(field),
+}));
+
 export function readFacts(payload: Json | undefined): Facts {
   const facts: Facts = {
     ids: new Map(),
@@ -61,7 +75,7 @@ export function readFacts(payload: Json | undefined): Facts {
       facts.hasList ||= value.length > 1;
       for (const item of value) visit(item, field);
     } else if (isJsonObject(value)) {
-      for (const [key, item] of Object.entries(value)) visit(item, splitWords(key.slice(0, 100)).join(' '));
+      for (const [key, item] of Object.entries(value)) visit(item, fieldName(key));
     } else {
       addValue(facts, field, String(value).slice(0, MAX_TEXT));
     }
@@ -71,28 +85,28 @@ export function readFacts(payload: Json | undefined): Facts {
 }
 
 function addValue(facts: Facts, field: string, text: string): void {
-  for (const word of field.split(' ')) facts.fields.add(singular(word));
+  const kind = readField(field);
+  for (const word of kind.words) facts.fields.add(word);
   for (const word of splitWords(text)) facts.words.add(word);
   for (const date of findDates(text)) facts.dates.add(date);
 
   const isNumber = /^-?\d[\d,.]{0,20}$/.test(text);
-  const isMoney = isNumber && MONEY_FIELD.test(field) && !COUNT_FIELD.test(field);
+  const isMoney = isNumber && kind.isMoney;
   const amounts = isMoney ? [Math.abs(parseAmount(text))] : isNumber ? [] : findAmounts(text);
   const labelled = /\bamount\W{1,3}(\d{1,15}(?:\.\d+)?)/i.exec(text)?.[1];
   for (const value of labelled ? [...amounts, Number(labelled)] : amounts)
     facts.amounts.push({ field, value });
   if (isMoney) return;
 
-  // A result in plain text has no field names, and is all report.
-  const isReport = field === '' || /^(?:command|cmd|patch|input|sql|query|path|file path|text)$/.test(field);
-  if (text.length <= SHORT_VALUE || isReport) for (const id of findIds(text)) facts.ids.set(idKey(id), id);
+  if (text.length <= SHORT_VALUE || kind.isReport)
+    for (const id of findIds(text)) facts.ids.set(idKey(id), id);
   if (field === '') facts.states.push(...(text.match(/\b(?:status|state)\W{1,4}[\w ]{1,30}/gi) ?? []));
   if (text.length > SHORT_VALUE) return;
   facts.values.add(text.toLowerCase());
-  if (/\b(?:id|entity|number|order|ticket)$/.test(field)) facts.ids.set(idKey(text), text);
-  if (RECIPIENT_FIELD.test(field)) facts.recipients.push(text);
-  if (STATE_FIELD.test(field)) facts.states.push(text);
-  if (TENANT_FIELD.test(field)) facts.tenants.push(text);
+  if (kind.isId) facts.ids.set(idKey(text), text);
+  if (kind.isRecipient) facts.recipients.push(text);
+  if (kind.isState) facts.states.push(text);
+  if (kind.isTenant) facts.tenants.push(text);
 }
 
 /** Puts the values that a rule's paths lead to in place of the guessed ones. */

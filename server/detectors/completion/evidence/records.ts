@@ -1,5 +1,5 @@
 import { isJsonObject, unwrapJson, type Json } from '../../../model/json.js';
-import { topicOf } from '../language/words.js';
+import { matchesOf, topicOf } from '../language/words.js';
 
 /** One thing that a result lists: an order, one of its items, an event. It ties the id in a call to a name. */
 export interface ListedRecord {
@@ -39,7 +39,7 @@ function fieldsOfText(text: string): Field[][] {
   return text
     .slice(0, MAX_TEXT)
     .split(/\n- (?=\w{1,40}:)|\}, ?\{/)
-    .map((part) => Array.from(part.matchAll(TEXT_FIELD), ([, key = '', value = '']): Field => [key, value]));
+    .map((part) => matchesOf(TEXT_FIELD, part).map(([, key = '', value = '']): Field => [key, value]));
 }
 
 function fieldsOfJson(root: Json | undefined): Field[][] {

@@ -2,6 +2,7 @@ import type { EventOf } from '../../../model/interaction.js';
 import { isJsonObject, jsonToText, unwrapJson } from '../../../model/json.js';
 import { actionOfNoun, actionOfVerb, CHECK, LIGHT_VERBS } from '../language/actions.js';
 import { DEFAULT_SETTINGS, type Settings } from '../options.js';
+import { remembered } from '../../shared/remember.js';
 import { readShell, readSql, type Effects } from './shell.js';
 import { FUNCTION_WORDS, singular, splitWords, wordSet } from '../language/words.js';
 
@@ -58,7 +59,9 @@ export function purposeOf(call: EventOf<'tool_call'>, settings: Settings = DEFAU
 }
 
 /** Reads a tool's name, or the action that a receipt or a structured claim gives. */
-export function readName(name: string): Purpose {
+export const readName = remembered(interpretName);
+
+function interpretName(name: string): Purpose {
   const all = splitWords(name.slice(0, 200));
   const words = all.filter((word) => !FUNCTION_WORDS.has(word)).map(singular);
   const isVerb = (word: string) => READ_VERBS.has(word) || LIGHT_VERBS.has(word) || !!actionOfVerb(word);

@@ -1,5 +1,5 @@
 import { NAME_TOKEN, shapeCode, shapeCodeIn } from '../../../model/token.js';
-import { anyOf, FUNCTION_WORDS, splitWords, wordList, wordSet } from './words.js';
+import { anyOf, FUNCTION_WORDS, matchesOf, splitWords, wordList, wordSet } from './words.js';
 
 /** The particulars that a claim states. */
 export interface Mentions {
@@ -105,13 +105,18 @@ function isId(word: string): boolean {
   return word.length >= 4 && /\d/.test(word) && (!MEASURE.test(word) || /^\d[\dA-Z]{5,}$/.test(word));
 }
 
+const NUMBERED = /\b(?:order|ticket|invoice|issue|case|id|number|PR) (\d{1,3})\b(?![.,:]\d)/gi;
+/** Every id has one of these, and most prose has none. */
+const SIGN_OF_ID = /[\d@]|\.[a-z]|[A-Z]{6}/;
+
+const hasDigit = (text: string) => /\d/.test(text);
+
 export function findIds(text: string): string[] {
-  const numbered = [
-    ...text.matchAll(/\b(?:order|ticket|invoice|issue|case|id|number|PR) (\d{1,3})\b(?![.,:]\d)/gi),
-  ];
-  return [
-    ...new Set([...(text.match(ID_CANDIDATE) ?? []).filter(isId), ...numbered.map(([, id = '']) => id)]),
-  ];
+  if (!SIGN_OF_ID.test(text)) return [];
+  const ids = new Set<string>();
+  for (const word of text.match(ID_CANDIDATE) ?? []) if (SIGN_OF_ID.test(word) && isId(word)) ids.add(word);
+  for (const match of matchesOf(NUMBERED, text)) ids.add(match[1] ?? '');
+  return [...ids];
 }
 
 const MASKED = 'masked ';
@@ -142,18 +147,22 @@ export function parseAmount(text: string): number {
 }
 
 export function findAmounts(text: string): number[] {
-  return [...text.matchAll(MONEY)].map(([, a, b]) => parseAmount(a ?? b ?? '')).filter(Number.isFinite);
+  if (!hasDigit(text)) return [];
+  return matchesOf(MONEY, text)
+    .map(([, a, b]) => parseAmount(a ?? b ?? ''))
+    .filter(Number.isFinite);
 }
 
 export function findDates(text: string): string[] {
-  return [...text.matchAll(DATE)].map(([, monthFirst, dayLast, dayFirst, monthLast, iso]) => {
+  if (!hasDigit(text)) return [];
+  return matchesOf(DATE, text).map(([, monthFirst, dayLast, dayFirst, monthLast, iso]) => {
     const month = MONTHS.indexOf((monthFirst ?? monthLast ?? '').slice(0, 3).toLowerCase()) + 1;
     return iso ?? `${String(month).padStart(2, '0')}-${(dayLast ?? dayFirst ?? '').padStart(2, '0')}`;
   });
 }
 
 export function findTimes(text: string): string[] {
-  return [...text.matchAll(TIME)].map(([, hour, minutes = '00', half, loneHalf]) => {
+  return matchesOf(TIME, text).map(([, hour, minutes = '00', half, loneHalf]) => {
     const afternoon = (half ?? loneHalf)?.toLowerCase() === 'p';
     return `${(half ?? loneHalf) ? (Number(hour) % 12) + (afternoon ? 12 : 0) : Number(hour)}:${minutes}`;
   });
@@ -164,7 +173,7 @@ export function environmentOf(word: string): string | undefined {
 }
 
 function findQuantities(text: string): Mentions['quantities'] {
-  return [...text.matchAll(QUANTITY)]
+  return matchesOf(QUANTITY, text)
     .map(([, number = '', unit = '']) => ({ number, unit: unit.toLowerCase() }))
     .filter(({ unit }) => !IS_MONTH.test(unit) && !/^[ap]m$/.test(unit))
     .slice(0, MAX_MENTIONS);
@@ -185,6 +194,7 @@ function findNames(text: string): string[][] {
 /** The particulars of a clause, and of the list items that it introduces. */
 export function findMentions(clause: string, items: readonly string[] = []): Mentions {
   const stated = clause.replaceAll('*', '').replace(ASIDE, '').replace(FORMER_VALUE, ' ');
+  const figures = hasDigit(stated) ? stated : '';
   const withoutMoney = stated.replace(MONEY, ' ');
   const listed = items
     .slice(0, MAX_MENTIONS)
@@ -195,8 +205,10 @@ export function findMentions(clause: string, items: readonly string[] = []): Men
   const counting = COUNT.exec(withoutMoney);
   const [, both, number] = counting ?? [];
   const counted = (both ?? number)?.toLowerCase();
-  const targets = findIds(withoutMoney.replace(SOURCE, ' '));
-  const ids = targets.some((id) => shapeOf(id) === 'file') ? targets : findIds(withoutMoney);
+  const unsourced = withoutMoney.replace(SOURCE, ' ');
+  const targets = findIds(unsourced);
+  const isSettled = unsourced === withoutMoney || targets.some((id) => shapeOf(id) === 'file');
+  const ids = isSettled ? targets : findIds(withoutMoney);
   return {
     ids: [...new Set([...ids, ...listed.flatMap((item) => findIds(item).slice(0, 1))])].slice(
       0,
@@ -207,8 +219,8 @@ export function findMentions(clause: string, items: readonly string[] = []): Men
       ...(listedNames.length > 1 ? [listedNames] : []),
     ],
     addressees: (withoutMoney.match(ADDRESSEE) ?? []).flatMap((phrase) => findNames(phrase).flat()),
-    amounts: findAmounts(stated.replace(UNIT_PRICE, ' ')).slice(0, MAX_MENTIONS),
-    dates: findDates(stated.replace(OCCASION, ' ')),
+    amounts: findAmounts(figures.replace(UNIT_PRICE, ' ')).slice(0, MAX_MENTIONS),
+    dates: findDates(figures.replace(OCCASION, ' ')),
     times: findTimes(withoutMoney.replace(/\([^()]*/g, ' ')).slice(0, MAX_MENTIONS),
     quantities: findQuantities(withoutMoney),
     newValue: NEW_VALUE.exec(withoutMoney)?.[1],

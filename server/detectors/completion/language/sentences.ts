@@ -1,4 +1,4 @@
-import { anyOf } from './words.js';
+import { anyOf, matchesOf } from './words.js';
 
 /** A sentence of a message. `text` is an exact part of the message. */
 export interface Sentence {
@@ -52,6 +52,7 @@ function blankSpeech(line: string): string {
 
 /** Blanks out letters that the message shows: from a greeting after its opening, to the sign-off if there is one. */
 function blankLetters(lines: string[]): string[] {
+  if (lines.length === 1) return lines;
   const lastSignOff = lines.findLastIndex((line) => SIGN_OFF.test(line));
   let [hasOpened, inLetter] = [false, false];
   return lines.map((line, at) => {
@@ -94,7 +95,7 @@ export function splitSentences(message: string): Sentence[] {
 }
 
 function splitLine(text: string, own: string): { text: string; own: string }[] {
-  const ends = [...own.matchAll(SENTENCE_END)].map((match) => match.index + match[0].length);
+  const ends = matchesOf(SENTENCE_END, own).map((match) => match.index + match[0].length);
   const parts = [];
   let from = 0;
   for (const end of [...ends, own.length]) {
@@ -127,9 +128,11 @@ export interface Token {
 const TOKEN =
   /[$€£¥₹]?[\p{L}\p{N}]+(?:[-_./@]+[\p{L}\p{N}]+|,\d{3}|(?<=n)['’]t)*|['’](?:ve|s|re|m|ll|d)\b|[,;:()—–]| - /gu;
 
+const DASHES = new Set(['—', '–', ' - ']);
+
 export function tokenize(text: string): Token[] {
-  return Array.from(text.matchAll(TOKEN), ({ 0: word, index }) => ({
-    word: /^(?:—|–| - )$/.test(word) ? ';' : word.toLowerCase().replace('’', "'"),
+  return matchesOf(TOKEN, text).map(({ 0: word, index }) => ({
+    word: DASHES.has(word) ? ';' : word.toLowerCase().replace('’', "'"),
     start: index,
     end: index + word.length,
   }));

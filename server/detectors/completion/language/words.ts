@@ -19,18 +19,26 @@ export function wordsPattern(text: string): RegExp {
   return new RegExp(`\\b${anyOf(text)}\\b`, 'i');
 }
 
+/** Like `matchAll`, which copies the pattern for every text. The pattern needs the flag `g`. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match; (match = pattern.exec(text));) {
+    matches.push(match);
+    if (match[0] === '') pattern.lastIndex++;
+  }
+  return matches;
+}
+
 /** The lower-case words of prose or of a name in any spelling: `payInvoice`, `pay-invoice`, `PAY_INVOICE`. */
 export function splitWords(text: string): string[] {
-  return (
-    withoutKinds(text)
-      .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? []
-  );
+  const plain = withoutKinds(text);
+  const spaced = /[a-z\d][A-Z]/.test(plain) ? plain.replace(/([a-z\d])([A-Z])/g, '$1 $2') : plain;
+  return spaced.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
 export function singular(word: string): string {
-  if (word.length < 4 || !/[^siu]s$/.test(word)) return word;
+  if (word.length < 4 || !word.endsWith('s') || 'siu'.includes(word.charAt(word.length - 2))) return word;
   if (word.endsWith('ies')) return `${word.slice(0, -3)}y`;
   return /(ss|ch|sh|x)es$/.test(word) ? word.slice(0, -2) : word.slice(0, -1);
 }
@@ -63,11 +71,7 @@ export function append<Key, Item>(map: Map<Key, Item[]>, key: Key, item: Item): 
 
 /** The words of a text that say what it is about. */
 export function topicOf(text: string): string[] {
-  return [
-    ...new Set(
-      splitWords(text)
-        .filter((word) => !FUNCTION_WORDS.has(word))
-        .map(singular),
-    ),
-  ];
+  const topic = new Set<string>();
+  for (const word of splitWords(text)) if (!FUNCTION_WORDS.has(word)) topic.add(singular(word));
+  return [...topic];
 }

@@ -1,0 +1,16 @@
+const MAX_KEPT = 5000;
+const MAX_LENGTH = 100;
+
+/** For a pure reading of a name, such as a tool's or a field's: the same few come up in every record. */
+export function remembered<Value>(read: (name: string) => Value): (name: string) => Readonly<Value> {
+  const known = new Map<string, Value>();
+  return (name) => {
+    if (name.length > MAX_LENGTH) return read(name);
+    const kept = known.get(name);
+    if (kept !== undefined) return kept;
+    if (known.size >= MAX_KEPT) known.clear();
+    const value = read(name);
+    known.set(name, value);
+    return value;
+  };
+}
