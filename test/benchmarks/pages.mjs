@@ -1,0 +1,67 @@
+import { duration, heading, median, number, report, seconds } from './support/figures.mjs';
+import { ask, serve } from './support/saydo.mjs';
+import { LABELLED, trafficOf } from './support/traffic.mjs';
+
+const PAGES = {
+  List: 'interactions',
+  'Filter by verdict': 'interactions?verdict=unsupported',
+  'Filter by label': 'interactions?label=unsupported',
+  'Filter: not labelled': 'interactions?label=none',
+  'Filter by tool': 'interactions?tool=issue_refund',
+  'Filter by tenant': 'interactions?tenant=tenant+7',
+  'Filter by the oldest release': 'interactions?release=release+0',
+  'Search for a common word': 'interactions?q=order',
+  'Search for one id': 'interactions?q=i10000007',
+  Evaluation: 'evaluate',
+  Monitor: 'monitor',
+  Overview: '',
+};
+
+/** These read all that they sum up, and have no target. */
+const GROWING = {
+  'Exact total of a filter': 'interactions?verdict=unsupported&whole=yes',
+  'Search to the end': 'interactions?q=i10000007&whole=yes',
+  'Corrected rate': 'monitor?corrected=yes',
+  'Monitor, by the hour': 'monitor?period=day',
+  Inbox: 'inbox',
+  Instrumentation: 'instrumentation',
+};
+
+/** Labels the item in hand, and follows the redirect to the next. */
+function labeller(project) {
+  const post = (path, fields) =>
+    ask(`${project}/queues/sample/${path}`, { method: 'POST', body: new URLSearchParams(fields) });
+  let page;
+  return async () => {
+    page ??= await post('start', {});
+    const [item] = /review\/\d+(?=")/.exec(page);
+    page = await post(item, { label: 'supported', guideline: 1 });
+  };
+}
+
+/** The two projects take turns, so that other work on the machine slows both alike. */
+async function compare(name, visits, repeats, atMost) {
+  const times = visits.map(() => []);
+  for (let round = 0; round <= repeats; round++)
+    for (const [at, visit] of visits.entries()) times[at].push(await seconds(visit));
+  const [small, large] = times.map(([_first, ...rest]) => median(rest));
+  report(name, `${duration(large)} against ${duration(small)}`, { value: large / small, atMost });
+}
+
+export async function measure(options) {
+  if (!options.engines.includes('server')) return;
+  const size = Math.max(LABELLED, options.scaled(1_000_000));
+  heading(
+    `Pages at ${number(size)} interactions against ${number(LABELLED)}, both with ${number(2 * LABELLED)} labels`,
+  );
+  const [small, large] = [await trafficOf(LABELLED), await trafficOf(size)];
+  const projects = [];
+  for (const { env } of [small, large]) projects.push(`${(await serve(env)).url}/projects/default`);
+  const visits = (path) => projects.map((project) => () => ask(`${project}/${path}`));
+
+  report('Drawing the sample', `${duration(large.draw.seconds)}, ${number(large.draw.megabytes)} MB`);
+  report('First evaluation after the draw', duration(await seconds(visits('evaluate')[1])));
+  await compare('Label and next item', projects.map(labeller), 15, 3);
+  for (const [name, path] of Object.entries(PAGES)) await compare(name, visits(path), 7, 3);
+  for (const [name, path] of Object.entries(GROWING)) await compare(name, visits(path), 1);
+}

@@ -1,0 +1,95 @@
+// Databases and processes of the benchmark's own, which are removed when a part ends.
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import pg from 'pg';
+
+const MAIN = 'dist/server/main.js';
+const cleanups = [];
+
+export const ENGINE_NAMES = { embedded: 'the embedded engine', server: 'a Postgres server' };
+
+export function atEnd(cleanup) {
+  cleanups.push(cleanup);
+}
+
+export async function cleanUp() {
+  while (cleanups.length) await cleanups.pop()();
+}
+
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'saydo-bench-'));
+  atEnd(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export async function connected(url, work) {
+  const client = new pg.Client(url);
+  await client.connect();
+  return work(client).finally(() => client.end());
+}
+
+const onServer = (sql) => connected(process.env.DATABASE_URL, (client) => client.query(sql));
+
+/** The settings of a new database, as environment variables. */
+export async function emptyDatabase(engine) {
+  if (engine === 'embedded') return { DATABASE_URL: '', SAYDO_DATA: scratchFolder() };
+  const name = `saydo_bench_${randomBytes(6).toString('hex')}`;
+  await onServer(`create database ${name}`);
+  atEnd(() => onServer(`drop database ${name} with (force)`));
+  return { DATABASE_URL: Object.assign(new URL(process.env.DATABASE_URL), { pathname: `/${name}` }).href };
+}
+
+/** The same, with Saydo's tables. */
+export async function newDatabase(engine) {
+  const env = await emptyDatabase(engine);
+  await saydo(env, ['export']);
+  return env;
+}
+
+/** Starts a program, and returns it with a promise of its end and a way to end it. */
+export function start(program, args, options) {
+  const child = spawn(program, args, options);
+  const ended = once(child, 'close');
+  const stop = () => (child.kill(), ended);
+  atEnd(stop);
+  return { child, ended, stop };
+}
+
+export function launch(env, args, output = 'ignore') {
+  const preload = ['--require', join(import.meta.dirname, 'peak-memory.cjs')];
+  return start(process.execPath, [...preload, MAIN, ...args], {
+    env: { ...process.env, ...env },
+    stdio: ['pipe', output, 'pipe', 'pipe'],
+  });
+}
+
+/** Runs a command, and returns its seconds from start to exit and its peak resident memory. */
+export async function saydo(env, args, input) {
+  const started = performance.now();
+  const { child, ended } = launch(env, args);
+  child.stdin.end(input);
+  const [errors, kilobytes, [code]] = await Promise.all([text(child.stderr), text(child.stdio[3]), ended]);
+  if (code !== 0) throw new Error(`saydo ${args.join(' ')} failed: ${errors}`);
+  return { seconds: (performance.now() - started) / 1000, megabytes: kilobytes / 1024 };
+}
+
+export async function serve(env) {
+  const { child, ended, stop } = launch(env, ['serve', '--port', '0'], 'pipe');
+  child.stderr.pipe(process.stderr);
+  const [url] = /http:\S+/.exec(await Promise.race([once(child.stdout, 'data'), ended])) ?? [];
+  if (!url) throw new Error('The server did not start.');
+  return { url, stop };
+}
+
+/** The body of a reply that must succeed. */
+export async function ask(url, options) {
+  const response = await fetch(url, options);
+  const body = await response.text();
+  if (!response.ok) throw new Error(`${url} answered ${response.status}: ${body.slice(0, 300)}`);
+  return body;
+}
