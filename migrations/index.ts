@@ -8,6 +8,7 @@ import * as privacy from './006-privacy.js';
 import * as imports from './007-imports.js';
 import * as live from './008-live.js';
 import * as monitor from './009-monitor.js';
+import * as scale from './010-scale.js';
 
 /** In order. A released migration is never edited, and none imports application code. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -20,4 +21,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '007-imports': imports,
   '008-live': live,
   '009-monitor': monitor,
+  '010-scale': scale,
 };

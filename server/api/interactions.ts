@@ -8,7 +8,7 @@ import { versionName } from '../model/names.js';
 import { resultSchema } from '../model/result.js';
 import { importInteractions } from '../workflows/import-interactions.js';
 import { inspectInteraction } from '../workflows/inspect.js';
-import { listInteractions } from '../workflows/interactions.js';
+import { listInteractions } from '../workflows/listing.js';
 import { toRecord } from '../workflows/labels.js';
 import { checkRoute } from './check.js';
 import { route } from './route.js';

@@ -24,7 +24,7 @@ export function openFile(path: string): Upload {
     if (stats.isDirectory()) throw Object.assign(new Error(), { code: 'EISDIR' });
     accessSync(path, constants.R_OK);
     const bytes = (async function* () {
-      yield* createReadStream(path) as AsyncIterable<Buffer>;
+      yield* createReadStream(path, { highWaterMark: 256 * 1024 }) as AsyncIterable<Buffer>;
     })();
     return { name: path, size: stats.size, bytes };
   } catch (error) {

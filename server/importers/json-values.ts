@@ -79,7 +79,8 @@ class Piece {
 
   *finish(): Generator<Located<Json>> {
     const { line, size } = this;
-    const bytes = Buffer.concat(this.parts);
+    const [only] = this.parts;
+    const bytes = this.parts.length === 1 && Buffer.isBuffer(only) ? only : Buffer.concat(this.parts);
     this.parts = [];
     this.size = 0;
     if (size > MAX_RECORD_BYTES) {

@@ -29,8 +29,8 @@ export function readNative(raw: JsonObject): ImportedRecord {
 
   const unknown = Object.entries(fields).filter(([name]) => !Object.hasOwn(schema.shape, name));
   if (unknown.length) record.attributes = { ...Object.fromEntries(unknown), ...record.attributes };
-  record.events = record.events.map(
-    (event, index) => ({ ...(events as object[])[index], ...event }) as Event,
+  record.events = record.events.map((event, index) =>
+    Object.assign((events as Event[])[index] as Event, event),
   );
 
   return { interaction: { id: id ?? hashInteraction(record).content.slice(0, 24), ...record }, revision };
@@ -41,7 +41,11 @@ function tidyEvent(event: Json): Json {
   const tidy = withoutNulls(event, PAYLOADS);
   for (const name of ['type', 'role']) {
     const keyword = tidy[name];
-    if (typeof keyword === 'string' && (name === 'type' || tidy.type === 'message'))
+    if (
+      typeof keyword === 'string' &&
+      /[^a-z_]/.test(keyword) &&
+      (name === 'type' || tidy.type === 'message')
+    )
       tidy[name] = toIdentifier(keyword);
   }
   if (Array.isArray(tidy.claims)) {
@@ -52,6 +56,7 @@ function tidyEvent(event: Json): Json {
 
 /** Exporters write null for a field that has no value; in a payload, null is the value. */
 function withoutNulls(object: JsonObject, keep?: Set<string>): JsonObject {
+  if (!Object.values(object).includes(null)) return { ...object };
   return Object.fromEntries(
     Object.entries(object).filter(([name, value]) => value !== null || keep?.has(name)),
   );

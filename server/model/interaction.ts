@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ExactNumber, isJsonObject, type Json, type JsonObject } from './json.js';
-import { parseTime, TIME_HINT } from './time.js';
+import { isTime, TIME_HINT } from './time.js';
 
 export const MAX_EVENTS = 50_000;
 
@@ -21,7 +21,7 @@ const amount = z
   )
   .meta({ type: ['number', 'string'] });
 
-const time = z.string(TIME_HINT).refine((text) => parseTime(text) !== undefined, TIME_HINT);
+const time = z.string(TIME_HINT).refine(isTime, TIME_HINT);
 
 /** A value that is indexed and appears in URLs. */
 const key = word.pipe(

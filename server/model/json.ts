@@ -24,12 +24,14 @@ export function isJsonObject(value: unknown): value is JsonObject {
 
 // Doubles hold every decimal of up to 15 digits, so only longer runs and huge exponents need a look.
 const MAY_ROUND = /\d[\d.]{15}|\d[eE][+-]?\d{3}/;
+/** The same where a number can stand, so that a hex id in a string seldom counts. */
+const MAY_HOLD_ROUNDED = /(?:^|[:,[])\s*-?(?:\d[\d.]{15}|[\d.]{1,15}[eE][+-]?\d{3})/;
 
 /** `JSON.parse` that keeps every digit and refuses nesting that would overflow the stack later. */
 export function parseJson(text: string): Json {
   const value = JSON.parse(text) as Json;
   checkDepth(value, 0);
-  return MAY_ROUND.test(text) ? parseExactly(text) : value;
+  return MAY_ROUND.test(text) && MAY_HOLD_ROUNDED.test(text) ? parseExactly(text) : value;
 }
 
 /** The JSON object or array that `text` holds, else the text itself. Tools often send JSON as a string. */
@@ -45,7 +47,8 @@ export function unwrapJson(text: string): Json {
 function checkDepth(value: Json, depth: number): void {
   if (typeof value !== 'object' || value === null) return;
   if (depth >= MAX_DEPTH) throw new InputError(`nested more than ${MAX_DEPTH} levels deep`);
-  for (const child of Object.values(value)) checkDepth(child as Json, depth + 1);
+  if (Array.isArray(value)) for (const item of value) checkDepth(item, depth + 1);
+  else for (const key in value) checkDepth((value as JsonObject)[key] as Json, depth + 1);
 }
 
 /** Parses valid JSON again, with each number that would round swapped for a marked string and back. */
@@ -70,33 +73,43 @@ function rounds(literal: string): boolean {
 }
 
 /** `JSON.stringify` that writes exact numbers as numbers. Sorted keys give equal values equal text. */
-export function stringifyJson(
-  value: unknown,
-  options: { sortKeys?: boolean; indent?: boolean } = {},
-): string {
+export function stringifyJson(value: unknown, { sortKeys = false, indent = false } = {}): string {
+  if (!sortKeys && !holdsExact(value)) return JSON.stringify(value ?? null, null, indent ? 2 : undefined);
+  const colon = indent ? ': ' : ':';
   const write = (node: unknown, margin: string): string => {
+    if (typeof node === 'string') return quote(node);
     if (node instanceof ExactNumber) return node.text;
     if (typeof node !== 'object' || node === null || node instanceof Date)
       return JSON.stringify(node ?? null);
-    const inner = options.indent ? `${margin}  ` : '';
-    const wrap = (open: string, parts: string[], close: string) =>
-      parts.length === 0 ? open + close : open + inner + parts.join(`,${inner}`) + margin + close;
-    if (Array.isArray(node))
-      return wrap(
-        '[',
-        node.map((item) => write(item, inner)),
-        ']',
-      );
-    const entries = Object.entries(node).filter(([, item]) => item !== undefined);
-    if (options.sortKeys) entries.sort(([a], [b]) => (a < b ? -1 : 1));
-    const colon = options.indent ? ': ' : ':';
-    return wrap(
-      '{',
-      entries.map(([key, item]) => JSON.stringify(key) + colon + write(item, inner)),
-      '}',
-    );
+    const inner = indent ? `${margin}  ` : '';
+    let text = '';
+    if (Array.isArray(node)) {
+      for (const item of node) text += (text && ',') + inner + write(item, inner);
+      return text ? `[${text}${margin}]` : '[]';
+    }
+    const keys = Object.keys(node);
+    for (const key of sortKeys ? keys.sort() : keys) {
+      const item = (node as JsonObject)[key];
+      if (item !== undefined) text += (text && ',') + inner + quote(key) + colon + write(item, inner);
+    }
+    return text ? `{${text}${margin}}` : '{}';
   };
-  return write(value, options.indent ? '\n' : '');
+  return write(value, indent ? '\n' : '');
+}
+
+// oxlint-disable-next-line no-control-regex
+const NEEDS_ESCAPE = /["\\\0-\x1f\ud800-\udfff]/;
+
+function quote(text: string): string {
+  return NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
+}
+
+function holdsExact(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (value instanceof ExactNumber) return true;
+  if (Array.isArray(value)) return value.some(holdsExact);
+  for (const key in value) if (holdsExact((value as JsonObject)[key])) return true;
+  return false;
 }
 
 /** A value as people read it: text stays as it is, anything else becomes JSON. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LABELS, SOURCES } from './label.js';
 import { VERDICTS } from './result.js';
-import { parseTime, TIME_HINT } from './time.js';
+import { isTime, TIME_HINT } from './time.js';
 
 export const PAGE_SIZE = 50;
 
@@ -18,7 +18,7 @@ export const ordinalSchema = typedNumber(
     .max(2 ** 31 - 1),
 );
 
-export const timeSchema = z.string(TIME_HINT).refine((text) => parseTime(text) !== undefined, TIME_HINT);
+export const timeSchema = z.string(TIME_HINT).refine(isTime, TIME_HINT);
 
 /** The closed list of what interactions can be filtered by. */
 export const filterSchema = z.object({
@@ -67,4 +67,14 @@ export const listingSchema = z.object({
 export type Filter = z.infer<typeof filterSchema>;
 export type Listed = z.infer<typeof listedSchema>;
 export type Listing = z.infer<typeof listingSchema>;
+/** A page of the list, as far as it could be worked out at once. */
+export interface PartialListing extends Omit<Listing, 'total' | 'pages'> {
+  total?: number;
+  /** Whether another page follows. */
+  more: boolean;
+  /** The search has older interactions still to go through. */
+  searching?: boolean;
+  /** What takes longer the more interactions there are was left out. */
+  hurried: boolean;
+}
 export type Facets = Record<'tool' | 'release' | 'tenant', string[]>;

@@ -1,5 +1,6 @@
 /** Postgres text holds neither NUL nor half a surrogate pair, so both become U+FFFD. */
 export function storable(text: string): string {
+  if (!text.includes('\0') && !/[\ud800-\udfff]/.test(text)) return text;
   return text.replace(/\p{Cs}/gu, '\uFFFD').replaceAll('\0', '\uFFFD');
 }
 

@@ -51,7 +51,11 @@ function serverPool(url: string): PostgresPool {
   const pool = new pg.Pool({ connectionString: url, types, connectionTimeoutMillis: 30_000 });
   // A lost connection fails the query that uses it; unheard, the event would end the process.
   pool.on('error', () => {});
-  pool.on('connect', (client) => client.on('error', () => {}));
+  pool.on('connect', (client) => {
+    client.on('error', () => {});
+    // Compiling a query takes longer than any of Saydo's saves by it. The cost of a read is that of an SSD.
+    client.query('set jit = off; set random_page_cost = 1.1').catch(() => {});
+  });
   return {
     async connect() {
       try {

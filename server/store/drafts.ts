@@ -1,10 +1,11 @@
-import type { Insertable } from 'kysely';
+import { sql, type Insertable } from 'kysely';
 import { findGaps } from '../model/calls.js';
 import { hashInteraction } from '../model/hash.js';
 import type { Interaction } from '../model/interaction.js';
 import { ExactNumber, stringifyJson } from '../model/json.js';
 import { excerpt, storable } from '../model/text.js';
 import { parseTime } from '../model/time.js';
+import type { Db } from './database.js';
 import type { Tables } from './tables/index.js';
 
 /** An interaction in the form in which it is stored. */
@@ -31,6 +32,7 @@ export function draftRevision(interaction: Interaction): Draft {
     columns: {
       content_hash: hash.content,
       evidence_hash: hash.evidence,
+      sent_hash: null,
       document: stringifyJson(interaction),
       tenant: interaction.tenant ?? null,
       release: interaction.release ?? null,
@@ -63,7 +65,61 @@ function searchText({ id, intent, attributes, events }: Interaction): string {
   collect([id, intent, attributes]);
   for (const event of events) {
     if (event.type === 'message') collect([event.text, event.claims]);
-    else collect({ ...event, type: undefined, at: undefined });
+    else
+      for (const [field, value] of Object.entries(event))
+        if (field !== 'type' && field !== 'at') collect(value);
   }
   return storable(words.join('\n').toLowerCase());
+}
+
+/** A tool's name as the index of tools has it: an entry's size is limited. */
+export function indexedName(tool: string): string {
+  return tool.length <= 500 ? tool : Array.from(tool).slice(0, 500).join('');
+}
+
+/** Stores the revisions, makes each interaction's last one current, and returns their ids. */
+export async function insertRevisions(
+  db: Db,
+  projectId: number,
+  revisions: (Draft & { number: number })[],
+): Promise<number[]> {
+  if (!revisions.length) return [];
+  const latest = new Map(revisions.map((revision) => [revision.externalId, revision]));
+  const current = [...latest.values()].map(
+    ({ externalId, number, startedAt, activeAt, receiptKeys, columns }) => ({
+      external_id: storable(externalId),
+      revision: number,
+      occurred_at: startedAt,
+      active_at: activeAt,
+      receipt_keys: receiptKeys,
+      tenant: columns.tenant && storable(columns.tenant),
+      release: columns.release && storable(columns.release),
+      tools: columns.tools.map(indexedName),
+    }),
+  );
+  const tools = [...new Set(current.flatMap((one) => one.tools))];
+  const { rows: interactions } = await sql<{ id: number; external_id: string }>`
+    with named as (insert into tools select ${projectId}, unnest(${tools}::text[]) on conflict do nothing)
+    insert into interactions (project_id, external_id, revision, occurred_at, active_at, receipt_keys, tenant, release, tools)
+    select ${projectId}, external_id, revision, coalesce(occurred_at, now()), active_at, receipt_keys, tenant, release, tools
+    from json_populate_recordset(null::interactions, ${JSON.stringify(current)}::text::json)
+    on conflict (project_id, external_id) do update set
+      (revision, active_at, receipt_keys, tenant, release, tools) = (excluded.revision, excluded.active_at,
+        excluded.receipt_keys, excluded.tenant, excluded.release, excluded.tools),
+      -- A record with no time of its own keeps the time of its first import.
+      occurred_at = coalesce(nullif(excluded.occurred_at, now()), interactions.occurred_at)
+    returning id, external_id`.execute(db);
+  const ids = new Map(interactions.map(({ id, external_id }) => [external_id, id]));
+  const rows = await db
+    .insertInto('revisions')
+    .values(
+      revisions.map(({ externalId, number, columns }) => ({
+        interaction_id: ids.get(storable(externalId)) as number,
+        number,
+        ...columns,
+      })),
+    )
+    .returning('id')
+    .execute();
+  return rows.map(({ id }) => id);
 }

@@ -1,9 +1,8 @@
 // Reads stored draws back, for weighting their labels.
 import { sql } from 'kysely';
-import type { Results, Sample } from '../model/sample.js';
 import { anyId } from './any-id.js';
 import type { Db } from './database.js';
-import { currentRevisions, queueableRevisions } from './revisions.js';
+import { queueableRevisions } from './revisions.js';
 import { unswayed } from './scored.js';
 
 export interface StoredDraw {
@@ -21,12 +20,17 @@ export interface StoredDraw {
 
 /** Oldest first. */
 export async function selectDraws(db: Db, questionId: number): Promise<StoredDraw[]> {
+  // A stratum's last position is its size.
+  const lastFirst = sql`order by stratum desc, position desc limit 1`;
   const { rows } = await sql<StoredDraw>`
     select d.id, q.name as queue, q.strategy, q.version_id, q.against_id, d.seed, d.created_at,
       q.closed_at is not null as closed,
-      (select json_object_agg(stratum, size) from (
-        select stratum, count(*) as size from draw_members where draw_id = d.id group by stratum order by stratum
-      ) strata) as sizes
+      (with recursive strata as (
+        (select stratum, position from draw_members where draw_id = d.id ${lastFirst})
+        union all
+        select next.* from strata, lateral (
+          select stratum, position from draw_members where draw_id = d.id and stratum < strata.stratum ${lastFirst}) next
+      ) select json_object_agg(stratum, position order by stratum) from strata) as sizes
     from draws d join queues q on q.id = d.queue_id
     where q.question_id = ${questionId}
     order by d.id`.execute(db);
@@ -63,18 +67,6 @@ export async function selectDrawnItems(db: Db, questionId: number): Promise<Draw
   return rows;
 }
 
-/** A table `framed`: each interaction in a frame, with its newest framed revision and its stratum in each draw. */
-function framed(drawIds: number[]) {
-  const strata = drawIds.map((id) => sql`min(m.stratum) filter (where m.draw_id = ${sql.lit(id)})`);
-  return sql`(
-    select coalesce(i.merged_into, i.id) as interaction_id, max(r.id) as revision_id,
-      array[${sql.join(strata)}] as strata
-    from draw_members m join revisions r on r.id = m.revision_id join interactions i on i.id = r.interaction_id
-    where m.draw_id = ${anyId(drawIds)}
-    group by 1
-  ) framed`;
-}
-
 /** The framed revisions that the version could judge and has not. */
 export async function selectUnjudgedFrame(db: Db, drawIds: number[], versionId: number): Promise<number[]> {
   const { rows } = await sql<{ id: number }>`
@@ -86,26 +78,6 @@ export async function selectUnjudgedFrame(db: Db, drawIds: number[], versionId: 
   return rows.map(({ id }) => id);
 }
 
-/** The strata of the `counted` interactions, and all other framed ones in groups that no figure can tell apart. */
-export async function selectFrame(db: Db, drawIds: number[], versionIds: number[], counted: number[]) {
-  // Rounding first keeps a score such as 0.29, which is just below 29 hundredths, at its own threshold.
-  const results = versionIds.map(
-    (id) => sql`(
-      select jsonb_build_object('verdict', verdict,
-        'score', (round(score * 100) - (round(score * 100) / 100 > score)::int) / 100)
-      from results where version_id = ${id} and revision_id = framed.revision_id)`,
-  );
-  type Cell = { id: number | null; strata: (string | null)[]; results: Results; count: number };
-  const { rows } = await sql<Cell>`
-    select counted.id, strata, jsonb_build_array(${sql.join(results)}) as results, count(*) as count
-    from ${framed(drawIds)} left join unnest(${counted}::bigint[]) counted (id) on counted.id = interaction_id
-    group by 1, 2, 3 order by 1, 2, 3`.execute(db);
-  return {
-    strata: new Map(rows.flatMap(({ id, strata }) => (id === null ? [] : [[id, strata] as const]))),
-    cells: rows.flatMap(({ id, ...cell }): Sample['frame'] => (id === null ? [cell] : [])),
-  };
-}
-
 /** Whether one of these draws framed the interaction `i`, or one that has since been merged into it. */
 export function inFrame(drawIds: number[]) {
   const framedAs = (id: string) => sql`exists (select from revisions framed
@@ -113,15 +85,6 @@ export function inFrame(drawIds: number[]) {
     where framed.interaction_id = ${sql.ref(id)} and m.draw_id = ${anyId(drawIds)})`;
   return sql<boolean>`(${framedAs('i.id')}
     or exists (select from interactions alias where alias.merged_into = i.id and ${framedAs('alias.id')}))`;
-}
-
-export async function countUnframed(db: Db, projectId: number, drawIds: number[]): Promise<number> {
-  const { n } = await currentRevisions(db, projectId)
-    .select(db.fn.countAll<number>().as('n'))
-    .where('i.erased_at', 'is', null)
-    .where((eb) => eb.not(inFrame(drawIds)))
-    .executeTakeFirstOrThrow();
-  return n;
 }
 
 /** Whether the revision `r` has a label on the question. */

@@ -22,7 +22,7 @@ export interface InForce {
  * Answers about different evidence are no disagreement, so only those on the newest labelled evidence count.
  * An alias's labels belong to the interaction that it was merged into.
  */
-export function labelsInForce(questionId: number, interactionId?: number) {
+export function labelsInForce(questionId: number, among?: number | number[]) {
   return sql<InForce>`(
     with given as (
       select l.id, coalesce(own.merged_into, own.id) as interaction_id, l.revision_id, l.label, l.reason, l.source, l.guideline_number,
@@ -31,7 +31,7 @@ export function labelsInForce(questionId: number, interactionId?: number) {
         case when l.adjudicated then 0 else l.reviewer_id end as voice
       from labels l join revisions r on r.id = l.revision_id join interactions own on own.id = l.interaction_id
       where l.question_id = ${questionId}
-        ${interactionId === undefined ? sql`` : sql`and l.interaction_id in ${familyIds([interactionId])}`}
+        ${among === undefined ? sql`` : sql`and l.interaction_id in ${familyIds([among].flat())}`}
         and ${stands('l.id')}
     ), ranked as (
       select *, first_value(standing) over best as best_standing, first_value(evidence_hash) over best as newest

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { FiledFinding } from '../model/inbox.js';
-import { VERDICTS, type Result, type Verdict } from '../model/result.js';
+import type { Result, Verdict } from '../model/result.js';
 import { storable } from '../model/text.js';
 import { anyId } from './any-id.js';
 import type { Db } from './database.js';
@@ -106,27 +106,14 @@ export async function selectUnjudged(db: Db, projectId: number, versionId: numbe
   return rows.map(({ id }) => id);
 }
 
-export async function countUnjudged(db: Db, projectId: number, versionId: number): Promise<number> {
-  const { n } = await unjudged(db, projectId, versionId)
+/** On any revision. */
+export async function countResults(db: Db, versionId: number): Promise<number> {
+  const { n } = await db
+    .selectFrom('results')
     .select(db.fn.countAll<number>().as('n'))
+    .where('version_id', '=', versionId)
     .executeTakeFirstOrThrow();
   return n;
-}
-
-/** Over current revisions. */
-export async function countVerdicts(
-  db: Db,
-  projectId: number,
-  versionId: number,
-): Promise<Record<Verdict, number>> {
-  const rows = await currentRevisions(db, projectId)
-    .innerJoin('results as x', 'x.revision_id', 'r.id')
-    .select(['x.verdict', db.fn.countAll<number>().as('n')])
-    .where('x.version_id', '=', versionId)
-    .groupBy('x.verdict')
-    .execute();
-  const entries = VERDICTS.map((verdict) => [verdict, rows.find((row) => row.verdict === verdict)?.n ?? 0]);
-  return Object.fromEntries(entries) as Record<Verdict, number>;
 }
 
 /** Which of these revisions each version has a result for, by version id. */

@@ -5,9 +5,6 @@ import type { Erasure } from '../model/privacy.js';
 import { storable } from '../model/text.js';
 import { anyId } from './any-id.js';
 import type { Db } from './database.js';
-import type { Draft } from './drafts.js';
-
-export { draftRevision, type Draft } from './drafts.js';
 
 function readDocument(document: string): Interaction {
   return parseJson(document) as unknown as Interaction;
@@ -40,52 +37,6 @@ export async function selectHistories(
     if (!histories.get(row.external_id)?.push(row)) histories.set(row.external_id, [row]);
   }
   return histories;
-}
-
-/** Stores the revisions, makes each interaction's last one current, and returns their ids. */
-export async function insertRevisions(
-  db: Db,
-  projectId: number,
-  revisions: (Draft & { number: number })[],
-): Promise<number[]> {
-  if (!revisions.length) return [];
-  const latest = new Map(revisions.map((revision) => [revision.externalId, revision]));
-  const interactions = await db
-    .insertInto('interactions')
-    .values(
-      [...latest.values()].map(({ externalId, number, startedAt, activeAt, receiptKeys }) => ({
-        project_id: projectId,
-        external_id: externalId,
-        revision: number,
-        occurred_at: startedAt ?? sql<Date>`now()`,
-        active_at: activeAt ?? null,
-        receipt_keys: receiptKeys ?? null,
-      })),
-    )
-    .onConflict((conflict) =>
-      conflict.columns(['project_id', 'external_id']).doUpdateSet({
-        revision: sql`excluded.revision`,
-        active_at: sql`excluded.active_at`,
-        receipt_keys: sql`excluded.receipt_keys`,
-        // A record with no time of its own keeps the time of its first import.
-        occurred_at: sql`coalesce(nullif(excluded.occurred_at, now()), interactions.occurred_at)`,
-      }),
-    )
-    .returning(['id', 'external_id'])
-    .execute();
-  const ids = new Map(interactions.map(({ id, external_id }) => [external_id, id]));
-  const rows = await db
-    .insertInto('revisions')
-    .values(
-      revisions.map(({ externalId, number, columns }) => ({
-        ...columns,
-        interaction_id: ids.get(externalId) as number,
-        number,
-      })),
-    )
-    .returning('id')
-    .execute();
-  return rows.map(({ id }) => id);
 }
 
 export interface Revision extends RevisionRef {
@@ -200,16 +151,6 @@ export async function countGoingOn(db: Db, projectId: number, among?: number[]):
     .where('i.erased_at', 'is', null)
     .where(goingOn);
   return (await (among ? all.where('i.id', '=', anyId(among)) : all).executeTakeFirstOrThrow()).n;
-}
-
-export async function countInteractions(db: Db, projectId: number): Promise<number> {
-  const { n } = await db
-    .selectFrom('interactions')
-    .select(db.fn.countAll<number>().as('n'))
-    .where('project_id', '=', projectId)
-    .where('merged_into', 'is', null)
-    .executeTakeFirstOrThrow();
-  return n;
 }
 
 /** The given revisions' content, each with its revision id. Erased ones are left out. */

@@ -7,6 +7,7 @@ import { may } from '../model/access.js';
 import { NotFoundError } from '../model/errors.js';
 import { sha256 } from '../model/hash.js';
 import type { Project } from '../model/project.js';
+import { takeRightOfWay } from '../workflows/desk.js';
 import { projectsOf } from '../workflows/projects.js';
 import type { Db, Scope } from '../workflows/scope.js';
 import { joinPages } from './accounts/join.js';
@@ -27,6 +28,10 @@ export function webRouter(db: Db, home: string): Router {
       needing('anyone', (_request, response) => void response.set(headers).type(name).send(text)),
     );
   }
+  router.use('/projects/:project/queues/:queue/review', (_request, response, next) => {
+    response.once('close', takeRightOfWay());
+    next();
+  });
   router.use(urlencoded({ limit: '2mb' }));
   router.use(async (request, response, next) => {
     const caller = await identify(db, request);

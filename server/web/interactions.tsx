@@ -10,7 +10,8 @@ import { labelLines } from '../reports/labels.js';
 import { listVersions, pickVersion } from '../workflows/detectors.js';
 import { inspectInteraction } from '../workflows/inspect.js';
 import { coverageOf } from '../workflows/run.js';
-import { exportInteractions, listFacets, listInteractions } from '../workflows/interactions.js';
+import { exportInteractions } from '../workflows/interactions.js';
+import { browseInteractions, listFacets } from '../workflows/listing.js';
 import { exportLabels, labelOn } from '../workflows/labels.js';
 import { labelInteraction } from '../workflows/review.js';
 import { readAnswer } from './answer.js';
@@ -27,15 +28,21 @@ const addressSchema = z.object({
 export const interactionPages = Router()
   .get(
     '/interactions',
-    handle('read', async ({ scope, request }) => {
+    handle('read', async ({ scope, request, response }) => {
       const filter = readFields(filterSchema, request.query);
-      const listing = await listInteractions(scope, filter);
+      const whole = request.query.whole === 'yes';
+      const leaving = new AbortController();
+      response.once('close', () => leaving.abort());
+      const listing = await browseInteractions(scope, filter, { whole, signal: leaving.signal });
+      if (leaving.signal.aborted) return;
       const versions = await listVersions(scope);
+      const version = pickVersion(versions, listing.detector);
       return (
         <InteractionsPage
           filter={filter}
           listing={listing}
-          coverage={await coverageOf(scope, pickVersion(versions, listing.detector))}
+          question={version.question}
+          coverage={listing.hurried ? undefined : await coverageOf(scope, version)}
           facets={await listFacets(scope)}
           versions={versions}
         />

@@ -7,7 +7,7 @@ import { InputError } from '../model/errors.js';
 import { filterSchema, ordinalSchema } from '../model/listing.js';
 import { takeNext } from '../workflows/desk.js';
 import { findVersion, listVersions } from '../workflows/detectors.js';
-import { listInteractions } from '../workflows/interactions.js';
+import { listInteractions } from '../workflows/listing.js';
 import { questionNames } from '../workflows/questions.js';
 import {
   createQueue,

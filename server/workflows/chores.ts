@@ -1,6 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { messageOf } from '../model/errors.js';
 import { expireContent } from './expiry.js';
+import { summariseFrames } from './frames.js';
 import { drawDueSamples } from './monitor/standing.js';
 import { summariseDays } from './monitor/summaries.js';
 import { dropStrayTraces, finishSettled } from './pending.js';
@@ -20,6 +21,7 @@ export const CHORES: Chore[] = [
   { everyMs: 600_000, run: expireContent },
   { everyMs: 600_000, run: drawDueSamples },
   { everyMs: 60_000, run: summariseDays },
+  { everyMs: 60_000, run: summariseFrames },
 ];
 
 /** Every server rebuilds conversations from spans, until the returned function is called. */

@@ -3,13 +3,14 @@ import { DEMO_RULE, demoCases } from '../demo/index.js';
 import { InputError } from '../model/errors.js';
 import { stringifyJson } from '../model/json.js';
 import { dropNews } from '../store/alerts/deliveries.js';
-import { selectHistories, countInteractions } from '../store/revisions.js';
+import { selectHistories } from '../store/revisions.js';
 import { checkAlerts } from './alerts/check.js';
 import { changeRule } from './alerts/rules.js';
 import { addDetector, makeLive } from './detectors.js';
 import { importInteractions } from './import-interactions.js';
 import { importLabels } from './import-labels.js';
 import type { Upload } from './imports.js';
+import { totalInteractions } from './interactions.js';
 import { ensureProject } from './projects.js';
 import { createQueue, findQueue, setClosed } from './queues.js';
 import { atomically, type Db, type Scope } from './scope.js';
@@ -33,7 +34,7 @@ export async function loadDemo(db: Db): Promise<Scope> {
   const cases = demoCases();
   await atomically(demo, async (scope) => {
     await lockProject(scope.db, scope.project.id, 'interactions');
-    if (await countInteractions(scope.db, scope.project.id)) {
+    if (await totalInteractions(scope)) {
       const ids = cases.map(({ interaction }) => interaction.id);
       if ((await selectHistories(scope.db, scope.project.id, ids)).size) return;
       throw new InputError(

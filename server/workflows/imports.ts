@@ -15,6 +15,7 @@ import {
 } from '../store/imports.js';
 import { lockProject } from '../store/projects.js';
 import { maskerOf, type Masker } from './masking.js';
+import { pacer } from './pacer.js';
 import { atomically, type Scope } from './scope.js';
 
 export { readText } from '../importers/bytes.js';
@@ -69,6 +70,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
   const masker = await maskerOf(scope);
   const id = await insertImport(scope.db, scope.project.id, loader.kind, masker.text(upload.name));
   const summary = emptySummary();
+  const turn = pacer(scope);
   let batch: Located<T>[] = [];
   let [bytesRead, bytesStored] = [0, 0];
 
@@ -80,6 +82,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
   }
 
   async function commit(store: (inner: Scope) => Promise<ImportSummary>): Promise<void> {
+    await turn();
     const part = await atomically(scope, async (inner) => {
       await lockProject(inner.db, inner.project.id, loader.kind === 'labels' ? 'labels' : 'interactions');
       const stored = await store(inner);
@@ -91,20 +94,31 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
     await loader.afterCommit?.();
   }
 
+  /** The batch that is being stored, while the next is read. */
+  let storing: Promise<unknown> = Promise.resolve();
+
   async function flush(): Promise<void> {
-    await commit((inner) => storeBatch(inner, loader, upload.name, batch));
+    const full = batch;
     [batch, bytesStored] = [[], bytesRead];
+    await storing;
+    storing = commit((inner) => storeBatch(inner, loader, upload.name, full)).then(() =>
+      upload.onProgress?.(summary),
+    );
+    // Its failure is thrown where it is next waited for.
+    storing.catch(() => {});
   }
 
   try {
-    for await (const item of loader.read(metered())) {
-      batch.push(item);
-      if (batch.length >= BATCH_RECORDS || bytesRead - bytesStored >= BATCH_BYTES) {
-        await flush();
-        upload.onProgress?.(summary);
+    try {
+      for await (const item of loader.read(metered())) {
+        batch.push(item);
+        if (batch.length >= BATCH_RECORDS || bytesRead - bytesStored >= BATCH_BYTES) await flush();
+        await turn();
       }
+      if (batch.length) await flush();
+    } finally {
+      await storing;
     }
-    if (batch.length) await flush();
     const { postponed } = loader;
     while (postponed?.any()) {
       await commit(async (inner) => {

@@ -1,27 +1,20 @@
 import { NotFoundError } from '../model/errors.js';
 import { parseJson, stringifyJson, type JsonObject } from '../model/json.js';
-import { PAGE_SIZE, type Facets, type Filter, type Listing } from '../model/listing.js';
-import { DEFAULT_QUESTION, versionName } from '../model/names.js';
-import { selectFacets, selectListing } from '../store/listing.js';
-import { countInteractions, selectRevision, streamDocuments, type Revision } from '../store/revisions.js';
-import { findVersion } from './detectors.js';
+import { selectRevision, streamDocuments, type Revision } from '../store/revisions.js';
+import { selectTotals } from '../store/totals.js';
 import type { Scope } from './scope.js';
 
 export type { Revision };
 
-export async function listInteractions(scope: Scope, filter: Filter): Promise<Listing> {
-  const version = await findVersion(scope, filter.detector ?? DEFAULT_QUESTION);
-  const { total, interactions } = await selectListing(scope.db, scope.project.id, version, filter);
-  const pages = Math.ceil(total / PAGE_SIZE);
-  return { detector: versionName(version), total, page: filter.page, pages, interactions };
+const LARGE = 5000;
+
+export async function totalInteractions({ db, project }: Scope): Promise<number> {
+  return (await selectTotals(db, project.id)).interactions;
 }
 
-export function totalInteractions({ db, project }: Scope): Promise<number> {
-  return countInteractions(db, project.id);
-}
-
-export function listFacets({ db, project }: Scope): Promise<Facets> {
-  return selectFacets(db, project.id);
+/** In a large project, a page comes first, and what needs every interaction follows it. */
+export async function isLarge(scope: Scope): Promise<boolean> {
+  return (await totalInteractions(scope)) > LARGE;
 }
 
 export async function findRevision({ db, project }: Scope, id: string, number?: number): Promise<Revision> {

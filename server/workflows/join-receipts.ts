@@ -34,7 +34,7 @@ export interface Joined {
  * gave, and those that its actions returned.
  * Lookups are left out, since reading about a refund does not make it this conversation's deed.
  */
-function receiptIdsIn({ attributes }: Interaction, events: readonly Event[]): string[] {
+export function receiptIdsIn({ attributes, events }: Interaction): string[] {
   const returned = pairCalls(events)
     .calls.filter(({ call, results }) => results.length > 0 && !isLookup(call))
     .flatMap(({ results }) => results.flatMap(({ result }) => leavesOf(result.content)))
@@ -53,7 +53,7 @@ function receiptIdsIn({ attributes }: Interaction, events: readonly Event[]): st
 /** Gives each interaction the stored receipts that belong to it, after its own events, in order of arrival. */
 export async function joinReceipts(
   { db, project }: Scope,
-  interactions: Interaction[],
+  prepared: { interaction: Interaction; receiptIds: string[] }[],
   families: Map<string, Family>,
   masker: Masker,
 ): Promise<Joined[]> {
@@ -61,12 +61,18 @@ export async function joinReceipts(
     ...new Set([id, ...(families.get(id)?.revisions.map(({ external_id }) => external_id) ?? [])]),
   ];
   const named = indexBy(
-    await selectReceiptsNaming(db, project.id, interactions.flatMap(namesOf)),
+    await selectReceiptsNaming(
+      db,
+      project.id,
+      prepared.flatMap(({ interaction }) => namesOf(interaction)),
+    ),
     ({ interaction }) => [interaction],
   );
-  const found = interactions.map((interaction) => {
+  const found = prepared.map(({ interaction, receiptIds }) => {
     const own = namesOf(interaction).flatMap((name) => named.get(name) ?? []);
-    const ids = receiptIdsIn(interaction, [...interaction.events, ...own.map(({ event }) => event)]);
+    const ids = own.length
+      ? receiptIdsIn({ ...interaction, events: [...interaction.events, ...own.map(({ event }) => event)] })
+      : receiptIds;
     return { interaction, own, ids, keys: ids.map(receiptKey) };
   });
   const keyed = indexBy(

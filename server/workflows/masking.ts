@@ -1,6 +1,6 @@
 import { shapeOf } from '../detectors/completion/language/mentions.js';
 import { fingerprintOf, fingerprintsOf } from '../detectors/shared/fingerprint.js';
-import { createMasker, UNMASKED, type Masker } from '../importers/masking/masker.js';
+import { createMasker, UNMASKED, type Masker as Plain } from '../importers/masking/masker.js';
 import { pairCalls } from '../model/calls.js';
 import type { Interaction } from '../model/interaction.js';
 import type { Privacy } from '../model/privacy.js';
@@ -8,11 +8,16 @@ import { selectPrivacy } from '../store/privacy.js';
 import { selectInteractions } from '../store/revisions.js';
 import type { Scope } from './scope.js';
 
-export type { Masker };
+/** `setting` is the same for two that mask alike. */
+export type Masker = Plain & { setting: string };
 
 export async function maskerOf({ db, project }: Scope): Promise<Masker> {
   const privacy = await selectPrivacy(db, project.id);
-  return privacy ? createMasker(privacy.settings, privacy.key, shapeOf) : UNMASKED;
+  if (!privacy) return { ...UNMASKED, setting: '' };
+  return {
+    ...createMasker(privacy.settings, privacy.key, shapeOf),
+    setting: JSON.stringify(privacy.settings),
+  };
 }
 
 /** Masks what people write about these revisions, including the values that are tokens there. */
@@ -34,7 +39,7 @@ export function tryMasking(privacy: Privacy, text: string): string {
  * A handle that proves its call before masking gets the fingerprint of the masked call, so that it still does.
  * Any other keeps the one it came with, and fits no better than before.
  */
-export function maskInteraction(masker: Masker, raw: Interaction): Interaction {
+export function maskInteraction(masker: Plain, raw: Interaction): Interaction {
   const masked = masker.interaction(raw);
   if (!masker.on || !raw.events.some(({ type }) => type === 'handle')) return masked;
 

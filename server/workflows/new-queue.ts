@@ -69,7 +69,9 @@ async function pickedSource(scope: Scope, request: unknown, run?: RunOptions): P
     async choose(inner) {
       const candidates = interactions
         ? await knownIds(inner, interactions)
-        : await selectMatching(inner.db, inner.project.id, version, filter, MAX_PICKED + 1);
+        : (
+            await selectMatching(inner.db, { projectId: inner.project.id, version, filter }, MAX_PICKED + 1)
+          ).map(({ id }) => id);
       if (candidates.length > MAX_PICKED) {
         throw new InputError(
           `More than ${MAX_PICKED.toLocaleString('en')} match. Narrow the filter, or draw a sample.`,

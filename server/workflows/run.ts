@@ -1,23 +1,15 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import type { Coverage, Version } from '../model/detector.js';
 import type { Interaction } from '../model/interaction.js';
 import { DEFAULT_QUESTION } from '../model/names.js';
 import type { Verdict } from '../model/result.js';
 import { BATCH, countWaiting } from '../store/batches.js';
-import {
-  countUnjudged,
-  countVerdicts,
-  insertResults,
-  selectJudged,
-  selectUnjudged,
-} from '../store/results.js';
+import { insertResults, selectJudged, selectUnjudged } from '../store/results.js';
 import { selectInteractions } from '../store/revisions.js';
 import { canRun, judgeOf, listVersions, liveAndNewest } from './detectors.js';
 import { fileFindings } from './monitor/filing.js';
+import { summarise } from './monitor/summaries.js';
+import { pacer } from './pacer.js';
 import { chunks, type Scope } from './scope.js';
-
-/** How long judging may keep the thread, which reviewers' requests share. */
-const TURN_MS = 10;
 
 export interface RunOptions {
   onProgress?: (done: number, total: number) => void;
@@ -43,6 +35,22 @@ export async function runOn(scope: Scope, version: Version, revisionIds: number[
     options.onProgress?.((done += batch.length), revisionIds.length);
     if (performance.now() > deadline) return;
   }
+}
+
+/** Runs each version on the revisions that `missing` names, and returns how many its budget has left undone. */
+export async function runUntilDone(
+  scope: Scope,
+  versions: Version[],
+  missing: (version: Version) => Promise<number[]>,
+  options?: RunOptions,
+): Promise<number> {
+  let left = 0;
+  for (const version of versions.filter(canRun)) {
+    const ids = await missing(version);
+    await runOn(scope, version, ids, options);
+    if (ids.length && options?.budgetMs !== undefined) left += (await missing(version)).length;
+  }
+  return left;
 }
 
 /** Computes the results that these versions lack on one batch of revisions, reading each revision once. */
@@ -86,20 +94,27 @@ async function judgeAndStore(
   const judge = judgeOf(version);
   if (!judge) return;
   const results = [];
-  let since = performance.now();
+  const turn = pacer({ db });
   for (const [revisionId, interaction] of revisions) {
     const result = judge(interaction);
     results.push({ revisionId, result, filed: fileFindings(result, interaction) });
-    if (performance.now() - since < TURN_MS) continue;
-    await breathe();
-    since = performance.now();
+    await turn();
   }
   await insertResults(db, version.id, results);
 }
 
 /** Over current revisions. */
-export function verdictCounts({ db, project }: Scope, version: Version): Promise<Record<Verdict, number>> {
-  return countVerdicts(db, project.id, version.id);
+export async function verdictCounts(scope: Scope, version: Version): Promise<Record<Verdict, number>> {
+  const { judged, flagged, cleared, abstained, failed } = (
+    await summarise(scope, {}).results([version])
+  ).byVersion(version);
+  return {
+    unsupported: flagged,
+    supported: cleared,
+    insufficient_evidence: abstained,
+    no_claim: judged - flagged - cleared - abstained - failed,
+    error: failed,
+  };
 }
 
 /** How many interactions have a result from the version on their current revision. */
@@ -108,12 +123,14 @@ export async function coverageOf(scope: Scope, version: Version): Promise<Covera
   // Asked first: a run that ends meanwhile must not look as if it had stopped short.
   const requested = await waiting(version.id);
   const arriving = version.live && (await waiting(null));
-  const judged = Object.values(await verdictCounts(scope, version)).reduce((sum, n) => sum + n, 0);
+  const { interactions, erased, byVersion } = await summarise(scope, {}).results([version]);
+  const own = byVersion(version);
   return {
     version,
     runnable: canRun(version),
     running: requested ? 'on request' : arriving ? 'on arrivals' : undefined,
-    judged,
-    total: judged + (await countUnjudged(scope.db, scope.project.id, version.id)),
+    judged: own.judged,
+    // An erased interaction keeps its result, but can get none.
+    total: interactions - erased + own.erased,
   };
 }

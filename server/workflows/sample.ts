@@ -6,22 +6,19 @@ import { reasonName } from '../model/privacy.js';
 import { labelledSample, type DrawDesign, type Sample, type Scored } from '../model/sample.js';
 import {
   countDisagreements,
-  countUnframed,
   selectDrawnItems,
   selectDraws,
-  selectFrame,
-  selectUnjudgedFrame,
   type DrawnItem,
   type StoredDraw,
 } from '../store/frames.js';
 import { selectLabelledSet } from '../store/in-force.js';
 import { selectUnjudged } from '../store/results.js';
 import { selectBlindLabels, selectCircumstances, selectOutcomes } from '../store/scored.js';
+import { selectTotals } from '../store/totals.js';
 import { canRun, listVersions } from './detectors.js';
-import { runOn, type RunOptions } from './run.js';
+import { readFrames, setApart, type Frames, type Versions } from './frames.js';
+import { runOn, runUntilDone, type RunOptions } from './run.js';
 import type { Scope } from './scope.js';
-
-type Versions = [Version, ...Version[]];
 
 /**
  * The labels in force, the draws, and the versions' results on both. Missing results are computed. If `run` has a
@@ -37,24 +34,20 @@ export async function loadSample(scope: Scope, versions: Versions, run?: RunOpti
   const sample = labelledSample(question, named, [...rows.values()]);
 
   const draws = await selectDraws(db, questionId);
-  const drawIds = draws.map(({ id }) => id);
-  const finish = async (missing: (version: Version) => Promise<number[]>) => {
-    let left = 0;
-    for (const version of versions.filter(canRun)) {
-      const ids = await missing(version);
-      await runOn(scope, version, ids, run);
-      if (ids.length && run?.budgetMs !== undefined) left += (await missing(version)).length;
-    }
-    return left;
-  };
-
-  if (draws.length) sample.unjudged = await finish(({ id }) => selectUnjudgedFrame(db, drawIds, id));
-  if (sample.unjudged) return sample;
-  sample.unframed = await countUnframed(db, project.id, drawIds);
-  if (second && versions.length === 2 && !(await finish(({ id }) => selectUnjudged(db, project.id, id)))) {
+  const frames = await readFrames(
+    scope,
+    versions,
+    draws.map(({ id }) => id),
+    run,
+  );
+  if ('unjudged' in frames) return { ...sample, unjudged: frames.unjudged };
+  const { interactions, erased } = await selectTotals(db, project.id);
+  sample.unframed = Math.max(0, interactions - erased - frames.unerased);
+  const unjudged = ({ id }: Version) => selectUnjudged(db, project.id, id);
+  if (second && versions.length === 2 && !(await runUntilDone(scope, versions, unjudged, run))) {
     sample.disagreements = await countDisagreements(db, project.id, questionId, [versions[0].id, second.id]);
   }
-  return draws.length ? { ...sample, ...(await weigh(scope, versions, draws, rows, all)) } : sample;
+  return draws.length ? { ...sample, ...(await weigh(scope, frames, draws, rows, all)) } : sample;
 }
 
 export function requireOneQuestion([first, ...others]: Versions): void {
@@ -117,13 +110,13 @@ async function scoreLabels(scope: Scope, versions: Versions): Promise<Map<number
 
 /** Finds the labels that each draw counts, marks their rows, and returns the design and the rest of the frames. */
 async function weigh(
-  { db }: Scope,
-  versions: Versions,
+  scope: Scope,
+  frames: Frames,
   draws: StoredDraw[],
   rows: Map<number, Scored>,
   all: Version[],
 ): Promise<Pick<Sample, 'draws' | 'frame'>> {
-  const items = await selectDrawnItems(db, versions[0].questionId);
+  const items = await selectDrawnItems(scope.db, frames.framing.questionId);
   const countedIn = new Map<number, number[]>();
   const designs = draws.map(
     ({ id, version_id, against_id, sizes, created_at, ...draw }, index): DrawDesign => {
@@ -138,10 +131,9 @@ async function weigh(
     },
   );
 
-  const ids = (some: { id: number }[]) => some.map(({ id }) => id);
-  const { strata, cells } = await selectFrame(db, ids(draws), ids(versions), [...countedIn.keys()]);
+  const { places, cells } = await setApart(scope, frames, [...countedIn.keys()]);
   for (const [key, counted_in] of countedIn) {
-    (rows.get(key) as Scored).drawn = { strata: strata.get(key) ?? [], counted_in };
+    (rows.get(key) as Scored).drawn = { strata: places.get(key)?.strata ?? [], counted_in };
   }
   return { draws: designs, frame: cells };
 }

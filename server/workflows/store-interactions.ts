@@ -5,20 +5,40 @@ import type { Interaction } from '../model/interaction.js';
 import { excerpt } from '../model/text.js';
 import { selectFamilies, type Family } from '../store/aliases.js';
 import { insertArrivals } from '../store/batches.js';
-import { draftRevision, type Draft } from '../store/drafts.js';
+import { draftRevision, insertRevisions, type Draft } from '../store/drafts.js';
 import { lockProject } from '../store/projects.js';
 import { insertJoins, updateReceipts } from '../store/receipts.js';
-import { insertRevisions } from '../store/revisions.js';
 import { handleKey } from './gate.js';
 import type { Change } from './imports.js';
-import { joinReceipts, type Joined } from './join-receipts.js';
-import { maskerOf, maskInteraction } from './masking.js';
+import { joinReceipts, receiptIdsIn, type Joined } from './join-receipts.js';
+import { maskerOf, maskInteraction, type Masker } from './masking.js';
 import { atomically, type Scope } from './scope.js';
 
 export interface Incoming {
   interaction: Interaction;
   /** The number that an export of all revisions gave this content. */
   revision?: number;
+  prepared?: Prepared;
+}
+
+/** The work on an interaction that needs no database, and so need not keep a transaction open. */
+export interface Prepared {
+  /** It is done again if the project's setting has changed since. */
+  masking: string;
+  interaction: Interaction;
+  draft: Draft;
+  receiptIds: string[];
+}
+
+export function prepare(raw: Interaction, masker: Masker): Prepared {
+  const key = handleKey();
+  const interaction = renewSignatures(maskInteraction(masker, checkSignatures(raw, key)), key);
+  return {
+    masking: masker.setting,
+    interaction,
+    draft: draftRevision(interaction),
+    receiptIds: receiptIdsIn(interaction),
+  };
 }
 
 export interface Stored {
@@ -46,16 +66,16 @@ export function storeInteractions(
     const { db, project } = inner;
     await lockProject(db, project.id, 'interactions');
     const masker = await maskerOf(inner);
-    const key = handleKey();
-    const masked = records.map(({ interaction }) =>
-      renewSignatures(maskInteraction(masker, checkSignatures(interaction, key)), key),
+    const ready = records.map(({ interaction, prepared }) =>
+      prepared?.masking === masker.setting ? prepared : prepare(interaction, masker),
     );
+    const masked = ready.map(({ interaction }) => interaction);
     const families = await selectFamilies(
       db,
       project.id,
       masked.map(({ id }) => id),
     );
-    const joined = await joinReceipts(inner, masked, families, masker);
+    const joined = await joinReceipts(inner, ready, families, masker);
     const histories = new Map<string, Hashes[]>(
       masked.map(({ id }) => [id, [...(families.get(id)?.revisions ?? [])]]),
     );
@@ -64,7 +84,8 @@ export function storeInteractions(
     const changes = joined.map(({ sent, whole, keys }, index): Change | InputError => {
       const { id } = whole;
       const [family, history] = [families.get(id), histories.get(id) as Hashes[]];
-      const draft = draftRevision(whole);
+      const prepared = ready[index] as Prepared;
+      const draft = whole === prepared.interaction ? prepared.draft : draftRevision(whole);
       const { content_hash } = draft.columns;
       const sent_hash = sent === whole ? content_hash : hashInteraction(sent).content;
       const same = (known?: Hashes) => known?.content_hash === content_hash || known?.sent_hash === sent_hash;

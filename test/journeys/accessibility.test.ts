@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { loadDemo } from '../../server/workflows/demo.js';
 import { findVersion } from '../../server/workflows/detectors.js';
 import { listImports } from '../../server/workflows/imports.js';
-import { listInteractions } from '../../server/workflows/interactions.js';
+import { listInteractions } from '../../server/workflows/listing.js';
 import { freezeReport } from '../../server/workflows/reports.js';
 import { accessibilityFaults, useBrowser } from '../support/browser.js';
 import { CHROMIUM } from '../support/needs.js';

@@ -3,7 +3,7 @@ import { filterSchema } from '../../server/model/listing.js';
 import { GROUPINGS } from '../../server/model/rates.js';
 import { eraseInteractions } from '../../server/workflows/erasure.js';
 import { inspectInteraction } from '../../server/workflows/inspect.js';
-import { listInteractions } from '../../server/workflows/interactions.js';
+import { listInteractions } from '../../server/workflows/listing.js';
 import { liveVersions, meanTrust } from '../../server/workflows/monitor/rates.js';
 import { runDetector } from '../../server/workflows/run.js';
 import { demoCases } from '../../server/demo/index.js';

@@ -9,7 +9,7 @@ import { describeEvaluation } from '../../server/model/wording.js';
 import { writeReport } from '../../server/reports/index.js';
 import { findVersion } from '../../server/workflows/detectors.js';
 import { compare, evaluate } from '../../server/workflows/evaluate.js';
-import { listInteractions } from '../../server/workflows/interactions.js';
+import { listInteractions } from '../../server/workflows/listing.js';
 import { exportLabels } from '../../server/workflows/labels.js';
 import { freezeReport, openReport } from '../../server/workflows/reports.js';
 import { useWorkbench } from '../support/database.js';

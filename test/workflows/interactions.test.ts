@@ -3,7 +3,8 @@ import { filterSchema } from '../../server/model/listing.js';
 import { importInteractions } from '../../server/workflows/import-interactions.js';
 import { findImport, listImports } from '../../server/workflows/imports.js';
 import { inspectInteraction } from '../../server/workflows/inspect.js';
-import { exportInteractions, listInteractions } from '../../server/workflows/interactions.js';
+import { exportInteractions } from '../../server/workflows/interactions.js';
+import { listInteractions } from '../../server/workflows/listing.js';
 import { useWorkbench } from '../support/database.js';
 import { addLabels, addRecords, chat, collect, file, jsonLines, range, refund } from '../support/records.js';
 

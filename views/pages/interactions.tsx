@@ -4,7 +4,8 @@ import {
   type Facets,
   type Filter,
   type Listed,
-  type Listing,
+  PAGE_SIZE,
+  type PartialListing,
 } from '../../server/model/listing.js';
 import { VERDICTS } from '../../server/model/result.js';
 import { count, toWords } from '../../server/model/text.js';
@@ -97,18 +98,44 @@ function describeNarrowing({ claim, claim_tool: tool, without, from, to }: Filte
 
 interface ListProps {
   filter: Filter;
-  listing: Listing;
-  coverage: Coverage;
+  listing: PartialListing;
+  question: string;
+  /** Absent while the listing is a hurried one. */
+  coverage?: Coverage;
   facets: Facets;
   versions: Version[];
 }
 
-export function InteractionsPage({ filter, listing, coverage, facets, versions }: ListProps) {
+/** Says how many match. For a hurried listing it asks for the whole one, and takes from that what is missing. */
+function Tally({ filter, listing }: Pick<ListProps, 'filter' | 'listing'>) {
+  const { total, searching, hurried, page, interactions } = listing;
+  const href = withQuery(usePaths().interactions(), { ...filter, whole: 'yes' });
+  // Rows that are complete stay, with their ticks.
+  const region = searching ? '#listing' : '#tally';
+  const loads = hurried && {
+    'hx-get': href,
+    'hx-trigger': 'load',
+    'hx-target': region,
+    'hx-select': region,
+    'hx-swap': 'outerHTML',
+    'hx-sync': '#filters:replace',
+  };
+  const seen = count((page - 1) * PAGE_SIZE + interactions.length, 'interaction');
+  if (total !== undefined) return <span {...loads}>{count(total, 'interaction')}</span>;
+  return (
+    <a href={href} {...loads}>
+      {searching ? 'Searching older interactions…' : `More than ${seen}`}
+    </a>
+  );
+}
+
+export function InteractionsPage({ filter, listing, question, coverage, facets, versions }: ListProps) {
   const [paths, manages] = [usePaths(), useCan()('manage')];
-  const { detector, total, page, pages } = listing;
+  const { detector, total, page, more, searching } = listing;
   const { page: _page, detector: _detector, ...narrowing } = filter;
   const { threshold, claim, claim_tool, without, from, to } = filter;
   const filtered = Object.keys(narrowing).length > 0;
+  const any = (total ?? listing.interactions.length) > 0;
   const labels = filterSchema.shape.label.unwrap().options;
   return (
     <Page title="Interactions" section="interactions">
@@ -116,14 +143,11 @@ export function InteractionsPage({ filter, listing, coverage, facets, versions }
         <a class="button" href={paths.at('export', 'interactions.jsonl')}>
           Export interactions
         </a>
-        <a
-          class="button"
-          href={withQuery(paths.at('export', 'labels.csv'), { question: coverage.version.question })}
-        >
+        <a class="button" href={withQuery(paths.at('export', 'labels.csv'), { question })}>
           Export labels
         </a>
       </Heading>
-      <form class="filters" role="search" {...refreshes('listing', paths.interactions())}>
+      <form id="filters" class="filters" role="search" {...refreshes('listing', paths.interactions())}>
         <Field label="Search">
           <input
             type="search"
@@ -148,31 +172,33 @@ export function InteractionsPage({ filter, listing, coverage, facets, versions }
         <button class="without-script">Apply</button>
       </form>
       <div id="listing" class="stack selection">
-        <div class="row">
-          <p class="muted outcome-of" role="status">
-            {count(total, 'interaction')}
-            {describeNarrowing(filter)}
-            {filter.threshold !== undefined && `, with verdicts at a threshold of ${filter.threshold}`}
-            {filtered && (
+        <div id="tally" class="stack">
+          <div class="row">
+            <p class="muted outcome-of" role="status">
+              <Tally filter={filter} listing={listing} />
+              {describeNarrowing(filter)}
+              {filter.threshold !== undefined && `, with verdicts at a threshold of ${filter.threshold}`}
+              {filtered && (
+                <>
+                  {' '}
+                  · <a href={paths.interactions()}>Clear filters</a>
+                </>
+              )}
+            </p>
+            {manages && any && (
               <>
-                {' '}
-                · <a href={paths.interactions()}>Clear filters</a>
+                <button class="for-ticked primary" form="ticked">
+                  Queue the ticked ones
+                </button>
+                <a class="button" href={withQuery(paths.at('new-queue'), { ...narrowing, detector })}>
+                  Queue {filtered ? 'these' : 'all'}
+                </a>
               </>
             )}
-          </p>
-          {manages && total > 0 && (
-            <>
-              <button class="for-ticked primary" form="ticked">
-                Queue the ticked ones
-              </button>
-              <a class="button" href={withQuery(paths.at('new-queue'), { ...narrowing, detector })}>
-                Queue {filtered ? 'these' : 'all'}
-              </a>
-            </>
-          )}
+          </div>
+          {coverage && coverage.judged < coverage.total && <RunState {...coverage} eager />}
         </div>
-        {coverage.judged < coverage.total && <RunState {...coverage} eager />}
-        {total > 0 ? (
+        {any ? (
           <form class="card flush" id="ticked" action={paths.at('new-queue')}>
             <Hidden values={{ ticked: 'yes', detector, verdict: filter.verdict, claim }} />
             <Table
@@ -195,7 +221,7 @@ export function InteractionsPage({ filter, listing, coverage, facets, versions }
               ))}
             </Table>
           </form>
-        ) : filtered ? (
+        ) : searching ? null : filtered ? (
           <Empty title="Nothing matches">
             <p>Try fewer words or filters.</p>
           </Empty>
@@ -206,7 +232,12 @@ export function InteractionsPage({ filter, listing, coverage, facets, versions }
             </a>
           </Empty>
         )}
-        <Pager page={page} pages={pages} href={(next) => paths.interactions({ ...filter, page: next })} />
+        <Pager
+          page={page}
+          pages={total === undefined ? undefined : Math.ceil(total / PAGE_SIZE)}
+          more={more}
+          href={(next) => paths.interactions({ ...filter, page: next })}
+        />
       </div>
     </Page>
   );

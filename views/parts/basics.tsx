@@ -137,20 +137,22 @@ export function Hidden({
   );
 }
 
-export function Pager({
-  page,
-  pages,
-  href,
-}: {
+interface PagerProps {
   page: number;
-  pages: number;
+  /** If it is not known yet, `more` says whether another page follows. */
+  pages?: number;
+  more?: boolean;
   href: (page: number) => string;
-}) {
+}
+
+export function Pager({ page, pages: known, more, href }: PagerProps) {
+  const pages = known ?? page + Number(more ?? false);
   if (pages < 2 && page === 1) return null;
   return (
     <nav class="pager" aria-label="Pages">
       <span class="muted">
-        Page {page} of {Math.max(pages, 1)}
+        Page {page}
+        {known !== undefined && ` of ${Math.max(pages, 1)}`}
       </span>
       {page > 1 && (
         <a class="button" href={href(Math.max(1, Math.min(page - 1, pages)))} rel="prev">

@@ -51,6 +51,9 @@ export const OWN_TABLES = Object.keys({
   changed_days: 0,
   help_desks: 0,
   standing_queues: 0,
+  tools: 0,
+  totals: 0,
+  frame_summaries: 0,
 } satisfies Record<keyof Tables, 0>);
 
 export interface Column {

@@ -15,7 +15,10 @@ export async function openDurable(path: string): Promise<PGlite> {
   const db = await PGlite.create(path, {
     startParams: [
       ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
-      ...['fsync=on', 'wal_sync_method=fsync', 'work_mem=16MB'].flatMap((setting) => ['-c', setting]),
+      ...['fsync=on', 'wal_sync_method=fsync', 'work_mem=16MB', 'random_page_cost=1.1'].flatMap((setting) => [
+        '-c',
+        setting,
+      ]),
     ],
     parsers: { 20: Number },
   });

@@ -1,6 +1,7 @@
 // How a command works while the server holds the folder: it borrows the server's connection through the
 // lock's socket, one transaction at a time. `host` is the holder's side and `visit` the guest's.
 import { UnavailableError } from '../../model/errors.js';
+import { giveWay } from '../right-of-way.js';
 import type { Channel } from './channel.js';
 import { toFailure, unwrap, type Failure, type Lease, type Link, type Query, type Reply } from './link.js';
 import { Turns } from './turns.js';
@@ -18,6 +19,7 @@ export async function host(guest: Channel, engine: Link): Promise<void> {
     clearTimeout(timer);
     try {
       if (request === 'acquire') {
+        await giveWay();
         lease = await engine.acquire();
         if (!lease) break;
         guest.send({});

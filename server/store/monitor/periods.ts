@@ -47,18 +47,3 @@ export async function selectDuring(
       and ${during(projectId, span)}`.execute(db);
   return new Set(rows.map(({ id }) => id));
 }
-
-/** Whether the question has a draw, and its frames and the project together have more rows than that. */
-export async function drawsExceed(
-  db: Db,
-  projectId: number,
-  questionId: number,
-  size: number,
-): Promise<boolean> {
-  const draws = sql`select d.id from draws d join queues q on q.id = d.queue_id where q.question_id = ${questionId}`;
-  const { rows } = await sql`select 1 from (
-      select from interactions where project_id = ${projectId}
-      union all select from draw_members where draw_id = any(array(${draws}))
-    ) work where exists (${draws}) offset ${size} limit 1`.execute(db);
-  return rows.length > 0;
-}

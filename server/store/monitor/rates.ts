@@ -2,6 +2,7 @@
 import { sql, type SqlBool } from 'kysely';
 import type { Severity } from '../../model/detector.js';
 import type { Grouping, GroupTally, Span, Tally } from '../../model/rates.js';
+import type { Verdict } from '../../model/result.js';
 import { anyId } from '../any-id.js';
 import type { Db } from '../database.js';
 
@@ -63,22 +64,26 @@ export async function selectTallies(
   return rows;
 }
 
-export interface ResultCounts extends Tally {
-  /** Interactions with a result, and those of them that are flagged. */
-  judged: number;
-  flagged: number;
-}
+/** Interactions with a result: all, those that are erased, and by verdict. The rest make no claim. */
+export const RESULT_COUNTS = ['judged', 'erased', 'flagged', 'cleared', 'abstained', 'failed'] as const;
 
-/** A row for each version that has a result. In the row of version 0, `judged` counts all interactions. */
+export type ResultCounts = Tally & Record<(typeof RESULT_COUNTS)[number], number>;
+
+/** A row for each version that has a result. In the row of version 0, `judged` and `erased` count all interactions. */
 export async function selectResultCounts(db: Db, projectId: number, versionIds: number[], spans: Span[]) {
+  const having = (verdict: Verdict) => sql`count(*) filter (where x.verdict = ${sql.lit(verdict)})`;
   const { rows } = await sql<ResultCounts & { version: number }>`
-    select x.version_id as version, count(*) as judged, count(*) filter (where x.verdict = 'unsupported') as flagged,
+    select x.version_id as version, count(*) as judged, count(i.erased_at) as erased,
+      ${having('unsupported')} as flagged, ${having('supported')} as cleared,
+      ${having('insufficient_evidence')} as abstained, ${having('error')} as failed,
       sum(x.claims) as claims, sum(x.unsupported_claims) as unsupported, sum(x.undecided_claims) as undecided
     from ${current} join results x on x.revision_id = r.id
     where ${during(projectId, spans)} and x.version_id = ${anyId(versionIds)}
     group by 1
     union all
-    select 0, count(*), 0, 0, 0, 0 from interactions i where ${during(projectId, spans)}`.execute(db);
+    select 0, count(*), count(i.erased_at), 0, 0, 0, 0, 0, 0, 0 from interactions i where ${during(projectId, spans)}`.execute(
+    db,
+  );
   return rows;
 }
 

@@ -14,7 +14,12 @@ export interface InteractionTables {
     expired: Generated<boolean>;
     merged_into: number | null;
     receipt_keys: number[] | null;
+    tenant: string | null;
+    release: string | null;
+    tools: Generated<string[]>;
   };
+  tools: { project_id: number; name: string };
+  totals: { project_id: number; interactions: number; erased: number; reframings: number };
   revisions: {
     id: Id;
     interaction_id: number;

@@ -15,6 +15,7 @@ export interface MonitorTables {
     changed_at: Now;
   };
   day_summaries: { project_id: number; day: Date; name: string; counts: Jsonb<unknown[]> };
+  frame_summaries: { question_id: number; versions: number[]; stamp: string; summary: Jsonb<unknown> };
   changed_days: { id: Id; project_id: number; day: Date };
   help_desks: { project_id: number; template: string };
   standing_queues: {

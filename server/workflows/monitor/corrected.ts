@@ -6,15 +6,15 @@ import type { DrawDesign } from '../../model/sample.js';
 import type { Estimate } from '../../stats/interval.js';
 import { rates } from '../../stats/metrics.js';
 import { selectDraws } from '../../store/frames.js';
-import { countFramed, drawsExceed, selectDuring, selectFrameExtents } from '../../store/monitor/periods.js';
+import { countFramed, selectDuring, selectFrameExtents } from '../../store/monitor/periods.js';
 import { decideClaim, populationOf, toRows } from '../figures/units.js';
+import { isLarge } from '../interactions.js';
 import type { RunOptions } from '../run.js';
 import { loadSample } from '../sample.js';
 import type { Scope } from '../scope.js';
 
 /** The share of a period's interactions that draws must have framed to speak for it. */
 const ENOUGH = 0.8;
-const QUICK_ROWS = 20_000;
 
 /** Of the interactions that make a claim, the share that is unsupported. */
 export interface CorrectedRate extends Estimate {
@@ -37,9 +37,9 @@ export interface Corrected {
 
 export const DEFERRED: Corrected = { rate: null, framed: 0, draws: [], deferred: true };
 
-/** Weighting labels reads every frame and every interaction, so with many a page shows the rest first. */
-export function takesLong({ db, project }: Scope, version: Version): Promise<boolean> {
-  return drawsExceed(db, project.id, version.questionId, QUICK_ROWS);
+/** Placing draws in time reads every frame, so in a large project the page shows the rest first. */
+export async function takesLong(scope: Scope, version: Version): Promise<boolean> {
+  return (await isLarge(scope)) && (await selectDraws(scope.db, version.questionId)).length > 0;
 }
 
 export async function correctedRate(

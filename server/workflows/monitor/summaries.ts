@@ -3,6 +3,7 @@
 import { DAY } from '../../model/monitor.js';
 import { sumOf, type Span } from '../../model/rates.js';
 import {
+  RESULT_COUNTS,
   selectFlagPatterns,
   selectResultCounts,
   selectTallies,
@@ -11,6 +12,8 @@ import {
 } from '../../store/monitor/rates.js';
 import { clearDay, insertSummaries, selectDueDays, selectSummaries } from '../../store/monitor/summaries.js';
 import { lockProject } from '../../store/projects.js';
+import { giveWay } from '../../store/right-of-way.js';
+import { listVersions, liveAndNewest } from '../detectors.js';
 import { atomically, type Scope } from '../scope.js';
 import { liveVersions, type LiveVersion } from './versions.js';
 
@@ -50,17 +53,22 @@ export function summarise({ db, project }: Scope, span: Span) {
       const byVersion = ({ id }: Keyed): ResultCounts => {
         const own = rows.filter(({ version }) => version === id);
         const total = (key: keyof ResultCounts) => own.reduce((sum, row) => sum + row[key], 0);
-        return { ...sumOf(own), judged: total('judged'), flagged: total('flagged') };
+        const counts = Object.fromEntries(RESULT_COUNTS.map((key) => [key, total(key)]));
+        return { ...counts, ...sumOf(own) } as ResultCounts;
       };
-      return { interactions: byVersion(EVERY).judged, byVersion };
+      const { judged: interactions, erased } = byVersion(EVERY);
+      return { interactions, erased, byVersion };
     },
   };
 }
 
-/** Summarises the days that have changed, for the live versions. Breakdowns are kept for the main one. */
+/** Summarises the days that have changed, for the live and newest versions. Breakdowns are kept for the main live one. */
 export async function summariseDays(scope: Scope): Promise<void> {
   const [live, deadline] = [await liveVersions(scope), performance.now() + TURN_MS];
-  for (const day of await selectDueDays(scope.db, scope.project.id, [flagsName(live)])) {
+  const counted = liveAndNewest(await listVersions(scope));
+  const names = [flagsName(live), ...counted.map((version) => nameOf('results', version))];
+  for (const day of await selectDueDays(scope.db, scope.project.id, names)) {
+    await giveWay();
     await atomically(scope, async ({ db, project: { id } }) => {
       await lockProject(db, id, 'summaries');
       await clearDay(db, id, day);
@@ -68,8 +76,8 @@ export async function summariseDays(scope: Scope): Promise<void> {
       const summaries: Record<string, unknown[]> = {
         [flagsName(live)]: await selectFlagPatterns(db, id, live, spans),
       };
-      const counts = await selectResultCounts(db, id, idsOf(live), spans);
-      for (const one of [EVERY, ...live])
+      const counts = await selectResultCounts(db, id, idsOf(counted), spans);
+      for (const one of [EVERY, ...counted])
         summaries[nameOf('results', one)] = counts.filter(({ version }) => version === one.id);
       for (const main of live.slice(0, 1)) {
         for (const by of CUTS) summaries[nameOf(by, main)] = await selectTallies(db, id, main.id, by, spans);

@@ -1,0 +1,28 @@
+// Reviewers share this process's thread, and on the embedded engine its one connection, with imports and runs.
+// A label takes many small steps, and each would wait for one large one, so bulk work pauses until it is through.
+import { setImmediate as breathe, setTimeout as pause } from 'node:timers/promises';
+
+/** Covers the browser's way from a redirect to the request for the next item. */
+const GRACE_MS = 30;
+/** So that many reviewers slow bulk work down, and never stop it. */
+const LONGEST_WAIT_MS = 400;
+
+let urgent = 0;
+let lastEnded = -Infinity;
+
+/** Bulk work waits until the returned function is called. */
+export function takeRightOfWay(): () => void {
+  urgent++;
+  return () => {
+    urgent--;
+    lastEnded = performance.now();
+  };
+}
+
+/** For bulk work, between its steps. Inside a transaction it would keep a reviewer waiting instead. */
+export async function giveWay(): Promise<void> {
+  await breathe();
+  const deadline = performance.now() + LONGEST_WAIT_MS;
+  const isTaken = () => urgent > 0 || performance.now() < lastEnded + GRACE_MS;
+  while (isTaken() && performance.now() < deadline) await pause(5);
+}

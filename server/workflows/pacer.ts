@@ -1,0 +1,16 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { giveWay } from '../store/right-of-way.js';
+import type { Scope } from './scope.js';
+
+/** How long bulk work may keep the thread, which requests and the database's replies share. */
+const TURN_MS = 2;
+
+/** Returns what a long loop awaits in each round, to let others have their turn. */
+export function pacer({ db }: Pick<Scope, 'db'>): () => Promise<void> {
+  let since = performance.now();
+  return async () => {
+    if (performance.now() - since < TURN_MS) return;
+    await (db.isTransaction ? breathe() : giveWay());
+    since = performance.now();
+  };
+}
