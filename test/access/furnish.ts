@@ -107,7 +107,7 @@ export async function furnish(db, name, extraText = '') {
 
 /** What Saydo works out or notes by itself: detectors' results, who has an item open, attempts and uses. */
 const BOOKKEEPING = {
-  tables: ['results', 'findings', 'changed_days', 'leases', 'password_attempts'],
+  tables: ['frame_summaries', 'results', 'findings', 'changed_days', 'leases', 'password_attempts'],
   column: 'used_at',
 };
 

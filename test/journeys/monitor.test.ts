@@ -76,7 +76,7 @@ describe.skipIf(!CHROMIUM)('the monitor in Chromium', () => {
     },
   );
 
-  test('with large frames, the corrected rate follows the rest of the page', async () => {
+  test('in a large project, the corrected rate follows the rest of the page', async () => {
     const scope = await bench.project();
     await addRecords(
       scope,
@@ -87,8 +87,7 @@ describe.skipIf(!CHROMIUM)('the monitor in Chromium', () => {
       scope,
       items.map((id, n) => ({ interaction: id, label: n ? 'supported' : 'unsupported' })),
     );
-    await sql`insert into draw_members select draw_id, 'rest', n, revision_id
-      from (select * from draw_members order by draw_id desc limit 1) one, generate_series(1, 20000) n`.execute(
+    await sql`update totals set interactions = 20000 where project_id = ${scope.project.id}`.execute(
       bench.db,
     );
     const url = `${bench.url}/projects/${scope.project.name}/monitor`;

@@ -25,6 +25,17 @@ test('ordinary JSON reads and writes as it does natively', () => {
   );
 });
 
+test('beside an exact number, and with sorted keys, the rest is written the same', () => {
+  fc.assert(
+    fc.property(fc.jsonValue({ stringUnit: 'binary' }), (value) => {
+      const plain = JSON.stringify([value, 1], null, 2);
+      expect(stringifyJson([value, new ExactNumber('1')], { indent: true })).toBe(plain);
+      expect(JSON.parse(stringifyJson([value, 1], { sortKeys: true }))).toEqual(JSON.parse(plain));
+    }),
+    seeded,
+  );
+});
+
 test('long decimals and huge exponents survive, and text never turns into a number', () => {
   expect(parseJson('[0.10000000000000000001,1e999,"exact:1","\\u0065xact0:2"]')).toEqual([
     new ExactNumber('0.10000000000000000001'),

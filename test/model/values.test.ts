@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { findGaps, pairCalls } from '../../server/model/calls.js';
 import { hashInteraction } from '../../server/model/hash.js';
 import { guardCell, unguardCell } from '../../server/model/text.js';
-import { parseTime } from '../../server/model/time.js';
+import { isTime, parseTime } from '../../server/model/time.js';
 import { trustOf } from '../../server/model/trust.js';
 import { percent } from '../../server/model/wording.js';
 import { refund } from '../support/records.js';
@@ -18,6 +18,19 @@ test.each([
   ['01/02/2026', undefined],
 ])('the time %s reads as %s', (text, expected) => {
   expect(parseTime(text)?.toISOString()).toBe(expected);
+});
+
+test('the usual form of a time reads like the same time with an offset, on days that do not exist too', () => {
+  const part = (max) => fc.nat(max).map((n) => String(n).padStart(2, '0'));
+  const day = fc.oneof(part(32), fc.constantFrom('28', '29', '30', '31'));
+  fc.assert(
+    fc.property(part(99), part(13), day, part(24), part(60), (year, month, date, hour, minute) => {
+      const text = `20${year}-${month}-${date}T${hour}:${minute}:${minute}`;
+      const expected = parseTime(`${text}+00:00`);
+      expect([parseTime(`${text}Z`), isTime(`${text}Z`)]).toEqual([expected, expected !== undefined]);
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
 });
 
 test('guarding a cell stops formulas and can be undone', () => {

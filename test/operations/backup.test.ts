@@ -5,12 +5,15 @@ import { buffer } from 'node:stream/consumers';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { sql } from 'kysely';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { filterSchema } from '../../server/model/listing.js';
 import { connect } from '../../server/store/database.js';
 import { applyMigrations, MIGRATION_NAMES } from '../../server/store/migrate.js';
+import { selectTotals } from '../../server/store/totals.js';
 import { backUp, restore } from '../../server/workflows/backup.js';
 import { addDetector, findVersion } from '../../server/workflows/detectors.js';
 import { evaluate } from '../../server/workflows/evaluate.js';
 import { exportLabels } from '../../server/workflows/labels.js';
+import { listFacets, listInteractions } from '../../server/workflows/listing.js';
 import { findProject } from '../../server/workflows/projects.js';
 import { createQueue, listProgress } from '../../server/workflows/queues.js';
 import { freezeReport, openReport } from '../../server/workflows/reports.js';
@@ -207,6 +210,10 @@ test('the archive of the first release opens whole', async () => {
     n: 6,
     recall: { value: 2 / 3 },
   });
+  const { total } = await listInteractions(scope, filterSchema.parse({}));
+  expect(await selectTotals(scope.db, scope.project.id)).toMatchObject({ interactions: total });
+  const [tool] = (await listFacets(scope)).tool;
+  expect((await listInteractions(scope, filterSchema.parse({ tool }))).total).toBeGreaterThan(0);
   expect(await listProgress(scope, 'local')).toMatchObject([{ name: 'first', size: 7 }]);
   expect((await openReport(scope, 1)).report).toMatchObject({ comparison: { fixed: ['t-1006'] } });
 });
