@@ -4,6 +4,7 @@ import { admit, needing } from '../http/admit.js';
 import { explain, HttpError } from '../http/errors.js';
 import { MAX_REQUEST_MEGABYTES, type Encoding, type Signal } from '../model/telemetry.js';
 import type { Db } from '../workflows/scope.js';
+import { receiving } from '../workflows/telemetry/burst.js';
 import { encodeMessage, receive } from '../workflows/telemetry/receive.js';
 
 const MEDIA_TYPES = new Map<string | undefined, Encoding>([
@@ -62,7 +63,7 @@ export function otlpRouter(db: Db): Router {
     const body = await bodyOf(request, response);
     if (load.bytes + body.length > AT_ONCE.bytes) throw busy();
     load.bytes += body.length;
-    const { rejected } = await receive(scope, body, encoding, signal).finally(
+    const { rejected } = await receiving(() => receive(scope, body, encoding, signal)).finally(
       () => (load.bytes -= body.length),
     );
     if (!rejected.length) return answer(response, 'Response', {});

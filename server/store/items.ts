@@ -94,10 +94,12 @@ export async function selectItems(db: Db, seat: Seat, offset: number, limit: num
 /** The first item that the reviewer can take. One with a known answer comes only while real work follows it. */
 export async function selectNextItem(db: Db, seat: Seat): Promise<Item | undefined> {
   const first = async (condition: unknown) => {
-    const { rows } = await sql<Item>`select ${COLUMNS} from ${states(seat)}
+    const { rows } = await sql<Item & { known: boolean }>`select ${COLUMNS}, known from ${states(seat)}
       where ${condition} and free and not skipped order by position limit 1`.execute(db);
     return rows[0];
   };
-  const next = await first(sql`not known`);
-  return next && ((await first(sql`known and position < ${next.position}`)) ?? next);
+  const next = await first(sql`true`);
+  if (!next) return undefined;
+  const { known, ...item } = next;
+  return !known || (await first(sql`not known`)) ? item : undefined;
 }

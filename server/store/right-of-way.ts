@@ -7,7 +7,11 @@ const GRACE_MS = 30;
 /** So that many reviewers slow bulk work down, and never stop it. */
 const LONGEST_WAIT_MS = 400;
 
+/** A reviewer who has sent nothing for this long is taken to have left. */
+const STAY_MS = 60_000;
+
 let urgent = 0;
+let presentElsewhere = false;
 let lastEnded = -Infinity;
 
 /** Bulk work waits until the returned function is called. */
@@ -17,6 +21,16 @@ export function takeRightOfWay(): () => void {
     urgent--;
     lastEnded = performance.now();
   };
+}
+
+/** While they are, bulk work keeps its transactions short: one that has begun cannot give way. */
+export function areReviewersPresent(): boolean {
+  return presentElsewhere || performance.now() < lastEnded + STAY_MS;
+}
+
+/** For a command that borrows the server's connection, what the server says of its reviewers. */
+export function hearOfReviewers(present: boolean): void {
+  presentElsewhere = present;
 }
 
 /** For bulk work, between its steps. Inside a transaction it would keep a reviewer waiting instead. */

@@ -22,7 +22,11 @@ export function webRouter(db: Db, home: string): Router {
   const router = Router();
   for (const name of Object.keys(ASSETS) as AssetName[]) {
     const text = readAsset(name);
-    const headers = { 'Cache-Control': 'no-cache', ETag: `"${sha256(text)}"` };
+    // Browsers ask for the icon whenever the address changes, as it does with every label.
+    const headers = {
+      'Cache-Control': name === 'icon.svg' ? 'max-age=86400' : 'no-cache',
+      ETag: `"${sha256(text)}"`,
+    };
     router.get(
       `/assets/${name}`,
       needing('anyone', (_request, response) => void response.set(headers).type(name).send(text)),

@@ -19,7 +19,7 @@ import {
 } from '../workflows/review-actions.js';
 import { openReview } from '../workflows/review.js';
 import { noteField, readAnswer } from './answer.js';
-import { handle, type Visit } from './page.js';
+import { fromHtmx, handle, type Visit } from './page.js';
 
 const labelSchema = z.object({ label: ordinalSchema.optional() });
 const submissionSchema = z.object({
@@ -46,6 +46,16 @@ async function practisesFirst({ scope, reviewer, queue, engineer }: Desk): Promi
   return !engineer && queue.question === DEFAULT_QUESTION && (await needsPractice(scope, reviewer));
 }
 
+async function reviewPage(visit: Visit, desk: Desk, position?: number, label?: number) {
+  const review = await openReview(desk, position);
+  if (!review.item && !review.undo && (await practisesFirst(desk)))
+    return { redirect: visit.paths.at('practice') };
+  // "Saved" is shown for what the database holds, not for what the address says.
+  return (
+    <ReviewPage {...review} last={label ? await ownLabel(desk.scope, desk.reviewer, label) : undefined} />
+  );
+}
+
 /** Does something in the queue, then shows the item that the reviewer holds. */
 function thenOn(act: (desk: Desk, visit: Visit) => Promise<unknown>) {
   return handle('review', async (visit) => {
@@ -59,15 +69,9 @@ export const reviewPages = Router()
   .get(
     '/queues/:queue/review{/:position}',
     handle('review', async (visit) => {
-      const desk = await deskOf(visit);
-      const review = await openReview(desk, visit.request.params.position ? positionOf(visit) : undefined);
-      if (!review.item && !review.undo && (await practisesFirst(desk)))
-        return { redirect: visit.paths.at('practice') };
-      // "Saved" is shown for what the database holds, not for what the address says.
       const { label } = readFields(labelSchema, visit.request.query);
-      return (
-        <ReviewPage {...review} last={label ? await ownLabel(desk.scope, desk.reviewer, label) : undefined} />
-      );
+      const position = visit.request.params.position ? positionOf(visit) : undefined;
+      return reviewPage(visit, await deskOf(visit), position, label);
     }),
   )
   .post(
@@ -89,7 +93,11 @@ export const reviewPages = Router()
       const label = aside
         ? undefined
         : await labelItem(desk, position, ...readAnswer(visit.request.body), extra);
-      return { redirect: visit.paths.review(desk.queue.name, undefined, { label }) };
+      const next = visit.paths.review(desk.queue.name, undefined, { label });
+      if (!fromHtmx(visit.request)) return { redirect: next };
+      // This is paid for on every label, so it spares the redirect's round trip.
+      visit.response.set('HX-Replace-Url', next);
+      return reviewPage(visit, desk, undefined, label);
     }),
   )
   .post(

@@ -8,6 +8,7 @@ import { dropStrayTraces, finishSettled } from './pending.js';
 import { logFault } from './log.js';
 import { listProjects } from './projects.js';
 import type { Db, Scope } from './scope.js';
+import { isInBurst } from './telemetry/burst.js';
 
 export interface Chore {
   /** At most ten minutes. Daily work asks each time whether it is due. */
@@ -26,7 +27,10 @@ export const CHORES: Chore[] = [
 
 /** Every server rebuilds conversations from spans, until the returned function is called. */
 export function startRebuilding(db: Db): () => Promise<void> {
-  return repeat(1000, () => forEachProject(db, finishSettled).then(() => false));
+  return repeat(1000, async () => {
+    if (!isInBurst()) await forEachProject(db, finishSettled);
+    return false;
+  });
 }
 
 /** A failure in one project does not hold up the others. */

@@ -37,20 +37,20 @@ export function hasPlace(desk: Desk, item: Item): boolean {
   );
 }
 
-/** The item that the reviewer took last, if it still needs them. */
-export async function currentItem(desk: Desk): Promise<Item | undefined> {
+/** The item that the reviewer took last, if it still needs them. The one at `finished` is known not to. */
+export async function currentItem(desk: Desk, finished?: number): Promise<Item | undefined> {
   const position = await selectLeased(desk.scope.db, desk);
-  const item = position === undefined ? undefined : await findItem(desk, position);
+  const item = position === undefined || position === finished ? undefined : await findItem(desk, position);
   return item?.free && !item.skipped ? item : undefined;
 }
 
 /** Leases the reviewer's current item again, else the next free one. Nothing, if there is none. */
-export function takeNext(outer: Desk): Promise<Item | undefined> {
+export function takeNext(outer: Desk, finished?: number): Promise<Item | undefined> {
   return inTurn(outer, async (desk) => {
     const { db } = desk.scope;
     const item = desk.queue.closed
       ? undefined
-      : ((await currentItem(desk)) ?? (await selectNextItem(db, desk)));
+      : ((await currentItem(desk, finished)) ?? (await selectNextItem(db, desk)));
     if (item) await upsertLease(db, desk, item.revision_id);
     else await deleteLeases(db, desk.queue.id, desk.reviewer);
     return item;

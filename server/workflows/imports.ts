@@ -14,6 +14,7 @@ import {
   upsertDailyImport,
 } from '../store/imports.js';
 import { lockProject } from '../store/projects.js';
+import { areReviewersPresent } from '../store/right-of-way.js';
 import { maskerOf, type Masker } from './masking.js';
 import { pacer } from './pacer.js';
 import { atomically, type Scope } from './scope.js';
@@ -21,6 +22,7 @@ import { atomically, type Scope } from './scope.js';
 export { readText } from '../importers/bytes.js';
 
 const BATCH_RECORDS = 200;
+const BATCH_RECORDS_BESIDE_REVIEWERS = 40;
 const BATCH_BYTES = 4 * 1024 * 1024;
 const REJECTIONS_KEPT_A_DAY = 10_000;
 const REJECTIONS_PER_PAGE = 200;
@@ -112,7 +114,8 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
     try {
       for await (const item of loader.read(metered())) {
         batch.push(item);
-        if (batch.length >= BATCH_RECORDS || bytesRead - bytesStored >= BATCH_BYTES) await flush();
+        const most = areReviewersPresent() ? BATCH_RECORDS_BESIDE_REVIEWERS : BATCH_RECORDS;
+        if (batch.length >= most || bytesRead - bytesStored >= BATCH_BYTES) await flush();
         await turn();
       }
       if (batch.length) await flush();

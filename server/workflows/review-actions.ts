@@ -44,7 +44,7 @@ export async function labelItem(
     });
     if (item.skipped) await deleteSkips(scope.db, desk, position);
     if (item.state === 'with_engineer') await deleteReferral(scope.db, desk, item.revision_id);
-    await takeNext(desk);
+    await takeNext(desk, position);
     return id;
   });
 }

@@ -1,7 +1,7 @@
 // How a command works while the server holds the folder: it borrows the server's connection through the
 // lock's socket, one transaction at a time. `host` is the holder's side and `visit` the guest's.
 import { UnavailableError } from '../../model/errors.js';
-import { giveWay } from '../right-of-way.js';
+import { areReviewersPresent, giveWay, hearOfReviewers } from '../right-of-way.js';
 import type { Channel } from './channel.js';
 import { toFailure, unwrap, type Failure, type Lease, type Link, type Query, type Reply } from './link.js';
 import { Turns } from './turns.js';
@@ -22,7 +22,7 @@ export async function host(guest: Channel, engine: Link): Promise<void> {
         await giveWay();
         lease = await engine.acquire();
         if (!lease) break;
-        guest.send({});
+        guest.send({ reviewers: areReviewersPresent() });
       } else if (!request || !lease) {
         break;
       } else if (request === 'release') {
@@ -56,12 +56,13 @@ export function visit(holder: Channel): Link {
     async acquire() {
       await turns.take();
       holder.send('acquire');
-      const answer = await holder.receive<object | Failure>();
+      const answer = await holder.receive<{ reviewers: boolean } | Failure>();
       if (!answer || 'error' in answer) {
         turns.give();
         if (answer) throw new UnavailableError(answer.error.message);
         return undefined;
       }
+      hearOfReviewers(answer.reviewers);
       return {
         query,
         release() {
