@@ -93,7 +93,8 @@ test('an upload is stored while it arrives, shows its progress, and is marked wh
     'error',
     () => {},
   );
-  upload.write(PART + jsonLines(range(250).map((id) => chat(`t${id}`))));
+  // With or without reviewers about, the last full batch ends at 200.
+  upload.write(PART + jsonLines(range(230).map((id) => chat(`t${id}`))));
   await expect.poll(async () => (await fetch(`${base}/progress`)).text()).toContain('big.jsonl: 200 created');
   upload.destroy();
   await expect.poll(() => listImports(scope)).toMatchObject([{ state: 'failed', created: 200 }]);
