@@ -1,4 +1,5 @@
 import { demoCases } from '../../dist/server/demo/index.js';
+import { KINDS } from '../../dist/server/detectors/index.js';
 import { duration, heading, median, report, seconds } from './support/figures.mjs';
 import { ask, newDatabase, saydo, serve } from './support/saydo.mjs';
 
@@ -27,7 +28,8 @@ export async function measure({ engines: [engine] }) {
     ['labels', 'import', '--source', 'model', '-'],
     lines(({ label, reason }, id) => ({ interaction: id, label, reason })),
   );
-  await saydo(env, ['run', 'completion']);
+  // Computes every live version's results, which the server's worker would otherwise be busy with.
+  for (const { kind, needsOptions } of KINDS) if (!needsOptions) await saydo(env, ['run', kind]);
 
   const { url } = await serve(env);
   const time = (path, fields) =>
