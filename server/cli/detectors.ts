@@ -9,6 +9,7 @@ import { runShared } from '../workflows/runs.js';
 import { EXIT, type Context } from './context.js';
 import { openFile } from './files.js';
 import { columns, noteRejections } from './output.js';
+import { yieldingToReviewers } from '../workflows/yielding.js';
 import { readyVersion, showingProgress } from './running.js';
 
 export function detectorCommands(context: Context): void {
@@ -89,7 +90,7 @@ export function detectorCommands(context: Context): void {
     .argument('<detector>')
     .action(async (reference: string) => {
       const scope = await context.scope();
-      const version = await readyVersion(scope, reference, runShared);
+      const version = await yieldingToReviewers(scope.db, () => readyVersion(scope, reference, runShared));
       const counts = await verdictCounts(scope, version);
       await context.answer(counts, `${versionName(version)}\n${columns(Object.entries(counts))}`);
     });

@@ -1,5 +1,6 @@
 import { importInteractions } from '../workflows/import-interactions.js';
 import { exportInteractions } from '../workflows/interactions.js';
+import { yieldingToReviewers } from '../workflows/yielding.js';
 import type { Context } from './context.js';
 import { openLogs } from './files.js';
 import { importFiles } from './importing.js';
@@ -16,7 +17,9 @@ export function interactionCommands(context: Context): void {
       const files = openLogs(paths);
       if (dryRun) return previewFiles(context, files);
       const scope = await context.scope({ create: true });
-      await importFiles(context, files, (file) => importInteractions(scope, file));
+      await yieldingToReviewers(scope.db, () =>
+        importFiles(context, files, (file) => importInteractions(scope, file)),
+      );
     });
 
   context.program

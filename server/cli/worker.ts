@@ -4,6 +4,10 @@ import { startRebuilding } from '../workflows/chores.js';
 import type { Db } from '../workflows/scope.js';
 import type { Context } from './context.js';
 
+/** What `npm start` and `npx saydo` run, which npm may quote. */
+const OWN_SCRIPT = /^(node dist\/server\/main\.js serve|["']?saydo["']?)$/;
+const PARENT = process.ppid;
+
 export function workerCommand(context: Context): void {
   context.program
     .command('worker')
@@ -31,5 +35,10 @@ export async function startWorker(db: Db, outbound: OutboundSettings): Promise<(
 
 /** Ctrl-C under npm arrives twice, so the handlers stay: the second must not cut the shutdown short. */
 export function stopSignal(): Promise<unknown> {
-  return new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+  return new Promise((resolve) => {
+    process.on('SIGINT', resolve).on('SIGTERM', resolve);
+    if (!OWN_SCRIPT.test(process.env.npm_lifecycle_script ?? '')) return;
+    // npm passes a signal only to the shell between us, which dies of it and leaves this process a new parent.
+    setInterval(() => process.ppid !== PARENT && resolve('orphaned'), 200).unref();
+  });
 }

@@ -10,6 +10,9 @@ export class ConflictError extends InputError {}
 /** The database cannot be reached or used. The message says what to do about it. */
 export class UnavailableError extends Error {}
 
+/** A shutdown cut background work short. It will be done again. */
+export class InterruptedError extends Error {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -62,3 +62,7 @@ export async function updateAliases(db: Db, from: number, into: number): Promise
     .where((eb) => eb.or([eb('id', '=', from), eb('merged_into', '=', from)]))
     .execute();
 }
+
+/** The labels `l`, each with its interaction as `alias` if that was merged. No other interaction is read. */
+export const labelsWithAliases = sql`labels l
+  left join interactions alias on alias.id = l.interaction_id and alias.merged_into is not null`;

@@ -70,9 +70,10 @@ export function selectBatch(db: Db, job: string) {
   return batches(db).where('b.job', '=', job).executeTakeFirst();
 }
 
-/** The batch of a version's run that workers would reach last. */
-export function selectLastBatch(db: Db, versionId: number) {
+/** The batch of a version's run that workers would reach last, among those with an id below `before`. */
+export function selectLastBatch(db: Db, versionId: number, before = Number.MAX_SAFE_INTEGER) {
   return batches(db)
+    .where('b.id', '<', before)
     .where('b.version_id', '=', versionId)
     .orderBy('b.id', 'desc')
     .limit(1)

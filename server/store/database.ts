@@ -1,9 +1,11 @@
 import { Kysely, PostgresDialect, sql, type PostgresPool } from 'kysely';
-import pg from 'pg';
-import { messageOf, UnavailableError } from '../model/errors.js';
 import { embeddedPool } from './embedded/pool.js';
+import { interrupting } from './interrupting.js';
+import { keepingPlans, planningAfresh } from './kept-plans.js';
 import { migrate } from './migrate.js';
 import { explainingOutages } from './outages.js';
+import type { Pool } from './pool.js';
+import { serverPool } from './server-pool.js';
 import type { Tables } from './tables/index.js';
 
 /** The database, or a transaction on it. */
@@ -22,7 +24,34 @@ export function connect(
   { alone = false } = {},
 ): Db {
   const pool = settings.url ? serverPool(settings.url) : embeddedPool(settings.dataFolder, notify, alone);
-  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: explainingOutages(pool) }) });
+  return over(explainingOutages(pool), planningAfresh);
+}
+
+const pools = new WeakMap<Db, Pool>();
+
+function over(pool: Pool, manner: (pool: Pool) => Pool): Db {
+  const db = new Kysely<Tables>({
+    dialect: new PostgresDialect({ pool: manner(pool) as unknown as PostgresPool }),
+  });
+  pools.set(db, pool);
+  return db;
+}
+
+/** The same database, for one request of a kind that comes again and again, and whose queries look up by key. */
+export function withKeptPlans(db: Db): Db {
+  const pool = pools.get(db);
+  return pool ? over(pool, keepingPlans) : db;
+}
+
+/** The same database, which refuses queries from `signal` on. A transaction under way is rolled back. */
+export function until(db: Db, signal: AbortSignal): Db {
+  const pool = pools.get(db);
+  return pool ? over(pool, (same) => interrupting(planningAfresh(same), signal)) : db;
+}
+
+/** What every handle on one database has in common. A transaction stands for itself. */
+export function originOf(db: Db): object {
+  return pools.get(db) ?? db;
 }
 
 /** Connects and migrates. */
@@ -42,29 +71,4 @@ export async function openDatabase(
 
 export async function ping(db: Db): Promise<void> {
   await sql`select 1`.execute(db);
-}
-
-function serverPool(url: string): PostgresPool {
-  // Counts and ids are far below 2^53, so both engines return int8 as a number.
-  const types = new pg.TypeOverrides();
-  types.setTypeParser(pg.types.builtins.INT8, Number);
-  const pool = new pg.Pool({ connectionString: url, types, connectionTimeoutMillis: 30_000 });
-  // A lost connection fails the query that uses it; unheard, the event would end the process.
-  pool.on('error', () => {});
-  pool.on('connect', (client) => {
-    client.on('error', () => {});
-    // Compiling a query takes longer than any of Saydo's saves by it. The cost of a read is that of an SSD.
-    client.query('set jit = off; set random_page_cost = 1.1').catch(() => {});
-  });
-  return {
-    async connect() {
-      try {
-        return await pool.connect();
-      } catch (error) {
-        const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
-        throw new UnavailableError(`Cannot reach the Postgres server in DATABASE_URL: ${cause}`);
-      }
-    },
-    end: () => pool.end(),
-  };
 }

@@ -59,7 +59,8 @@ export async function selectDrawnItems(db: Db, questionId: number): Promise<Draw
     from queues q
     join draws d on d.queue_id = q.id
     join queue_items item on item.queue_id = q.id and not item.known
-    join draw_members m on m.draw_id = d.id and m.revision_id = item.revision_id
+    -- Asked as a join, Postgres may read a whole frame for the sake of its order.
+    cross join lateral (select * from draw_members where draw_id = d.id and revision_id = item.revision_id offset 0) m
     join revisions r on r.id = m.revision_id
     join interactions i on i.id = r.interaction_id
     where q.question_id = ${questionId}

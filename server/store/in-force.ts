@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { LabelValue, Source } from '../model/label.js';
-import { familyIds } from './aliases.js';
+import { familyIds, labelsWithAliases } from './aliases.js';
 import type { Db } from './database.js';
 import { stands } from './retractions.js';
 
@@ -21,26 +21,29 @@ export interface InForce {
  * else models' latest labels. Where those disagree it is disputed, and counts as insufficient evidence.
  * Answers about different evidence are no disagreement, so only those on the newest labelled evidence count.
  * An alias's labels belong to the interaction that it was merged into.
+ * In a large project each labelled row is on a page of its own, so those are read only where they decide something.
  */
 export function labelsInForce(questionId: number, among?: number | number[]) {
   return sql<InForce>`(
     with given as (
-      select l.id, coalesce(own.merged_into, own.id) as interaction_id, l.revision_id, l.label, l.reason, l.source, l.guideline_number,
-        l.labelled_at, r.evidence_hash,
+      select l.id, coalesce(alias.merged_into, l.interaction_id) as interaction_id, l.revision_id, l.label, l.reason,
+        l.source, l.guideline_number, l.labelled_at,
         case when l.adjudicated then 2 when l.source = 'person' then 1 else 0 end as standing,
         case when l.adjudicated then 0 else l.reviewer_id end as voice
-      from labels l join revisions r on r.id = l.revision_id join interactions own on own.id = l.interaction_id
+      from ${labelsWithAliases}
       where l.question_id = ${questionId}
         ${among === undefined ? sql`` : sql`and l.interaction_id in ${familyIds([among].flat())}`}
         and ${stands('l.id')}
     ), ranked as (
-      select *, first_value(standing) over best as best_standing, first_value(evidence_hash) over best as newest
+      select *, first_value(standing) over best as best_standing, first_value(revision_id) over best as newest
       from given
       window best as (partition by interaction_id order by standing desc, revision_id desc)
     ), latest as (
-      select distinct on (interaction_id, voice) * from ranked
-      where standing = best_standing and evidence_hash = newest
-      order by interaction_id, voice, labelled_at desc, id desc
+      select distinct on (interaction_id, voice) ranked.* from ranked
+      left join (select id, evidence_hash from revisions) own on own.id = nullif(revision_id, newest)
+      left join (select id, evidence_hash from revisions) other on other.id = nullif(newest, revision_id)
+      where standing = best_standing and own.evidence_hash is not distinct from other.evidence_hash
+      order by interaction_id, voice, labelled_at desc, ranked.id desc
     )
     select interaction_id,
       max(revision_id) as revision_id,

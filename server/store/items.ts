@@ -17,6 +17,13 @@ export interface Seat {
 function states({ queue, reviewer }: Seat) {
   const me = sql`(select id from reviewers where name = ${reviewer})`;
   const aboutItem = sql`question_id = ${queue.question_id} and revision_id = item.revision_id`;
+  // Few items are ever in these tables, and a look at a hashed list costs less than a subquery for each.
+  const isIn = (table: string) =>
+    sql`item.revision_id in (select revision_id from ${sql.table(table)} where question_id = ${queue.question_id})`;
+  const anyErased = sql`exists (select from totals where erased > 0
+    union all select from interactions where merged_into is not null)`;
+  const erased = sql`${anyErased} and (select i.erased_at is not null
+    from revisions r join interactions i on i.id = r.interaction_id where r.id = item.revision_id)`;
   return sql`(
     select *,
       case when done then 'done' when excluded then 'excluded' when asked > 0 then 'with_engineer'
@@ -24,20 +31,18 @@ function states({ queue, reviewer }: Seat) {
       not (excluded or labelled or asked_by_me or coalesce(not_for = ${me}, false)) and
         case when known then not ever_labelled else not done and labels + kept + least(asked, 1) < needed end as free
     from (
-      select item.*, r.number as revision, r.summary, i.external_id as interaction, given.*, asking.*,
+      select item.*, given.*, asking.*,
         settled or cardinality(voices) >= needed as done,
         cardinality(voices) as labels,
         coalesce(${me} = any(voices), false) as labelled,
-        i.erased_at is not null or exists (select from exclusions where ${aboutItem}) as excluded,
-        (select count(distinct reviewer_id) from leases where ${aboutItem} and expires_at > now()
-          and reviewer_id is distinct from ${me} and reviewer_id <> all(voices)) as kept,
-        exists (select from leases where ${aboutItem} and expires_at > now()
+        ${isIn('exclusions')} or ${erased} as excluded,
+        case when ${isIn('leases')} then (select count(distinct reviewer_id) from leases where ${aboutItem}
+          and expires_at > now() and reviewer_id is distinct from ${me} and reviewer_id <> all(voices)) else 0 end as kept,
+        ${isIn('leases')} and exists (select from leases where ${aboutItem} and expires_at > now()
           and reviewer_id = ${me} and reviewer_id <> all(voices)) as held,
         exists (select from skips
           where queue_id = item.queue_id and position = item.position and reviewer_id = ${me}) as skipped
-      from queue_items item
-      join revisions r on r.id = item.revision_id
-      join interactions i on i.id = r.interaction_id,
+      from queue_items item,
       lateral (
         select coalesce(array_agg(distinct reviewer_id) filter (where l.id > after_label), '{}') as voices,
           coalesce(bool_or(adjudicated and l.id > after_label), false) as settled,
@@ -58,8 +63,16 @@ function states({ queue, reviewer }: Seat) {
   ) s`;
 }
 
-const COLUMNS = sql`position, revision_id, interaction, revision, summary, state, labels, needed, hints, after_label,
-  free, held, labelled, skipped`;
+/** The items that `choice` picks from `s`, in order. */
+function chosen(seat: Seat, choice: unknown) {
+  return sql<Item & { known: boolean }>`
+    select position, revision_id, i.external_id as interaction, r.number as revision, r.summary, state, labels, needed,
+      hints, after_label, free, held, labelled, skipped, known
+    from (select * from ${states(seat)} ${choice}) picked
+    join revisions r on r.id = picked.revision_id
+    join interactions i on i.id = r.interaction_id
+    order by position`;
+}
 
 export async function selectProgress(db: Db, seat: Seat): Promise<Progress> {
   const byState = ITEM_STATES.map(
@@ -79,27 +92,21 @@ export async function selectProgress(db: Db, seat: Seat): Promise<Progress> {
 }
 
 export async function selectItem(db: Db, seat: Seat, position: number): Promise<Item | undefined> {
-  const { rows } =
-    await sql<Item>`select ${COLUMNS} from ${states(seat)} where position = ${position}`.execute(db);
-  return rows[0];
+  return (await chosen(seat, sql`where position = ${position}`).execute(db)).rows[0];
 }
 
 /** A page of the items, without those whose answer is known. */
 export async function selectItems(db: Db, seat: Seat, offset: number, limit: number): Promise<Item[]> {
-  const { rows } = await sql<Item>`select ${COLUMNS} from ${states(seat)}
-    where not known order by position limit ${limit} offset ${offset}`.execute(db);
-  return rows;
+  const page = sql`where not known order by position limit ${limit} offset ${offset}`;
+  return (await chosen(seat, page).execute(db)).rows;
 }
 
 /** The first item that the reviewer can take. One with a known answer comes only while real work follows it. */
 export async function selectNextItem(db: Db, seat: Seat): Promise<Item | undefined> {
   const first = async (condition: unknown) => {
-    const { rows } = await sql<Item & { known: boolean }>`select ${COLUMNS}, known from ${states(seat)}
-      where ${condition} and free and not skipped order by position limit 1`.execute(db);
-    return rows[0];
+    const next = sql`where ${condition} and free and not skipped order by position limit 1`;
+    return (await chosen(seat, next).execute(db)).rows[0];
   };
   const next = await first(sql`true`);
-  if (!next) return undefined;
-  const { known, ...item } = next;
-  return !known || (await first(sql`not known`)) ? item : undefined;
+  return next?.known && !(await first(sql`not known`)) ? undefined : next;
 }

@@ -30,7 +30,12 @@ const LOCKS = {
   summaries: 7,
 } as const;
 
+const held = new WeakMap<Db, string[]>();
+
 /** Makes a project's writers of one kind take turns, until the transaction ends. */
 export async function lockProject(db: Db, projectId: number, what: keyof typeof LOCKS): Promise<void> {
+  const lock = `${what} ${projectId}`;
+  if (held.get(db)?.includes(lock)) return;
   await sql`select pg_advisory_xact_lock(${LOCKS[what]}::int, ${projectId}::int)`.execute(db);
+  if (db.isTransaction) held.set(db, [...(held.get(db) ?? []), lock]);
 }

@@ -26,13 +26,15 @@ export async function insertGuideline(db: Db, questionId: number, guideline: Gui
     .execute();
 }
 
-export async function selectQuestions(db: Db, projectId: number): Promise<Question[]> {
+/** A project's questions, or just the one called `name`. */
+export async function selectQuestions(db: Db, projectId: number, name?: string): Promise<Question[]> {
   const rows = await db
     .selectFrom('questions as q')
     .innerJoin('guidelines as g', 'g.question_id', 'q.id')
     .distinctOn('q.id')
     .select(['q.id', 'q.name', 'q.anonymous', ...GUIDELINE])
     .where('q.project_id', '=', projectId)
+    .$if(name !== undefined, (query) => query.where('q.name', '=', name ?? ''))
     .orderBy('q.id')
     .orderBy('g.number', 'desc')
     .execute();

@@ -93,11 +93,13 @@ function toResult({ verdict, score, detail }: { verdict: Verdict; score: number;
 }
 
 /** The current revisions that the version has no result for. An erased one can get none. */
-export function unjudged(db: Db, projectId: number, versionId: number) {
+export function unjudged(db: Db, projectId: number, versionId: number, afterId = 0) {
   return currentRevisions(db, projectId)
     .where('i.erased_at', 'is', null)
+    .where('r.id', '>', afterId)
     .where(
-      sql<boolean>`not exists (select from results where version_id = ${versionId} and revision_id = r.id)`,
+      sql<boolean>`not exists (select from results
+        where version_id = ${versionId} and revision_id = r.id and revision_id > ${afterId})`,
     );
 }
 

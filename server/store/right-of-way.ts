@@ -8,7 +8,8 @@ const GRACE_MS = 30;
 const LONGEST_WAIT_MS = 400;
 
 /** A reviewer who has sent nothing for this long is taken to have left. */
-const STAY_MS = 60_000;
+export const STAY_MS = 60_000;
+const BATCH_BESIDE_REVIEWERS = 40;
 
 let urgent = 0;
 let presentElsewhere = false;
@@ -23,12 +24,16 @@ export function takeRightOfWay(): () => void {
   };
 }
 
-/** While they are, bulk work keeps its transactions short: one that has begun cannot give way. */
 export function areReviewersPresent(): boolean {
   return presentElsewhere || performance.now() < lastEnded + STAY_MS;
 }
 
-/** For a command that borrows the server's connection, what the server says of its reviewers. */
+/** Beside reviewers, bulk work keeps its transactions short: one that has begun cannot give way. */
+export function batchSize(usual: number): number {
+  return areReviewersPresent() ? BATCH_BESIDE_REVIEWERS : usual;
+}
+
+/** For a command, what it has learnt of a server's reviewers. */
 export function hearOfReviewers(present: boolean): void {
   presentElsewhere = present;
 }

@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import type { Result } from '../model/result.js';
 import type { Results } from '../model/sample.js';
-import { familyIds } from './aliases.js';
+import { familyIds, labelsWithAliases } from './aliases.js';
 import { anyId } from './any-id.js';
 import type { Db } from './database.js';
 import { labelsInForce, type InForce } from './in-force.js';
@@ -32,10 +32,10 @@ export async function selectCircumstances(db: Db, questionId: number): Promise<M
   const { rows } = await sql<Circumstances>`
     select r.id as revision_id, given.interaction_id, r.tools, first_labelled_at, waiting
     from (
-      select coalesce(i.merged_into, i.id) as interaction_id, array_agg(distinct revision_id) as revisions,
+      select coalesce(alias.merged_into, l.interaction_id) as interaction_id, array_agg(distinct revision_id) as revisions,
         min(least(labelled_at, recorded_at)) as first_labelled_at,
         coalesce(json_agg(l.id) filter (where not ${unswayed}), '[]') as waiting
-      from labels l join interactions i on i.id = l.interaction_id
+      from ${labelsWithAliases}
       where question_id = ${questionId} and not exists (select from retractions where label_id = l.id)
       group by 1
     ) given, unnest(revisions) revision_id join revisions r on r.id = revision_id`.execute(db);

@@ -7,7 +7,7 @@ import { may } from '../model/access.js';
 import { NotFoundError } from '../model/errors.js';
 import { sha256 } from '../model/hash.js';
 import type { Project } from '../model/project.js';
-import { takeRightOfWay } from '../workflows/desk.js';
+import { takeRightOfWay, withKeptPlans } from '../workflows/desk.js';
 import { projectsOf } from '../workflows/projects.js';
 import type { Db, Scope } from '../workflows/scope.js';
 import { joinPages } from './accounts/join.js';
@@ -18,7 +18,7 @@ import { signedIn } from './page.js';
 import { projectPages } from './projects.js';
 import { SECTIONS } from './sections.js';
 
-export function webRouter(db: Db, home: string): Router {
+export function webRouter(database: Db, home: string): Router {
   const router = Router();
   for (const name of Object.keys(ASSETS) as AssetName[]) {
     const text = readAsset(name);
@@ -34,10 +34,12 @@ export function webRouter(db: Db, home: string): Router {
   }
   router.use('/projects/:project/queues/:queue/review', (_request, response, next) => {
     response.once('close', takeRightOfWay());
+    response.locals.db = withKeptPlans(database);
     next();
   });
   router.use(urlencoded({ limit: '2mb' }));
   router.use(async (request, response, next) => {
+    const { db = database } = response.locals as { db?: Db };
     const caller = await identify(db, request);
     const projects = caller ? await projectsOf(db, caller) : [];
     const { sso } = siteOf(request);
@@ -60,7 +62,7 @@ export function webRouter(db: Db, home: string): Router {
     );
     // The same answer whether or not it exists, so that its name stays private.
     if (!project) throw new NotFoundError('You have no project of this name.');
-    response.locals.scope = { db, project, actor: caller.name } satisfies Scope;
+    response.locals.scope = { db: response.locals.db as Db, project, actor: caller.name } satisfies Scope;
     response.locals.frame = {
       ...(response.locals.frame as Frame),
       project: project.name,

@@ -8,7 +8,7 @@ import { evaluate } from '../workflows/evaluate.js';
 import { totalInteractions } from '../workflows/interactions.js';
 import { needsPractice } from '../workflows/practice.js';
 import { privacyOf } from '../workflows/privacy.js';
-import { IN_A_REQUEST, verdictCounts } from '../workflows/run.js';
+import { IN_A_REQUEST, resultsSoFar } from '../workflows/run.js';
 import { waitingFor } from '../workflows/waiting.js';
 import { handle } from './page.js';
 
@@ -26,7 +26,7 @@ export const overviewPage = Router().get(
         project={scope.project.name}
         interactions={interactions}
         evaluation={await evaluate(scope, version, {}, IN_A_REQUEST)}
-        verdicts={await verdictCounts(scope, version)}
+        {...await resultsSoFar(scope, version)}
         waiting={waiting}
         alerts={await alertStatuses(scope)}
       />

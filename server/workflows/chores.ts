@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { messageOf } from '../model/errors.js';
+import { InterruptedError, messageOf } from '../model/errors.js';
 import { expireContent } from './expiry.js';
 import { summariseFrames } from './frames.js';
 import { drawDueSamples } from './monitor/standing.js';
@@ -27,8 +27,8 @@ export const CHORES: Chore[] = [
 
 /** Every server rebuilds conversations from spans, until the returned function is called. */
 export function startRebuilding(db: Db): () => Promise<void> {
-  return repeat(1000, async () => {
-    if (!isInBurst()) await forEachProject(db, finishSettled);
+  return repeat(1000, async (signal) => {
+    if (!isInBurst()) await forEachProject(db, (scope) => finishSettled(scope, signal));
     return false;
   });
 }
@@ -42,12 +42,15 @@ export async function forEachProject(db: Db, run: Chore['run']): Promise<void> {
  * Calls `step` until the returned function is called: again at once while it finds work, else after a pause.
  * Stopping waits for the step under way.
  */
-export function repeat(pauseMs: number, step: () => Promise<boolean>): () => Promise<void> {
+export function repeat(
+  pauseMs: number,
+  step: (stopping: AbortSignal) => Promise<boolean>,
+): () => Promise<void> {
   const stopping = new AbortController();
   const { signal } = stopping;
   const loop = (async () => {
     while (!signal.aborted) {
-      const busy = await step().catch(reportFailure);
+      const busy = await step(signal).catch(reportFailure);
       if (!busy) await pause(pauseMs, undefined, { signal }).catch(() => {});
     }
   })();
@@ -61,6 +64,7 @@ const reported = new Set<string>();
 
 /** The same failure is told once a minute: a database that is down fails every step. */
 export function reportFailure(error: unknown): void {
+  if (error instanceof InterruptedError) return;
   const message = messageOf(error);
   if (reported.has(message)) return;
   reported.add(message);

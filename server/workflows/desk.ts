@@ -6,6 +6,7 @@ import { deleteLeases, selectLeased, upsertLease } from '../store/leases.js';
 import { lockProject } from '../store/projects.js';
 import { atomically, type Scope } from './scope.js';
 
+export { withKeptPlans } from '../store/database.js';
 export { takeRightOfWay } from '../store/right-of-way.js';
 
 /** One reviewer at work in one queue. */

@@ -14,15 +14,14 @@ import {
   upsertDailyImport,
 } from '../store/imports.js';
 import { lockProject } from '../store/projects.js';
-import { areReviewersPresent } from '../store/right-of-way.js';
+import { batchSize } from '../store/right-of-way.js';
 import { maskerOf, type Masker } from './masking.js';
-import { pacer } from './pacer.js';
+import { meanwhile, pacer } from './pacer.js';
 import { atomically, type Scope } from './scope.js';
 
 export { readText } from '../importers/bytes.js';
 
 const BATCH_RECORDS = 200;
-const BATCH_RECORDS_BESIDE_REVIEWERS = 40;
 const BATCH_BYTES = 4 * 1024 * 1024;
 const REJECTIONS_KEPT_A_DAY = 10_000;
 const REJECTIONS_PER_PAGE = 200;
@@ -103,18 +102,15 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
     const full = batch;
     [batch, bytesStored] = [[], bytesRead];
     await storing;
-    storing = commit((inner) => storeBatch(inner, loader, upload.name, full)).then(() =>
-      upload.onProgress?.(summary),
-    );
-    // Its failure is thrown where it is next waited for.
-    storing.catch(() => {});
+    const committed = commit((inner) => storeBatch(inner, loader, upload.name, full));
+    storing = meanwhile(committed.then(() => upload.onProgress?.(summary)));
   }
 
   try {
     try {
       for await (const item of loader.read(metered())) {
         batch.push(item);
-        const most = areReviewersPresent() ? BATCH_RECORDS_BESIDE_REVIEWERS : BATCH_RECORDS;
+        const most = batchSize(BATCH_RECORDS);
         if (batch.length >= most || bytesRead - bytesStored >= BATCH_BYTES) await flush();
         await turn();
       }

@@ -14,3 +14,9 @@ export function pacer({ db }: Pick<Scope, 'db'>): () => Promise<void> {
     since = performance.now();
   };
 }
+
+/** For work that goes on beside other work. Its failure is thrown where it is next waited for. */
+export function meanwhile<T>(work: Promise<T>): Promise<T> {
+  work.catch(() => {});
+  return work;
+}

@@ -1,24 +1,26 @@
+import { originOf } from '../store/database.js';
 import { deleteStrayTraces } from '../store/spans.js';
 import { selectPending, type Patience } from '../store/traces.js';
 import { runOnArrivals } from './run.js';
-import { chunks, type Db, type Scope } from './scope.js';
+import { chunks, type Scope } from './scope.js';
 import { rebuild } from './telemetry/rebuild.js';
 
 const REBUILT_AT_ONCE = 200;
 /** A root ends last, so a trace without one is most likely still running. */
 const PATIENCE: Patience = { quiet: 0.5, quietWithoutRoot: 30, longest: 120 };
-/** Other projects, and a shutdown, wait for one turn. */
+/** Other projects wait for one turn. */
 const REBUILT_IN_A_TURN = 10_000;
 
 /** By project, the batch that this process is rebuilding or judging. */
-const underWay = new WeakMap<Db, Map<number, Promise<unknown>>>();
+const underWay = new WeakMap<object, Map<number, Promise<unknown>>>();
 
 /** Judging waits for the commit, so that it holds no connection. Whoever comes meanwhile waits for its results. */
-async function rebuildAll(scope: Scope, conversations: string[]): Promise<void> {
-  const turns = underWay.get(scope.db) ?? new Map<number, Promise<unknown>>();
-  underWay.set(scope.db, turns);
+async function rebuildAll(scope: Scope, conversations: string[], signal?: AbortSignal): Promise<void> {
+  const turns = underWay.get(originOf(scope.db)) ?? new Map<number, Promise<unknown>>();
+  underWay.set(originOf(scope.db), turns);
   await turns.get(scope.project.id);
   for (const batch of chunks(conversations, REBUILT_AT_ONCE)) {
+    if (signal?.aborted) return;
     const turn = Promise.resolve(turns.get(scope.project.id)).then(async () =>
       runOnArrivals(scope, await rebuild(scope, batch)),
     );
@@ -36,9 +38,9 @@ export async function finishPending(scope: Scope): Promise<void> {
 }
 
 /** Rebuilds those that have gone quiet, which spares a revision for every span. */
-export async function finishSettled(scope: Scope): Promise<void> {
+export async function finishSettled(scope: Scope, signal?: AbortSignal): Promise<void> {
   const settled = await selectPending(scope.db, scope.project.id, PATIENCE);
-  await rebuildAll(scope, settled.slice(0, REBUILT_IN_A_TURN));
+  await rebuildAll(scope, settled.slice(0, REBUILT_IN_A_TURN), signal);
 }
 
 /** Traces of other work than an agent's make no interaction, so no erasure or expiry would ever reach them. */

@@ -13,7 +13,8 @@ export function pickQuestion(questions: Question[], name: string): Question {
 }
 
 export async function findQuestion({ db, project }: Scope, name: string): Promise<Question> {
-  return pickQuestion(await selectQuestions(db, project.id), name);
+  const [question] = await selectQuestions(db, project.id, storable(name));
+  return question ?? pickQuestion(await selectQuestions(db, project.id), name);
 }
 
 export function listQuestions({ db, project }: Scope): Promise<Question[]> {

@@ -3,13 +3,18 @@ import type { Interaction } from '../model/interaction.js';
 import { DEFAULT_QUESTION } from '../model/names.js';
 import type { Verdict } from '../model/result.js';
 import { BATCH, countWaiting } from '../store/batches.js';
+import type { ResultCounts } from '../store/monitor/rates.js';
 import { insertResults, selectJudged, selectUnjudged } from '../store/results.js';
 import { selectInteractions } from '../store/revisions.js';
+import { batchSize } from '../store/right-of-way.js';
 import { canRun, judgeOf, listVersions, liveAndNewest } from './detectors.js';
 import { fileFindings } from './monitor/filing.js';
 import { summarise } from './monitor/summaries.js';
-import { pacer } from './pacer.js';
-import { chunks, type Scope } from './scope.js';
+import { meanwhile, pacer } from './pacer.js';
+import { chunks, type Db, type Scope } from './scope.js';
+
+/** Each with its id. */
+type Revisions = [number, Interaction][];
 
 export interface RunOptions {
   onProgress?: (done: number, total: number) => void;
@@ -27,13 +32,42 @@ export async function runDetector(scope: Scope, version: Version, options: RunOp
 }
 
 export async function runOn(scope: Scope, version: Version, revisionIds: number[], options: RunOptions = {}) {
-  if (!judgeOf(version)) return;
-  const deadline = performance.now() + (options.budgetMs ?? Infinity);
+  const batches = [...chunks(revisionIds, BATCH)];
   let done = 0;
-  for (const batch of chunks(revisionIds, BATCH)) {
-    await judgeAndStore(scope, version, await selectInteractions(scope.db, batch));
-    options.onProgress?.((done += batch.length), revisionIds.length);
-    if (performance.now() > deadline) return;
+  await runInBatches(scope, version, options, async () => {
+    const batch = batches.shift();
+    return (
+      batch && {
+        revisions: await selectInteractions(scope.db, batch),
+        onStored: () => options.onProgress?.((done += batch.length), revisionIds.length),
+      }
+    );
+  });
+}
+
+/** Judges what `read` gives until that is nothing. Meanwhile the database stores the batch before and reads the next. */
+export async function runInBatches(
+  { db }: Scope,
+  version: Version,
+  { budgetMs = Infinity }: RunOptions,
+  read: () => Promise<{ revisions: Revisions; onStored: () => unknown } | undefined>,
+): Promise<void> {
+  if (!judgeOf(version)) return;
+  const deadline = performance.now() + budgetMs;
+  let reading = read();
+  let storing: Promise<unknown> = Promise.resolve();
+  try {
+    for (let batch; (batch = await reading);) {
+      const { revisions, onStored } = batch;
+      reading = meanwhile(read());
+      const results = await judgeAll(db, version, revisions);
+      await storing;
+      storing = meanwhile(storeAll(db, version, results).then(onStored));
+      if (performance.now() > deadline) break;
+    }
+  } finally {
+    await Promise.allSettled([reading]);
+    await storing;
   }
 }
 
@@ -53,46 +87,54 @@ export async function runUntilDone(
   return left;
 }
 
-/** Computes the results that these versions lack on one batch of revisions, reading each revision once. */
-export async function runMissing(scope: Scope, versions: Version[], revisionIds: number[]): Promise<void> {
+/** Reads each revision of a batch once, and returns for each version those that it has no result for. */
+export async function readMissing(db: Db, versions: Version[], revisionIds: number[]): Promise<Revisions[]> {
   const judged = await selectJudged(
-    scope.db,
+    db,
     versions.map(({ id }) => id),
     revisionIds,
   );
   const lacks = (version: Version, revisionId: number) => !judged.get(version.id)?.has(revisionId);
   const revisions = await selectInteractions(
-    scope.db,
+    db,
     revisionIds.filter((id) => versions.some((version) => lacks(version, id))),
   );
-  for (const version of versions) {
-    await judgeAndStore(
-      scope,
-      version,
-      revisions.filter(([id]) => lacks(version, id)),
-    );
-  }
+  return versions.map((version) => revisions.filter(([id]) => lacks(version, id)));
+}
+
+/** Computes the results that these versions lack on one batch of revisions. */
+export async function runMissing({ db }: Scope, versions: Version[], revisionIds: number[]): Promise<void> {
+  const missing = await readMissing(db, versions, revisionIds);
+  for (const [at, version] of versions.entries()) await judgeAndStore(db, version, missing[at] ?? []);
 }
 
 /**
  * Runs the main question's live and newest versions on revisions that have just been stored, so that an import
  * shows its verdicts at once. Workers run the other live versions, and these too if this process dies first.
  */
-export async function runOnArrivals(scope: Scope, arrivals: [number, Interaction][]): Promise<void> {
+export async function runOnArrivals(scope: Scope, arrivals: Revisions): Promise<void> {
   if (!arrivals.length) return;
   const versions = (await listVersions(scope)).filter(({ question }) => question === DEFAULT_QUESTION);
   for (const version of liveAndNewest(versions)) {
-    await judgeAndStore(scope, version, arrivals);
+    await judgeAndStore(scope.db, version, arrivals);
   }
 }
 
-async function judgeAndStore(
-  { db }: Scope,
+async function judgeAndStore(db: Db, version: Version, revisions: Revisions): Promise<void> {
+  await storeAll(db, version, await judgeAll(db, version, revisions));
+}
+
+async function storeAll(
+  db: Db,
   version: Version,
-  revisions: [number, Interaction][],
+  results: Awaited<ReturnType<typeof judgeAll>>,
 ): Promise<void> {
+  for (const part of chunks(results, batchSize(BATCH))) await insertResults(db, version.id, part);
+}
+
+async function judgeAll(db: Db, version: Version, revisions: Revisions) {
   const judge = judgeOf(version);
-  if (!judge) return;
+  if (!judge) return [];
   const results = [];
   const turn = pacer({ db });
   for (const [revisionId, interaction] of revisions) {
@@ -100,14 +142,15 @@ async function judgeAndStore(
     results.push({ revisionId, result, filed: fileFindings(result, interaction) });
     await turn();
   }
-  await insertResults(db, version.id, results);
+  return results;
 }
 
 /** Over current revisions. */
 export async function verdictCounts(scope: Scope, version: Version): Promise<Record<Verdict, number>> {
-  const { judged, flagged, cleared, abstained, failed } = (
-    await summarise(scope, {}).results([version])
-  ).byVersion(version);
+  return verdictsIn((await summarise(scope, {}).results([version])).byVersion(version));
+}
+
+function verdictsIn({ judged, flagged, cleared, abstained, failed }: ResultCounts): Record<Verdict, number> {
   return {
     unsupported: flagged,
     supported: cleared,
@@ -119,13 +162,18 @@ export async function verdictCounts(scope: Scope, version: Version): Promise<Rec
 
 /** How many interactions have a result from the version on their current revision. */
 export async function coverageOf(scope: Scope, version: Version): Promise<Coverage> {
+  return (await resultsSoFar(scope, version)).coverage;
+}
+
+/** The verdict counts and how far they go, from one reading. */
+export async function resultsSoFar(scope: Scope, version: Version) {
   const waiting = (versionId: number | null) => countWaiting(scope.db, scope.project.id, versionId);
   // Asked first: a run that ends meanwhile must not look as if it had stopped short.
   const requested = await waiting(version.id);
   const arriving = version.live && (await waiting(null));
   const { interactions, erased, byVersion } = await summarise(scope, {}).results([version]);
   const own = byVersion(version);
-  return {
+  const coverage: Coverage = {
     version,
     runnable: canRun(version),
     running: requested ? 'on request' : arriving ? 'on arrivals' : undefined,
@@ -133,4 +181,5 @@ export async function coverageOf(scope: Scope, version: Version): Promise<Covera
     // An erased interaction keeps its result, but can get none.
     total: interactions - erased + own.erased,
   };
+  return { coverage, verdicts: verdictsIn(own) };
 }

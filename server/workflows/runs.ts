@@ -10,7 +10,7 @@ import {
 } from '../store/batches.js';
 import { lockProject } from '../store/projects.js';
 import { canRun, listVersions } from './detectors.js';
-import { runDetector, runMissing, type RunOptions } from './run.js';
+import { readMissing, runDetector, runInBatches, runMissing, type RunOptions } from './run.js';
 import { atomically, type Db, type Scope } from './scope.js';
 
 /**
@@ -20,19 +20,26 @@ import { atomically, type Db, type Scope } from './scope.js';
 export async function runShared(scope: Scope, version: Version, options: RunOptions = {}): Promise<void> {
   if (!canRun(version)) return;
   const { db, project } = scope;
-  const deadline = performance.now() + (options.budgetMs ?? Infinity);
   await atomically(scope, async (inner) => {
     await lockProject(inner.db, project.id, 'detectors');
     await insertRun(inner.db, project.id, version.id);
   });
   const waiting = () => countWaiting(db, project.id, version.id);
   const total = await waiting();
-  for (let batch; (batch = await selectLastBatch(db, version.id));) {
-    await runMissing(scope, [version], batch.revisionIds);
-    await deleteBatch(db, batch.id);
-    options.onProgress?.(Math.max(0, total - (await waiting())), total);
-    if (performance.now() > deadline) return;
-  }
+  let before: number | undefined;
+  await runInBatches(scope, version, options, async () => {
+    const batch = await selectLastBatch(db, version.id, before);
+    if (!batch) return undefined;
+    before = batch.id;
+    const [revisions = []] = await readMissing(db, [version], batch.revisionIds);
+    return {
+      revisions,
+      async onStored() {
+        await deleteBatch(db, batch.id);
+        options.onProgress?.(Math.max(0, total - (await waiting())), total);
+      },
+    };
+  });
   // Whoever waits for the end is promised every result, even if the workers' share was cancelled.
   if (options.budgetMs === undefined) await runDetector(scope, version, options);
 }

@@ -1,6 +1,7 @@
 import { messageOf } from '../model/errors.js';
 import type { OutboundSettings } from '../model/outbound.js';
 import { gatherArrivals, selectNextBatches } from '../store/batches.js';
+import { until } from '../store/database.js';
 import { openJobs, type Jobs, type QueueSettings } from '../store/jobs.js';
 import { checkAlerts } from './alerts/check.js';
 import { ATTEMPTS, deliver, dueDeliveries } from './alerts/webhooks.js';
@@ -11,6 +12,8 @@ import { runBatch } from './runs.js';
 import type { Db } from './scope.js';
 
 const PAUSE_MS = 1000;
+/** How long a shutdown waits for the jobs under way. Each is safe to repeat. */
+const GRACE_MS = 5000;
 
 /** One queue, which a worker serves one job at a time. */
 interface Lane {
@@ -20,7 +23,8 @@ interface Lane {
   work(job: { id: string; data: unknown }): Promise<unknown>;
 }
 
-function lanesOf(db: Db, outbound: OutboundSettings): Lane[] {
+function lanesOf(root: Db, outbound: OutboundSettings, cut: AbortSignal): Lane[] {
+  const db = until(root, cut);
   const { webhooks, otlpMetrics } = outbound;
   const watch = () => forEachProject(db, (scope) => checkAlerts(scope, IN_A_REQUEST));
   return [
@@ -39,7 +43,8 @@ function lanesOf(db: Db, outbound: OutboundSettings): Lane[] {
       rowLane(
         { name: 'webhooks', expireInSeconds: 60, retryLimit: ATTEMPTS, retryDelay: 2, retryBackoff: true },
         () => dueDeliveries(db, webhooks),
-        (job) => deliver(db, outbound, job),
+        // Its own timeout bounds the wait, and a message whose answer is not recorded would be sent twice.
+        (job) => deliver(root, outbound, job),
       ),
     otlpMetrics &&
       timedLane('metrics', [{ name: 'export', everyMs: 60_000, run: () => exportMetrics(db, otlpMetrics) }]),
@@ -48,7 +53,8 @@ function lanesOf(db: Db, outbound: OutboundSettings): Lane[] {
 
 /** Does background work, together with any other workers, until the returned function is called. */
 export async function startWorker(db: Db, outbound: OutboundSettings = {}): Promise<() => Promise<void>> {
-  const lanes = lanesOf(db, outbound);
+  const cut = new AbortController();
+  const lanes = lanesOf(db, outbound, cut.signal);
   const jobs = await openJobs(
     db,
     lanes.map(({ queue }) => queue),
@@ -56,7 +62,9 @@ export async function startWorker(db: Db, outbound: OutboundSettings = {}): Prom
   );
   const stops = lanes.map((lane) => serveLane(jobs, lane));
   return async () => {
+    const timer = setTimeout(() => cut.abort(), GRACE_MS);
     await Promise.all(stops.map((stop) => stop()));
+    clearTimeout(timer);
     await jobs.stop({ graceful: false });
   };
 }

@@ -1,7 +1,9 @@
 import type { AlertStatus } from '../../server/model/alert.js';
+import type { Coverage } from '../../server/model/detector.js';
 import type { Evaluation } from '../../server/model/evaluation.js';
 import { isFinished } from '../../server/model/queue.js';
 import type { Verdict } from '../../server/model/result.js';
+import { count } from '../../server/model/text.js';
 import { describeEvaluation } from '../../server/model/wording.js';
 import type { Waiting } from '../../server/workflows/waiting.js';
 import { useCan, usePaths } from '../frame.js';
@@ -99,6 +101,7 @@ interface OverviewProps {
   project: string;
   interactions: number;
   verdicts: Record<Verdict, number>;
+  coverage: Coverage;
   waiting: Waiting;
   evaluation: Evaluation;
   alerts: AlertStatus[];
@@ -108,6 +111,7 @@ export function OverviewPage({
   project,
   interactions,
   verdicts,
+  coverage,
   waiting,
   evaluation,
   alerts,
@@ -137,6 +141,17 @@ export function OverviewPage({
           </a>
         ))}
       </div>
+      {coverage.judged < coverage.total && (
+        <p class="notice warn">
+          These counts are incomplete: {detector} has judged {coverage.judged.toLocaleString('en')} of{' '}
+          {count(coverage.total, 'interaction')}.{' '}
+          {coverage.running ? (
+            'The rest follow in the background.'
+          ) : (
+            <a href={paths.at('detectors')}>See the detectors</a>
+          )}
+        </p>
+      )}
       <Card title="Waiting for review" aside={<a href={paths.at('queues')}>All queues</a>}>
         {queues.length ? (
           <>

@@ -60,9 +60,8 @@ export async function selectUnjudgedIn(
   versionId: number,
   { after, through }: Stretch,
 ) {
-  const rows = await unjudged(db, projectId, versionId)
+  const rows = await unjudged(db, projectId, versionId, after)
     .select('r.id')
-    .where('r.id', '>', after)
     .where('r.id', '<=', through)
     .orderBy('r.id')
     .execute();
@@ -71,17 +70,21 @@ export async function selectUnjudgedIn(
 
 /** The first current revisions of the stretch that make a claim. */
 export function selectMembers(db: Db, projectId: number, versionId: number, stretch: Stretch, limit: number) {
-  return currentRevisions(db, projectId)
-    .innerJoin('results as x', 'x.revision_id', 'r.id')
-    .select(['r.id', 'r.release', 'i.occurred_at', 'x.verdict'])
-    .select(sql<boolean>`r.created_at < now() - interval '1 hour'`.as('overdue'))
-    .where('x.version_id', '=', versionId)
-    .where('x.revision_id', '>', stretch.after)
-    .where('x.revision_id', '<=', stretch.through)
-    .where('x.verdict', '<>', 'no_claim')
-    .orderBy('x.revision_id')
-    .limit(limit)
-    .execute();
+  return (
+    currentRevisions(db, projectId)
+      .innerJoin('results as x', 'x.revision_id', 'r.id')
+      .select(['r.id', 'r.release', 'i.occurred_at', 'x.verdict'])
+      .select(sql<boolean>`r.created_at < now() - interval '1 hour'`.as('overdue'))
+      .where('x.version_id', '=', versionId)
+      // Postgres does not carry a range across a join, and would walk the revisions from the first.
+      .where('r.id', '>', stretch.after)
+      .where('x.revision_id', '>', stretch.after)
+      .where('x.revision_id', '<=', stretch.through)
+      .where('x.verdict', '<>', 'no_claim')
+      .orderBy('x.revision_id')
+      .limit(limit)
+      .execute()
+  );
 }
 
 export async function insertWindow(db: Db, window: Insertable<Tables['alert_windows']>): Promise<number> {

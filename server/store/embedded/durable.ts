@@ -1,18 +1,21 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
+import { PGlite, type PGliteOptions } from '@electric-sql/pglite';
 
 interface NodeFs {
   realPath(node: unknown): string;
   stream_ops: { fsync?: (stream: { nfd?: number; node: unknown }) => number };
 }
 
+type Listeners = Pick<PGliteOptions, 'onStderr'>;
+
 const EIO = 29; // Emscripten's number for it.
 
 /** Opens the cluster in `path`, creating it if need be, with commits that reach the disk. */
-export async function openDurable(path: string): Promise<PGlite> {
-  if (!fs.existsSync(path)) await create(path);
+export async function openDurable(path: string, listeners: Listeners = {}): Promise<PGlite> {
+  if (!fs.existsSync(path)) await create(path, listeners);
   const db = await PGlite.create(path, {
+    ...listeners,
     startParams: [
       ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
       ...['fsync=on', 'wal_sync_method=fsync', 'work_mem=16MB', 'random_page_cost=1.1'].flatMap((setting) => [
@@ -38,11 +41,11 @@ export async function openDurable(path: string): Promise<PGlite> {
 }
 
 /** A cluster that was killed half-made never opens, so it gets its real name only when it is whole. */
-async function create(path: string): Promise<void> {
+async function create(path: string, listeners: Listeners): Promise<void> {
   const draft = `${path}.new`;
   fs.rmSync(draft, { recursive: true, force: true });
   fs.mkdirSync(draft, { mode: 0o700 });
-  await (await PGlite.create(draft)).close();
+  await (await PGlite.create(draft, listeners)).close();
   for (const entry of ['.', ...fs.readdirSync(draft, { recursive: true, encoding: 'utf8' })]) {
     syncPath(join(draft, entry));
   }

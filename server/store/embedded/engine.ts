@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { messageOf, UnavailableError } from '../../model/errors.js';
-import { unwrap, type Failure, type Lease, type Link, type Query, type Reply } from './link.js';
+import type { Reply } from '../pool.js';
+import { unwrap, type Crash, type Failure, type Lease, type Link, type Query } from './link.js';
 import { Turns } from './turns.js';
 import { Upkeep } from './upkeep.js';
 
@@ -16,33 +17,40 @@ export class Engine implements Link {
   private readonly upkeep = new Upkeep((sql) => this.query({ sql, parameters: [] }));
   private readonly asked: { resolve(answer: Reply | Failure): void; reject(error: Error): void }[] = [];
   private failure?: Error;
+  private lastUser?: object;
 
   constructor(path: string) {
     // A thread cannot load TypeScript, so this names the compiled file, also under test.
     const file = createRequire(import.meta.url).resolve('#embedded-worker');
     this.worker = new Worker(file, { workerData: path, execArgv: [] });
-    this.worker.on('message', (answer: Reply | Failure) => this.asked.shift()?.resolve(answer));
-    this.worker.on('error', (error) => {
-      this.failure = new UnavailableError(`The embedded database in ${path} failed: ${messageOf(error)}`);
-    });
+    const failed = ({ message, code }: Failure['error']) =>
+      this.fail(`The embedded database in ${path} failed: ${message}`, code);
+    this.worker.on('message', (answer: Reply | Failure | Crash) =>
+      'crash' in answer ? failed(answer.crash) : this.asked.shift()?.resolve(answer),
+    );
+    this.worker.on('error', (error) => failed({ message: messageOf(error) }));
     const timer = setInterval(() => void this.tidyWhenFree(), UPKEEP_INTERVAL_MS).unref();
     this.stopped = new Promise((resolve) => {
       this.worker.once('exit', () => {
         clearInterval(timer);
-        this.failure ??= new UnavailableError('The embedded database has stopped.');
-        for (const query of this.asked.splice(0)) query.reject(this.failure);
+        this.fail('The embedded database has stopped.');
         resolve();
       });
     });
   }
 
-  async acquire(): Promise<Lease | undefined> {
+  async acquire(user?: object): Promise<Lease | undefined> {
     await this.turns.take();
     if (this.failure) {
       this.turns.give();
+      // The folder can be taken again only then.
+      await this.stopped;
       return undefined;
     }
+    const handedOver = user !== this.lastUser;
+    this.lastUser = user;
     return {
+      handedOver,
       query: async (query) => {
         const reply = await this.query(query);
         this.upkeep.count(query, reply);
@@ -64,8 +72,14 @@ export class Engine implements Link {
     this.turns.give();
   }
 
+  /** The first cause stands, for the queries under way and all later ones. */
+  private fail(message: string, code?: string): void {
+    this.failure ??= Object.assign(new UnavailableError(message), { code });
+    for (const query of this.asked.splice(0)) query.reject(this.failure);
+  }
+
   private async tidyWhenFree(): Promise<void> {
-    const lease = await this.acquire().catch(() => undefined);
+    const lease = await this.acquire(this.upkeep).catch(() => undefined);
     if (lease) await this.upkeep.run('if changed');
     lease?.release();
   }

@@ -1,29 +1,33 @@
-export interface Reply {
-  command: string;
-  rowCount: number;
-  rows: unknown[];
-}
+import type { Reply } from '../pool.js';
 
 /** An error in a form that survives the trip between threads or processes. */
 export interface Failure {
   error: { message: string; code?: string };
 }
 
+/** The engine's last message, when it cannot go on. */
+export interface Crash {
+  crash: Failure['error'];
+}
+
 export interface Query {
   sql: string;
   parameters: readonly unknown[];
+  name?: string;
 }
 
 /** Sole use of the engine's one connection, until it is released. */
 export interface Lease {
+  /** The lease before this one was somebody else's. */
+  handedOver: boolean;
   query(query: Query): Promise<Reply>;
   release(): void;
 }
 
 /** A way to the engine: in this process, or through the process that holds the folder. */
 export interface Link {
-  /** Resolves to nothing when the link has ended and a new one is needed. */
-  acquire(): Promise<Lease | undefined>;
+  /** Resolves to nothing when the link has ended and a new one is needed. The holder names a guest as `user`. */
+  acquire(user?: object): Promise<Lease | undefined>;
   close(): Promise<void>;
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { PostgresPool, PostgresPoolClient } from 'kysely';
 import { InputError, messageOf, UnavailableError } from '../../model/errors.js';
+import type { Pool } from '../pool.js';
 import type { Channel } from './channel.js';
 import { Engine } from './engine.js';
 import type { Link } from './link.js';
@@ -9,7 +9,7 @@ import { takeLock, type Lock } from './lock.js';
 import { host, visit } from './sharing.js';
 
 /** A pool of one connection to the embedded Postgres in `folder`, whichever process runs it. */
-export function embeddedPool(folder: string, notify: (message: string) => void, alone = false): PostgresPool {
+export function embeddedPool(folder: string, notify: (message: string) => void, alone = false): Pool {
   let current: Promise<Link> | undefined;
   return {
     async connect() {
@@ -25,8 +25,12 @@ export function embeddedPool(folder: string, notify: (message: string) => void, 
         });
         const lease = await link.acquire();
         if (lease) {
-          const query = (sql: string, parameters: readonly unknown[]) => lease.query({ sql, parameters });
-          return { query, release: () => lease.release() } as PostgresPoolClient;
+          return {
+            session: link,
+            handedOver: lease.handedOver,
+            query: (sql, parameters, name) => lease.query({ sql, parameters, name }),
+            release: () => lease.release(),
+          };
         }
         forget();
       }

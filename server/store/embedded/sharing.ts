@@ -1,9 +1,10 @@
 // How a command works while the server holds the folder: it borrows the server's connection through the
 // lock's socket, one transaction at a time. `host` is the holder's side and `visit` the guest's.
 import { UnavailableError } from '../../model/errors.js';
+import type { Reply } from '../pool.js';
 import { areReviewersPresent, giveWay, hearOfReviewers } from '../right-of-way.js';
 import type { Channel } from './channel.js';
-import { toFailure, unwrap, type Failure, type Lease, type Link, type Query, type Reply } from './link.js';
+import { toFailure, unwrap, type Failure, type Lease, type Link, type Query } from './link.js';
 import { Turns } from './turns.js';
 
 type Request = 'acquire' | 'release' | Query;
@@ -20,9 +21,9 @@ export async function host(guest: Channel, engine: Link): Promise<void> {
     try {
       if (request === 'acquire') {
         await giveWay();
-        lease = await engine.acquire();
+        lease = await engine.acquire(guest);
         if (!lease) break;
-        guest.send({ reviewers: areReviewersPresent() });
+        guest.send({ reviewers: areReviewersPresent(), handedOver: lease.handedOver });
       } else if (!request || !lease) {
         break;
       } else if (request === 'release') {
@@ -56,7 +57,7 @@ export function visit(holder: Channel): Link {
     async acquire() {
       await turns.take();
       holder.send('acquire');
-      const answer = await holder.receive<{ reviewers: boolean } | Failure>();
+      const answer = await holder.receive<{ reviewers: boolean; handedOver: boolean } | Failure>();
       if (!answer || 'error' in answer) {
         turns.give();
         if (answer) throw new UnavailableError(answer.error.message);
@@ -64,6 +65,7 @@ export function visit(holder: Channel): Link {
       }
       hearOfReviewers(answer.reviewers);
       return {
+        handedOver: answer.handedOver,
         query,
         release() {
           holder.send('release');

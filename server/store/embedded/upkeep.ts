@@ -1,6 +1,13 @@
-import type { Query, Reply } from './link.js';
+import type { Reply } from '../pool.js';
+import type { Query } from './link.js';
 
 const CHECKPOINT_BYTES = 128 * 1024 * 1024;
+
+/** The engine forgets its counts when it closes, so what earlier processes wrote shows only in a table's size. */
+const CHANGED = `select string_agg(oid::regclass::text, ', ') as tables
+  from pg_stat_user_tables join pg_class on oid = relid
+  where n_mod_since_analyze + n_dead_tup > 0 or reltuples < 0
+    or relpages <> pg_relation_size(oid) / current_setting('block_size')::int`;
 
 /** Stands in for autovacuum and the checkpointer, which the embedded engine lacks. */
 export class Upkeep {
@@ -28,11 +35,9 @@ export class Upkeep {
     if (!vacuum && !jobs && this.bytes < CHECKPOINT_BYTES) return;
     try {
       if (vacuum) {
-        const { rows } = await this.execute(
-          `select string_agg(format('%I.%I', schemaname, tablename), ', ') as tables
-           from pg_tables where schemaname not in ('pg_catalog', 'information_schema')`,
-        );
-        await this.execute(`vacuum (analyze) ${(rows[0] as { tables: string }).tables}`);
+        await this.execute('select pg_stat_force_next_flush()');
+        const [{ tables }] = (await this.execute(CHANGED)).rows as [{ tables: string | null }];
+        if (tables) await this.execute(`vacuum (analyze) ${tables}`);
         this.rowsBefore = when === 'if heavy' ? this.rowsBefore + this.rows : 0;
         this.rows = 0;
       }

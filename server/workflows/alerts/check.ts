@@ -9,6 +9,7 @@ import {
   upsertRule,
 } from '../../store/alerts/windows.js';
 import { lockProject } from '../../store/projects.js';
+import { pacer } from '../pacer.js';
 import { runOn, type RunOptions } from '../run.js';
 import { atomically, type Scope } from '../scope.js';
 import { findRule, listRules, type Watched } from './rules.js';
@@ -18,6 +19,7 @@ type Member = Awaited<ReturnType<typeof selectMembers>>[number];
 /** Closes the windows that are due, and records the alerts that they start or end. Any process may, at any time. */
 export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<void> {
   const { db, project } = scope;
+  const turn = pacer(scope);
   for (const { version, rule } of await listRules(scope)) {
     if (!rule.enabled) continue;
     const stretch = { after: rule.through, through: await selectReadyThrough(db, project.id, rule.through) };
@@ -27,7 +29,7 @@ export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<v
     await runOn(scope, version, missing, run);
     const [left] = missing.length ? await unjudged() : [];
     const ready = { version, through: left ? left - 1 : stretch.through, caughtUp: !left };
-    while (await atomically(scope, (inner) => closeWindow(inner, ready)));
+    while (await atomically(scope, (inner) => closeWindow(inner, ready))) await turn();
   }
 }
 

@@ -1,0 +1,21 @@
+export interface Reply {
+  command: string;
+  rowCount: number;
+  rows: unknown[];
+}
+
+export interface Connection {
+  /** Stands for the database session. Absent behind a pooler, which may give each transaction another. */
+  session?: object;
+  /** Another process has used the session meanwhile, and may have changed its settings. */
+  handedOver?: boolean;
+  /** Under a `name`, the session keeps the statement and its plan. A name always stands for the same text. */
+  query(sql: string, parameters: readonly unknown[], name?: string): Promise<Reply>;
+  release(broken?: boolean): void;
+}
+
+/** What both engines offer. */
+export interface Pool {
+  connect(): Promise<Connection>;
+  end(): Promise<void>;
+}
