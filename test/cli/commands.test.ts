@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
@@ -125,6 +127,17 @@ test.each([
   ['frobnicate', 'unknown command'],
 ])('`%s` exits 2 with its cause', async (line, cause) => {
   expect(await run(line)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(cause) });
+});
+
+test.each([
+  ['npm', ['start', '--silent', '--ignore-scripts', '--', '--port', '0']],
+  ['npx', ['--offline', 'saydo', 'serve', '--port', '0']],
+])('the server stops when the %s that started it is ended', async (program, args) => {
+  const child = spawn(program, args, { env: { ...process.env, ...env } });
+  const [url] = /http:\S+/.exec(await once(child.stdout, 'data'));
+  child.kill('SIGTERM');
+  await once(child, 'close');
+  await expect(fetch(`${url}/healthz`)).rejects.toThrow('fetch failed');
 });
 
 test('the server stops cleanly when asked', async () => {

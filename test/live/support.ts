@@ -42,9 +42,9 @@ export async function receiver(answer = () => [200]) {
   const received = [];
   const port = await listen(
     createServer((request, response) => {
-      void text(request).then((body) => {
+      void text(request).then(async (body) => {
         received.push({ path: request.url, headers: request.headers, body, json: JSON.parse(body) });
-        response.writeHead(...answer(received.length, request)).end();
+        response.writeHead(...(await Promise.resolve(answer(received.length, request)))).end();
       });
     }),
   );

@@ -1,4 +1,5 @@
 import { createHmac } from 'node:crypto';
+import { setTimeout as pause } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { outboundSettings } from '../../server/config-outbound.js';
 import { checkAlerts } from '../../server/workflows/alerts/check.js';
@@ -60,6 +61,17 @@ test('two workers send each change once, signed and in order, and retry what fai
     ),
     `<${hook.url}/projects/${scope.project.name}/alerts|Open the alerts>`,
   ]);
+});
+
+test('a slow answer that comes during a shutdown is recorded', async () => {
+  const hook = await receiver(() => pause(6000, [200]));
+  const scope = await failing();
+  await checkAlerts(scope);
+  const settings = outboundSettings({ ...SECRET, SAYDO_WEBHOOKS: `${scope.project.name}=${hook.url}` });
+  const stop = await startWorker(bench.db, settings);
+  await eventually(() => expect(hook.received).toHaveLength(1));
+  await stop();
+  expect((await alertHistory(scope)).changes[0].deliveries).toMatchObject([{ state: 'delivered' }]);
 });
 
 test('a redirect is not followed, the last attempt gives up, and the address stays secret', async () => {

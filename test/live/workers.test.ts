@@ -1,10 +1,14 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { sql } from 'kysely';
 import pg from 'pg';
 import { expect, test, vi } from 'vitest';
 import { insertRun } from '../../server/store/batches.js';
+import { CHORES } from '../../server/workflows/chores.js';
 import { findVersion, listVersions } from '../../server/workflows/detectors.js';
 import { findProject } from '../../server/workflows/projects.js';
 import { coverageOf, verdictCounts } from '../../server/workflows/run.js';
 import { cancelRun, runShared } from '../../server/workflows/runs.js';
+import { atomically } from '../../server/workflows/scope.js';
 import { log } from '../../server/workflows/log.js';
 import { startWorker } from '../../server/workflows/worker.js';
 import { saydo, worker } from '../support/cli.js';
@@ -57,6 +61,23 @@ test('a run shows its progress, keeps its results when cancelled, and goes on fr
   await runShared(scope, version, { onProgress: (...step) => progress.push(step.join('/')) });
   expect(progress).toEqual(['200/400', '400/400']);
   expect(await verdictCounts(scope, version)).toMatchObject({ unsupported: 113, supported: 337 });
+});
+
+test('stopping a worker cuts a long job short, rolls its transaction back and logs no fault', async () => {
+  const complaints = vi.spyOn(log, 'error').mockClear();
+  const db = await open(await emptyDatabase());
+  let started = false;
+  const endless = (scope) =>
+    atomically(scope, async (inner) => {
+      await inner.db.insertInto('reviewers').values({ name: 'half done' }).execute();
+      for (started = true; ;) await sql`select pg_sleep(0.01)`.execute(inner.db).then(() => pause(10));
+    });
+  CHORES.unshift({ everyMs: 600_000, run: endless });
+  const stop = await startWorker(db).finally(() => CHORES.shift());
+  await expect.poll(() => started, { timeout: 30_000 }).toBe(true);
+  await stop();
+  expect(await db.selectFrom('reviewers').select('name').execute()).toEqual([]);
+  expect(complaints).not.toHaveBeenCalled();
 });
 
 test('`worker` refuses the embedded database', async () => {

@@ -5,6 +5,7 @@ import { launch, saydo, serve } from '../support/cli.js';
 import { emptyDatabase, scratchFolder } from '../support/database.js';
 import { ENGINE } from '../support/needs.js';
 import { jsonLines, range, refund } from '../support/records.js';
+import { requestsTo } from '../support/requests.js';
 
 const ROUNDS = Number(process.env.SAYDO_TEST_KILLS ?? 2);
 const timeout = 120_000 * (ROUNDS + 1);
@@ -16,8 +17,7 @@ test(
   async () => {
     const { env } = await emptyDatabase();
     let server = await serve(env);
-    const api = (path, body) =>
-      fetch(`${server.url}/api/v1/projects/default/${path}`, { method: 'POST', body });
+    const api = (path, body) => requestsTo(server.url).api(path, body);
     await api('interactions', jsonLines(range(20).map((n) => refund(`t${n}`))));
     await api('queues', '{"name": "q", "strategy": "random"}');
 

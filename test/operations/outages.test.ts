@@ -6,6 +6,7 @@ import { serve } from '../support/cli.js';
 import { emptyDatabase, open } from '../support/database.js';
 import { SERVER_URL } from '../support/needs.js';
 import { addRecords, jsonLines, refund } from '../support/records.js';
+import { requestsTo } from '../support/requests.js';
 
 /** A server in which storing a label runs `statement` first, until it is mended. */
 async function troubled(statement, engine?) {
@@ -23,11 +24,7 @@ async function troubled(statement, engine?) {
     db,
   );
   const server = await serve({ ...settings.env, SAYDO_LOG: 'info' });
-  async function label() {
-    const body = new URLSearchParams({ label: 'supported', guideline: '1', note: 'CANARY-NOTE' });
-    const reply = await fetch(`${server.url}/projects/default/queues/q/review/1`, { method: 'POST', body });
-    return [reply.status, await reply.text()];
-  }
+  const label = () => requestsTo(server.url).label('CANARY-NOTE');
   return { server, label, mend: () => sql`drop trigger trouble on labels`.execute(db) };
 }
 

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { saydo, serve } from '../support/cli.js';
 import { ownCluster } from '../support/cluster.js';
-import { POSTGRES_PROGRAMS } from '../support/needs.js';
+import { POSTGRES_PROGRAMS, SERVER_URL } from '../support/needs.js';
 import { jsonLines, range, refund } from '../support/records.js';
+import { requestsTo } from '../support/requests.js';
 
 test.skipIf(!POSTGRES_PROGRAMS)(
   'while Postgres is down every way in says so, and after its restart pages and workers go on',
@@ -10,15 +11,9 @@ test.skipIf(!POSTGRES_PROGRAMS)(
     const cluster = await ownCluster();
     const env = { DATABASE_URL: cluster.url };
     const { url } = await serve(env);
-    const api = (path, body?) =>
-      fetch(`${url}/api/v1/projects/default/${path}`, body && { method: 'POST', body });
+    const { api, label } = requestsTo(url);
     await api('interactions', jsonLines(range(3).map((n) => refund(`t${n}`))));
     await api('queues', '{"name": "q", "strategy": "random"}');
-    async function label(note) {
-      const body = new URLSearchParams({ label: 'supported', guideline: '1', note });
-      const reply = await fetch(`${url}/projects/default/queues/q/review/1`, { method: 'POST', body });
-      return [reply.status, await reply.text()];
-    }
 
     for (const mode of ['fast', 'immediate']) {
       expect((await label(`before ${mode}`))[0]).toBe(200);
@@ -41,3 +36,10 @@ test.skipIf(!POSTGRES_PROGRAMS)(
     await expect.poll(flagged, { timeout: 90_000 }).toMatchObject({ total: 1 });
   },
 );
+
+test.skipIf(!SERVER_URL)('a database that is missing is not taken for a server that is down', async () => {
+  const url = Object.assign(new URL(SERVER_URL), { pathname: '/saydo_missing' }).href;
+  expect((await saydo(['export'], { DATABASE_URL: url })).stderr).toMatch(
+    /DATABASE_URL says: .*saydo_missing/,
+  );
+});

@@ -9,6 +9,7 @@ import { Turns } from '../../server/store/embedded/turns.js';
 import { saydo, serve } from '../support/cli.js';
 import { emptyDatabase, open, scratchFolder } from '../support/database.js';
 import { chat, jsonLines, range } from '../support/records.js';
+import { requestsTo } from '../support/requests.js';
 
 test('every commit is synced to disk', async () => {
   const db = await openDurable(join((await emptyDatabase('embedded')).dataFolder, 'postgres'));
@@ -78,6 +79,21 @@ test('tables are analysed after a large write', async () => {
   ]);
 });
 
+test('upkeep takes the tables that changed, even in an earlier process, and leaves the others', async () => {
+  const database = await emptyDatabase('embedded');
+  const earlier = await openDurable(join(database.dataFolder, 'postgres'));
+  await earlier.exec(`create table grown (n int); create table written (n int);
+    create table unchanged as select 1 as n`);
+  await earlier.exec('vacuum analyze');
+  await earlier.exec('insert into grown select generate_series(1, 500)');
+  await earlier.close();
+  const db = await open(database);
+  await sql`insert into written select generate_series(1, 3000)`.execute(db);
+  const { rows } = await sql`select relname from pg_stat_user_tables
+    where relname in ('grown', 'unchanged', 'written') and analyze_count > 0 order by 1`.execute(db);
+  expect(rows).toEqual([{ relname: 'grown' }, { relname: 'written' }]);
+});
+
 test('commands that start at once on a half-made folder lose nothing', async () => {
   const folder = scratchFolder();
   const env = { SAYDO_DATA: join(folder, 'data'), DATABASE_URL: '' };
@@ -95,10 +111,9 @@ test('commands that start at once on a half-made folder lose nothing', async () 
 test('what a server acknowledged is there after kill -9', async () => {
   const { env } = await emptyDatabase('embedded');
   const server = await serve(env);
-  const post = (path, body) =>
-    fetch(`${server.url}/api/v1/projects/default/${path}`, { method: 'POST', body });
-  await post('interactions', jsonLines([chat('a')]));
-  expect((await (await post('labels', 'interaction,label\na,supported')).json()).created).toBe(1);
+  const { api } = requestsTo(server.url);
+  await api('interactions', jsonLines([chat('a')]));
+  expect((await (await api('labels', 'interaction,label\na,supported')).json()).created).toBe(1);
   await server.stop('SIGKILL');
   expect((await saydo(['labels', 'export', '--json'], env)).json).toMatchObject([{ interaction: 'a' }]);
 });

@@ -7,7 +7,7 @@ import { findVersion } from '../../server/workflows/detectors.js';
 import { eraseInteractions } from '../../server/workflows/erasure.js';
 import { browseInteractions, listFacets, listInteractions } from '../../server/workflows/listing.js';
 import { mergeInteraction } from '../../server/workflows/merge.js';
-import { coverageOf } from '../../server/workflows/run.js';
+import { coverageOf, runDetector } from '../../server/workflows/run.js';
 import { importScores } from '../../server/workflows/import-scores.js';
 import { loadSample } from '../../server/workflows/sample.js';
 import { accessibilityFaults, useBrowser } from '../support/browser.js';
@@ -35,6 +35,18 @@ test('totals follow imports, revisions, merges and erasures', async () => {
   await eraseInteractions(scope, ['a', 'c']);
   await eraseInteractions(scope, ['c']);
   expect(await totals()).toEqual([4, 2]);
+});
+
+test('the overview says so while its counts cover only part of the project', async () => {
+  const scope = await bench.project();
+  const overview = async () => (await fetch(`${bench.url}/projects/${scope.project.name}`)).text();
+  await addRecords(
+    scope,
+    range(1300).map((n) => chat(`c${n}`)),
+  );
+  expect(await overview()).toMatch(/incomplete: completion@1 has judged [\d,]+ of 1,300 interactions/);
+  await runDetector(scope, await findVersion(scope, 'completion'));
+  expect(await overview()).not.toContain('incomplete');
 });
 
 test('filters follow the current revision, whatever the length of a name', async () => {
