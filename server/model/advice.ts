@@ -61,11 +61,15 @@ export function describeCertification({ thresholds }: Evaluation): string | null
   return `Cannot certify a ${precision}: ${causes[outcome]}.`;
 }
 
+export function describeUnlabelled(queue: string, items: number): string {
+  return `In the queue “${queue}”, ${count(items, 'item has', 'items have')} no label yet.`;
+}
+
 /** What to label next. Null when more labels would add little. */
 export function describeNext({ next, labelled, population, sampling }: Evaluation): string | null {
   if (!next) return null;
   if (next.action === 'finish') {
-    return `Label the ${count(next.size, 'item')} left in the queue “${next.queue}”. Each one sharpens the estimate.`;
+    return `${describeUnlabelled(next.queue, next.size)} Labelling there sharpens the estimate.`;
   }
   const { size, strategy, narrows } = next;
   const sample = `a stratified sample of ${size.toLocaleString('en')}`;
@@ -99,7 +103,7 @@ export interface DifferenceRow {
 /** The two shares that decide a comparison, and then the size of the change. */
 export function differenceRows(comparison: Comparison): DifferenceRow[] {
   const share = (what: string, figure: Figure) => ({
-    name: `Of the ${what} that only one version flags, the share of ${comparison.b.detector}`,
+    name: `${comparison.b.detector}’s share of the ${what} that only one version flags`,
     cell: figureCell(figure),
     figure,
     even: 0.5,

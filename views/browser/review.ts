@@ -33,8 +33,8 @@ function arrive(): void {
   if (document.querySelector('#review:not([data-held])')) void holdItem();
   const chat = document.getElementById('chat');
   focus(chat);
-  // Start where the last claim is, if the conversation scrolls by itself.
-  const claim = all('#chat mark').at(-1);
+  // Start at the last claim, or else at the agent's last words, if the conversation scrolls by itself.
+  const claim = all('#chat mark').at(-1) ?? all('#chat .message.assistant').at(-1);
   if (chat && claim)
     chat.scrollTop += claim.getBoundingClientRect().bottom - chat.getBoundingClientRect().bottom + 120;
   window.scrollTo(0, 0);
@@ -135,6 +135,9 @@ document.addEventListener(
 
 onHtmx('config:request', ({ request }) => {
   document.getElementById('saved')?.replaceChildren();
+  // A delayed transition would do, but has the browser repaint the answers on every label.
+  const review = document.getElementById('review');
+  setTimeout(() => review?.classList.add('slow'), 200);
   if (request.body.has('seconds'))
     request.body.set('seconds', ((performance.now() - shownAt) / 1000).toFixed(1));
 });

@@ -35,7 +35,8 @@ export function DisputesPage(props: {
         <form class="row" method="post" action={paths.at('disputes', question.name, 'names')}>
           <Hidden values={{ anonymous: String(!question.anonymous) }} />
           <span class="muted">
-            Labels are shown {question.anonymous ? 'without' : 'with'} their reviewers’ names.
+            Whoever settles one sees the labels {question.anonymous ? 'without' : 'with'} their reviewers’
+            names.
           </span>
           <button>{question.anonymous ? 'Show' : 'Hide'} names</button>
         </form>

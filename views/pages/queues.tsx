@@ -41,7 +41,13 @@ export function QueuesPage({
           )}
           <Card title="All queues">
             {waiting.queues.length ? (
-              <QueueList {...waiting} />
+              <>
+                <QueueList {...waiting} />
+                <p class="muted small">
+                  Progress counts people’s labels. A model’s label enters the figures, but leaves its item
+                  open.
+                </p>
+              </>
             ) : (
               <p class="muted">
                 No queue yet.{' '}

@@ -1,6 +1,6 @@
 // The buttons that make or open the queue that a page suggests.
 import type { ComponentChildren } from 'preact';
-import { describeNext } from '../../server/model/advice.js';
+import { describeNext, describeUnlabelled } from '../../server/model/advice.js';
 import type { Comparison, Evaluation } from '../../server/model/evaluation.js';
 import { drawTotal } from '../../server/model/sample.js';
 import { count } from '../../server/model/text.js';
@@ -91,10 +91,7 @@ export function NextForComparison({ comparison }: { comparison: Comparison }) {
   const title = 'What to label next';
   if (unfinished) {
     return (
-      <Suggestion
-        title={title}
-        text={`Label the ${count(drawTotal(unfinished, 'open'), 'item')} left in the queue “${unfinished.queue}”.`}
-      >
+      <Suggestion title={title} text={describeUnlabelled(unfinished.queue, drawTotal(unfinished, 'open'))}>
         <OpenQueue queue={unfinished.queue} />
       </Suggestion>
     );

@@ -46,7 +46,7 @@ export function Step({
       hx-trigger={atOnce ? 'load, submit' : undefined}
       hx-target="#review"
       hx-select="#review"
-      hx-swap="outerHTML"
+      hx-swap="outerHTML settle:0"
       hx-replace-url="true"
       hx-sync="#review:drop"
       hx-indicator="#review"
