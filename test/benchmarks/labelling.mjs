@@ -69,7 +69,7 @@ export async function measure(options) {
       report(name, spread(times), { value: median(times) / median(quiet), atMost: 2 });
     busy('During an import', await labelDuring(page, env, ['import', many]));
     await saydo(env, ['detectors', 'add', '-'], 'name: again\nkind: completion');
-    await saydo(env, ['import', await recordsFile(options, 20_000, 'most')]);
+    await saydo(env, ['import', await recordsFile(options, 50_000, 'most')]);
     busy('During a run', await labelDuring(page, env, ['run', 'again']));
     await Promise.all([page.close(), stop()]);
   }

@@ -60,6 +60,7 @@ export async function measure(options) {
   const visits = (path) => projects.map((project) => () => ask(`${project}/${path}`));
 
   report('Drawing the sample', `${duration(large.draw.seconds)}, ${number(large.draw.megabytes)} MB`);
+  report('Testing all of it for alerts', duration(large.alerts));
   report('First evaluation after the draw', duration(await seconds(visits('evaluate')[1])));
   await compare('Label and next item', projects.map(labeller), 15, 3);
   for (const [name, path] of Object.entries(PAGES)) await compare(name, visits(path), 7, 3);

@@ -1,9 +1,11 @@
 // A large project, made in SQL because importing and judging a million records would take most of an hour.
+import { checkAlerts } from '../../../dist/server/workflows/alerts/check.js';
 import { loadDemo } from '../../../dist/server/workflows/demo.js';
 import { summariseDays } from '../../../dist/server/workflows/monitor/summaries.js';
 import { liveVersions } from '../../../dist/server/workflows/monitor/versions.js';
 import { runDetector } from '../../../dist/server/workflows/run.js';
 import { openWorkbench } from '../../../dist/server/workflows/workbench.js';
+import { seconds } from './figures.mjs';
 import { connected, emptyDatabase, saydo } from './saydo.mjs';
 
 export const LABELLED = 10_000;
@@ -70,7 +72,7 @@ function labels(size) {
       where q.project_id = 1 and p.name in ('first', 'second')`;
 }
 
-/** The settings of a database with 30 days of traffic, a labelled sample called `sample`, and its days summarised. */
+/** The settings of a database with 30 days of traffic, a labelled sample called `sample`, and no background work left. */
 export async function trafficOf(size) {
   const env = await emptyDatabase('server');
   const execute = (sql) => connected(env.DATABASE_URL, (client) => client.query(sql));
@@ -92,9 +94,10 @@ export async function trafficOf(size) {
     );
     await execute(labels(size));
     await execute('vacuum analyze labels, draw_members, queue_items');
+    const scope = { db, project: { id: 1, name: 'default' } };
     while ((await execute('select from changed_days where project_id = 1 limit 1')).rowCount)
-      await summariseDays({ db, project: { id: 1, name: 'default' } });
-    return { env, draw };
+      await summariseDays(scope);
+    return { env, draw, alerts: await seconds(() => checkAlerts(scope)) };
   } finally {
     await db.destroy();
   }
