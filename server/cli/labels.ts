@@ -4,6 +4,7 @@ import { labelDefaultsSchema, SOURCES } from '../model/label.js';
 import { DEFAULT_QUESTION } from '../model/names.js';
 import { count } from '../model/text.js';
 import { validate } from '../model/validate.js';
+import { roughly } from '../model/wording.js';
 import { LABEL_FORMATS, labelLines, type LabelFormat } from '../reports/labels.js';
 import { agreementOf } from '../workflows/agreement.js';
 import { importLabels } from '../workflows/import-labels.js';
@@ -61,16 +62,15 @@ export function labelCommands(context: Context): void {
 
 function describeAgreement({ n, agreement, alpha, pairs }: Agreement): string {
   if (agreement === null) return 'No interaction has two independent labels yet.';
-  const percent = (share: number) => `${Math.round(share * 100)}%`;
   const rows = pairs.map((pair) => [
     pair.a,
     pair.b,
     pair.n,
-    percent(pair.agreement),
+    roughly(pair.agreement),
     describeCoefficient(pair.kappa),
   ]);
   return [
-    `${percent(agreement)} of ${count(n, 'interaction')} labelled alike. Krippendorff's alpha: ${describeCoefficient(alpha)}.`,
+    `${roughly(agreement)} of ${count(n, 'interaction')} labelled alike. Krippendorff's alpha: ${describeCoefficient(alpha)}.`,
     columns([['Reviewer', 'Reviewer', 'Items', 'Alike', 'Kappa'], ...rows]),
   ].join('\n\n');
 }

@@ -4,9 +4,9 @@ import { findVersion } from '../../server/workflows/detectors.js';
 import { evaluate } from '../../server/workflows/evaluate.js';
 import { createQueue, findQueue, listProgress } from '../../server/workflows/queues.js';
 import { bearer } from '../support/people.js';
-import { addRecords, range, refund } from '../support/records.js';
+import { addLabels, addRecords, range, refund } from '../support/records.js';
 import { useServer } from '../support/server.js';
-import { teamAt } from '../support/team.js';
+import { reviewerAt, teamAt } from '../support/team.js';
 
 const bench = useServer();
 const measured = async (scope) => evaluate(scope, await findVersion(scope, 'completion'));
@@ -24,6 +24,18 @@ async function labelledBy(first, second) {
     by.post(`/disputes/completion?id=${id}`, { label, guideline: 1, revision: 1, ...fields });
   return { ...team, people, lead, settle };
 }
+
+test('one disagreement among many is not rounded away', async () => {
+  const scope = await bench.project();
+  await addRecords(
+    scope,
+    range(250).map((n) => refund(`t${n}`)),
+  );
+  const rows = range(250).flatMap((n) => [`t${n},supported,first`, `t${n},${n ? '' : 'un'}supported,second`]);
+  await addLabels(scope, ['interaction,label,reviewer', ...rows].join('\n'));
+  const lead = await reviewerAt(bench.url, scope, 'lead', 'admin');
+  expect((await lead.get('/agreement')).text).toContain('99.6% of 250 items alike');
+});
 
 test('with one class only, raw agreement is 100% and kappa is undefined', async () => {
   const five = range(5).map(() => 'supported');

@@ -1,6 +1,7 @@
 import { describeCoefficient, type Agreement, type Pair } from '../../server/model/agreement.js';
 import { LABELS } from '../../server/model/label.js';
 import { count, toWords } from '../../server/model/text.js';
+import { roughly } from '../../server/model/wording.js';
 import type { Cell, Performance } from '../../server/workflows/agreement.js';
 import { usePaths } from '../frame.js';
 import { Page } from '../layout.js';
@@ -13,7 +14,7 @@ const MAX_PAIRS = 12;
 /** Below this many shared items a coefficient says little. */
 const FEW = 30;
 
-const percent = (share: number | null) => (share === null ? '–' : `${Math.round(share * 100)}%`);
+const alike = (share: number | null) => (share === null ? '–' : roughly(share));
 
 /** What the figures are about. */
 type Within = { question: string; queue?: string };
@@ -36,7 +37,7 @@ function PairCard({ pair, within }: { pair: Pair; within: Within }) {
   return (
     <Card title={`${a} and ${b}`}>
       <p class="muted">
-        {percent(agreement)} of {count(n, 'item')} alike · kappa {describeCoefficient(kappa)}
+        {alike(agreement)} of {count(n, 'item')} alike · kappa {describeCoefficient(kappa)}
         {interval}
       </p>
       <div class="pair">
@@ -117,7 +118,7 @@ export function AgreementPage({ within, questions, agreement, byQueue, reviewers
       {n ? (
         <>
           <p class="lead">
-            Reviewers gave the same label on {percent(agreement.agreement)} of the {count(n, 'item')} that
+            Reviewers gave the same label on {alike(agreement.agreement)} of the {count(n, 'item')} that
             several of them saw. {judge(agreement)}
           </p>
           {agreement.with_models && (
@@ -129,7 +130,7 @@ export function AgreementPage({ within, questions, agreement, byQueue, reviewers
           <dl class="card counts">
             {[
               ['Labelled by several', n.toLocaleString('en')],
-              ['Raw agreement', percent(agreement.agreement)],
+              ['Raw agreement', alike(agreement.agreement)],
               ['Krippendorff’s alpha', describeCoefficient(alpha)],
             ].map(([name, value]) => (
               <div>
@@ -159,7 +160,7 @@ export function AgreementPage({ within, questions, agreement, byQueue, reviewers
                     {one.with_models && <span class="muted"> with models</span>}
                   </th>
                   <td>{one.n.toLocaleString('en')}</td>
-                  <td>{percent(one.agreement)}</td>
+                  <td>{alike(one.agreement)}</td>
                   <td>{describeCoefficient(one.alpha)}</td>
                 </tr>
               ))}
