@@ -1,5 +1,5 @@
 import type { AlertStatus } from '../../server/model/alert.js';
-import type { Coverage } from '../../server/model/detector.js';
+import { isCaughtUp, type Coverage } from '../../server/model/detector.js';
 import type { Evaluation } from '../../server/model/evaluation.js';
 import { isFinished } from '../../server/model/queue.js';
 import type { Verdict } from '../../server/model/result.js';
@@ -141,7 +141,7 @@ export function OverviewPage({
           </a>
         ))}
       </div>
-      {coverage.judged < coverage.total && (
+      {!isCaughtUp(coverage) && (
         <p class="notice warn">
           These counts are incomplete: {detector} has judged {coverage.judged.toLocaleString('en')} of{' '}
           {count(coverage.total, 'interaction')}.{' '}
