@@ -93,4 +93,17 @@ describe.skipIf(!CHROMIUM)('every page in Chromium', () => {
     }
     expect(faults).toEqual([]);
   });
+
+  test.each([380, 900, 1100])(
+    'keeps the compared figures on one line and in view, at %i px',
+    async (width) => {
+      const page = await visit(`${bench.url}/projects/demo/compare`, { viewport: { width, height: 800 } });
+      const boxes = await page.$$eval('.figure .number, .differences .scroll', (all) =>
+        all.map((box) => ({ height: box.clientHeight, hidden: box.scrollWidth - box.clientWidth })),
+      );
+      expect(await page.locator('[data-figure=recall] .series-b .number').innerText()).toMatch(/\d–\d/);
+      expect(boxes.map(({ hidden }) => hidden)).toEqual(Array(7).fill(0));
+      expect(new Set(boxes.slice(0, 6).map(({ height }) => height)).size).toBe(1);
+    },
+  );
 });

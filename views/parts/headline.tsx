@@ -50,7 +50,13 @@ function Side({ evaluation, basis, figure: key }: { evaluation: Evaluation; basi
       ) : (
         <>
           <p class="number">
-            {few ? `${roughly(figure.low).replace('%', '')}–${roughly(figure.high)}` : percent(figure.value)}
+            {few ? (
+              <span class="fitted">
+                {roughly(figure.low).replace('%', '')}–{roughly(figure.high)}
+              </span>
+            ) : (
+              percent(figure.value)
+            )}
           </p>
           <IntervalBar {...figure} />
           <p class="muted small">
