@@ -6,10 +6,10 @@ import { importScores } from '../workflows/import-scores.js';
 import { describeMeasured, promote, rollBack, type Candidacy } from '../workflows/promote.js';
 import { verdictCounts } from '../workflows/run.js';
 import { runShared } from '../workflows/runs.js';
+import { yieldingToReviewers } from '../workflows/yielding.js';
 import { EXIT, type Context } from './context.js';
 import { openFile } from './files.js';
 import { columns, noteRejections } from './output.js';
-import { yieldingToReviewers } from '../workflows/yielding.js';
 import { readyVersion, showingProgress } from './running.js';
 
 export function detectorCommands(context: Context): void {

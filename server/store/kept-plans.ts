@@ -1,6 +1,6 @@
 // A label takes two dozen small queries, and planning them takes longer than running them.
 import { sha256 } from '../model/hash.js';
-import type { Connection, Pool } from './pool.js';
+import { settingUp, type Pool } from './pool.js';
 
 /** A plan that suited a small table must not outlive it. This changes whenever one that grows in bulk doubles. */
 const SIZES = `select concat_ws(' ', ${['interactions', 'revisions', 'labels', 'queue_items']
@@ -18,20 +18,6 @@ const keeping = new WeakSet<object>();
 function nameOf(sql: string): string | undefined {
   if (!names.has(sql) && names.size < MAX_KEPT) names.set(sql, sha256(sql).slice(0, 32));
   return names.get(sql);
-}
-
-/** The same pool, which hands each connection to `setUp` first. That is outside any transaction, so settings last. */
-function settingUp(pool: Pool, setUp: (connection: Connection) => Promise<Connection>): Pool {
-  return {
-    ...pool,
-    async connect() {
-      const connection = await pool.connect();
-      return setUp(connection).catch((error: unknown) => {
-        connection.release();
-        throw error;
-      });
-    },
-  };
 }
 
 /** The same pool, on which each query is planned for its own parameters. */

@@ -19,3 +19,17 @@ export interface Pool {
   connect(): Promise<Connection>;
   end(): Promise<void>;
 }
+
+/** The same pool, which hands each connection to `setUp` first. That is outside any transaction, so settings last. */
+export function settingUp(pool: Pool, setUp: (connection: Connection) => Promise<Connection>): Pool {
+  return {
+    ...pool,
+    async connect() {
+      const connection = await pool.connect();
+      return setUp(connection).catch((error: unknown) => {
+        connection.release();
+        throw error;
+      });
+    },
+  };
+}

@@ -33,7 +33,7 @@ export async function ensureQuestion(
   { db, project }: Scope,
   { question, kind, description }: Rule,
 ): Promise<{ id: number }> {
-  const known = (await selectQuestions(db, project.id)).find(({ name }) => name === question);
+  const [known] = await selectQuestions(db, project.id, question);
   if (known) return known;
   const own = kind.needsOptions && description ? `**What to look for:** ${storable(description)}\n\n` : '';
   return insertQuestion(db, project.id, question, {

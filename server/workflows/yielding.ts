@@ -1,7 +1,8 @@
 import { constants, setPriority } from 'node:os';
+import { setTimeout as pause } from 'node:timers/promises';
 import { selectIsLabelling } from '../store/labels.js';
 import { hearOfReviewers, STAY_MS } from '../store/right-of-way.js';
-import { meanwhile } from './pacer.js';
+import { repeat } from './chores.js';
 import type { Db } from './scope.js';
 
 const LOOK_EVERY_MS = 1000;
@@ -11,19 +12,22 @@ const LOOK_EVERY_MS = 1000;
  * is labelling, this process runs at a low priority, which it has no right to raise again.
  */
 export async function yieldingToReviewers<T>(db: Db, work: () => Promise<T>): Promise<T> {
-  async function look() {
-    const present = await selectIsLabelling(db, STAY_MS);
-    hearOfReviewers(present);
-    if (present) setPriority(constants.priority.PRIORITY_LOW);
-  }
-  let looking: Promise<unknown> | undefined;
-  const timer = setInterval(() => {
-    looking ??= meanwhile(look().finally(() => (looking = undefined)));
-  }, LOOK_EVERY_MS);
+  const stop = repeat(0, async (stopping) => {
+    // The work reports a database in trouble itself.
+    await waitAndLook(db, stopping).catch(() => {});
+    return true;
+  });
   try {
     return await work();
   } finally {
-    clearInterval(timer);
-    await Promise.allSettled([looking]);
+    await stop();
   }
+}
+
+/** Waiting first leaves a short command its priority. */
+async function waitAndLook(db: Db, signal: AbortSignal): Promise<void> {
+  await pause(LOOK_EVERY_MS, undefined, { signal });
+  const present = await selectIsLabelling(db, STAY_MS);
+  hearOfReviewers(present);
+  if (present) setPriority(constants.priority.PRIORITY_LOW);
 }
