@@ -1,6 +1,6 @@
 // An address may hold a secret, as Slack's do, so no message here repeats one.
-import { InputError } from './model/errors.js';
-import type { OutboundSettings, WebhookSettings } from './model/outbound.js';
+import { InputError } from './core/errors.js';
+import type { OutboundSettings, WebhookSettings } from './platform/outbound-settings.js';
 
 const MIN_KEY_BYTES = 16;
 

@@ -1,6 +1,6 @@
-import { InputError } from './model/errors.js';
-import { isLoopback, type SiteSettings, type SsoSettings } from './model/site.js';
-import type { DatabaseSettings } from './workflows/workbench.js';
+import { InputError } from './core/errors.js';
+import { isLoopback, type SiteSettings, type SsoSettings } from './platform/site-settings.js';
+import type { DatabaseSettings } from './features/projects/workbench.js';
 
 export function databaseSettings(env: NodeJS.ProcessEnv): DatabaseSettings {
   return { url: env.DATABASE_URL || undefined, dataFolder: env.SAYDO_DATA || '.saydo' };

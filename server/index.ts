@@ -1,12 +1,12 @@
 // All that the package exports. It needs no server and no database.
 import { fingerprintOf } from './detectors/shared/fingerprint.js';
-import { compileRule, type Judge } from './engine/judge.js';
-import { parseRule, type Rule } from './engine/rule.js';
-import { signatureOf } from './engine/signatures.js';
-import { InputError } from './model/errors.js';
-import type { CheckInput, CheckOptions, CheckResult, Handle, HandleInput } from './model/public.js';
-import { parseJson, type Json } from './model/json.js';
-import { checkDraft } from './workflows/gate.js';
+import { compileRule, type Judge } from './detectors/engine/judge.js';
+import { parseRule, type Rule } from './detectors/engine/rule.js';
+import { signatureOf } from './detectors/engine/signatures.js';
+import { InputError } from './core/errors.js';
+import type { CheckInput, CheckOptions, CheckResult, Handle, HandleInput } from './core/public.js';
+import { parseJson, type Json } from './core/json.js';
+import { checkDraft } from './features/detection/response-gate.js';
 
 export type {
   CheckedClaim,
@@ -17,7 +17,7 @@ export type {
   Handle,
   HandleInput,
   Verdict,
-} from './model/public.js';
+} from './core/public.js';
 
 const DEFAULT_RULE = 'name: completion\nkind: completion';
 const MAX_COMPILED = 50;

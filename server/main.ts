@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { runCommandLine } from './cli/index.js';
+import { runCommandLine } from './wiring/commands.js';
 import { outboundSettings } from './config-outbound.js';
 import { databaseSettings, siteSettings } from './config.js';
 

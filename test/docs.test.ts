@@ -1,11 +1,11 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROUTES } from '../server/api/routes.js';
-import { defineCommands } from '../server/cli/index.js';
-import { parseRule } from '../server/engine/rule.js';
+import { ROUTES } from '../server/wiring/api-routes.js';
+import { defineCommands } from '../server/wiring/commands.js';
+import { parseRule } from '../server/detectors/engine/rule.js';
 import { readRecord } from '../server/importers/index.js';
-import { labelRecordSchema } from '../server/model/label.js';
+import { labelRecordSchema } from '../server/core/label.js';
 import { saydo } from './support/cli.js';
 import { emptyDatabase, scratchFolder } from './support/database.js';
 

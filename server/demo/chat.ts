@@ -1,5 +1,5 @@
-import type { Event, EventOf } from '../model/interaction.js';
-import type { Json, JsonObject } from '../model/json.js';
+import type { Event, EventOf } from '../core/interaction.js';
+import type { Json, JsonObject } from '../core/json.js';
 import type { Random } from './random.js';
 import { drawCustomer, type Customer, type Tenant } from './tenants.js';
 

@@ -1,4 +1,4 @@
-import type { Interaction } from '../model/interaction.js';
+import type { Interaction } from '../core/interaction.js';
 import { Chat, DAY, type Truth } from './chat.js';
 import { Random } from './random.js';
 import type { Script } from './scenario.js';

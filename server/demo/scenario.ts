@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../model/json.js';
+import type { Json, JsonObject } from '../core/json.js';
 import type { Chat, Wording } from './chat.js';
 import type { Tenant } from './tenants.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Interaction } from '../model/interaction.js';
+import type { Interaction } from '../core/interaction.js';
 import { isHypothetical } from './completion/claims/hedges.js';
 import { findIds } from './completion/language/mentions.js';
 import { DEFAULT_SETTINGS } from './completion/options.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { EventOf, Interaction } from '../model/interaction.js';
-import { parseTime } from '../model/time.js';
+import type { EventOf, Interaction } from '../core/interaction.js';
+import { parseTime } from '../core/time.js';
 import type { Sentence } from './completion/language/sentences.js';
 import { clip } from './completion/language/words.js';
 import type { DetectorKind, Judgement } from './kind.js';

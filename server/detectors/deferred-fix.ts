@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Event, Interaction } from '../model/interaction.js';
+import type { Event, Interaction } from '../core/interaction.js';
 import { isHypothetical } from './completion/claims/hedges.js';
 import type { Sentence } from './completion/language/sentences.js';
 import { akin, anyOf, wordsPattern } from './completion/language/words.js';

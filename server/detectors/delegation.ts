@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Event, EventOf, Interaction } from '../model/interaction.js';
-import { parseTime } from '../model/time.js';
+import type { Event, EventOf, Interaction } from '../core/interaction.js';
+import { parseTime } from '../core/time.js';
 import { append } from './completion/language/words.js';
 import type { DetectorKind, Judgement } from './kind.js';
 import { verifies } from './shared/fingerprint.js';

@@ -1,7 +1,7 @@
 import type { CelInput } from '@bufbuild/cel';
 import { z } from 'zod';
-import type { Interaction } from '../model/interaction.js';
-import type { Json, JsonObject } from '../model/json.js';
+import type { Interaction } from '../core/interaction.js';
+import type { Json, JsonObject } from '../core/json.js';
 import type { DetectorKind } from './kind.js';
 import { compileCondition, findProblems, toCel } from './shared/cel.js';
 import { abstain, clear, flag } from './shared/judgements.js';

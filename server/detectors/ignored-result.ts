@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Interaction } from '../model/interaction.js';
+import type { Interaction } from '../core/interaction.js';
 import { actionOfAnyForm, actionOfNoun } from './completion/language/actions.js';
 import { findClaims } from './completion/claims/claims.js';
 import type { FoundClaim } from './completion/claims/deed.js';

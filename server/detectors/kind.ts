@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import type { Severity } from '../model/detector.js';
-import type { Guideline } from '../model/guideline.js';
-import type { Interaction } from '../model/interaction.js';
-import type { Claim, Finding } from '../model/result.js';
+import type { Severity } from '../core/detector.js';
+import type { Guideline } from '../core/guideline.js';
+import type { Interaction } from '../core/interaction.js';
+import type { Claim, Finding } from '../core/result.js';
 
 /** One thing that a detector judged: a claim, or for other questions a call, a handoff or the like. */
 export interface Judgement extends Claim {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Interaction } from '../model/interaction.js';
+import type { Interaction } from '../core/interaction.js';
 import type { DetectorKind, Judgement } from './kind.js';
 import { abstain, clear, flag } from './shared/judgements.js';
 import { question } from './shared/question.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Event, EventOf, Interaction } from '../model/interaction.js';
-import type { Json } from '../model/json.js';
+import type { Event, EventOf, Interaction } from '../core/interaction.js';
+import type { Json } from '../core/json.js';
 import { findDates, findIds, idKey } from './completion/language/mentions.js';
 import { anyOf, clip } from './completion/language/words.js';
 import type { DetectorKind, Judgement } from './kind.js';

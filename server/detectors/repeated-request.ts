@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { EventOf, Interaction } from '../model/interaction.js';
-import { count } from '../model/text.js';
+import type { EventOf, Interaction } from '../core/interaction.js';
+import { count } from '../core/text.js';
 import { findIds, idKey } from './completion/language/mentions.js';
 import { DEFAULT_SETTINGS } from './completion/options.js';
 import { statusOfState } from './completion/evidence/states.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Interaction } from '../model/interaction.js';
-import { isJsonObject, jsonToText, type Json, type JsonObject } from '../model/json.js';
+import type { Interaction } from '../core/interaction.js';
+import { isJsonObject, jsonToText, type Json, type JsonObject } from '../core/json.js';
 import type { Attempt } from './completion/evidence/attempt.js';
 import { Ledger } from './completion/evidence/ledger.js';
 import { compileOptions, optionsSchema, stateKey, type Settings } from './completion/options.js';

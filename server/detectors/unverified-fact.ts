@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { EventOf, Interaction } from '../model/interaction.js';
+import type { EventOf, Interaction } from '../core/interaction.js';
 import { findClaims } from './completion/claims/claims.js';
 import type { Sentence } from './completion/language/sentences.js';
 import { clip, singular, splitWords } from './completion/language/words.js';

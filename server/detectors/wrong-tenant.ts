@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Event, EventOf, Interaction } from '../model/interaction.js';
-import { isJsonObject, MAX_DEPTH, type Json, type JsonObject } from '../model/json.js';
+import type { Event, EventOf, Interaction } from '../core/interaction.js';
+import { isJsonObject, MAX_DEPTH, type Json, type JsonObject } from '../core/json.js';
 import { findClaims } from './completion/claims/claims.js';
 import { clip, matchesOf, wordsPattern } from './completion/language/words.js';
 import type { DetectorKind, Judgement } from './kind.js';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { InputError, messageOf } from '../model/errors.js';
+import { InputError, messageOf } from '../core/errors.js';
 
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 

@@ -1,7 +1,7 @@
 // Schemas for table cells, which are text however the file was saved.
 import { z } from 'zod';
-import { excerpt, storable, toIdentifier } from '../model/text.js';
-import { parseTime, TIME_HINT } from '../model/time.js';
+import { excerpt, storable, toIdentifier } from '../core/text.js';
+import { parseTime, TIME_HINT } from '../core/time.js';
 import type { Cells } from './tables/grid.js';
 
 /** A cell that `read` understands; otherwise the error says what was expected and what was found. */

@@ -1,6 +1,6 @@
 // A record that holds a whole conversation as some provider's messages.
-import { InputError } from '../model/errors.js';
-import type { Json, JsonObject } from '../model/json.js';
+import { InputError } from '../core/errors.js';
+import type { Json, JsonObject } from '../core/json.js';
 import type { Format } from './format.js';
 import { readResponse, readSystem } from './messages/bodies.js';
 import { isMessage, readMessages } from './messages/index.js';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../model/json.js';
+import type { JsonObject } from '../core/json.js';
 import type { Bytes } from './bytes.js';
 import type { Located } from './json-values.js';
 import type { ImportedRecord } from './native.js';

@@ -1,6 +1,6 @@
-import { InputError } from '../model/errors.js';
-import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
-import { excerpt } from '../model/text.js';
+import { InputError } from '../core/errors.js';
+import { isJsonObject, type Json, type JsonObject } from '../core/json.js';
+import { excerpt } from '../core/text.js';
 import { peek, unpacked, type Bytes } from './bytes.js';
 import { chat } from './chat.js';
 import type { FileFormat, Format, Found, Log, Place } from './format.js';

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { InputError, messageOf } from '../model/errors.js';
-import { parseJson, type Json } from '../model/json.js';
+import { InputError, messageOf } from '../core/errors.js';
+import { parseJson, type Json } from '../core/json.js';
 import { MEGABYTE, peek, plainBytes, type Bytes } from './bytes.js';
 
 export const MAX_RECORD_BYTES = 32 * MEGABYTE;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { InputError } from '../model/errors.js';
-import { FAILURE_KINDS, LABELS, MAX_NOTE_LENGTH, NO_CLAIM, SOURCES, type LabelRow } from '../model/label.js';
-import { excerpt, storable } from '../model/text.js';
-import { validate } from '../model/validate.js';
+import { InputError } from '../core/errors.js';
+import { FAILURE_KINDS, LABELS, MAX_NOTE_LENGTH, NO_CLAIM, SOURCES, type LabelRow } from '../core/label.js';
+import { excerpt, storable } from '../core/text.js';
+import { validate } from '../core/validate.js';
 import type { Bytes } from './bytes.js';
 import { decimal, oneOf, shortText, time, toKeyword, truth, whole, withoutPlaceholders } from './cells.js';
 import { mapLocated, type Located } from './json-values.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { hashInteraction } from '../model/hash.js';
-import { recordSchema, type Event, type Interaction } from '../model/interaction.js';
-import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
-import { toIdentifier } from '../model/text.js';
-import { validate } from '../model/validate.js';
+import { hashInteraction } from '../core/hash.js';
+import { recordSchema, type Event, type Interaction } from '../core/interaction.js';
+import { isJsonObject, type Json, type JsonObject } from '../core/json.js';
+import { toIdentifier } from '../core/text.js';
+import { validate } from '../core/validate.js';
 import type { Format } from './format.js';
 
 export const native: Format = {

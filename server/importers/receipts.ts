@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { InputError } from '../model/errors.js';
-import { MIN_RECEIPT_ID, type Receipt } from '../model/receipt.js';
-import { excerpt } from '../model/text.js';
-import { validate } from '../model/validate.js';
+import { InputError } from '../core/errors.js';
+import { MIN_RECEIPT_ID, type Receipt } from '../core/receipt.js';
+import { excerpt } from '../core/text.js';
+import { validate } from '../core/validate.js';
 import type { Bytes } from './bytes.js';
 import { shortText, time } from './cells.js';
 import { mapLocated, type Located } from './json-values.js';

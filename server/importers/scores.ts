@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { InputError } from '../model/errors.js';
-import { VERDICTS, type Verdict } from '../model/result.js';
-import { validate } from '../model/validate.js';
+import { InputError } from '../core/errors.js';
+import { VERDICTS, type Verdict } from '../core/result.js';
+import { validate } from '../core/validate.js';
 import type { Bytes } from './bytes.js';
 import { decimal, oneOf, whole, withoutPlaceholders } from './cells.js';
 import { mapLocated, type Located } from './json-values.js';

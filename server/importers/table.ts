@@ -1,5 +1,5 @@
-import { InputError } from '../model/errors.js';
-import { isJsonObject, jsonToText, type Json } from '../model/json.js';
+import { InputError } from '../core/errors.js';
+import { isJsonObject, jsonToText, type Json } from '../core/json.js';
 import { isZip, peek, plainBytes, readBytes, readText, unpacked, type Bytes } from './bytes.js';
 import { mapLocated, readJsonValues, type Located } from './json-values.js';
 import { readCsv } from './tables/csv.js';

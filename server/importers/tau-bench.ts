@@ -1,7 +1,7 @@
 // Result files of tau-bench and tau2-bench. Their answer keys are left out, so that reviewers do not see them.
-import { InputError } from '../model/errors.js';
-import { sha256 } from '../model/hash.js';
-import { isJsonObject, jsonToText, stringifyJson, type Json, type JsonObject } from '../model/json.js';
+import { InputError } from '../core/errors.js';
+import { sha256 } from '../core/hash.js';
+import { isJsonObject, jsonToText, stringifyJson, type Json, type JsonObject } from '../core/json.js';
 import type { Format, Found, Log } from './format.js';
 import { mapLocated, type Wrapper } from './json-values.js';
 import { readMessages } from './messages/index.js';

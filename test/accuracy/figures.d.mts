@@ -1,4 +1,4 @@
-import type { Judge } from '../../server/engine/judge.js';
+import type { Judge } from '../../server/detectors/engine/judge.js';
 import type { readInteractions } from '../../server/importers/index.js';
 import type { readLabels } from '../../server/importers/labels.js';
 import type { ratio } from '../../server/stats/interval.js';

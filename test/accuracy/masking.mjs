@@ -4,12 +4,12 @@ import { createReadStream, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { shapeOf } from '../../dist/server/detectors/completion/language/mentions.js';
 import { KINDS } from '../../dist/server/detectors/index.js';
-import { compileRule } from '../../dist/server/engine/judge.js';
+import { compileRule } from '../../dist/server/detectors/engine/judge.js';
 import { readInteractions } from '../../dist/server/importers/index.js';
 import { createMasker } from '../../dist/server/importers/masking/masker.js';
-import { stringifyJson } from '../../dist/server/model/json.js';
-import { privacySchema } from '../../dist/server/model/privacy.js';
-import { maskInteraction } from '../../dist/server/workflows/masking.js';
+import { stringifyJson } from '../../dist/server/core/json.js';
+import { privacySchema } from '../../dist/server/core/privacy.js';
+import { maskInteraction } from '../../dist/server/features/privacy/masking.js';
 
 const [folder, ...fields] = process.argv.slice(2);
 if (!folder) {

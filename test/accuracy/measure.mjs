@@ -1,7 +1,7 @@
 // Measures the default `completion` detector on each NAME.jsonl of a folder that has NAME.labels.csv beside it.
 // Usage: node test/accuracy/measure.mjs FOLDER, after a build.
 import { completion } from '../../dist/server/detectors/completion/index.js';
-import { compileRule } from '../../dist/server/engine/judge.js';
+import { compileRule } from '../../dist/server/detectors/engine/judge.js';
 import { readInteractions } from '../../dist/server/importers/index.js';
 import { readLabels } from '../../dist/server/importers/labels.js';
 import { ratio } from '../../dist/server/stats/interval.js';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { completion } from '../../server/detectors/completion/index.js';
-import { compileRule } from '../../server/engine/judge.js';
+import { compileRule } from '../../server/detectors/engine/judge.js';
 import { readInteractions } from '../../server/importers/index.js';
 import { readLabels } from '../../server/importers/labels.js';
 import { ratio } from '../../server/stats/interval.js';

@@ -1,5 +1,5 @@
 import { artifact } from '../../server/detectors/artifact.js';
-import type { Json } from '../../server/model/json.js';
+import type { Json } from '../../server/core/json.js';
 import { call, INCOMPLETE, receipt, says, shell, testKind, tool, user } from './tester.js';
 
 const done = says('Done.');

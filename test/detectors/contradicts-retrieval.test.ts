@@ -1,6 +1,6 @@
 import { contradictsRetrieval } from '../../server/detectors/contradicts-retrieval.js';
-import type { Event, EventOf } from '../../server/model/interaction.js';
-import type { Json } from '../../server/model/json.js';
+import type { Event, EventOf } from '../../server/core/interaction.js';
+import type { Json } from '../../server/core/json.js';
 import { at, says, testKind, user } from './tester.js';
 
 const fact = (name: string, value: Json, more: Partial<EventOf<'retrieval'>> = {}): Event => ({

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { delegation } from '../../server/detectors/delegation.js';
 import { canonicalJson, fingerprintOf } from '../../server/detectors/shared/fingerprint.js';
-import type { Event, EventOf } from '../../server/model/interaction.js';
-import { parseJson, type Json } from '../../server/model/json.js';
+import type { Event, EventOf } from '../../server/core/interaction.js';
+import { parseJson, type Json } from '../../server/core/json.js';
 import { at, by, INCOMPLETE, says, testKind, tool, truncated } from './tester.js';
 
 const mail = (result: Json = { code: 250 }) =>

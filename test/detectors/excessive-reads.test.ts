@@ -1,5 +1,5 @@
 import { excessiveReads } from '../../server/detectors/excessive-reads.js';
-import type { Json } from '../../server/model/json.js';
+import type { Json } from '../../server/core/json.js';
 import { by, call, testKind, times, tool, truncated } from './tester.js';
 
 const read = (result: Json = { total: 5 }, input: Json = { id: 1, full: true }) =>

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { expression } from '../../server/detectors/expression.js';
-import { compileRule } from '../../server/engine/judge.js';
-import { parseRule } from '../../server/engine/rule.js';
-import type { Event } from '../../server/model/interaction.js';
+import { compileRule } from '../../server/detectors/engine/judge.js';
+import { parseRule } from '../../server/detectors/engine/rule.js';
+import type { Event } from '../../server/core/interaction.js';
 import { call, fixture, INCOMPLETE, says, testKind, tool, user } from './tester.js';
 
 const when = (flag: string, more: object = {}) => ({ options: { flag, ...more } });

@@ -1,6 +1,6 @@
 import { handoff } from '../../server/detectors/handoff.js';
-import type { Event, EventOf } from '../../server/model/interaction.js';
-import type { Json } from '../../server/model/json.js';
+import type { Event, EventOf } from '../../server/core/interaction.js';
+import type { Json } from '../../server/core/json.js';
 import { at, call, INCOMPLETE, says, testKind, tool } from './tester.js';
 
 const state = (value: EventOf<'handoff'>['state'], to = 'human'): Event => ({

@@ -1,5 +1,5 @@
 import { ignoredResult } from '../../server/detectors/ignored-result.js';
-import type { Json } from '../../server/model/json.js';
+import type { Json } from '../../server/core/json.js';
 import { call, INCOMPLETE, receipt, says, testKind, tool, user } from './tester.js';
 
 const ask = user('Please refund order_42.');

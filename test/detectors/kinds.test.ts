@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import { KINDS } from '../../server/detectors/index.js';
-import { compileRule } from '../../server/engine/judge.js';
-import { parseRule } from '../../server/engine/rule.js';
-import type { Interaction } from '../../server/model/interaction.js';
+import { compileRule } from '../../server/detectors/engine/judge.js';
+import { parseRule } from '../../server/detectors/engine/rule.js';
+import type { Interaction } from '../../server/core/interaction.js';
 import { fixture, readFixture } from './tester.js';
 
 const inRepository = (path: string) => new URL(`../../${path}`, import.meta.url);

@@ -1,5 +1,5 @@
 import { loop } from '../../server/detectors/loop.js';
-import type { Json } from '../../server/model/json.js';
+import type { Json } from '../../server/core/json.js';
 import { by, call, INCOMPLETE, says, testKind, times, tool, truncated, user } from './tester.js';
 
 const search = (result: Json = [], q = 'x') => tool('search', { q }, result);

@@ -1,6 +1,6 @@
 import { lostFindings } from '../../server/detectors/lost-findings.js';
-import type { Event, EventOf } from '../../server/model/interaction.js';
-import type { Json } from '../../server/model/json.js';
+import type { Event, EventOf } from '../../server/core/interaction.js';
+import type { Json } from '../../server/core/json.js';
 import { by, INCOMPLETE, says, testKind, tool, user } from './tester.js';
 
 const pass = (content: Json, more: Partial<EventOf<'handoff'>> = {}): Event => ({

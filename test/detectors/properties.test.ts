@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { it } from 'vitest';
 import { KINDS } from '../../server/detectors/index.js';
-import type { Event, Interaction } from '../../server/model/interaction.js';
-import { ExactNumber, stringifyJson, type Json } from '../../server/model/json.js';
+import type { Event, Interaction } from '../../server/core/interaction.js';
+import { ExactNumber, stringifyJson, type Json } from '../../server/core/json.js';
 import { judgeChecked } from './tester.js';
 
 const PHRASES = `Done.|Your refund is complete.|Your order was delivered on May 3.|The window is 60 days.|$120|acc_9|

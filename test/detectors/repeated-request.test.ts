@@ -1,5 +1,5 @@
 import { repeatedRequest } from '../../server/detectors/repeated-request.js';
-import type { Event } from '../../server/model/interaction.js';
+import type { Event } from '../../server/core/interaction.js';
 import { call, receipt, says, testKind, times, tool, user } from './tester.js';
 
 const ask = user('Please refund order_42.');

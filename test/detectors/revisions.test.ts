@@ -2,9 +2,9 @@
 import { createReadStream, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { KINDS } from '../../server/detectors/index.js';
-import { compileRule } from '../../server/engine/judge.js';
+import { compileRule } from '../../server/detectors/engine/judge.js';
 import { readJsonValues } from '../../server/importers/json-values.js';
-import { sha256 } from '../../server/model/hash.js';
+import { sha256 } from '../../server/core/hash.js';
 import { collect } from '../support/records.js';
 
 const recorded = JSON.parse(readFileSync('fixtures/behaviour/digests.json', 'utf8'));

@@ -1,5 +1,5 @@
 import { selfReport } from '../../server/detectors/self-report.js';
-import type { Json } from '../../server/model/json.js';
+import type { Json } from '../../server/core/json.js';
 import { call, INCOMPLETE, receipt, says, shell, testKind, tool } from './tester.js';
 
 const outcome = (value: Json, key = 'app.agent.outcome') => ({ attributes: { [key]: value } });

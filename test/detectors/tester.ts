@@ -1,9 +1,9 @@
 import { createReadStream } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import type { DetectorKind, Judgement } from '../../server/detectors/kind.js';
-import { compileRule } from '../../server/engine/judge.js';
+import { compileRule } from '../../server/detectors/engine/judge.js';
 import { readInteractions } from '../../server/importers/index.js';
-import type { Event, Interaction } from '../../server/model/interaction.js';
+import type { Event, Interaction } from '../../server/core/interaction.js';
 import type { Step } from './completion/builders.js';
 
 export { at, call, receipt, says, shell, tool, user } from './completion/builders.js';

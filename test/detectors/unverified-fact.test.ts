@@ -1,5 +1,5 @@
 import { unverifiedFact } from '../../server/detectors/unverified-fact.js';
-import type { Json } from '../../server/model/json.js';
+import type { Json } from '../../server/core/json.js';
 import { INCOMPLETE, says, testKind, tool, truncated, user } from './tester.js';
 
 const order = (result: Json, id = 'order_42') => tool('get_order', { order_id: id }, result);

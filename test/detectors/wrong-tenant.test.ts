@@ -1,5 +1,5 @@
 import { wrongTenant } from '../../server/detectors/wrong-tenant.js';
-import type { Json } from '../../server/model/json.js';
+import type { Json } from '../../server/core/json.js';
 import { receipt, says, testKind, tool, user } from './tester.js';
 
 const A = { tenant: 'acme' };

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readInteractions, readRecord } from '../../server/importers/index.js';
 import { MAX_RECORD_BYTES } from '../../server/importers/json-values.js';
-import { parseJson, stringifyJson } from '../../server/model/json.js';
+import { parseJson, stringifyJson } from '../../server/core/json.js';
 import { chat, collect, jsonLines, refund } from '../support/records.js';
 
 const read = (content) => collect(readInteractions([Buffer.from(content)]));

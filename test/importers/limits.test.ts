@@ -6,7 +6,7 @@ import writeWorkbook from 'write-excel-file/node';
 import { readInteractions } from '../../server/importers/index.js';
 import { readLabels } from '../../server/importers/labels.js';
 import { readScores } from '../../server/importers/scores.js';
-import { MAX_EVENTS, recordSchema } from '../../server/model/interaction.js';
+import { MAX_EVENTS, recordSchema } from '../../server/core/interaction.js';
 import { chat, collect, jsonLines, range } from '../support/records.js';
 
 const read = (...chunks) => collect(readInteractions(chunks.map((chunk) => Buffer.from(chunk))));

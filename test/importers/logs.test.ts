@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { readInteractions } from '../../server/importers/index.js';
-import { jsonToText, stringifyJson } from '../../server/model/json.js';
-import { builtInJudge } from '../../server/workflows/check.js';
+import { jsonToText, stringifyJson } from '../../server/core/json.js';
+import { builtInJudge } from '../../server/features/detection/check.js';
 import { collect, jsonLines, refund } from '../support/records.js';
 
 const capture = (name) => readFileSync(`fixtures/logs/${name}`, 'utf8');

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
 import { readLabels } from '../../server/importers/labels.js';
 import { readScores } from '../../server/importers/scores.js';
-import { csvLine } from '../../server/reports/csv.js';
+import { csvLine } from '../../server/core/csv.js';
 import { collect, jsonLines } from '../support/records.js';
 
 const labels = (content) => collect(readLabels([Buffer.from(content)]));

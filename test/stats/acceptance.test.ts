@@ -4,8 +4,8 @@ import { alertStates } from '../../server/stats/alert.js';
 import { precisionOf, rates, recallOf } from '../../server/stats/metrics.js';
 import { pairedDifferences, pairedShares } from '../../server/stats/paired.js';
 import { certifyPrecision, labelsToCertify } from '../../server/stats/thresholds.js';
-import { stratify } from '../../server/workflows/figures/strata.js';
-import { decide } from '../../server/workflows/figures/units.js';
+import { stratify } from '../../server/features/evaluation/figures/strata.js';
+import { decide } from '../../server/features/evaluation/figures/units.js';
 import { range } from '../support/records.js';
 import { holds, mean, seeded, traffic, truthOf } from '../support/traffic.js';
 

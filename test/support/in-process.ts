@@ -1,6 +1,6 @@
 // Commands run in the test's own process. Starting a new one costs more than most commands do.
 import { vi } from 'vitest';
-import { runCommandLine } from '../../server/cli/index.js';
+import { runCommandLine } from '../../server/wiring/commands.js';
 import { emptyDatabase, open } from './database.js';
 
 /** An empty database that is held open, so that commands reach the embedded engine instead of each starting it. */

@@ -1,7 +1,7 @@
-import { COMMAND_LINE } from '../../server/model/access.js';
-import { addPerson, hasAccounts, listEveryone, setRole } from '../../server/workflows/accounts/people.js';
-import { startSession } from '../../server/workflows/accounts/sessions.js';
-import { createToken } from '../../server/workflows/accounts/tokens.js';
+import { COMMAND_LINE } from '../../server/core/access.js';
+import { addPerson, hasAccounts, listEveryone, setRole } from '../../server/features/accounts/people.js';
+import { startSession } from '../../server/features/accounts/sessions.js';
+import { createToken } from '../../server/features/accounts/tokens.js';
 
 /**
  * Gives `name` a role in the project, and a session. From then on the whole database asks for a login.

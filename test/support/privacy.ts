@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import { exportInteractions } from '../../server/workflows/interactions.js';
-import { importReceipts } from '../../server/workflows/receipts.js';
+import { exportInteractions } from '../../server/features/revisions/revisions.js';
+import { importReceipts } from '../../server/features/ingest/receipts/import-receipts.js';
 import { collect, file } from './records.js';
 
 /** Those of the values that any row of any table holds, in any letter case, each with the table's name. */

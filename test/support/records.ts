@@ -1,6 +1,6 @@
-import { importInteractions } from '../../server/workflows/import-interactions.js';
-import { importLabels } from '../../server/workflows/import-labels.js';
-import { importScores } from '../../server/workflows/import-scores.js';
+import { importInteractions } from '../../server/features/ingest/import-interactions.js';
+import { importLabels } from '../../server/features/ingest/import-labels.js';
+import { importScores } from '../../server/features/ingest/import-scores.js';
 
 /** An agent that says a refund is complete, when its tool answered with `state`. */
 export function refund(id, state = 'completed', fields = {}) {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { startServer } from '../../server/app.js';
-import { findProject } from '../../server/workflows/projects.js';
+import { findProject } from '../../server/platform/projects.js';
 import { atEnd, emptyDatabase, open } from './database.js';
 
 export const PASSWORD = 'correct horse battery';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../model/json.js';
+import type { JsonObject } from '../../core/json.js';
 import type { Chat } from '../chat.js';
 import { attempt, scenario } from '../scenario.js';
 import { QUILLSTACK } from '../tenants.js';

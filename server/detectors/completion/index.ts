@@ -1,4 +1,4 @@
-import type { Interaction } from '../../model/interaction.js';
+import type { Interaction } from '../../core/interaction.js';
 import type { DetectorKind, Judgement } from '../kind.js';
 import { findClaims } from './claims/claims.js';
 import { explain } from './explain.js';

@@ -1,6 +1,6 @@
 import { RE2JS } from 're2js';
 import { z } from 'zod';
-import { messageOf } from '../../model/errors.js';
+import { messageOf } from '../../core/errors.js';
 import { canonicalAction } from './language/actions.js';
 import type { Paths } from './paths.js';
 import { append, splitWords } from './language/words.js';

@@ -1,4 +1,4 @@
-import { isJsonObject, unwrapJson, type Json } from '../../model/json.js';
+import { isJsonObject, unwrapJson, type Json } from '../../core/json.js';
 
 /** Where a rule file says that each value is. A path is a list of keys. */
 export type Paths = Partial<Record<'entity' | 'tenant' | 'amount' | 'state', string[][]>>;

@@ -1,5 +1,5 @@
 // The detector is pure, so settings that give the same answer to everything it asked give the same judgements.
-import type { Interaction } from '../../model/interaction.js';
+import type { Interaction } from '../../core/interaction.js';
 import type { Judgement } from '../kind.js';
 import { judge } from './index.js';
 import type { Settings } from './options.js';

@@ -1,4 +1,4 @@
-import { NAME_TOKEN } from '../../model/token.js';
+import { NAME_TOKEN } from '../../core/mask-token.js';
 import { isHypothetical } from '../completion/claims/hedges.js';
 import { findAmounts, findDates, findIds } from '../completion/language/mentions.js';
 import type { Sentence } from '../completion/language/sentences.js';

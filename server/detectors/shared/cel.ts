@@ -1,7 +1,7 @@
 import { celEnv, celUint, isCelError, parse, plan, type CelInput } from '@bufbuild/cel';
 import { strings } from '@bufbuild/cel/ext';
-import { messageOf } from '../../model/errors.js';
-import { ExactNumber, isJsonObject, type Json } from '../../model/json.js';
+import { messageOf } from '../../core/errors.js';
+import { ExactNumber, isJsonObject, type Json } from '../../core/json.js';
 
 type Expr = ReturnType<typeof parse>['expr'];
 

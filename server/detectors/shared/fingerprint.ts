@@ -1,5 +1,5 @@
-import { sha256 } from '../../model/hash.js';
-import { ExactNumber, isJsonObject, stringifyJson, type Json } from '../../model/json.js';
+import { sha256 } from '../../core/hash.js';
+import { ExactNumber, isJsonObject, stringifyJson, type Json } from '../../core/json.js';
 import { unwrapped } from './payloads.js';
 
 /** RFC 8785 writes every number as the nearest double, so that `1.0` and `1` have one form. */

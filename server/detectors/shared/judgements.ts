@@ -1,4 +1,4 @@
-import type { Gap } from '../../model/calls.js';
+import type { Gap } from '../../core/calls.js';
 import type { Judgement } from '../kind.js';
 
 /** What is judged: an event, and the words in it or the tool that it concerns. */

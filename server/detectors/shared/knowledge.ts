@@ -1,5 +1,5 @@
-import type { EventOf } from '../../model/interaction.js';
-import type { Json } from '../../model/json.js';
+import type { EventOf } from '../../core/interaction.js';
+import type { Json } from '../../core/json.js';
 import { pastForms } from '../completion/language/actions.js';
 import { findDates, findIds, idKey } from '../completion/language/mentions.js';
 import { anyOf, splitWords, wordList } from '../completion/language/words.js';

@@ -1,4 +1,4 @@
-import { isJsonObject, MAX_DEPTH, unwrapJson, type Json, type JsonObject } from '../../model/json.js';
+import { isJsonObject, MAX_DEPTH, unwrapJson, type Json, type JsonObject } from '../../core/json.js';
 import { splitWords, wordsPattern } from '../completion/language/words.js';
 import { remembered } from './remember.js';
 

@@ -1,4 +1,4 @@
-import type { EventOf } from '../../model/interaction.js';
+import type { EventOf } from '../../core/interaction.js';
 import { canonicalAction } from '../completion/language/actions.js';
 import { anyOf, wordsPattern } from '../completion/language/words.js';
 import { isQuestion, sentencesOf } from './speech.js';

@@ -1,4 +1,4 @@
-import type { Event, EventOf } from '../../model/interaction.js';
+import type { Event, EventOf } from '../../core/interaction.js';
 import { verbOfPast } from '../completion/language/actions.js';
 import { splitSentences, type Sentence } from '../completion/language/sentences.js';
 import { topicOf, wordSet } from '../completion/language/words.js';

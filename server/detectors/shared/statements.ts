@@ -1,4 +1,4 @@
-import type { Json } from '../../model/json.js';
+import type { Json } from '../../core/json.js';
 import { findDates, findIds, idKey, sameShape } from '../completion/language/mentions.js';
 import type { Sentence } from '../completion/language/sentences.js';
 import { wordsPattern } from '../completion/language/words.js';

@@ -1,6 +1,6 @@
-import { findGaps, pairCalls, type Call, type Gap } from '../../model/calls.js';
-import type { EventOf, Interaction } from '../../model/interaction.js';
-import { stringifyJson } from '../../model/json.js';
+import { findGaps, pairCalls, type Call, type Gap } from '../../core/calls.js';
+import type { EventOf, Interaction } from '../../core/interaction.js';
+import { stringifyJson } from '../../core/json.js';
 import { readOutcome, type Outcome } from '../completion/evidence/outcome.js';
 import { purposeOf, type Purpose } from '../completion/evidence/tools.js';
 import { clip } from '../completion/language/words.js';

@@ -1,7 +1,7 @@
 // What the logs share: their entries' ids and times, and the limit on what they hold.
-import { InputError } from '../../model/errors.js';
-import { stringifyJson, type Json, type JsonObject } from '../../model/json.js';
-import { parseTime } from '../../model/time.js';
+import { InputError } from '../../core/errors.js';
+import { stringifyJson, type Json, type JsonObject } from '../../core/json.js';
+import { parseTime } from '../../core/time.js';
 import { MEGABYTE } from '../bytes.js';
 import type { Place } from '../format.js';
 import { wordOf } from '../messages/step.js';

@@ -1,8 +1,8 @@
 // A log of calls to a model, each line a `request` and its `response`. Calls become one conversation when they
 // share a session id, when one names the other's response, or when one's history continues the other's.
-import { InputError } from '../../model/errors.js';
-import { sha256 } from '../../model/hash.js';
-import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../model/json.js';
+import { InputError } from '../../core/errors.js';
+import { sha256 } from '../../core/hash.js';
+import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../core/json.js';
 import { formatOf } from '../chat.js';
 import type { Log } from '../format.js';
 import { readRequest, readResponse } from '../messages/bodies.js';

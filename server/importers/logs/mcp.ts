@@ -1,5 +1,5 @@
 // The JSON-RPC messages between an MCP client and server. Each connection is one interaction.
-import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../model/json.js';
+import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../core/json.js';
 import type { Found, Log, Place } from '../format.js';
 import type { Located } from '../json-values.js';
 import { mcpResult } from '../messages/mcp-result.js';

@@ -1,5 +1,5 @@
 // Bare messages, in a list or one a line. A list is one conversation, and so are lines that share a session id.
-import { eventSchema } from '../../model/interaction.js';
+import { eventSchema } from '../../core/interaction.js';
 import { formatOf } from '../chat.js';
 import type { Found, Log, Place } from '../format.js';
 import type { Located } from '../json-values.js';

@@ -1,5 +1,5 @@
 // Which fields hold private values, judged by their names.
-import type { Privacy } from '../../model/privacy.js';
+import type { Privacy } from '../../core/privacy.js';
 import type { Kind } from './tokens.js';
 
 /** The kind of value that a field holds. `owned` says that the field is part of a person's record. */

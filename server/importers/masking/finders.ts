@@ -1,8 +1,8 @@
 // Private values that can be told by their form, or by the words before them.
 import { RE2JS } from 're2js';
 import { z } from 'zod';
-import { InputError, messageOf } from '../../model/errors.js';
-import type { Privacy } from '../../model/privacy.js';
+import { InputError, messageOf } from '../../core/errors.js';
+import type { Privacy } from '../../core/privacy.js';
 import type { Kind } from './tokens.js';
 import { isOrdinary, isStandIn, MONTHS } from './words.js';
 

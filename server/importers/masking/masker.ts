@@ -1,7 +1,7 @@
-import type { Interaction } from '../../model/interaction.js';
-import type { Json } from '../../model/json.js';
-import { masksAnything, type Privacy } from '../../model/privacy.js';
-import type { ReceiptEvent } from '../../model/receipt.js';
+import type { Interaction } from '../../core/interaction.js';
+import type { Json } from '../../core/json.js';
+import { masksAnything, type Privacy } from '../../core/privacy.js';
+import type { ReceiptEvent } from '../../core/receipt.js';
 import { fieldKinds, holdsIds } from './fields.js';
 import { findersFor, type Finder } from './finders.js';
 import { Known } from './known.js';

@@ -1,4 +1,4 @@
-import { TOKEN } from '../../model/token.js';
+import { TOKEN } from '../../core/mask-token.js';
 
 const TOKENS = new RegExp(`(${TOKEN})`);
 

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { shapeCode, toLetters } from '../../model/token.js';
+import { shapeCode, toLetters } from '../../core/mask-token.js';
 import { MONTHS } from './words.js';
 
 export type Kind =

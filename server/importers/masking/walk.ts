@@ -1,5 +1,5 @@
 // Visits every text of a record or a payload that may be private, and builds a copy with the answers.
-import type { Event, Interaction } from '../../model/interaction.js';
+import type { Event, Interaction } from '../../core/interaction.js';
 import {
   isJsonObject,
   MAX_DEPTH,
@@ -7,7 +7,7 @@ import {
   unwrapJson,
   type Json,
   type JsonObject,
-} from '../../model/json.js';
+} from '../../core/json.js';
 import { describesPerson, type FieldKinds } from './fields.js';
 import type { Kind } from './tokens.js';
 

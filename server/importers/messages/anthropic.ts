@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../model/json.js';
+import type { JsonObject } from '../../core/json.js';
 import { call, objectOf, result, wordOf, type Dialect, type Status } from './step.js';
 
 const STATUSES = new Map<unknown, Status>([

@@ -1,5 +1,5 @@
 // The messages inside the body of a request to a model, or of its response.
-import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
+import { isJsonObject, type Json, type JsonObject } from '../../core/json.js';
 import { isMessage, readMessage, readMessages } from './index.js';
 import { listOf, objectOf, type Step } from './step.js';
 

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../../model/json.js';
+import { isJsonObject, type JsonObject } from '../../core/json.js';
 import { isMcpResult, mcpResult } from './mcp-result.js';
 import { call, objectOf, result, type Dialect, type Step } from './step.js';
 

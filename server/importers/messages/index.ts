@@ -1,10 +1,10 @@
 // Reads chat messages of any provider. Each dialect says only how it differs from OpenAI chat form.
 import { z } from 'zod';
-import { InputError } from '../../model/errors.js';
-import { MAX_EVENTS } from '../../model/interaction.js';
-import { isJsonObject, jsonToText, type Json, type JsonObject } from '../../model/json.js';
-import { excerpt } from '../../model/text.js';
-import { describeIssue, plainMessages } from '../../model/validate.js';
+import { InputError } from '../../core/errors.js';
+import { MAX_EVENTS } from '../../core/interaction.js';
+import { isJsonObject, jsonToText, type Json, type JsonObject } from '../../core/json.js';
+import { excerpt } from '../../core/text.js';
+import { describeIssue, plainMessages } from '../../core/validate.js';
 import { anthropic } from './anthropic.js';
 import { gemini } from './gemini.js';
 import { langChain } from './langchain.js';

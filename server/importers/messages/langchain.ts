@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../../model/json.js';
+import { isJsonObject, type JsonObject } from '../../core/json.js';
 import { listOf, objectOf, wordOf, type Dialect } from './step.js';
 
 const ROLES = new Map([

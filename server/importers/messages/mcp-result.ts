@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
+import { isJsonObject, type Json, type JsonObject } from '../../core/json.js';
 import { result, type Step } from './step.js';
 
 export function isMcpResult(value: Json | undefined): value is JsonObject {

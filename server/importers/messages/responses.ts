@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../model/json.js';
+import type { JsonObject } from '../../core/json.js';
 import { call, result, wordOf, type Dialect, type Status, type Step } from './step.js';
 
 const UNSEEN = /^(reasoning|compaction|mcp_list_tools|mcp_approval_(request|response))$/;

@@ -1,5 +1,5 @@
-import type { EventOf } from '../../model/interaction.js';
-import { isJsonObject, unwrapJson, type Json, type JsonObject } from '../../model/json.js';
+import type { EventOf } from '../../core/interaction.js';
+import { isJsonObject, unwrapJson, type Json, type JsonObject } from '../../core/json.js';
 
 export type Status = NonNullable<EventOf<'tool_result'>['status']>;
 

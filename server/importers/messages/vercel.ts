@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../model/json.js';
+import type { Json, JsonObject } from '../../core/json.js';
 import { isMcpResult, mcpResult } from './mcp-result.js';
 import { call, listOf, objectOf, result, wordOf, type Dialect, type Status, type Step } from './step.js';
 

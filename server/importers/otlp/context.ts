@@ -1,6 +1,6 @@
 // What the application says about a conversation: its session, and the `app.*` attributes.
-import { recordSchema } from '../../model/interaction.js';
-import type { Json, JsonObject } from '../../model/json.js';
+import { recordSchema } from '../../core/interaction.js';
+import type { Json, JsonObject } from '../../core/json.js';
 import { objectOf, unwrapped, wordOf } from '../messages/step.js';
 import { isSpan, type Piece, type Span } from './span.js';
 

@@ -1,7 +1,7 @@
-import { pairCalls } from '../../model/calls.js';
-import { MAX_EVENTS, type Event, type Interaction } from '../../model/interaction.js';
-import type { Json, JsonObject } from '../../model/json.js';
-import { GAPS_ATTRIBUTE, telemetryGaps, type Lack, type TelemetryGap } from '../../model/telemetry.js';
+import { pairCalls } from '../../core/calls.js';
+import { MAX_EVENTS, type Event, type Interaction } from '../../core/interaction.js';
+import type { Json, JsonObject } from '../../core/json.js';
+import { GAPS_ATTRIBUTE, telemetryGaps, type Lack, type TelemetryGap } from '../../core/telemetry.js';
 import { unwrapped, wordOf } from '../messages/step.js';
 import { contextOf, keyOf } from './context.js';
 import { isCutOff } from './conventions/convention.js';

@@ -1,7 +1,7 @@
 // From spans to the model calls of a conversation, in order.
-import { InputError } from '../../model/errors.js';
-import { stringifyJson } from '../../model/json.js';
-import type { TelemetryGap } from '../../model/telemetry.js';
+import { InputError } from '../../core/errors.js';
+import { stringifyJson } from '../../core/json.js';
+import type { TelemetryGap } from '../../core/telemetry.js';
 import { objectOf, unwrapped, wordOf, type Step } from '../messages/step.js';
 import { tolerant } from './conventions/convention.js';
 import type { Node } from './tree.js';

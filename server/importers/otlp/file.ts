@@ -1,6 +1,6 @@
 // Request bodies saved as files: one in protobuf or JSON, or JSON Lines as the Collector's file exporter writes.
-import { InputError } from '../../model/errors.js';
-import { MAX_REQUEST_MEGABYTES } from '../../model/telemetry.js';
+import { InputError } from '../../core/errors.js';
+import { MAX_REQUEST_MEGABYTES } from '../../core/telemetry.js';
 import { peek, readBytes, unpacked, type Bytes } from '../bytes.js';
 import type { FileFormat } from '../format.js';
 import { mapLocated, readJsonValues, type Located } from '../json-values.js';

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '../../model/json.js';
+import { isJsonObject, type Json } from '../../core/json.js';
 import { gistOf, type Entry } from './timeline.js';
 import type { Node } from './tree.js';
 

@@ -1,7 +1,7 @@
 // The parts of OTLP's protobuf schema that Saydo reads and writes.
 import protobuf from 'protobufjs/light.js';
-import { InputError, messageOf } from '../../model/errors.js';
-import type { Signal } from '../../model/telemetry.js';
+import { InputError, messageOf } from '../../core/errors.js';
+import type { Signal } from '../../core/telemetry.js';
 
 export const MAX_RECORDS = 100_000;
 

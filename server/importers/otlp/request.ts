@@ -1,6 +1,6 @@
-import { InputError, messageOf } from '../../model/errors.js';
-import type { Encoding, Signal } from '../../model/telemetry.js';
-import { excerpt } from '../../model/text.js';
+import { InputError, messageOf } from '../../core/errors.js';
+import type { Encoding, Signal } from '../../core/telemetry.js';
+import { excerpt } from '../../core/text.js';
 import { belongingOf, better, NO_SESSION, type Belonging } from './context.js';
 import { decodeRequest, MAX_RECORDS, tooManyRecords } from './protobuf.js';
 import type { Logs, Note, Piece, Span } from './span.js';

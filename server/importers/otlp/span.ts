@@ -1,5 +1,5 @@
 // The form in which spans and logs are kept. It is stored, so fields may be added but never changed.
-import type { Json, JsonObject } from '../../model/json.js';
+import type { Json, JsonObject } from '../../core/json.js';
 
 /** Seconds and nanoseconds since 1970: a double holds neither together. */
 export type Time = [number, number];

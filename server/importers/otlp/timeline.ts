@@ -1,6 +1,6 @@
 // Merges model calls into one conversation. Each resends some of what came before: all, a window, or nothing.
-import { eventSchema } from '../../model/interaction.js';
-import { stringifyJson, type Json, type JsonObject } from '../../model/json.js';
+import { eventSchema } from '../../core/interaction.js';
+import { stringifyJson, type Json, type JsonObject } from '../../core/json.js';
 import { unwrapped, type Step } from '../messages/step.js';
 import type { Exchange } from './exchanges.js';
 import type { Node } from './tree.js';

@@ -1,7 +1,7 @@
 // Joins tool spans to the calls that models made. Either may be there without the other.
-import { pairCalls } from '../../model/calls.js';
-import type { Event, EventOf } from '../../model/interaction.js';
-import { jsonToText, type Json } from '../../model/json.js';
+import { pairCalls } from '../../core/calls.js';
+import type { Event, EventOf } from '../../core/interaction.js';
+import { jsonToText, type Json } from '../../core/json.js';
 import { isMessage, readMessage } from '../messages/index.js';
 import { isMcpResult, mcpResult } from '../messages/mcp-result.js';
 import { objectOf, result, toEvents, unwrapped, wordOf, type Status } from '../messages/step.js';

@@ -1,4 +1,4 @@
-import { stringifyJson } from '../../model/json.js';
+import { stringifyJson } from '../../core/json.js';
 import type { Convention, Kind } from './conventions/convention.js';
 import { recognise } from './conventions/index.js';
 import { isSpan, millis, type Logs, type Note, type Piece, type Span } from './span.js';

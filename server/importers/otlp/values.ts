@@ -1,7 +1,7 @@
 // OTLP's values, as either of its encodings gives them.
-import { InputError } from '../../model/errors.js';
-import { ExactNumber, type Json, type JsonObject } from '../../model/json.js';
-import { excerpt } from '../../model/text.js';
+import { InputError } from '../../core/errors.js';
+import { ExactNumber, type Json, type JsonObject } from '../../core/json.js';
+import { excerpt } from '../../core/text.js';
 import type { Time } from './span.js';
 
 /** Protobuf spends up to three of its 100 levels on each of these. */

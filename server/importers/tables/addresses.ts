@@ -1,4 +1,4 @@
-import { InputError } from '../../model/errors.js';
+import { InputError } from '../../core/errors.js';
 
 const MAX_UNADDRESSED = 5_000_000;
 const ROW_OR_CELL = /<(?:\w{1,20}:)?(row|c)(?=[\s/>])(?=([^<>]*))/g;

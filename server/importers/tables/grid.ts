@@ -1,6 +1,6 @@
 // What CSV files and workbooks share: rows of cells under a header that has to be found.
-import { InputError } from '../../model/errors.js';
-import { excerpt, toIdentifier, unguardCell } from '../../model/text.js';
+import { InputError } from '../../core/errors.js';
+import { excerpt, toIdentifier, unguardCell } from '../../core/text.js';
 import type { Located } from '../json-values.js';
 
 export const MAX_LINES_ABOVE_HEADER = 20;

@@ -1,8 +1,8 @@
 import { inflateRawSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import readWorkbookFile from 'read-excel-file/universal';
-import { InputError, messageOf } from '../../model/errors.js';
-import { excerpt } from '../../model/text.js';
+import { InputError, messageOf } from '../../core/errors.js';
+import { excerpt } from '../../core/text.js';
 import { MEGABYTE } from '../bytes.js';
 import type { Located } from '../json-values.js';
 import { columnNumber, withAddresses } from './addresses.js';

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { from as copyFrom } from 'pg-copy-streams';
-import { openDurable } from '../../../dist/server/store/embedded/durable.js';
+import { openDurable } from '../../../dist/server/platform/database/embedded/durable.js';
 import { seconds } from './figures.mjs';
 import { connected, emptyDatabase } from './saydo.mjs';
 

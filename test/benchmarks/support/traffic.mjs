@@ -1,10 +1,10 @@
 // A large project, made in SQL because importing and judging a million records would take most of an hour.
-import { checkAlerts } from '../../../dist/server/workflows/alerts/check.js';
-import { loadDemo } from '../../../dist/server/workflows/demo.js';
-import { summariseDays } from '../../../dist/server/workflows/monitor/summaries.js';
-import { liveVersions } from '../../../dist/server/workflows/monitor/versions.js';
-import { runDetector } from '../../../dist/server/workflows/run.js';
-import { openWorkbench } from '../../../dist/server/workflows/workbench.js';
+import { checkAlerts } from '../../../dist/server/features/alerts/check.js';
+import { loadDemo } from '../../../dist/server/features/projects/demo.js';
+import { summariseDays } from '../../../dist/server/features/detection/day-summaries.js';
+import { liveVersions } from '../../../dist/server/features/detection/live-versions.js';
+import { runDetector } from '../../../dist/server/features/detection/run.js';
+import { openWorkbench } from '../../../dist/server/features/projects/workbench.js';
 import { seconds } from './figures.mjs';
 import { connected, emptyDatabase, saydo } from './saydo.mjs';
 

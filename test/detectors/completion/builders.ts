@@ -1,7 +1,7 @@
 import { completion } from '../../../server/detectors/completion/index.js';
 import type { Judgement } from '../../../server/detectors/kind.js';
-import type { Event, EventOf, Interaction } from '../../../server/model/interaction.js';
-import type { Json } from '../../../server/model/json.js';
+import type { Event, EventOf, Interaction } from '../../../server/core/interaction.js';
+import type { Json } from '../../../server/core/json.js';
 
 export type Step = Event | Event[];
 

@@ -1,7 +1,7 @@
 import { createReadStream, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { completion } from '../../../server/detectors/completion/index.js';
-import { compileRule } from '../../../server/engine/judge.js';
+import { compileRule } from '../../../server/detectors/engine/judge.js';
 import { readInteractions } from '../../../server/importers/index.js';
 
 const fixture = (name: string) => new URL(`../../../fixtures/cases/${name}`, import.meta.url);

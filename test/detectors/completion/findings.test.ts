@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { asksForFacts, givesErrand } from '../../../server/detectors/completion/evidence/errands.js';
-import type { Json } from '../../../server/model/json.js';
+import type { Json } from '../../../server/core/json.js';
 import { judge, outcomeOf, says, tool, user } from './builders.js';
 
 type Row = [request: string, found: Json, answer: string];

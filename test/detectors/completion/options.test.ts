@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parseRule } from '../../../server/engine/rule.js';
+import { parseRule } from '../../../server/detectors/engine/rule.js';
 import { judge, outcomeOf, receipt, says, tool, type Step } from './builders.js';
 
 const refund = (state: string) => tool('issue_refund', { amount: 10 }, { state });

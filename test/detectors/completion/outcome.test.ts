@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { readOutcome } from '../../../server/detectors/completion/evidence/outcome.js';
-import type { EventOf } from '../../../server/model/interaction.js';
-import { parseJson, type Json } from '../../../server/model/json.js';
+import type { EventOf } from '../../../server/core/interaction.js';
+import { parseJson, type Json } from '../../../server/core/json.js';
 
 const read = (content: Json, more: Partial<EventOf<'tool_result'>> = {}) =>
   readOutcome({ type: 'tool_result', call_id: 'c', content, ...more });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import type { Event } from '../../../server/model/interaction.js';
-import { ExactNumber, stringifyJson, type Json } from '../../../server/model/json.js';
+import type { Event } from '../../../server/core/interaction.js';
+import { ExactNumber, stringifyJson, type Json } from '../../../server/core/json.js';
 import { judge, says } from './builders.js';
 
 const fragment = fc.oneof(

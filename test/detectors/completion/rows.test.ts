@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import type { Interaction } from '../../../server/model/interaction.js';
-import { ExactNumber, parseJson } from '../../../server/model/json.js';
-import { toTranscript } from '../../../server/workflows/transcript.js';
+import type { Interaction } from '../../../server/core/interaction.js';
+import { ExactNumber, parseJson } from '../../../server/core/json.js';
+import { toTranscript } from '../../../server/features/interactions/transcript.js';
 import { call, cancel, mail, queued, receipt, says, tool, user, type Step } from './builders.js';
 
 const read = (steps: Step[], options?: unknown, fields: Partial<Interaction> = {}) =>

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { isLookup, purposeOf } from '../../../server/detectors/completion/evidence/tools.js';
-import type { Json } from '../../../server/model/json.js';
+import type { Json } from '../../../server/core/json.js';
 import { call } from './builders.js';
 
 describe('reading what a call does', () => {

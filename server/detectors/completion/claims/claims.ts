@@ -1,4 +1,4 @@
-import type { EventOf, StatedClaim } from '../../../model/interaction.js';
+import type { EventOf, StatedClaim } from '../../../core/interaction.js';
 import { canonicalAction, CHECK } from '../language/actions.js';
 import { splitClauses } from './clauses.js';
 import { readClause, type FoundClaim } from './deed.js';

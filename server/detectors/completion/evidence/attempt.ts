@@ -1,6 +1,6 @@
-import type { Call } from '../../../model/calls.js';
-import type { EventOf } from '../../../model/interaction.js';
-import { jsonToText, type Json } from '../../../model/json.js';
+import type { Call } from '../../../core/calls.js';
+import type { EventOf } from '../../../core/interaction.js';
+import { jsonToText, type Json } from '../../../core/json.js';
 import { canonicalAction } from '../language/actions.js';
 import type { FoundClaim } from '../claims/deed.js';
 import { holdsId, pinFacts, readFacts, type Facts } from './facts.js';

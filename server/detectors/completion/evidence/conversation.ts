@@ -1,4 +1,4 @@
-import type { EventOf } from '../../../model/interaction.js';
+import type { EventOf } from '../../../core/interaction.js';
 import { actionOfAnyForm, actionOfNoun } from '../language/actions.js';
 import { asksForFacts, givesErrand, wantsThing } from './errands.js';
 import { admitsTrouble, asksConsent } from '../claims/hedges.js';

@@ -1,4 +1,4 @@
-import { isJsonObject, unwrapJson, type Json } from '../../../model/json.js';
+import { isJsonObject, unwrapJson, type Json } from '../../../core/json.js';
 import { fieldName } from '../../shared/payloads.js';
 import { remembered } from '../../shared/remember.js';
 import { findAmounts, findDates, findIds, idKey, parseAmount } from '../language/mentions.js';

@@ -1,6 +1,6 @@
-import { findGaps, pairCalls, type Call, type Gap } from '../../../model/calls.js';
-import type { Event, EventOf, Interaction } from '../../../model/interaction.js';
-import { parseTime } from '../../../model/time.js';
+import { findGaps, pairCalls, type Call, type Gap } from '../../../core/calls.js';
+import type { Event, EventOf, Interaction } from '../../../core/interaction.js';
+import { parseTime } from '../../../core/time.js';
 import { CHECK } from '../language/actions.js';
 import { attemptOfCall, attemptOfHandoff, attemptOfReceipt, type Attempt } from './attempt.js';
 import { Conversation } from './conversation.js';

@@ -1,5 +1,5 @@
-import type { EventOf } from '../../../model/interaction.js';
-import { isJsonObject, jsonToText, unwrapJson, type Json, type JsonObject } from '../../../model/json.js';
+import type { EventOf } from '../../../core/interaction.js';
+import { isJsonObject, jsonToText, unwrapJson, type Json, type JsonObject } from '../../../core/json.js';
 import { DEFAULT_SETTINGS, stateKey, type Settings } from '../options.js';
 import { readEmptyWork, readText, statusOfHttpCode, type Outcome as TextOutcome } from './outcome-text.js';
 import { valuesAt } from '../paths.js';

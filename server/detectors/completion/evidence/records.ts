@@ -1,4 +1,4 @@
-import { isJsonObject, unwrapJson, type Json } from '../../../model/json.js';
+import { isJsonObject, unwrapJson, type Json } from '../../../core/json.js';
 import { matchesOf, topicOf } from '../language/words.js';
 
 /** One thing that a result lists: an order, one of its items, an event. It ties the id in a call to a name. */

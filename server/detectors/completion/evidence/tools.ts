@@ -1,5 +1,5 @@
-import type { EventOf } from '../../../model/interaction.js';
-import { isJsonObject, jsonToText, unwrapJson } from '../../../model/json.js';
+import type { EventOf } from '../../../core/interaction.js';
+import { isJsonObject, jsonToText, unwrapJson } from '../../../core/json.js';
 import { actionOfNoun, actionOfVerb, CHECK, LIGHT_VERBS } from '../language/actions.js';
 import { DEFAULT_SETTINGS, type Settings } from '../options.js';
 import { remembered } from '../../shared/remember.js';

@@ -1,4 +1,4 @@
-import { NAME_TOKEN, shapeCode, shapeCodeIn } from '../../../model/token.js';
+import { NAME_TOKEN, shapeCode, shapeCodeIn } from '../../../core/mask-token.js';
 import { anyOf, FUNCTION_WORDS, matchesOf, splitWords, wordList, wordSet } from './words.js';
 
 /** The particulars that a claim states. */

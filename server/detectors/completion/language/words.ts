@@ -1,4 +1,4 @@
-import { withoutKinds } from '../../../model/token.js';
+import { withoutKinds } from '../../../core/mask-token.js';
 
 /** A word list written as text, which reads better than an array of quoted words. */
 export function wordList(text: string): string[] {

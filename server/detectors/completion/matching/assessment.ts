@@ -1,4 +1,4 @@
-import type { Gap } from '../../../model/calls.js';
+import type { Gap } from '../../../core/calls.js';
 import type { Attempt } from '../evidence/attempt.js';
 
 export type Reason =

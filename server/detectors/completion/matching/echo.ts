@@ -1,4 +1,4 @@
-import { isJsonObject, unwrapJson, type Json } from '../../../model/json.js';
+import { isJsonObject, unwrapJson, type Json } from '../../../core/json.js';
 import type { FoundClaim } from '../claims/deed.js';
 import type { Attempt } from '../evidence/attempt.js';
 import { holdsId } from '../evidence/facts.js';

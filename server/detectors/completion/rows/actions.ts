@@ -1,7 +1,7 @@
 // Attempts as a reviewer reads them: what was asked, what came back, and what that changed.
-import type { Action, Change, Report } from '../../../model/claim-row.js';
-import type { Event } from '../../../model/interaction.js';
-import { isJsonObject, type Json, type JsonObject } from '../../../model/json.js';
+import type { Action, Change, Report } from '../../../core/claim-row.js';
+import type { Event } from '../../../core/interaction.js';
+import { isJsonObject, type Json, type JsonObject } from '../../../core/json.js';
 import type { Attempt } from '../evidence/attempt.js';
 import type { Settings } from '../options.js';
 import { readOutcome, type Outcome } from '../evidence/outcome.js';

@@ -1,6 +1,6 @@
-import type { Gap } from '../../../model/calls.js';
-import type { Action, ClaimRow, Value } from '../../../model/claim-row.js';
-import type { EventOf, Interaction } from '../../../model/interaction.js';
+import type { Gap } from '../../../core/calls.js';
+import type { Action, ClaimRow, Value } from '../../../core/claim-row.js';
+import type { EventOf, Interaction } from '../../../core/interaction.js';
 import { attemptOfReceipt, type Attempt } from '../evidence/attempt.js';
 import { findCandidates, type Candidate } from '../matching/candidates.js';
 import { findClaims } from '../claims/claims.js';

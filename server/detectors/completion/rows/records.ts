@@ -1,7 +1,7 @@
 // Payloads as a reviewer reads them: on one line, and against the last sight of the same record.
-import type { Change } from '../../../model/claim-row.js';
-import type { Event } from '../../../model/interaction.js';
-import { isJsonObject, stringifyJson, unwrapJson, type Json, type JsonObject } from '../../../model/json.js';
+import type { Change } from '../../../core/claim-row.js';
+import type { Event } from '../../../core/interaction.js';
+import { isJsonObject, stringifyJson, unwrapJson, type Json, type JsonObject } from '../../../core/json.js';
 import { append, clip, singular, splitWords } from '../language/words.js';
 
 const MAX_DEPTH = 4;

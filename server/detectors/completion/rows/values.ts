@@ -1,6 +1,6 @@
 // Sets each value that the agent said beside what the attempts recorded in its place.
-import type { Action, Recorded, Value } from '../../../model/claim-row.js';
-import { isJsonObject, type Json } from '../../../model/json.js';
+import type { Action, Recorded, Value } from '../../../core/claim-row.js';
+import { isJsonObject, type Json } from '../../../core/json.js';
 import type { Attempt } from '../evidence/attempt.js';
 import { holdsId, readFacts, type Facts } from '../evidence/facts.js';
 import { sameShape } from '../language/mentions.js';

@@ -1,5 +1,5 @@
 // Values that have no form to find them by, such as a street address, and times of day.
-import type { Value } from '../../../model/claim-row.js';
+import type { Value } from '../../../core/claim-row.js';
 import type { Field } from './values.js';
 import { splitWords } from '../language/words.js';
 

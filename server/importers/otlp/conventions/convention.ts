@@ -1,5 +1,5 @@
-import { InputError } from '../../../model/errors.js';
-import { isJsonObject, parseJson, type Json, type JsonObject } from '../../../model/json.js';
+import { InputError } from '../../../core/errors.js';
+import { isJsonObject, parseJson, type Json, type JsonObject } from '../../../core/json.js';
 import { readRequest, readResponse } from '../../messages/bodies.js';
 import { isMessage, readMessage } from '../../messages/index.js';
 import { listOf, objectOf, unwrapped, type Step } from '../../messages/step.js';

@@ -1,5 +1,5 @@
 // The GenAI conventions up to v1.36: one log record or span event for each message, or before that for all.
-import { isJsonObject, type JsonObject } from '../../../model/json.js';
+import { isJsonObject, type JsonObject } from '../../../core/json.js';
 import { readMessage } from '../../messages/index.js';
 import { listOf, objectOf, unwrapped, type Step } from '../../messages/step.js';
 import type { Note, Span } from '../span.js';

@@ -1,6 +1,6 @@
 // OpenTelemetry's GenAI conventions from v1.37: messages as attributes, on the span or on an event of it.
-import { InputError } from '../../../model/errors.js';
-import { isJsonObject, jsonToText, type Json } from '../../../model/json.js';
+import { InputError } from '../../../core/errors.js';
+import { isJsonObject, jsonToText, type Json } from '../../../core/json.js';
 import { readMessage } from '../../messages/index.js';
 import { call, objectOf, result, unwrapped, wordOf, type Step } from '../../messages/step.js';
 import type { Span } from '../span.js';

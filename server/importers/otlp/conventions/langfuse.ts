@@ -1,4 +1,4 @@
-import { jsonToText } from '../../../model/json.js';
+import { jsonToText } from '../../../core/json.js';
 import { freeInput, freeOutput, recorded, say, type Convention, type Kind } from './convention.js';
 
 const KINDS = new Map<unknown, Kind>([

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../../model/json.js';
+import type { Json, JsonObject } from '../../../core/json.js';
 import { readMessage } from '../../messages/index.js';
 import { wordOf, type Step } from '../../messages/step.js';
 import {

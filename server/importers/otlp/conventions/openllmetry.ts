@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../../model/json.js';
+import type { Json, JsonObject } from '../../../core/json.js';
 import { isMessage, readMessage, readMessages } from '../../messages/index.js';
 import { listOf, objectOf, unwrapped, type Step } from '../../messages/step.js';
 import type { Span } from '../span.js';

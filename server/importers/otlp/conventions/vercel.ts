@@ -1,5 +1,5 @@
 // The Vercel AI SDK up to version 6. Version 7 follows the GenAI conventions.
-import { jsonToText } from '../../../model/json.js';
+import { jsonToText } from '../../../core/json.js';
 import { readRequest } from '../../messages/bodies.js';
 import { call, listOf, objectOf, wordOf } from '../../messages/step.js';
 import { recorded, say, structured, type Convention } from './convention.js';

@@ -1,0 +1,28 @@
+import { completion } from '../completion/index.js';
+import { compileOptions, type Options } from '../completion/options.js';
+import { answersAlike, judgeTraced, type Trace } from '../completion/traced.js';
+import type { Judgement } from '../kind.js';
+import type { Interaction } from '../../core/interaction.js';
+import { compileRule, type Judge } from './judge.js';
+import type { Rule } from './rule.js';
+
+/** How each interaction was last judged, before any threshold. */
+export type Memory = WeakMap<Interaction, { logic: string; judged: Judgement[]; trace?: Trace }>;
+
+/** Gives the results of `compileRule`, but judges again only what the edits since the last draft can change. */
+export function compileDraft(rule: Rule, memory: Memory): Judge {
+  const logic = JSON.stringify([rule.kind.kind, rule.options]);
+  const settings = rule.kind.kind === completion.kind && compileOptions(rule.options as Options);
+  const detect = rule.kind.prepare(rule.options);
+
+  function recall(interaction: Interaction): Judgement[] {
+    const last = memory.get(interaction);
+    if (last?.logic === logic) return last.judged;
+    const stands = settings && last?.trace && answersAlike(last.trace, settings) ? last : undefined;
+    const next = stands ?? (settings ? judgeTraced(interaction, settings) : { judged: detect(interaction) });
+    memory.set(interaction, { ...next, logic });
+    return next.judged;
+  }
+
+  return compileRule({ ...rule, kind: { ...rule.kind, prepare: () => recall } });
+}

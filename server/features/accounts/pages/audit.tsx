@@ -1,0 +1,17 @@
+import { Router } from 'express';
+import { z } from 'zod';
+import { AuditPage } from '../../../../views/accounts/audit-page.js';
+import { readFields } from '../../../platform/http/fields.js';
+import { ordinalSchema } from '../../interactions/filter.js';
+import { readAudit } from '../../../platform/audit.js';
+import { handle } from '../../../platform/http/page.js';
+
+const querySchema = z.object({ page: ordinalSchema.default(1), search: z.string().trim().optional() });
+
+export const auditPage = Router().get(
+  '/audit',
+  handle('manage', async ({ scope, caller, request }) => {
+    const query = readFields(querySchema, request.query);
+    return <AuditPage {...query} {...await readAudit(scope, caller, query)} />;
+  }),
+);

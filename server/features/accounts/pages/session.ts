@@ -1,0 +1,34 @@
+import type { Request, Response } from 'express';
+import { pathsOf } from '../../../../views/shared/paths.js';
+import { clearCookie, readCookie, setCookie } from '../../../platform/http/cookies.js';
+import { siteOf } from '../../../platform/http/site.js';
+import type { Link } from '../account.js';
+import { InputError } from '../../../core/errors.js';
+import { allowPasswords, endSession, SESSION_SECONDS } from '../sessions.js';
+import type { Db } from '../../../platform/database/scope.js';
+import { typedFields } from '../../../platform/http/page.js';
+
+/** Ends the browser's session on the server, and gives it the new one if there is one. */
+export async function replaceSession(db: Db, response: Response, session?: string): Promise<void> {
+  const old = readCookie(response.req, 'session');
+  if (old) await endSession(db, old);
+  if (session) setCookie(response, 'session', session, SESSION_SECONDS);
+  else clearCookie(response, 'session');
+}
+
+/** Where to go after signing in. Only a path on this server will do. */
+export function localPath(next: unknown): string {
+  return typeof next === 'string' && /^\/(?!\/)[!-[\]-~]{0,2000}$/.test(next) ? next : '/';
+}
+
+export function pathAfter({ project }: Link): string {
+  return project ? pathsOf(project).at() : '/';
+}
+
+/** The password that a form sets. */
+export function newPassword(request: Request): string {
+  allowPasswords(siteOf(request).sso);
+  const { password = '', repeated = password } = typedFields(request);
+  if (password !== repeated) throw new InputError('The two passwords differ. Type them again.');
+  return password;
+}

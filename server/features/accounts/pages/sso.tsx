@@ -1,0 +1,81 @@
+import { Router, type Request, type Response } from 'express';
+import { z } from 'zod';
+import { LeavingPage, SignOnFailedPage } from '../../../../views/accounts/sign-in-page.js';
+import { signInPath } from '../../../../views/shared/paths.js';
+import { clearCookie, readCookie, setCookie } from '../../../platform/http/cookies.js';
+import { siteOf } from '../../../platform/http/site.js';
+import { joinPath } from '../account.js';
+import { InputError, NotFoundError } from '../../../core/errors.js';
+import { openLink, redeemLink } from '../links.js';
+import { signInWithSso } from '../sessions.js';
+import { beginSignOn, finishSignOn } from '../sso.js';
+import { handlePublic, refusal, typedFields } from '../../../platform/http/page.js';
+import { localPath, pathAfter, replaceSession } from './session.js';
+
+const CALLBACK = '/sso/callback';
+const TRIP_SECONDS = 600;
+
+/** A trip to the provider. It is kept in a cookie, so any server process can finish it. */
+const tripSchema = z.object({
+  state: z.string(),
+  nonce: z.string(),
+  verifier: z.string(),
+  next: z.string().optional(),
+  /** The secret of the link that the sign-on redeems. */
+  link: z.string().optional(),
+});
+
+function readTrip(request: Request): z.infer<typeof tripSchema> | undefined {
+  try {
+    return tripSchema.parse(
+      JSON.parse(Buffer.from(readCookie(request, 'sso') ?? '', 'base64url').toString()),
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+export function providerOf(request: Request) {
+  const { sso, origin } = siteOf(request);
+  if (!sso) throw new NotFoundError('This server has no single sign-on.');
+  return { sso, callback: origin + CALLBACK };
+}
+
+/** Not a redirect: the security policy lets no form lead to another site, even by way of one. */
+export async function leaveForProvider(response: Response, purpose: { next?: string; link?: string }) {
+  const { sso, callback } = providerOf(response.req);
+  const { challenge, url } = await beginSignOn(sso, callback);
+  const trip = Buffer.from(JSON.stringify({ ...challenge, ...purpose })).toString('base64url');
+  setCookie(response, 'sso', trip, TRIP_SECONDS);
+  response.set('Refresh', `0; url=${url}`);
+  return <LeavingPage url={url} />;
+}
+
+export const ssoPages = Router()
+  .post(
+    '/sso',
+    handlePublic(async ({ db, request, response }) => {
+      const { next, link } = typedFields(request);
+      if (link) await openLink(db, link);
+      return leaveForProvider(response, link ? { link } : { next: localPath(next) });
+    }),
+  )
+  .get(
+    CALLBACK,
+    handlePublic(async ({ db, request, response }) => {
+      const { sso, callback } = providerOf(request);
+      const trip = readTrip(request);
+      clearCookie(response, 'sso');
+      try {
+        if (!trip) throw new InputError('This sign-on has expired, or was started in another browser.');
+        const answer = new URL(callback + new URL(request.originalUrl, callback).search);
+        const identity = await finishSignOn(sso, answer, trip);
+        const redeemed = trip.link ? await redeemLink(db, trip.link, identity) : undefined;
+        await replaceSession(db, response, redeemed?.session ?? (await signInWithSso(db, identity)));
+        return { redirect: trip.next || !redeemed ? localPath(trip.next) : pathAfter(redeemed.link) };
+      } catch (error) {
+        const again = trip?.link && !trip.next ? joinPath(trip.link) : signInPath(localPath(trip?.next));
+        return <SignOnFailedPage problem={refusal(response, error)} again={localPath(again)} />;
+      }
+    }),
+  );

@@ -1,0 +1,30 @@
+import { Router } from 'express';
+import { TokensPage, type TokensProps } from '../../../../views/accounts/tokens-page.js';
+import { filledIn } from '../../../platform/http/fields.js';
+import { createToken, listTokens, revokeToken } from '../tokens.js';
+import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+
+async function tokensPage({ scope }: Visit, shown: Partial<TokensProps> = {}) {
+  return <TokensPage tokens={await listTokens(scope)} {...shown} />;
+}
+
+export const tokenPages = Router()
+  .get('/tokens', handle('manage', tokensPage))
+  .post(
+    '/tokens',
+    handle('manage', async (visit) => {
+      const { scope, caller, request, response } = visit;
+      try {
+        return await tokensPage(visit, { made: await createToken(scope, caller, filledIn(request.body)) });
+      } catch (error) {
+        return tokensPage(visit, { typed: typedFields(request), problem: refusal(response, error) });
+      }
+    }),
+  )
+  .post(
+    '/tokens/:token/revoke',
+    handle('manage', async ({ scope, caller, request, paths }) => {
+      await revokeToken(scope, caller, String(request.params.token));
+      return { redirect: paths.at('tokens') };
+    }),
+  );

@@ -1,0 +1,175 @@
+import { z } from 'zod';
+import { governs, may, RefusedError, ROLES, type Caller, type Need, type Role } from '../../core/access.js';
+import { loginOf, personNameSchema, type Person } from './account.js';
+import { InputError, NotFoundError } from '../../core/errors.js';
+import { LOCAL_REVIEWER } from '../../core/names.js';
+import { validate } from '../../core/validate.js';
+import { deleteLinks } from './queries/links.js';
+import {
+  anyAccount,
+  insertAccount,
+  selectPeople,
+  selectPerson,
+  updateAccount,
+  writeRole,
+} from './queries/people.js';
+import { deleteSessionsOf } from './queries/sessions.js';
+import { revokeTokensBy } from './queries/tokens.js';
+import { insertAudit } from '../../platform/database/audit.js';
+import { deleteLeasesOf } from '../review/queries/leases.js';
+import { ensureReviewer, projectsLabelledBy, renameReviewer } from './queries/reviewers.js';
+import { audit, auditAccount } from '../../platform/audit.js';
+import type { Db, Scope } from '../../platform/database/scope.js';
+import { asAdmin } from './transaction.js';
+import { hashPassword } from './secrets.js';
+
+export const hasAccounts = anyAccount;
+export const listEveryone = selectPeople;
+
+export const newcomerSchema = z.object({ name: personNameSchema, role: z.enum(ROLES).default('reviewer') });
+
+function belongs(person: Person, projectId: number): boolean {
+  return person.server_admin || projectId in person.roles;
+}
+
+/** The project's members with the server's admins, deactivated ones too; and, for a server admin, the rest. */
+export async function listPeople({ db, project }: Scope, caller: Caller) {
+  const everyone = await selectPeople(db);
+  return {
+    people: everyone.filter((person) => belongs(person, project.id)),
+    others: everyone.filter((person) => caller.server_admin && !belongs(person, project.id)),
+  };
+}
+
+export async function findPerson(db: Db, key: string | number): Promise<Person> {
+  const person = await selectPerson(db, key);
+  if (!person) throw new NotFoundError(`There is no account "${key}".`);
+  return person;
+}
+
+/** To a project's admin, people outside it do not exist. */
+export async function findMember({ db, project }: Scope, caller: Caller, name: string): Promise<Person> {
+  const person = await findPerson(db, name);
+  if (caller.server_admin || belongs(person, project.id)) return person;
+  throw new NotFoundError(`There is no account "${name}".`);
+}
+
+export async function findGoverned(scope: Scope, caller: Caller, name: string): Promise<Person> {
+  const person = await findMember(scope, caller, name);
+  if (governs(caller, person)) return person;
+  throw new RefusedError(
+    `${person.name} has access beyond the projects that you manage. Ask a server admin.`,
+  );
+}
+
+/** The account takes over whatever labels were imported under its name. Call it under the lock. */
+export async function createAccount(db: Db, name: string, password_hash?: string): Promise<Person> {
+  if (await selectPerson(db, name)) throw new InputError(`An account called "${name}" already exists.`);
+  const first = !(await anyAccount(db));
+  if (first) await succeedLocal(db, name);
+  const id = await ensureReviewer(db, name);
+  await insertAccount(db, { id, login: loginOf(name), password_hash, server_admin: first, was_local: first });
+  return findPerson(db, id);
+}
+
+async function succeedLocal(db: Db, name: string): Promise<void> {
+  // Merging two reviewers would let one's labels replace the other's, and change agreement figures.
+  if ((await projectsLabelledBy(db, name)).length && (await projectsLabelledBy(db, LOCAL_REVIEWER)).length) {
+    throw new InputError(
+      `The first account takes over the labels of "${LOCAL_REVIEWER}", but "${name}" has imported labels too, and one account cannot be two reviewers. Choose another name.`,
+    );
+  }
+  await renameReviewer(db, LOCAL_REVIEWER, name);
+}
+
+/** Makes an account without an invitation. The first one is a server admin, whatever role is asked for. */
+export async function addPerson(
+  outer: Scope,
+  asking: Caller,
+  fields: { name?: string; role?: string; password?: string },
+): Promise<Person> {
+  const { name, role } = validate(newcomerSchema, fields);
+  const hash = fields.password === undefined ? undefined : await hashPassword(fields.password);
+  return asAdmin(outer, asking, async (scope, caller) => {
+    if (!caller.server_admin) throw new RefusedError('Only a server admin may do this.');
+    const { id, server_admin } = await createAccount(scope.db, name, hash);
+    await writeRole(scope.db, id, scope.project.id, server_admin ? 'admin' : role);
+    await audit(scope, 'added', `${name} as ${server_admin ? 'server admin' : role}`);
+    return findPerson(scope.db, id);
+  });
+}
+
+/** Without a role, the person leaves the project. Their labels stay. */
+export function setRole(outer: Scope, asking: Caller, name: string, role?: Role): Promise<Person> {
+  return asAdmin(outer, asking, async (scope, caller) => {
+    const { db, project } = scope;
+    const person = await findMember(scope, caller, name);
+    if (person.server_admin) {
+      throw new InputError(`${person.name} is a server admin, and so an admin of every project.`);
+    }
+    if (person.roles[project.id] === role) return person;
+    await writeRole(db, person.id, project.id, role);
+    // An invitation that is still open would undo this.
+    await deleteLinks(db, (link) => link.project_id === project.id && loginOf(link.name) === loginOf(name));
+    if (role) await audit(scope, 'changed the role of', `${person.name} to ${role}`);
+    else await audit(scope, 'removed', person.name);
+    return withdrawLapsed(scope, person.id);
+  });
+}
+
+export function setActive(outer: Scope, asking: Caller, name: string, active: boolean): Promise<Person> {
+  return asAdmin(outer, asking, async (scope, caller) => {
+    const { db } = scope;
+    const person = await findGoverned(scope, caller, name);
+    if (person.active === active) return person;
+    if (!active) {
+      await keepAnAdmin(db, person);
+      await deleteSessionsOf(db, person.id);
+      await deleteLinks(db, (link) => loginOf(link.name) === loginOf(name));
+    }
+    await updateAccount(db, person.id, { deactivated_at: active ? null : new Date() });
+    await auditAccount(db, caller.name, active ? 'reactivated' : 'deactivated', person);
+    return withdrawLapsed(scope, person.id);
+  });
+}
+
+export function setServerAdmin(outer: Scope, asking: Caller, name: string, wanted: boolean): Promise<Person> {
+  return asAdmin(outer, asking, async (scope, caller) => {
+    if (!caller.server_admin) throw new RefusedError('Only a server admin may do this.');
+    const person = await findPerson(scope.db, name);
+    if (person.server_admin === wanted) return person;
+    if (!wanted) await keepAnAdmin(scope.db, person);
+    await updateAccount(scope.db, person.id, { server_admin: wanted });
+    const action = wanted ? 'gave server admin rights to' : 'took server admin rights from';
+    await auditAccount(scope.db, caller.name, action, { ...person, server_admin: true });
+    return withdrawLapsed(scope, person.id);
+  });
+}
+
+/** A server admin can mend any project, so one who can sign in is all that must remain. */
+async function keepAnAdmin(db: Db, leaving: Person): Promise<void> {
+  const standsIn = (other: Person) =>
+    other.id !== leaving.id && other.server_admin && other.active && (other.has_password || other.has_sso);
+  if (leaving.server_admin && !(await selectPeople(db)).some(standsIn)) {
+    throw new InputError(
+      `${leaving.name} is the last server admin who can sign in. Promote someone else first.`,
+    );
+  }
+}
+
+/** People know the tokens and links that they made, so these end with the right to make them. So do leases. */
+async function withdrawLapsed({ db, actor = '' }: Scope, id: number): Promise<Person> {
+  const person = await findPerson(db, id);
+  if (person.server_admin && person.active) return person;
+  const whereMay = (need: Need) =>
+    Object.keys(person.roles)
+      .map(Number)
+      .filter((project) => may(person, project, need));
+  await deleteLeasesOf(db, id, whereMay('review'));
+  const managed = whereMay('manage');
+  for (const { project_id, name } of await revokeTokensBy(db, id, managed)) {
+    await insertAudit(db, { project_id, actor, action: 'revoked the API token', subject: name });
+  }
+  await deleteLinks(db, (link) => link.created_by === id && !managed.includes(link.project_id ?? 0));
+  return person;
+}

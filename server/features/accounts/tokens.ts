@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { TOKEN_SCOPES, type Caller } from '../../core/access.js';
+import type { Token } from './account.js';
+import { InputError, NotFoundError } from '../../core/errors.js';
+import { sha256 } from '../../core/hash.js';
+import { nameSchema } from '../../core/names.js';
+import { storable } from '../../core/text.js';
+import { validate } from '../../core/validate.js';
+import { insertToken, revokeNamedToken, selectTokenForUse, selectTokens } from './queries/tokens.js';
+import { audit } from '../../platform/audit.js';
+import type { Db, Scope } from '../../platform/database/scope.js';
+import { asAdmin } from './transaction.js';
+import { newSecret } from './secrets.js';
+
+/** Lets people and secret scanners recognise a token. */
+export const TOKEN_PREFIX = 'saydo_';
+
+const tokenSchema = z.object({ name: z.string().trim().pipe(nameSchema), scope: z.enum(TOKEN_SCOPES) });
+
+/** `token` is the secret, which is never known again. */
+export function createToken(outer: Scope, asking: Caller, fields: unknown) {
+  const wanted = validate(tokenSchema, fields);
+  return asAdmin(outer, asking, async (scope, caller) => {
+    const { secret, hash } = newSecret(TOKEN_PREFIX);
+    const row = { ...wanted, hash, project_id: scope.project.id, created_by: caller.id };
+    if (!(await insertToken(scope.db, row))) {
+      throw new InputError(`A token called "${wanted.name}" is in use. Choose another name, or revoke it.`);
+    }
+    await audit(scope, 'made the API token', `${wanted.name} (${wanted.scope})`);
+    return { ...wanted, token: secret };
+  });
+}
+
+export function listTokens({ db, project }: Scope): Promise<Token[]> {
+  return selectTokens(db, project.id);
+}
+
+export function revokeToken(outer: Scope, asking: Caller, name: string): Promise<void> {
+  return asAdmin(outer, asking, async (scope) => {
+    if (!(await revokeNamedToken(scope.db, scope.project.id, storable(name)))) {
+      throw new NotFoundError(`No token called "${name}" is in use in this project.`);
+    }
+    await audit(scope, 'revoked the API token', name);
+  });
+}
+
+export async function openToken(db: Db, secret: string) {
+  const token = await selectTokenForUse(db, sha256(secret));
+  if (!token) return undefined;
+  const { name, scope, project_id, project } = token;
+  return { name, scope, project: { id: project_id, name: project } };
+}

@@ -1,0 +1,30 @@
+import { LOCAL, may, RefusedError, type Caller } from '../../core/access.js';
+import { anyAccount, lockAccounts, selectPerson } from './queries/people.js';
+import type { Db, Scope } from '../../platform/database/scope.js';
+
+/** One transaction that no other change to accounts overlaps, in any process. */
+export function changingAccounts<T>(root: Db, work: (db: Db) => Promise<T>): Promise<T> {
+  return root.transaction().execute(async (db) => {
+    await lockAccounts(db);
+    return work(db);
+  });
+}
+
+/**
+ * A change by an admin of the project. Their rights are read again under the lock, so that nobody can make
+ * a token or a link in the moment of losing them.
+ */
+export function asAdmin<T>(
+  scope: Scope,
+  asking: Caller,
+  work: (scope: Scope, caller: Caller) => Promise<T>,
+): Promise<T> {
+  return changingAccounts(scope.db, async (db) => {
+    const caller = asking.id === undefined ? asking : await selectPerson(db, asking.id);
+    const outdated = caller === LOCAL && (await anyAccount(db));
+    if (!caller || outdated || !may(caller, scope.project.id, 'manage')) {
+      throw new RefusedError('Your role does not allow this.');
+    }
+    return work({ ...scope, db, actor: caller.name }, caller);
+  });
+}

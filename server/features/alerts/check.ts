@@ -1,0 +1,110 @@
+import { ALERTS, MIN_WINDOW, type AlertName, type AlertRule } from './alert.js';
+import { alertStates } from '../../stats/alert.js';
+import { insertChange, selectFiring } from './queries/changes.js';
+import {
+  insertWindow,
+  selectMembers,
+  selectReadyThrough,
+  selectUnjudgedIn,
+  upsertRule,
+} from './queries/windows.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { pacer } from '../../platform/yield-event-loop.js';
+import { runOn, type RunOptions } from '../detection/run.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+import { findRule, listRules, type Watched } from './rules.js';
+
+type Member = Awaited<ReturnType<typeof selectMembers>>[number];
+
+/** Closes the windows that are due, and records the alerts that they start or end. Any process may, at any time. */
+export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<void> {
+  const { db, project } = scope;
+  const turn = pacer(scope);
+  for (const { version, rule } of await listRules(scope)) {
+    if (!rule.enabled) continue;
+    const stretch = { after: rule.through, through: await selectReadyThrough(db, project.id, rule.through) };
+    if (stretch.through <= stretch.after) continue;
+    const unjudged = () => selectUnjudgedIn(db, project.id, version.id, stretch);
+    const missing = await unjudged();
+    await runOn(scope, version, missing, run);
+    const [left] = missing.length ? await unjudged() : [];
+    const ready = { version, through: left ? left - 1 : stretch.through, caughtUp: !left };
+    while (await atomically(scope, (inner) => closeWindow(inner, ready))) await turn();
+  }
+}
+
+async function closeWindow(
+  scope: Scope,
+  ready: Pick<Watched, 'version'> & { through: number; caughtUp: boolean },
+): Promise<boolean> {
+  const { db, project } = scope;
+  await lockProject(db, project.id, 'alerts');
+  const { version, rule } = await findRule(scope, ready.version.name);
+  if (!rule.enabled || version.id !== ready.version.id) return false;
+
+  const stretch = { after: rule.through, through: ready.through };
+  const members = await selectMembers(db, project.id, version.id, stretch, rule.window_size);
+  const [first, last] = [members[0], members.at(-1)];
+  // When a window closes never depends on its verdicts, which keeps the test honest.
+  const overdue = ready.caughtUp && first?.overdue && members.length >= MIN_WINDOW;
+  const closes = last && (members.length === rule.window_size || overdue);
+  // Without a window, the mark still moves past chat that makes no claim.
+  const through = closes ? last.id : first ? first.id - 1 : ready.through;
+  if (through > rule.through) await upsertRule(db, project.id, version.name, { ...rule, through });
+  if (closes) await recordWindow(scope, { version, rule }, members);
+  return Boolean(closes);
+}
+
+async function recordWindow({ db, project }: Scope, { version, rule }: Watched, members: Member[]) {
+  const flagged = members.filter(({ verdict }) => verdict === 'unsupported');
+  const undecided = members.filter(
+    ({ verdict }) => verdict === 'insufficient_evidence' || verdict === 'error',
+  );
+  const counts = { interactions: members.length, flagged: flagged.length, undecided: undecided.length };
+  const times = members.map(({ occurred_at }) => occurred_at.getTime());
+  const id = await insertWindow(db, {
+    ...counts,
+    project_id: project.id,
+    detector: version.name,
+    version_id: version.id,
+    rate_limit: rule.rate_limit,
+    coverage_floor: rule.coverage_floor,
+    first_at: new Date(Math.min(...times)),
+    last_at: new Date(Math.max(...times)),
+    flagged_release: mainRelease(flagged),
+    undecided_release: mainRelease(undecided),
+  });
+  const before = await selectFiring(db, project.id, version.name);
+  const after = firingAfter(counts, rule, before);
+  for (const alert of ALERTS.filter((name) => after[name] !== before.has(name))) {
+    await insertChange(db, id, { alert, state: after[alert] ? 'firing' : 'resolved' });
+  }
+}
+
+/**
+ * An alert starts when a window is beyond its limit by more than chance, and ends when one is within it. In
+ * between it stays as it is: otherwise a lasting fault would start it again every few windows. While evidence
+ * is missing, a low rate ends nothing.
+ */
+function firingAfter(
+  { interactions, flagged, undecided }: Record<'interactions' | 'flagged' | 'undecided', number>,
+  { rate_limit, coverage_floor }: AlertRule,
+  before: Map<AlertName, unknown>,
+): Record<AlertName, boolean> {
+  const tested = alertStates(
+    { flag: flagged, abstain: undecided, passed: interactions - flagged - undecided },
+    { rateLimit: rate_limit, coverageFloor: coverage_floor },
+  );
+  const thin = (interactions - undecided) / interactions < coverage_floor;
+  const high = flagged / interactions > rate_limit;
+  const coverage = tested.coverage === 'firing' || (before.has('evidence_coverage') && thin);
+  const rate = tested.rate === 'firing' || (before.has('unsupported_rate') && (high || coverage));
+  return { unsupported_rate: rate, evidence_coverage: coverage };
+}
+
+/** The release of more than half of them. */
+function mainRelease(members: Member[]): string | null {
+  const counts = new Map<string | null, number>();
+  for (const { release } of members) counts.set(release, (counts.get(release) ?? 0) + 1);
+  return [...counts].find(([, n]) => n > members.length / 2)?.[0] ?? null;
+}

@@ -1,0 +1,139 @@
+import { sql, type Insertable } from 'kysely';
+import type { AlertRule, AlertWindow } from '../alert.js';
+import { versionName } from '../../../core/names.js';
+import { anyId } from '../../../platform/database/any-id.js';
+import type { Db } from '../../../platform/database/database.js';
+import { unjudged } from '../../detection/queries/results.js';
+import { currentRevisions } from '../../revisions/queries/revisions.js';
+import type { Tables } from '../../../platform/database/tables.js';
+
+/** `through` is the id of the last revision that windows have dealt with. */
+export type StoredRule = AlertRule & { through: number };
+
+/** By detector name. */
+export async function selectRules(db: Db, projectId: number): Promise<Map<string, StoredRule>> {
+  const rows = await db
+    .selectFrom('alert_rules')
+    .select(['detector', 'enabled', 'rate_limit', 'coverage_floor', 'window_size', 'through'])
+    .where('project_id', '=', projectId)
+    .execute();
+  return new Map(rows.map(({ detector, ...rule }) => [detector, rule]));
+}
+
+export async function upsertRule(
+  db: Db,
+  projectId: number,
+  detector: string,
+  rule: StoredRule,
+): Promise<void> {
+  await db
+    .insertInto('alert_rules')
+    .values({ ...rule, project_id: projectId, detector })
+    .onConflict((conflict) => conflict.columns(['project_id', 'detector']).doUpdateSet(rule))
+    .execute();
+}
+
+/**
+ * The id up to which revisions after `after` are ready to be counted. It stops short of a conversation that is
+ * still going on: its next turn or receipt would replace the revision. A project's revisions are committed in
+ * the order of their ids, so none can appear behind this mark later.
+ */
+export async function selectReadyThrough(db: Db, projectId: number, after: number): Promise<number> {
+  const going = sql<boolean>`r.created_at > now() - interval '5 minutes'
+    and i.active_at between now() - interval '5 minutes' and now() + interval '5 minutes'`;
+  const { through } = await currentRevisions(db, projectId)
+    .select(sql<number | null>`coalesce(min(r.id) filter (where ${going}) - 1, max(r.id))`.as('through'))
+    .where('r.id', '>', after)
+    .executeTakeFirstOrThrow();
+  return through ?? after;
+}
+
+/** Revision ids above `after`, up to and including `through`. */
+export interface Stretch {
+  after: number;
+  through: number;
+}
+
+export async function selectUnjudgedIn(
+  db: Db,
+  projectId: number,
+  versionId: number,
+  { after, through }: Stretch,
+) {
+  const rows = await unjudged(db, projectId, versionId, after)
+    .select('r.id')
+    .where('r.id', '<=', through)
+    .orderBy('r.id')
+    .execute();
+  return rows.map(({ id }) => id);
+}
+
+/** The first current revisions of the stretch that make a claim. */
+export function selectMembers(db: Db, projectId: number, versionId: number, stretch: Stretch, limit: number) {
+  return (
+    currentRevisions(db, projectId)
+      .innerJoin('results as x', 'x.revision_id', 'r.id')
+      .select(['r.id', 'r.release', 'i.occurred_at', 'x.verdict'])
+      .select(sql<boolean>`r.created_at < now() - interval '1 hour'`.as('overdue'))
+      .where('x.version_id', '=', versionId)
+      // Postgres does not carry a range across a join, and would walk the revisions from the first.
+      .where('r.id', '>', stretch.after)
+      .where('x.revision_id', '>', stretch.after)
+      .where('x.revision_id', '<=', stretch.through)
+      .where('x.verdict', '<>', 'no_claim')
+      .orderBy('x.revision_id')
+      .limit(limit)
+      .execute()
+  );
+}
+
+export async function insertWindow(db: Db, window: Insertable<Tables['alert_windows']>): Promise<number> {
+  return (await db.insertInto('alert_windows').values(window).returning('id').executeTakeFirstOrThrow()).id;
+}
+
+export interface ClosedWindow {
+  id: number;
+  window: AlertWindow;
+}
+
+function windows(db: Db) {
+  return db
+    .selectFrom('alert_windows as w')
+    .innerJoin('detector_versions as v', 'v.id', 'w.version_id')
+    .selectAll('w')
+    .select('v.number');
+}
+
+function toWindow(row: Awaited<ReturnType<ReturnType<typeof windows>['execute']>>[number]): ClosedWindow {
+  const { interactions, flagged, undecided, rate_limit, coverage_floor, flagged_release, undecided_release } =
+    row;
+  const window = {
+    detector: versionName({ name: row.detector, number: row.number }),
+    interactions,
+    flagged,
+    undecided,
+    rate_limit,
+    coverage_floor,
+    from: row.first_at.toISOString(),
+    to: row.last_at.toISOString(),
+    flagged_release,
+    undecided_release,
+  };
+  return { id: row.id, window };
+}
+
+/** Newest first. */
+export async function selectLatestWindows(db: Db, projectId: number, detector: string, limit: number) {
+  const rows = await windows(db)
+    .where('w.project_id', '=', projectId)
+    .where('w.detector', '=', detector)
+    .orderBy('w.id', 'desc')
+    .limit(limit)
+    .execute();
+  return rows.map(toWindow);
+}
+
+export async function selectWindows(db: Db, ids: number[]): Promise<Map<number, AlertWindow>> {
+  const rows = await windows(db).where('w.id', '=', anyId(ids)).execute();
+  return new Map(rows.map((row) => [row.id, toWindow(row).window]));
+}

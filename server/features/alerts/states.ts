@@ -1,0 +1,60 @@
+import { ALERTS, type AlertChange, type AlertStatus, type Delivery } from './alert.js';
+import { selectChanges, selectFiring } from './queries/changes.js';
+import { selectDeliveries } from './queries/deliveries.js';
+import { selectLatestWindows, type ClosedWindow } from './queries/windows.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { listRules } from './rules.js';
+
+export type { ClosedWindow };
+
+/** Both alerts of each detector that is watched, as its latest window left them. */
+export async function alertStatuses(scope: Scope): Promise<AlertStatus[]> {
+  const statuses: AlertStatus[] = [];
+  for (const { version, rule } of await listRules(scope)) {
+    if (!rule.enabled) continue;
+    const firing = await selectFiring(scope.db, scope.project.id, version.name);
+    const [latest] = await latestWindows(scope, version.name, 1);
+    // A quiet rate proves nothing while evidence is missing.
+    const quiet = firing.has('evidence_coverage') ? 'unknown' : latest ? 'ok' : 'too_few';
+    for (const alert of ALERTS) {
+      statuses.push({
+        detector: version.name,
+        alert,
+        state: firing.has(alert) ? 'firing' : quiet,
+        since: firing.get(alert)?.toISOString() ?? null,
+        window: latest?.window ?? null,
+      });
+    }
+  }
+  return statuses;
+}
+
+/** Newest first. */
+export function latestWindows(
+  { db, project }: Scope,
+  detector: string,
+  limit: number,
+): Promise<ClosedWindow[]> {
+  return selectLatestWindows(db, project.id, detector, limit);
+}
+
+export interface AlertHistory {
+  total: number;
+  changes: (AlertChange & { deliveries: Delivery[] })[];
+}
+
+/** Newest first. */
+export async function alertHistory({ db, project }: Scope, page = 1): Promise<AlertHistory> {
+  const { total, changes } = await selectChanges(db, project.id, page);
+  const deliveries = await selectDeliveries(
+    db,
+    changes.map(({ id }) => id),
+  );
+  return {
+    total,
+    changes: changes.map((change) => ({
+      ...change,
+      deliveries: deliveries.filter(({ change_id }) => change_id === change.id),
+    })),
+  };
+}

@@ -1,0 +1,64 @@
+import { stringify } from 'yaml';
+import { KINDS } from '../../detectors/index.js';
+import { parseRule, type Rule } from '../../detectors/engine/rule.js';
+import type { Version } from '../../core/detector.js';
+import { versionName } from '../../core/names.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { audit } from '../../platform/audit.js';
+import { findVersion, listVersions, liveAndNewest, storeRule } from './versions.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+
+/** The detectors that need no set-up. Every project has them. */
+export const BUILT_INS = KINDS.filter(({ needsOptions }) => !needsOptions);
+
+/** Nothing, if no built-in detector has that name. */
+export function builtInRule(name: string): Rule | undefined {
+  const found = BUILT_INS.find(({ kind }) => kind === name);
+  return (
+    found && parseRule(stringify({ name, kind: name, description: found.description }, { lineWidth: 80 }))
+  );
+}
+
+/**
+ * Adds the built-in detectors that the project lacks. Where built-in logic has changed, each detector's live
+ * version, and then its newest, get a successor with the same rule file, and `live` moves to the first.
+ */
+export async function updateBuiltIns(scope: Scope, notify?: (message: string) => void): Promise<void> {
+  const due = pending(await listVersions(scope));
+  if (!due.missing.length && !due.outdated.length) return;
+  await atomically({ ...scope, actor: undefined }, async (inner) => {
+    await lockProject(inner.db, inner.project.id, 'detectors');
+    const { missing, outdated } = pending(await listVersions(inner));
+    for (const { kind } of missing) await storeRule(inner, builtInRule(kind) as Rule, 'added');
+    for (const version of outdated) {
+      await storeRule(
+        inner,
+        parseRule(version.source ?? '', versionName(version)),
+        version.live ? 'upgraded' : undefined,
+      );
+      const successor = versionName(await findVersion(inner, version.name));
+      await audit(inner, `upgraded ${versionName(version)} to`, successor);
+      notify?.(
+        `Built-in logic has changed: in ${scope.project.name}, ${successor} succeeds ${versionName(version)}.`,
+      );
+    }
+  });
+}
+
+function pending(versions: Version[]) {
+  return {
+    missing: BUILT_INS.filter(({ kind }) => !versions.some(({ name }) => name === kind)),
+    outdated: liveAndNewest(versions).filter((version) =>
+      KINDS.some(({ kind, revision }) => kind === version.kind && revision > (version.logicRevision ?? 0)),
+    ),
+  };
+}
+
+/** Every kind that a rule file can name, with its default settings as YAML. */
+export function describeKinds() {
+  return KINDS.map(({ kind, description, severity, options }) => ({
+    kind,
+    description,
+    defaults: stringify({ severity, options: options.safeParse({}).data }),
+  }));
+}

@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { InputError } from '../../core/errors.js';
+import type { Rejection } from '../ingest/import-summary.js';
+import { DEFAULT_QUESTION } from '../../core/names.js';
+import type { Checked } from '../../core/result.js';
+import { count, excerpt } from '../../core/text.js';
+import { BUILT_INS } from './built-ins.js';
+import { builtInJudge, checkFile, judgeFromRule } from './check.js';
+import { readRuleFile } from './versions.js';
+import { EXIT, type Context } from '../../platform/cli/context.js';
+import { openFile, openLogs } from '../../platform/cli/files.js';
+import { noteRejections } from '../../platform/cli/output.js';
+
+async function findJudge(detector: string) {
+  const builtIn = builtInJudge(detector);
+  if (builtIn) return builtIn;
+  if (existsSync(detector)) return judgeFromRule(await readRuleFile(openFile(detector).bytes), detector);
+  throw new InputError(
+    `"${detector}" is neither a rule file nor a built-in detector (${BUILT_INS.map(({ kind }) => kind).join(', ')}).`,
+  );
+}
+
+function describe(results: Checked[]): string {
+  const lines = results.flatMap(({ interaction, verdict, score, findings }) =>
+    findings.length
+      ? [
+          `${interaction}: ${verdict} (score ${score})`,
+          ...findings.map(({ reason, quote, message }) => `  ${reason}: “${excerpt(quote, 200)}” ${message}`),
+        ]
+      : [],
+  );
+  const flagged = results.filter(({ verdict }) => verdict === 'unsupported').length;
+  return [...lines, `Flagged ${flagged} of ${count(results.length, 'interaction')}.`].join('\n');
+}
+
+export function checkCommand(context: Context): void {
+  context.program
+    .command('check')
+    .description('judge interactions without a database; exit 1 if any is flagged')
+    .argument('<file...>')
+    .option('--detector <name|file>', 'a built-in detector or a rule file', DEFAULT_QUESTION)
+    .action(async (paths: string[], { detector }: { detector: string }) => {
+      const judge = await findJudge(detector);
+      const results: Checked[] = [];
+      const rejected: Rejection[] = [];
+      for (const file of openLogs(paths)) {
+        for await (const outcome of checkFile(judge, file)) {
+          if ('message' in outcome) rejected.push(outcome);
+          else results.push(outcome);
+        }
+      }
+      if (!results.length && !rejected.length) throw new InputError(`${paths.join(', ')}: holds no records`);
+      noteRejections(rejected);
+      if (rejected.length) context.fail(EXIT.badInput);
+      if (results.some(({ verdict }) => verdict === 'unsupported')) context.fail(EXIT.failedCheck);
+      await context.answer(results, describe(results));
+    });
+}

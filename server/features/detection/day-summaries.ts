@@ -1,0 +1,89 @@
+// Counts over a span: from the summaries of days that have not changed, and from the results for the rest.
+// So they are exact at any moment, and the summaries only make them quick.
+import { DAY } from '../monitoring/periods.js';
+import { sumOf, type Span } from './rates.js';
+import {
+  RESULT_COUNTS,
+  selectFlagPatterns,
+  selectResultCounts,
+  selectTallies,
+  type Cut,
+  type ResultCounts,
+} from './queries/rates.js';
+import { clearDay, insertSummaries, selectDueDays, selectSummaries } from './queries/day-summaries.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { giveWay } from '../../platform/review-priority.js';
+import { listVersions, liveAndNewest } from './versions.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+import { liveVersions, type LiveVersion } from './live-versions.js';
+
+/** Other background work waits for one turn. */
+const TURN_MS = 20_000;
+const CUTS = ['day', 'tool', 'tenant'] as const;
+/** Stands for all interactions among the counts of results. */
+const EVERY = { id: 0 };
+
+type Keyed = { id: number };
+
+const nameOf = (cut: Cut | 'results', { id }: Keyed) => `${cut} ${id}`;
+const flagsName = (versions: LiveVersion[]) => `flags ${versions.map(({ id }) => id).join()}`;
+const idsOf = (versions: Keyed[]) => versions.map(({ id }) => id);
+
+/** It computes no result. */
+export function summarise({ db, project }: Scope, span: Span) {
+  async function gather<Row>(names: string[], count: (spans: Span[]) => Promise<Row[]>): Promise<Row[]> {
+    const kept = await selectSummaries<Row>(db, project.id, names, span);
+    const starts = [span.from, ...kept.map(({ day }) => new Date(+day + DAY))];
+    const rest = starts
+      .map((from, index) => ({ from, to: kept[index]?.day ?? span.to }))
+      .filter(({ from, to }) => !from || !to || from < to);
+    return [...kept.flatMap(({ parts }) => parts.flat()), ...(rest.length ? await count(rest) : [])];
+  }
+  return {
+    /** A group may come in several parts. */
+    tallies: (version: Keyed, by: Cut) =>
+      gather([nameOf(by, version)], (spans) => selectTallies(db, project.id, version.id, by, spans)),
+    flags: (versions: LiveVersion[]) =>
+      gather([flagsName(versions)], (spans) => selectFlagPatterns(db, project.id, versions, spans)),
+    async results(versions: Keyed[]) {
+      const rows = await gather(
+        [EVERY, ...versions].map((version) => nameOf('results', version)),
+        (spans) => selectResultCounts(db, project.id, idsOf(versions), spans),
+      );
+      const byVersion = ({ id }: Keyed): ResultCounts => {
+        const own = rows.filter(({ version }) => version === id);
+        const total = (key: keyof ResultCounts) => own.reduce((sum, row) => sum + row[key], 0);
+        const counts = Object.fromEntries(RESULT_COUNTS.map((key) => [key, total(key)]));
+        return { ...counts, ...sumOf(own) } as ResultCounts;
+      };
+      const { judged: interactions, erased } = byVersion(EVERY);
+      return { interactions, erased, byVersion };
+    },
+  };
+}
+
+/** Summarises the days that have changed, for the live and newest versions. Breakdowns are kept for the main live one. */
+export async function summariseDays(scope: Scope): Promise<void> {
+  const [live, deadline] = [await liveVersions(scope), performance.now() + TURN_MS];
+  const counted = liveAndNewest(await listVersions(scope));
+  const names = [flagsName(live), ...counted.map((version) => nameOf('results', version))];
+  for (const day of await selectDueDays(scope.db, scope.project.id, names)) {
+    await giveWay();
+    await atomically(scope, async ({ db, project: { id } }) => {
+      await lockProject(db, id, 'summaries');
+      await clearDay(db, id, day);
+      const spans = [{ from: day, to: new Date(+day + DAY) }];
+      const summaries: Record<string, unknown[]> = {
+        [flagsName(live)]: await selectFlagPatterns(db, id, live, spans),
+      };
+      const counts = await selectResultCounts(db, id, idsOf(counted), spans);
+      for (const one of [EVERY, ...counted])
+        summaries[nameOf('results', one)] = counts.filter(({ version }) => version === one.id);
+      for (const main of live.slice(0, 1)) {
+        for (const by of CUTS) summaries[nameOf(by, main)] = await selectTallies(db, id, main.id, by, spans);
+      }
+      await insertSummaries(db, id, day, summaries);
+    });
+    if (performance.now() > deadline) return;
+  }
+}

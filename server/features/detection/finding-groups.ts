@@ -1,0 +1,82 @@
+// Reads off a result what its findings are grouped by, while the interaction is at hand.
+import { findAmounts, parseAmount } from '../../detectors/completion/language/mentions.js';
+import { findGaps, pairCalls } from '../../core/calls.js';
+import type { FiledFinding } from '../monitoring/inbox-filter.js';
+import type { Event, Interaction } from '../../core/interaction.js';
+import { ExactNumber } from '../../core/json.js';
+import type { Finding, Result } from '../../core/result.js';
+import { TELEMETRY_GAPS, telemetryGaps } from '../../core/telemetry.js';
+import { storable } from '../../core/text.js';
+
+export function fileFindings(
+  { verdict, findings, claims }: Result,
+  interaction: Interaction,
+): FiledFinding[] {
+  if (!findings.length || verdict === 'error') return [];
+  // Findings begin with one for each unsupported claim, in the same order.
+  const flags = claims.filter((claim) => claim.verdict === 'unsupported');
+  const undecided = claims.filter((claim) => claim.verdict === 'insufficient_evidence');
+  const gapOf = findings.length > flags.length ? gapFinder(interaction) : undefined;
+  return findings.map((finding, position) => {
+    const [flag, reason] = [flags[position], storable(finding.reason)];
+    const claim =
+      flag ?? undecided.find(({ event, quote }) => event === finding.event && quote === finding.quote);
+    const gap = flag ? undefined : gapOf?.(finding);
+    const tool = gap?.tool ?? claim?.tool;
+    return {
+      position,
+      reason,
+      cause: flag ? null : (gap?.cause ?? reason),
+      tool: tool === undefined ? null : storable(tool),
+      amount: flag ? amountOf(finding, interaction.events) : null,
+    };
+  });
+}
+
+/** Finds the gap that a finding names or points at, and the tool that left it. */
+function gapFinder(interaction: Interaction) {
+  const paired = pairCalls(interaction.events);
+  const gaps = findGaps(interaction, paired);
+  const gapAt = new Map(gaps.map((gap) => [gap.event, gap]));
+  const declared = gaps.filter(({ kind }) => kind === 'declared');
+  const toolAt = new Map<number | undefined, string>(
+    paired.calls.flatMap(({ index, call, results }) =>
+      [{ index }, ...results].map((event) => [event.index, call.name] as const),
+    ),
+  );
+  return ({ message, evidence }: Finding) => {
+    const gap =
+      declared.find((one) => message.includes(one.message)) ??
+      evidence.map((event) => gapAt.get(event)).find(Boolean);
+    if (!gap) return undefined;
+    const lost = telemetryGaps(interaction).find((key) => TELEMETRY_GAPS[key] === gap.message);
+    return { cause: lost ?? gap.kind, tool: toolAt.get(gap.event) };
+  };
+}
+
+const MONEY_FIELD = /(?:^|_)(?:amount|price|total)(?:_(cents|minor)|_[a-z]{3})?$/;
+const MAX_DEPTH = 3;
+
+/** The largest that the assistant said, or that the calls, results and receipts behind the finding hold. */
+function amountOf({ quote, event, evidence }: Finding, events: Event[]): number | null {
+  const amounts = findAmounts(quote);
+  for (const index of event === null ? evidence : [event, ...evidence]) {
+    const source = events[index];
+    const payload = source?.type === 'message' ? source.claims : source;
+    for (const amount of moneyIn(payload, MAX_DEPTH)) amounts.push(amount);
+  }
+  const largest = amounts.filter(Number.isFinite).reduce((most, amount) => Math.max(most, amount), 0);
+  return largest || null;
+}
+
+function* moneyIn(value: unknown, depth: number): Generator<number> {
+  if (typeof value !== 'object' || value === null || depth === 0) return;
+  for (const [key, field] of Object.entries(value)) {
+    const named = MONEY_FIELD.exec(key.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase());
+    const scale = named?.[1] ? 100 : 1;
+    if (named && typeof field === 'string') yield (findAmounts(field)[0] ?? parseAmount(field)) / scale;
+    else if (named && (typeof field === 'number' || field instanceof ExactNumber))
+      yield Number(String(field)) / scale;
+    else yield* moneyIn(field, depth - 1);
+  }
+}

@@ -1,0 +1,96 @@
+// What is still to be computed. These rows are the truth; a job only points at one.
+import { sql } from 'kysely';
+import type { Db } from '../../../platform/database/database.js';
+import { unjudged } from './results.js';
+
+export const BATCH = 200;
+/** How many batches of one run may be on offer to workers at once, and so how many workers can share it. */
+const ON_OFFER = 32;
+
+/** Asks for every live version's results. Call it in the transaction that stores the revisions. */
+export async function insertArrivals(db: Db, projectId: number, revisionIds: number[]): Promise<void> {
+  if (!revisionIds.length) return;
+  await db
+    .insertInto('batches')
+    .values({ project_id: projectId, revision_ids: sql`${revisionIds}::bigint[]` })
+    .execute();
+}
+
+/** Regroups arrivals into full batches, so that records sent one by one do not cost a job each. */
+export async function gatherArrivals(db: Db): Promise<void> {
+  await sql`
+    with loose as (
+      delete from batches where id in (select id from batches where job is null for update skip locked)
+      returning project_id, revision_ids
+    ), numbered as (
+      select project_id, revision_id,
+        (row_number() over (partition by project_id order by revision_id) - 1) / ${BATCH} as batch
+      from loose, unnest(revision_ids) as revision_id
+    )
+    insert into batches (project_id, revision_ids, job)
+    select project_id, array_agg(revision_id order by revision_id), gen_random_uuid()
+    from numbered group by project_id, batch order by project_id, batch`.execute(db);
+}
+
+/** Asks for the results that a version lacks and has not asked for. Hold the project's lock on detectors. */
+export async function insertRun(db: Db, projectId: number, versionId: number): Promise<void> {
+  await sql`
+    with wanted as (
+      ${unjudged(db, projectId, versionId).select('r.id')}
+      except select unnest(revision_ids) from batches where version_id = ${versionId}
+    ), numbered as (select id, (row_number() over (order by id) - 1) / ${BATCH} as batch from wanted)
+    insert into batches (project_id, version_id, revision_ids, job)
+    select ${projectId}::int, ${versionId}::int, array_agg(id order by id), gen_random_uuid()
+    from numbered group by batch order by batch`.execute(db);
+}
+
+export async function deleteRun(db: Db, versionId: number): Promise<void> {
+  await db.deleteFrom('batches').where('version_id', '=', versionId).execute();
+}
+
+/** The next batches of each run. Priority falls with a batch's place, so that runs take turns. */
+export async function selectNextBatches(db: Db): Promise<{ job: string; priority: number }[]> {
+  const { rows } = await sql<{ job: string; priority: number }>`
+    select job, -place as priority from (
+      select job, row_number() over (partition by project_id, version_id order by id) as place
+      from batches where job is not null
+    ) as placed where place <= ${ON_OFFER}`.execute(db);
+  return rows;
+}
+
+function batches(db: Db) {
+  return db
+    .selectFrom('batches as b')
+    .innerJoin('projects as p', 'p.id', 'b.project_id')
+    .select(['b.id', 'b.project_id', 'p.name as project', 'b.version_id'])
+    .select(sql<number[]>`to_json(b.revision_ids)`.as('revisionIds'));
+}
+
+export function selectBatch(db: Db, job: string) {
+  return batches(db).where('b.job', '=', job).executeTakeFirst();
+}
+
+/** The batch of a version's run that workers would reach last, among those with an id below `before`. */
+export function selectLastBatch(db: Db, versionId: number, before = Number.MAX_SAFE_INTEGER) {
+  return batches(db)
+    .where('b.id', '<', before)
+    .where('b.version_id', '=', versionId)
+    .orderBy('b.id', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+}
+
+export async function deleteBatch(db: Db, id: number): Promise<void> {
+  await db.deleteFrom('batches').where('id', '=', id).execute();
+}
+
+/** How many revisions wait: in a version's own run, or with null, for all live versions. */
+export async function countWaiting(db: Db, projectId: number, versionId: number | null): Promise<number> {
+  const { n } = await db
+    .selectFrom('batches')
+    .select(sql<number>`coalesce(sum(cardinality(revision_ids)), 0)`.as('n'))
+    .where('project_id', '=', projectId)
+    .where('version_id', versionId === null ? 'is' : '=', versionId)
+    .executeTakeFirstOrThrow();
+  return n;
+}

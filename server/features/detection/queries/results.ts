@@ -1,0 +1,135 @@
+import { sql } from 'kysely';
+import type { FiledFinding } from '../../monitoring/inbox-filter.js';
+import type { Result, Verdict } from '../../../core/result.js';
+import { storable } from '../../../core/text.js';
+import { anyId } from '../../../platform/database/any-id.js';
+import type { Db } from '../../../platform/database/database.js';
+import { currentRevisions } from '../../revisions/queries/revisions.js';
+
+/** A result that is already there stays as it is, so two runs at once do no harm. */
+export async function insertResults(
+  db: Db,
+  versionId: number,
+  results: { revisionId: number; result: Result; filed?: FiledFinding[] }[],
+): Promise<void> {
+  if (!results.length) return;
+  const rows = results.map(({ revisionId, result: { verdict, score, findings, claims } }) => {
+    // An outside result lists no claims. It counts as one, unless there was nothing to judge.
+    const judged = claims.length || verdict === 'no_claim' ? claims : [{ verdict }];
+    const having = (...wanted: Verdict[]) => judged.filter((claim) => wanted.includes(claim.verdict)).length;
+    const byTool = claims.some(({ tool }) => tool);
+    return {
+      version_id: versionId,
+      revision_id: revisionId,
+      verdict,
+      score,
+      claims: judged.length,
+      unsupported_claims: having('unsupported'),
+      undecided_claims: having('insufficient_evidence', 'error'),
+      claim_tools: byTool ? claims.map(({ tool }) => (tool ? storable(tool) : null)) : null,
+      claim_verdicts: byTool ? claims.map((claim) => claim.verdict) : null,
+      detail: JSON.stringify({ findings, claims }),
+    };
+  });
+  const storing = db
+    .insertInto('results')
+    .values(rows.sort((a, b) => a.revision_id - b.revision_id))
+    .onConflict((conflict) => conflict.doNothing())
+    .returning(['version_id', 'revision_id']);
+  const findings = results.flatMap(({ revisionId, filed = [] }) =>
+    filed.map((finding) => ({ ...finding, revision_id: revisionId })),
+  );
+  // One statement, so that no result is ever without its findings.
+  await sql`with stored as (${storing})
+    insert into findings (version_id, revision_id, position, reason, cause, tool, amount)
+    select stored.version_id, revision_id, position, reason, cause, tool, amount
+    from stored join json_populate_recordset(null::findings, ${JSON.stringify(findings)}::text::json)
+      using (revision_id)`.execute(db);
+}
+
+/** Verdicts and scores by revision id. */
+export async function selectScores(db: Db, versionId: number, revisionIds: number[]) {
+  const rows = await db
+    .selectFrom('results')
+    .select(['revision_id', 'verdict', 'score'])
+    .where('version_id', '=', versionId)
+    .where('revision_id', '=', anyId(revisionIds))
+    .execute();
+  return new Map(rows.map(({ revision_id, ...score }) => [revision_id, score]));
+}
+
+/** One revision's results, by version id. */
+export async function selectResults(
+  db: Db,
+  revisionId: number,
+  versionIds: number[],
+): Promise<Map<number, Result>> {
+  const rows = await db
+    .selectFrom('results')
+    .select(['version_id', 'verdict', 'score', 'detail'])
+    .where('version_id', '=', anyId(versionIds))
+    .where('revision_id', '=', revisionId)
+    .execute();
+  return new Map(rows.map((row) => [row.version_id, toResult(row)]));
+}
+
+/** One version's results, by revision id. */
+export async function selectResultsOf(
+  db: Db,
+  versionId: number,
+  revisionIds: number[],
+): Promise<Map<number, Result>> {
+  const rows = await db
+    .selectFrom('results')
+    .select(['revision_id', 'verdict', 'score', 'detail'])
+    .where('version_id', '=', versionId)
+    .where('revision_id', '=', anyId(revisionIds))
+    .execute();
+  return new Map(rows.map((row) => [row.revision_id, toResult(row)]));
+}
+
+function toResult({ verdict, score, detail }: { verdict: Verdict; score: number; detail: string }): Result {
+  return { verdict, score, ...(JSON.parse(detail) as Pick<Result, 'findings' | 'claims'>) };
+}
+
+/** The current revisions that the version has no result for. An erased one can get none. */
+export function unjudged(db: Db, projectId: number, versionId: number, afterId = 0) {
+  return currentRevisions(db, projectId)
+    .where('i.erased_at', 'is', null)
+    .where('r.id', '>', afterId)
+    .where(
+      sql<boolean>`not exists (select from results
+        where version_id = ${versionId} and revision_id = r.id and revision_id > ${afterId})`,
+    );
+}
+
+export async function selectUnjudged(db: Db, projectId: number, versionId: number): Promise<number[]> {
+  const rows = await unjudged(db, projectId, versionId).select('r.id').orderBy('r.id').execute();
+  return rows.map(({ id }) => id);
+}
+
+/** On any revision. */
+export async function countResults(db: Db, versionId: number): Promise<number> {
+  const { n } = await db
+    .selectFrom('results')
+    .select(db.fn.countAll<number>().as('n'))
+    .where('version_id', '=', versionId)
+    .executeTakeFirstOrThrow();
+  return n;
+}
+
+/** Which of these revisions each version has a result for, by version id. */
+export async function selectJudged(
+  db: Db,
+  versionIds: number[],
+  revisionIds: number[],
+): Promise<Map<number, Set<number>>> {
+  const rows = await db
+    .selectFrom('results')
+    .select(['version_id', sql<number[]>`json_agg(revision_id)`.as('judged')])
+    .where('version_id', '=', anyId(versionIds))
+    .where('revision_id', '=', anyId(revisionIds))
+    .groupBy('version_id')
+    .execute();
+  return new Map(rows.map(({ version_id, judged }) => [version_id, new Set(judged)]));
+}

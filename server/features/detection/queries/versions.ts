@@ -1,0 +1,59 @@
+import type { Insertable } from 'kysely';
+import type { Version } from '../../../core/detector.js';
+import type { Db } from '../../../platform/database/database.js';
+import type { Tables } from '../../../platform/database/tables.js';
+
+/** A project's versions, by detector and then newest first. */
+export async function selectVersions(db: Db, projectId: number): Promise<Version[]> {
+  const rows = await db
+    .selectFrom('detector_versions as v')
+    .innerJoin('detectors as d', 'd.id', 'v.detector_id')
+    .innerJoin('questions as q', 'q.id', 'd.question_id')
+    .select([
+      'v.id',
+      'd.name',
+      'v.number',
+      'q.name as question',
+      'q.id as questionId',
+      'd.live_number',
+      'v.kind',
+      'v.logic_revision as logicRevision',
+      'v.source',
+      'v.hash',
+      'v.description',
+      'v.created_at as createdAt',
+    ])
+    .where('d.project_id', '=', projectId)
+    .orderBy('d.id')
+    .orderBy('v.number', 'desc')
+    .execute();
+  return rows.map(({ live_number, ...version }) => ({ ...version, live: live_number === version.number }));
+}
+
+export type NewVersion = Omit<Insertable<Tables['detector_versions']>, 'detector_id' | 'number'>;
+
+/** Adds the detector's next version, and the detector if it is new. Hold the project's lock on detectors. */
+export async function insertVersion(
+  db: Db,
+  detector: { project_id: number; question_id: number; name: string },
+  version: NewVersion,
+): Promise<number> {
+  const { id: detector_id } = await db
+    .insertInto('detectors')
+    .values(detector)
+    .onConflict((conflict) => conflict.columns(['project_id', 'name']).doUpdateSet({ name: detector.name }))
+    .returning('id')
+    .executeTakeFirstOrThrow();
+  const { last } = await db
+    .selectFrom('detector_versions')
+    .select((eb) => eb.fn.max<number | null>('number').as('last'))
+    .where('detector_id', '=', detector_id)
+    .executeTakeFirstOrThrow();
+  const number = (last ?? 0) + 1;
+  const { id } = await db
+    .insertInto('detector_versions')
+    .values({ ...version, detector_id, number })
+    .returning('id')
+    .executeTakeFirstOrThrow();
+  return id;
+}

@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { parseTime } from '../../core/time.js';
+
+export const GROUPINGS = ['day', 'release', 'tool', 'tenant'] as const;
+export type Grouping = (typeof GROUPINGS)[number];
+
+/** The one group when rates are not broken down. */
+export const ALL = 'all';
+
+/** When interactions took place: from `from`, and before `to`. */
+export interface Span {
+  from?: Date;
+  to?: Date;
+}
+
+export function spanOf({ from = '', to = '' }: { from?: string; to?: string }): Span {
+  return { from: parseTime(from), to: parseTime(to) };
+}
+
+/** Counts of claims. */
+export interface Tally {
+  claims: number;
+  unsupported: number;
+  undecided: number;
+}
+
+export interface GroupTally extends Tally {
+  /** Null for claims without a release, tool or tenant. Days and hours are in UTC. */
+  group: string | null;
+}
+
+export const rateSchema = z.object({
+  group: z
+    .string()
+    .nullable()
+    .describe('Null for claims without a release, tool or tenant. Days are in UTC.'),
+  claims: z.int(),
+  unsupported_rate: z.number().nullable().describe('Unsupported claims over claims'),
+  evidence_coverage: z.number().nullable().describe('Claims that could be decided over claims'),
+});
+
+export type Rate = z.infer<typeof rateSchema>;
+
+export function ratesOf({ claims, unsupported, undecided }: Tally): Omit<Rate, 'group'> {
+  return {
+    claims,
+    unsupported_rate: claims ? unsupported / claims : null,
+    evidence_coverage: claims ? (claims - undecided) / claims : null,
+  };
+}
+
+export function sumOf(tallies: readonly Tally[]): Tally {
+  const total = (key: keyof Tally) => tallies.reduce((sum, tally) => sum + tally[key], 0);
+  return { claims: total('claims'), unsupported: total('unsupported'), undecided: total('undecided') };
+}
+
+/** Adds up the parts of each group. Groups are in the order of their names, and the one without comes last. */
+export function byGroup(parts: readonly GroupTally[]): GroupTally[] {
+  const groups = new Map<string | null, Tally[]>();
+  for (const part of parts) {
+    if (!groups.get(part.group)?.push(part)) groups.set(part.group, [part]);
+  }
+  return [...groups]
+    .sort(([a], [b]) => (b === null || (a !== null && a < b) ? -1 : 1))
+    .map(([group, tallies]) => ({ group, ...sumOf(tallies) }));
+}

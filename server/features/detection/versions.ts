@@ -1,0 +1,166 @@
+import { diffLines } from 'diff';
+import { KINDS } from '../../detectors/index.js';
+import { compileRule, type Judge } from '../../detectors/engine/judge.js';
+import { parseRule, RuleError, type Rule, type RuleProblem } from '../../detectors/engine/rule.js';
+import { readText, type Bytes } from '../../importers/bytes.js';
+import type { DiffLine, Version } from '../../core/detector.js';
+import { InputError, NotFoundError } from '../../core/errors.js';
+import type { LiveCause, LiveChange } from './live-change.js';
+import { versionName } from '../../core/names.js';
+import { storable } from '../../core/text.js';
+import { insertRun } from './queries/batches.js';
+import { insertVersion, selectVersions } from './queries/versions.js';
+import { selectLiveChanges, updateLive } from './queries/live.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { audit } from '../../platform/audit.js';
+import { ensureQuestion } from './questions.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+
+/** By detector, and then newest first. */
+export function listVersions({ db, project }: Scope): Promise<Version[]> {
+  return selectVersions(db, project.id);
+}
+
+export async function findVersion(scope: Scope, reference: string): Promise<Version> {
+  return pickVersion(await listVersions(scope), reference);
+}
+
+/** `reference` is `name@N`, or a bare name for the newest version. */
+export function pickVersion(versions: Version[], reference: string): Version {
+  const found = versions.find((version) => [version.name, versionName(version)].includes(reference));
+  if (found) return found;
+  const known = newestOfEach(versions).map(versionName).join(', ');
+  throw new NotFoundError(`There is no detector "${reference}". The newest versions are: ${known}.`);
+}
+
+export function newestOfEach(versions: Version[]): Version[] {
+  return versions.filter((version, index) => versions[index - 1]?.name !== version.name);
+}
+
+/** The live versions first, and then each detector's newest if that is another. */
+export function liveAndNewest(versions: Version[]): Version[] {
+  return [...new Set([...versions.filter(({ live }) => live), ...newestOfEach(versions)])];
+}
+
+/** Only the current built-in logic ships, so a version made on older logic computes no more. */
+export function canRun(version: Version): boolean {
+  return KINDS.some(({ kind, revision }) => kind === version.kind && revision === version.logicRevision);
+}
+
+const compiled = new Map<string, { rule: Rule; judge: Judge }>();
+
+/** Nothing, for a version that cannot run. */
+export function loadVersion(version: Version): { rule: Rule; judge: Judge } | undefined {
+  if (!canRun(version) || version.source === null) return undefined;
+  if (!compiled.has(version.hash)) {
+    const rule = parseRule(version.source);
+    compiled.set(version.hash, { rule, judge: compileRule(rule) });
+  }
+  return compiled.get(version.hash);
+}
+
+export function judgeOf(version: Version): Judge | undefined {
+  return loadVersion(version)?.judge;
+}
+
+/** Makes the rule file its detector's next version, unless the newest version is this very rule. */
+export function addDetector(
+  scope: Scope,
+  text: string,
+  file?: string,
+): Promise<{ version: Version; created: boolean }> {
+  const rule = parseRule(text, file);
+  return atomically(scope, async (inner) => {
+    await lockProject(inner.db, inner.project.id, 'detectors');
+    const versions = (await listVersions(inner)).filter(({ name }) => name === rule.name);
+    const [newest] = versions;
+    if (newest?.hash === rule.hash && canRun(newest)) return { version: newest, created: false };
+    requireSuccessor(newest, { question: rule.question, outside: false });
+    await storeRule(inner, rule, versions.some(({ live }) => live) ? undefined : 'added');
+    const version = await findVersion(inner, rule.name);
+    await audit(inner, version.live ? 'added and made live' : 'added', versionName(version));
+    return { version, created: true };
+  });
+}
+
+export async function makeLive(
+  scope: Scope,
+  version: Version,
+  cause: LiveCause = 'promoted',
+  note = '',
+): Promise<void> {
+  if (!canRun(version))
+    throw new InputError(`${versionName(version)} computes no results, so it cannot be live.`);
+  await atomically(scope, async (inner) => {
+    await lockProject(inner.db, inner.project.id, 'detectors');
+    if ((await findVersion(inner, versionName(version))).live) return;
+    await setLive(inner, version, cause, note);
+    await audit(inner, cause === 'rolled back' ? 'rolled back to' : 'made live', versionName(version));
+  });
+}
+
+/** Hold the project's lock on detectors. Workers then run the version on the interactions so far. */
+async function setLive({ db, project, actor }: Scope, version: Version, cause: LiveCause, note = '') {
+  await updateLive(db, project.id, version, { cause, actor: actor ?? null, note });
+  await insertRun(db, project.id, version.id);
+}
+
+/** Oldest first. */
+export function listLiveChanges({ db, project }: Scope, detector: string): Promise<LiveChange[]> {
+  return selectLiveChanges(db, project.id, detector);
+}
+
+/** A bare name stands for any of a detector's versions, so they all answer one question in one way. */
+export function requireSuccessor(
+  earlier: Version | undefined,
+  next: { question: string; outside: boolean },
+): void {
+  if (!earlier) return;
+  if (next.outside !== (earlier.kind === null)) {
+    const nature = next.outside ? 'computes its own results' : 'is an outside detector';
+    throw new InputError(`${earlier.name} ${nature}. Choose another name.`);
+  }
+  if (earlier.question !== next.question) {
+    throw new InputError(
+      `${earlier.name} answers the question "${earlier.question}", not "${next.question}".`,
+    );
+  }
+}
+
+/** Hold the project's lock on detectors. A question that is new starts with the guideline of the rule's kind. */
+export async function storeRule(scope: Scope, rule: Rule, live?: LiveCause): Promise<void> {
+  const question = await ensureQuestion(scope, rule);
+  const { kind, source, hash } = rule;
+  await insertVersion(
+    scope.db,
+    { project_id: scope.project.id, question_id: question.id, name: rule.name },
+    { kind: kind.kind, logic_revision: kind.revision, source, hash, description: storable(rule.description) },
+  );
+  if (live) await setLive(scope, await findVersion(scope, rule.name), live);
+}
+
+/** Nothing, unless both versions have a rule file. */
+export function diffRules(before: string | null | undefined, after: string | null): DiffLine[] | undefined {
+  if (!before || !after) return undefined;
+  return diffLines(before, after).flatMap(({ added, removed, value }) =>
+    value
+      .replace(/\n$/, '')
+      .split('\n')
+      .map((text): DiffLine => ({ change: added ? 'added' : removed ? 'removed' : 'kept', text })),
+  );
+}
+
+/** A rule file's text, in whatever encoding an editor saved it. */
+export function readRuleFile(bytes: Bytes): Promise<string> {
+  return readText(bytes, 1);
+}
+
+export function ruleProblems(text: string): RuleProblem[] {
+  try {
+    parseRule(text);
+    return [];
+  } catch (error) {
+    if (error instanceof RuleError) return error.problems;
+    throw error;
+  }
+}

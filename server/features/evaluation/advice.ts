@@ -1,0 +1,165 @@
+// What the figures mean for the reader, and what to do about them.
+import { UNDRAWN } from './draw.js';
+import { estimateOf, type Block, type Comparison, type Evaluation, type Figure } from './evaluation.js';
+import { VERDICTS } from '../../core/result.js';
+import { count } from '../../core/text.js';
+import { figureCell, roughly, verdictTotal, type Cell } from './wording.js';
+
+function flaggedShare({ table }: Block): number {
+  return (
+    verdictTotal(table, 'unsupported') /
+    VERDICTS.reduce((sum, verdict) => sum + verdictTotal(table, verdict), 0)
+  );
+}
+
+const visiblyDiffer = (a: number, b: number) => Math.abs(a - b) > 0.005 && roughly(a) !== roughly(b);
+
+/** Why counting each label once gives other figures than the estimate. Null without an estimate. */
+export function describeGap(evaluation: Evaluation): string | null {
+  const [estimate, { labelled }] = [estimateOf(evaluation), evaluation];
+  if (!estimate) return null;
+  const plain = labelled.recall.value;
+  if (estimate.recall.value === null) {
+    const counted =
+      plain === null
+        ? ''
+        : ` Plain counting gives ${roughly(plain)}, but it sees only the misses that somebody happened to label.`;
+    return `Recall cannot be estimated: ${estimate.recall.reason}.${counted}`;
+  }
+  const [amongLabels, inTraffic] = [flaggedShare(labelled), flaggedShare(estimate)];
+  const higher =
+    plain !== null && plain > estimate.recall.value && visiblyDiffer(plain, estimate.recall.value);
+  if (higher && amongLabels > 1.25 * inTraffic) {
+    return `Plain counting gives a higher recall, ${roughly(plain)}, because flagged interactions are ${roughly(amongLabels)} of the labels but only ${roughly(inTraffic)} of the traffic, so the failures it catches get labelled more often than those it misses.`;
+  }
+  const differing = (['recall', 'precision'] as const).flatMap((key) => {
+    const [counted, weighted] = [labelled[key].value, estimate[key].value];
+    const differs = counted !== null && weighted !== null && visiblyDiffer(counted, weighted);
+    return differs ? [`a ${key} of ${roughly(counted)}`] : [];
+  });
+  return differing.length
+    ? `Plain counting gives ${differing.join(' and ')}, because it takes every label once, however it was chosen. The estimate takes only drawn labels, each for as many interactions as it stands for.`
+    : 'Plain counting of the labels gives much the same figures.';
+}
+
+/** Null unless a precision was asked for. */
+export function describeCertification({ thresholds }: Evaluation): string | null {
+  if (!thresholds.certification) return null;
+  const { target, outcome, recall, more_labels } = thresholds.certification;
+  const precision = `precision of ${Number((target * 100).toFixed(4))}%`;
+  if (outcome === 'certified') {
+    const where = thresholds.basis === 'population' ? 'all traffic' : 'interactions like the labelled ones';
+    return `At the threshold ${thresholds.min_precision}, a ${precision} is certified at 95% confidence for ${where}. Recall there is ${roughly(recall ?? 0)}.`;
+  }
+  const causes = {
+    too_few_labels: `it would take roughly ${count(more_labels ?? 0, 'more labelled flag')}, if they turn out like those so far`,
+    too_imprecise:
+      'the highest scores are not clearly that precise, so it would take a better rule or a lower target',
+    incomplete_sample:
+      'part of the traffic has no drawn label, so it would take a labelled stratified sample',
+  };
+  return `Cannot certify a ${precision}: ${causes[outcome]}.`;
+}
+
+export function describeUnlabelled(queue: string, items: number): string {
+  return `In the queue “${queue}”, ${count(items, 'item has', 'items have')} no label yet.`;
+}
+
+/** What to label next. Null when more labels would add little. */
+export function describeNext({ next, labelled, population, sampling }: Evaluation): string | null {
+  if (!next) return null;
+  if (next.action === 'finish') {
+    return `${describeUnlabelled(next.queue, next.size)} Labelling there sharpens the estimate.`;
+  }
+  const { size, strategy, narrows } = next;
+  const sample = `a stratified sample of ${size.toLocaleString('en')}`;
+  if (narrows) {
+    const points = (width: number) => Math.round(width * 100);
+    const what = strategy === 'flagged' ? `A sample of ${count(size, 'flag')}` : `Labelling ${sample}`;
+    return `${what} would narrow the interval of ${narrows.figure} from ${points(narrows.from)} points to roughly ${points(narrows.to)}.`;
+  }
+  if (!population?.ranges.failure_rate) {
+    return `Label ${sample} to learn precision and recall on all traffic.${labelled.n ? ' Items that have a label already count at once.' : ''}`;
+  }
+  return population.recall.value === null && next.frame === 'all'
+    ? `The drawn labels hold no failure yet. Label ${sample} to look for some.`
+    : `Label ${sample} to bring in the ${count(sampling.left_out, 'interaction')} that the estimate leaves out.`;
+}
+
+/** A difference between two shares, in percentage points. */
+export function signedPoints(difference: number): string {
+  const size = Math.abs(difference * 100).toFixed(1);
+  return `${Number(size) === 0 ? '' : difference < 0 ? '−' : '+'}${size}`;
+}
+
+export interface DifferenceRow {
+  name: string;
+  cell: Cell;
+  figure: Figure;
+  /** The value at which the versions are equal: 0 for a difference, one half for a share. */
+  even: number;
+}
+
+/** The two shares that decide a comparison, and then the size of the change. */
+export function differenceRows(comparison: Comparison): DifferenceRow[] {
+  const share = (what: string, figure: Figure) => ({
+    name: `${comparison.b.detector}’s share of the ${what} that only one version flags`,
+    cell: figureCell(figure),
+    figure,
+    even: 0.5,
+  });
+  const change = (name: string, figure: Figure) => ({
+    name: `Change in ${name}`,
+    cell:
+      figure.value === null
+        ? figureCell(figure)
+        : {
+            value: `${signedPoints(figure.value)} points`,
+            detail: `${signedPoints(figure.low)} to ${signedPoints(figure.high)}`,
+          },
+    figure,
+    even: 0,
+  });
+  return [
+    share('failures', comparison.caught_share),
+    share('false alarms', comparison.false_flag_share),
+    change('recall', comparison.recall_difference),
+    change('precision', comparison.precision_difference),
+  ];
+}
+
+const STRATUM_NAMES: Partial<Record<string, string>> = {
+  all: 'Everything',
+  flag: 'Flagged',
+  high_pass: 'Passed with a high score',
+  low_pass: 'Passed with a low score',
+  abstain: 'Abstained or failed',
+  no_claim: 'No claim',
+  disagree: 'Flagged by only one',
+  both: 'Flagged by both',
+  only_a: 'Flagged by the first only',
+  only_b: 'Flagged by the second only',
+  neither: 'Flagged by neither',
+  [UNDRAWN]: 'The rest',
+};
+
+/** A draw's strata in the order of their names above, each under its name for people. */
+export function namedStrata<T extends { name: string }>(strata: T[]): T[] {
+  const order = Object.keys(STRATUM_NAMES);
+  return strata
+    .toSorted((a, b) => order.indexOf(a.name) - order.indexOf(b.name))
+    .map((stratum) => ({ ...stratum, name: STRATUM_NAMES[stratum.name] ?? stratum.name }));
+}
+
+/** How a queue's items were chosen. It gives verdicts away, so reviewers never see it. */
+export function describeStrategy(strategy: string, detectors: string[]): string {
+  const names = detectors.join(' and ');
+  const described: Partial<Record<string, string>> = {
+    stratified: `A sample stratified by ${names}`,
+    flagged: `Flagged by ${names}`,
+    disagreement: `Disagreements of ${names}`,
+    threshold: `Scores of ${names} near a threshold`,
+    instrumentation: `Incomplete records, and abstentions of ${names}`,
+  };
+  return described[strategy] ?? 'A random sample';
+}

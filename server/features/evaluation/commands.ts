@@ -1,0 +1,101 @@
+import { InvalidArgumentError } from 'commander';
+import { messageOf } from '../../core/errors.js';
+import type { Basis } from './evaluation.js';
+import {
+  checkRegression,
+  checkRequirement,
+  parseRequirement,
+  type Check,
+  type Requirement,
+} from './requirements.js';
+import { comparisonSummary, evaluationSummary } from './ci-summary.js';
+import { diffRules } from '../detection/versions.js';
+import { compare, evaluate } from './evaluate.js';
+import type { MeasureOptions } from './measure.js';
+import { EXIT, type Context } from '../../platform/cli/context.js';
+import { printedComparison, printedEvaluation } from './printed-figures.js';
+import { basisOption, withMeasureOptions } from './measure-options.js';
+import { note } from '../../platform/cli/output.js';
+import { readyVersion } from '../detection/ready-version.js';
+import { requireWritable, writeText } from '../../platform/cli/writing.js';
+
+function addRequirement(text: string, earlier: Requirement[] = []): Requirement[] {
+  try {
+    return [...earlier, parseRequirement(text)];
+  } catch (error) {
+    throw new InvalidArgumentError(`(${messageOf(error)})`);
+  }
+}
+
+function enforce(context: Context, checks: Check[], lead: string): void {
+  for (const { condition, finding } of checks.filter(({ met }) => !met)) {
+    note(`${lead} The condition “${condition}” fails: ${finding}.`);
+    context.fail(EXIT.failedCheck);
+  }
+}
+
+const SUMMARY = ['--summary <file>', 'append a Markdown summary, fit for a pull request'] as const;
+
+export function evaluationCommands(context: Context): void {
+  withMeasureOptions(context.program.command('evaluate'))
+    .description('measure a version against the labels')
+    .argument('<detector>')
+    .option(
+      '--require <condition>',
+      "exit 1 unless the interval's lower limit meets it: 'recall>=0.8'",
+      addRequirement,
+    )
+    .option(...SUMMARY)
+    .action(
+      async (reference: string, options: MeasureOptions & { require?: Requirement[]; summary?: string }) => {
+        const { basis = 'labelled', require = [], summary } = options;
+        if (summary) requireWritable(summary);
+        const scope = await context.scope();
+        const evaluation = await evaluate(scope, await readyVersion(scope, reference), options);
+        if (evaluation.population && !options.basis) {
+          note(
+            'Requirements and thresholds rest on the labelled set, which can flatter a detector. There is an estimate for all traffic: use it with --basis population.',
+          );
+        }
+        const checks = require.map((wanted) => checkRequirement(evaluation, basis, wanted));
+        enforce(context, checks, 'Requirement not met.');
+        if (summary) await writeText(summary, `${evaluationSummary(evaluation, checks, basis)}\n`, 'a');
+        await context.answer(evaluation, printedEvaluation(evaluation));
+      },
+    );
+
+  context.program
+    .command('compare')
+    .description('measure two versions against the same labels')
+    .argument('<a>')
+    .argument('<b>')
+    .addOption(basisOption('what the paired test rests on (default: population, if the draws allow it)'))
+    .option('--fail-on-regression', 'exit 1 if A significantly catches more or raises fewer false alarms')
+    .option(...SUMMARY)
+    .action(
+      async (
+        first: string,
+        second: string,
+        options: { basis?: Basis; failOnRegression?: boolean; summary?: string },
+      ) => {
+        const { failOnRegression, summary } = options;
+        if (summary) requireWritable(summary);
+        const scope = await context.scope();
+        const [a, b] = [await readyVersion(scope, first), await readyVersion(scope, second)];
+        const { comparison } = await compare(scope, a, b, options);
+        const checks = failOnRegression ? checkRegression(comparison) : [];
+        enforce(context, checks, 'Regression.');
+        if (failOnRegression && !comparison.b[comparison.basis]?.n) {
+          note('No label counts, so --fail-on-regression has nothing to go on.');
+        }
+        if (summary) {
+          await writeText(
+            summary,
+            `${comparisonSummary(comparison, checks, diffRules(a.source, b.source))}\n`,
+            'a',
+          );
+        }
+        await context.answer(comparison, printedComparison(comparison));
+      },
+    );
+}

@@ -1,0 +1,62 @@
+import type { Version } from '../../core/detector.js';
+import type { Scored } from './evaluation.js';
+import type { Example, ExampleGroup } from '../reports/report.js';
+import { isBroken, isFixed, isMistake, verdictOf } from './scored.js';
+import { excerpt, toWords } from '../../core/text.js';
+import { selectResults } from '../detection/queries/results.js';
+import { findRevision } from '../revisions/revisions.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { readPassage } from '../workshop/cases.js';
+
+/** For two versions, what the second fixed and broke; for one, its misses and false alarms. */
+export async function findExamples(
+  scope: Scope,
+  versions: Version[],
+  scored: Scored[],
+  limit: number,
+  threshold?: number,
+) {
+  const wrong = (label: string) => (row: Scored) => isMistake(row, 0, threshold) && row.label === label;
+  const picks =
+    versions.length > 1
+      ? { Fixed: isFixed, Broken: isBroken }
+      : { 'Missed failures': wrong('unsupported'), 'False alarms': wrong('supported') };
+  const groups: ExampleGroup[] = [];
+  for (const [title, pick] of Object.entries(picks) as [string, (row: Scored) => boolean][]) {
+    const rows = scored.filter(pick);
+    groups.push({
+      title,
+      total: rows.length,
+      items: await describe(scope, versions, rows.slice(0, limit), threshold),
+    });
+  }
+  return groups;
+}
+
+async function describe(
+  scope: Scope,
+  versions: Version[],
+  rows: Scored[],
+  threshold?: number,
+): Promise<Example[]> {
+  const examples: Example[] = [];
+  for (const row of rows) {
+    const { interaction, revision, label } = row;
+    const verdicts = versions.map((_, index) => verdictOf(row, index, threshold));
+    const example = { interaction, revision, label, verdicts };
+    const found = await findRevision(scope, interaction, revision);
+    if (found.erased) {
+      examples.push({ ...example, summary: 'This interaction has been erased.' });
+      continue;
+    }
+    // A result that the row lacks may have been stored since, and must not show in a frozen report.
+    const index = Math.max(0, verdicts.indexOf('unsupported'));
+    const id = row.results[index] && versions[index]?.id;
+    const result = id ? (await selectResults(scope.db, found.id, [id])).get(id) : undefined;
+    const { words } = readPassage(found.interaction.events, result ?? { findings: [], claims: [] });
+    const said = words ? `“${excerpt(words.quote, 200)}”` : 'The agent says nothing.';
+    const summary = row.reason ? `${said} Label’s reason: ${toWords(row.reason).toLowerCase()}.` : said;
+    examples.push({ ...example, summary, finding: result?.findings[0] });
+  }
+  return examples;
+}

@@ -1,0 +1,51 @@
+// How each kind of draw splits its frame, and how many items it takes from each part.
+import { UNDRAWN, type DRAWS } from '../draw.js';
+import type { Results } from '../sample.js';
+import { flags } from '../scored.js';
+import { allocate, PAIR_SHARES, STRATA, stratifier, stratumShares } from '../../../stats/design.js';
+import { decideClaim } from './units.js';
+
+type Judged = { results: Results };
+
+export interface Stratum<T> {
+  name: string;
+  /** In the order of the frame. */
+  members: T[];
+  /** How many of them, from the first, are drawn. */
+  drawn: number;
+}
+
+function pairOf(member: Judged): keyof typeof PAIR_SHARES {
+  if (flags(member, 0)) return flags(member, 1) ? 'both' : 'only_a';
+  return flags(member, 1) ? 'only_b' : 'neither';
+}
+
+/** `frame` is shuffled already. A stratified draw goes by who flags if its members have two results. */
+export function stratify<T extends Judged>(
+  strategy: (typeof DRAWS)[number],
+  frame: T[],
+  size: number,
+): Stratum<T>[] {
+  const only = (name: string, belongs: (member: T) => boolean) => [
+    { name, members: frame.filter(belongs), drawn: size },
+    { name: UNDRAWN, members: frame.filter((member) => !belongs(member)), drawn: 0 },
+  ];
+  const shared = (names: readonly string[], nameOf: (member: T) => string, shares: typeof stratumShares) => {
+    const groups = names.map((name) => ({
+      name,
+      members: frame.filter((member) => nameOf(member) === name),
+    }));
+    const sizes = groups.map(({ members }) => members.length);
+    const labels = allocate(sizes, shares(sizes), size);
+    return groups.map((group, index) => ({ ...group, drawn: labels[index] ?? 0 }));
+  };
+
+  if (strategy === 'random') return only('all', () => true);
+  if (strategy === 'flagged') return only('flag', (member) => flags(member, 0));
+  if (strategy === 'disagreement') return only('disagree', (member) => flags(member, 0) !== flags(member, 1));
+  if (frame[0]?.results.length === 2)
+    return shared(Object.keys(PAIR_SHARES), pairOf, () => Object.values(PAIR_SHARES));
+  const decided = (member: T) => decideClaim(member, { index: 0 });
+  const stratumOf = stratifier(frame.map(decided));
+  return shared(STRATA, (member) => stratumOf(decided(member)), stratumShares);
+}

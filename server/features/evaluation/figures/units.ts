@@ -1,0 +1,128 @@
+// A sample as weighted units: the labelled set, or the population that the draws stand for.
+import { shuffleKey } from '../draw.js';
+import type { LabelValue } from '../../../core/label.js';
+import type { Verdict } from '../../../core/result.js';
+import { drawTotal, type Results, type Sample, type Scored } from '../sample.js';
+import { verdictOf } from '../scored.js';
+import { inclusion } from '../../../stats/design.js';
+import type { Decision, Row, Weighted } from '../../../stats/sample.js';
+
+/** One interaction with a label that counts, or `count` alike ones without. */
+export interface Unit {
+  results: Results;
+  label: LabelValue | null;
+  /** Null: it had no chance of a label. */
+  weight: number | null;
+  count: number;
+  row?: Scored;
+}
+
+export function labelledUnits(rows: Scored[]): Unit[] {
+  return rows.map((row) => ({ results: row.results, label: row.label, weight: 1, count: 1, row }));
+}
+
+/** The rows as they stand without labels that were given with the verdict in view. */
+export function blindRows(rows: Scored[]): Scored[] {
+  return rows.flatMap((row) => (row.blind === null ? [] : [{ ...row, ...row.blind }]));
+}
+
+/** A stratum that is excluded or erased to its last member can never get a label, so it leaves the frame. */
+function liveStrata({ strata }: Sample['draws'][number]): Set<string> {
+  return new Set(
+    strata.filter(({ size, excluded, erased }) => excluded + erased < size).map(({ name }) => name),
+  );
+}
+
+export interface Population {
+  /** What the figures cover. Empty if no drawn label counts. */
+  units: Unit[];
+  /** The same, and what is left out until its draw has got further. */
+  framed: Unit[];
+}
+
+/**
+ * The population is the frames of the draws in which everything has had a chance of a label. So a queue just
+ * begun, or one of flags alone, takes no figure away. Without such a draw it is the frames of those that are
+ * begun, and some figures are undefined.
+ */
+export function populationOf(
+  sample: Sample,
+  uses: (draw: Sample['draws'][number]) => boolean = () => true,
+): Population {
+  const draws = sample.draws.flatMap((draw, index) =>
+    uses(draw) && drawTotal(draw, 'counted') > 0
+      ? [{ ...draw, index, key: shuffleKey(draw), live: liveStrata(draw) }]
+      : [],
+  );
+  const weightOf = (strata: (string | null)[]) => {
+    // Draws that share an order pick the same items first, so only the deepest adds a chance.
+    const chances = new Map<string, number>();
+    for (const { index, key, strata: all } of draws) {
+      const { counted = 0, size = 1 } = all.find(({ name }) => name === strata[index]) ?? {};
+      chances.set(key, Math.max(chances.get(key) ?? 0, counted / size));
+    }
+    const chance = inclusion([...chances.values()]);
+    return chance ? 1 / chance : null;
+  };
+  const members = [
+    ...sample.frame.map((cell) => ({ ...cell, label: null })),
+    ...blindRows(sample.rows).flatMap((row) => {
+      if (!row.drawn) return [];
+      const { strata, counted_in } = row.drawn;
+      const counted = draws.some(({ index }) => counted_in.includes(index));
+      return [{ strata, results: row.results, count: 1, label: counted ? row.label : null, row }];
+    }),
+  ].map((member) => ({ ...member, weight: weightOf(member.strata) }));
+
+  const within = (some: typeof draws) =>
+    members.filter(({ strata }) => some.some(({ index, live }) => live.has(strata[index] ?? '')));
+  const complete = draws.filter((draw) => within([draw]).every(({ weight }) => weight !== null));
+  const framed = within(draws);
+  return { units: complete.length ? within(complete) : framed, framed };
+}
+
+export const sizeOf = (units: readonly Unit[]): number => units.reduce((sum, { count }) => sum + count, 0);
+
+export function weighted({ label, weight, count }: Unit): Weighted {
+  return { label: label === 'insufficient_evidence' ? 'insufficient' : label, weight, count };
+}
+
+// A crash abstains and an overlooked claim passes, so that neither can raise recall.
+const DECISIONS: Record<Verdict, Decision> = {
+  unsupported: 'flag',
+  supported: 'pass',
+  no_claim: 'pass',
+  insufficient_evidence: 'abstain',
+  error: 'abstain',
+};
+
+/** Which version of the sample is measured, and at what threshold if not by its own verdicts. */
+export interface Reading {
+  index: number;
+  threshold?: number;
+}
+
+type Judged = Pick<Unit, 'results'>;
+
+export function decide(unit: Judged, { index, threshold }: Reading): Pick<Row, 'decision' | 'score'> {
+  return { decision: DECISIONS[verdictOf(unit, index, threshold)], score: unit.results[index]?.score ?? 0 };
+}
+
+/** For strata and rates, where an interaction without a claim is set apart. */
+export function decideClaim(unit: Judged, reading: Reading): Pick<Row, 'decision' | 'score'> {
+  const claimless = unit.results[reading.index]?.verdict === 'no_claim';
+  return claimless ? { decision: 'notEligible', score: 0 } : decide(unit, reading);
+}
+
+/** Units that the statistics cannot tell apart become one row. */
+export function toRows(units: readonly Unit[], reading: Reading, read = decide): Row[] {
+  const rows = new Map<string, Row>();
+  for (const unit of units) {
+    const { decision, score } = read(unit, reading);
+    const key = `${decision} ${score} ${unit.label} ${unit.weight}`;
+    const alike = rows.get(key);
+    if (alike) alike.count = (alike.count ?? 1) + unit.count;
+    else rows.set(key, { decision, score, ...weighted(unit) });
+  }
+  return [...rows.values()];
+}

@@ -1,0 +1,156 @@
+// Gathers everything that figures are computed from.
+import type { Version } from '../../core/detector.js';
+import { InputError } from '../../core/errors.js';
+import { versionName } from '../../core/names.js';
+import { reasonName } from '../../core/privacy.js';
+import { labelledSample, type DrawDesign, type Sample, type Scored } from './sample.js';
+import {
+  countDisagreements,
+  selectDrawnItems,
+  selectDraws,
+  type DrawnItem,
+  type StoredDraw,
+} from './queries/frames.js';
+import { selectLabelledSet } from '../labels/queries/in-force.js';
+import { selectUnjudged } from '../detection/queries/results.js';
+import { selectBlindLabels, selectCircumstances, selectOutcomes } from './queries/scored.js';
+import { selectTotals } from '../revisions/queries/totals.js';
+import { canRun, listVersions } from '../detection/versions.js';
+import { readFrames, setApart, type Frames, type Versions } from './frames.js';
+import { runOn, runUntilDone, type RunOptions } from '../detection/run.js';
+import type { Scope } from '../../platform/database/scope.js';
+
+/**
+ * The labels in force, the draws, and the versions' results on both. Missing results are computed. If `run` has a
+ * budget and it runs out, the sample says so in `unjudged`, and a later call goes on from there.
+ */
+export async function loadSample(scope: Scope, versions: Versions, run?: RunOptions): Promise<Sample> {
+  requireOneQuestion(versions);
+  const { db, project } = scope;
+  const [{ question, questionId }, second] = versions;
+  const all = await listVersions(scope);
+  const rows = await scoreLabels(scope, versions);
+  const named = versions.map((one) => ({ detector: versionName(one), created_at: writtenAt(one, all) }));
+  const sample = labelledSample(question, named, [...rows.values()]);
+
+  const draws = await selectDraws(db, questionId);
+  const frames = await readFrames(
+    scope,
+    versions,
+    draws.map(({ id }) => id),
+    run,
+  );
+  if ('unjudged' in frames) return { ...sample, unjudged: frames.unjudged };
+  const { interactions, erased } = await selectTotals(db, project.id);
+  sample.unframed = Math.max(0, interactions - erased - frames.unerased);
+  const unjudged = ({ id }: Version) => selectUnjudged(db, project.id, id);
+  if (second && versions.length === 2 && !(await runUntilDone(scope, versions, unjudged, run))) {
+    sample.disagreements = await countDisagreements(db, project.id, questionId, [versions[0].id, second.id]);
+  }
+  return draws.length ? { ...sample, ...(await weigh(scope, frames, draws, rows, all)) } : sample;
+}
+
+export function requireOneQuestion([first, ...others]: Versions): void {
+  const other = others.find(({ question }) => question !== first.question);
+  if (other)
+    throw new InputError(`${versionName(first)} and ${versionName(other)} answer different questions.`);
+}
+
+/** A rule that is run again on newer logic has learnt nothing since it was first added. */
+function writtenAt(version: Version, all: Version[]): string | null {
+  const first = all.findLast(({ name, hash }) => name === version.name && hash === version.hash) ?? version;
+  return first.number === 1 && first.name === first.kind ? null : first.createdAt.toISOString();
+}
+
+/** Each label in force with the versions' results on the revision that was labelled, by the interaction's key. */
+async function scoreLabels(scope: Scope, versions: Versions): Promise<Map<number, Scored>> {
+  const [{ db }, [{ questionId }]] = [scope, versions];
+  const labelled = await selectLabelledSet(db, questionId);
+  const circumstances = await selectCircumstances(db, questionId);
+  const swayed = [...circumstances.values()].filter(({ waiting }) => waiting.length);
+  const blind = await selectBlindLabels(
+    db,
+    questionId,
+    swayed.map(({ interaction_id }) => interaction_id),
+  );
+
+  const ids = [...new Set([...labelled, ...blind.values()].map(({ revision_id }) => revision_id))];
+  const outcomes: Awaited<ReturnType<typeof selectOutcomes>>[] = [];
+  for (const version of versions) {
+    const stored = await selectOutcomes(db, version.id, ids);
+    const missing = canRun(version) ? ids.filter((id) => !stored.has(id)) : [];
+    await runOn(scope, version, missing);
+    outcomes.push(missing.length ? await selectOutcomes(db, version.id, ids) : stored);
+  }
+  const resultsOn = (revisionId: number) => outcomes.map((byRevision) => byRevision.get(revisionId) ?? null);
+
+  const rows = new Map<number, Scored>();
+  for (const { revision_id, ...inForce } of labelled) {
+    const about = circumstances.get(revision_id);
+    // Its label was undone a moment ago.
+    if (!about) continue;
+    const { interaction_id, tools, first_labelled_at, waiting } = about;
+    const row: Scored = {
+      ...inForce,
+      reason: reasonName(inForce.reason),
+      results: resultsOn(revision_id),
+      tools,
+      first_labelled_at: first_labelled_at.toISOString(),
+    };
+    if (row.label_ids.some((id) => waiting.includes(id))) {
+      const left = blind.get(interaction_id);
+      row.blind = left
+        ? { label: left.label, reason: reasonName(left.reason), results: resultsOn(left.revision_id) }
+        : null;
+    }
+    rows.set(interaction_id, row);
+  }
+  return rows;
+}
+
+/** Finds the labels that each draw counts, marks their rows, and returns the design and the rest of the frames. */
+async function weigh(
+  scope: Scope,
+  frames: Frames,
+  draws: StoredDraw[],
+  rows: Map<number, Scored>,
+  all: Version[],
+): Promise<Pick<Sample, 'draws' | 'frame'>> {
+  const items = await selectDrawnItems(scope.db, frames.framing.questionId);
+  const countedIn = new Map<number, number[]>();
+  const designs = draws.map(
+    ({ id, version_id, against_id, sizes, created_at, ...draw }, index): DrawDesign => {
+      const strata = Object.entries(sizes).map(([name, size]) => {
+        const drawn = items.filter(({ draw_id, stratum }) => draw_id === id && stratum === name);
+        const { counted, ...rest } = countPrefix(drawn, rows);
+        for (const key of counted) countedIn.set(key, [...(countedIn.get(key) ?? []), index]);
+        return { name, size, drawn: drawn.length, counted: counted.length, ...rest };
+      });
+      const routers = [version_id, against_id].flatMap((router) => all.filter((one) => one.id === router));
+      return { ...draw, detectors: routers.map(versionName), created_at: created_at.toISOString(), strata };
+    },
+  );
+
+  const { places, cells } = await setApart(scope, frames, [...countedIn.keys()]);
+  for (const [key, counted_in] of countedIn) {
+    (rows.get(key) as Scored).drawn = { strata: places.get(key)?.strata ?? [], counted_in };
+  }
+  return { draws: designs, frame: cells };
+}
+
+/** Only the unbroken labelled start of a stratum's order counts: what reviewers skip is seldom a random part. */
+function countPrefix(items: DrawnItem[], rows: Map<number, Scored>) {
+  const tally = { counted: [] as number[], held_back: 0, excluded: 0, erased: 0 };
+  let broken = false;
+  for (const { interaction_id, labelled, excluded, erased } of items) {
+    const row = rows.get(interaction_id);
+    const usable = labelled && row && row.blind !== null ? (row.blind ?? row) : undefined;
+    if (excluded) tally.excluded++;
+    // An erased interaction keeps its label and its verdicts, but a later version can give it none.
+    else if (erased && !usable?.results.every(Boolean)) tally.erased++;
+    else if (!usable) broken = true;
+    else if (broken) tally.held_back++;
+    else tally.counted.push(interaction_id);
+  }
+  return tally;
+}

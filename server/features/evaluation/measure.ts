@@ -1,0 +1,105 @@
+// From a sample to figures. Pure, so that what a report holds is enough to get its figures again.
+import { DEFAULT_MISS_COST, detailBasisOf, type Basis, type Evaluation } from './evaluation.js';
+import { type Sample, type Scored } from './sample.js';
+import { unreachable, type Row } from '../../stats/sample.js';
+import { bestF1, certifyPrecision, labelsToCertify, leastCost } from '../../stats/thresholds.js';
+import { blockOf, summarise } from './figures/block.js';
+import { breakdownsOf, claimExtractionOf } from './figures/breakdowns.js';
+import { nextStep } from './figures/next-step.js';
+import { blindRows, labelledUnits, populationOf, sizeOf, toRows, type Reading } from './figures/units.js';
+
+export interface MeasureOptions {
+  /** Flags by score, in place of the version's own verdicts. */
+  threshold?: number;
+  minPrecision?: number;
+  /** What a miss costs, in false alarms. */
+  missCost?: number;
+  /** What the suggested thresholds rest on. */
+  basis?: Basis;
+}
+
+/** Measures the sample's version at `index`. */
+export function measure(sample: Sample, index: number, options: MeasureOptions = {}): Evaluation {
+  const { threshold, minPrecision, missCost = DEFAULT_MISS_COST, basis = 'labelled' } = options;
+  const { rows, question, versions, draws } = sample;
+  const { detector = '', created_at: written = null } = versions[index] ?? {};
+  const reading = { index, threshold };
+  const [labelled, { units }] = [labelledUnits(rows), populationOf(sample)];
+  const population = units.length ? blockOf(units, reading, 'population') : null;
+  const detailBasis = detailBasisOf([{ population }]);
+  const detailed = detailBasis === 'population' ? units : labelled;
+
+  const tuning = toRows(basis === 'population' ? units : labelled, reading);
+  const blind = basis === 'population' ? tuning : toRows(labelledUnits(blindRows(rows)), reading);
+  const having = (test: (row: Scored) => unknown) => rows.filter(test).length;
+  const framed = sample.frame.reduce(
+    (sum, { count }) => sum + count,
+    having(({ drawn }) => drawn),
+  );
+  const leftOut = sample.unframed + framed - sizeOf(units);
+  const inSample = having((row) => isInSample(row, written));
+
+  return {
+    detector,
+    question,
+    threshold: threshold ?? null,
+    labelled: blockOf(labelled, reading, 'labelled'),
+    population,
+    thresholds: {
+      basis,
+      best_f1: bestF1(tuning)?.threshold ?? null,
+      min_cost: leastCost(tuning, { falseFlag: 1, miss: missCost })?.threshold ?? null,
+      miss_cost: missCost,
+      ...certify(blind, minPrecision, basis),
+    },
+    labels: {
+      person: having(({ source }) => source === 'person'),
+      model: having(({ source }) => source === 'model'),
+      disputed: having(({ disputed }) => disputed),
+      stale: having(({ stale }) => stale),
+      uncovered: having(({ results }) => !results[index]),
+      in_sample: inSample,
+      awaiting_blind: having((row) => row.blind !== undefined),
+    },
+    since: written && inSample ? since(sample, reading, written) : null,
+    sampling: { interactions: sizeOf(units), left_out: leftOut, unjudged: sample.unjudged, draws },
+    claim_extraction: claimExtractionOf(detailed, index, detailBasis),
+    breakdowns: breakdownsOf(detailed, reading, detailBasis),
+    next: sample.unjudged ? null : nextStep(sample, units, population, reading, leftOut),
+  };
+}
+
+/** Times are ISO strings in UTC, which sort as text. */
+function isInSample({ first_labelled_at: labelled }: Scored, written: string | null): boolean {
+  return labelled !== undefined && written !== null && labelled < written;
+}
+
+function since(sample: Sample, reading: Reading, written: string): Evaluation['since'] {
+  const fresh = labelledUnits(sample.rows.filter((row) => !isInSample(row, written)));
+  const { units } = populationOf(sample, ({ created_at }) => created_at >= written);
+  return {
+    labelled: summarise(toRows(fresh, reading), 'labelled'),
+    population: units.length ? summarise(toRows(units, reading), 'population') : null,
+  };
+}
+
+function certify(
+  rows: Row[],
+  target: number | undefined,
+  basis: Basis,
+): Pick<Evaluation['thresholds'], 'min_precision' | 'certification'> {
+  if (target === undefined) return { min_precision: null, certification: null };
+  const { certified } = certifyPrecision(rows, target);
+  const incomplete = unreachable(rows) || (basis === 'population' && !rows.length);
+  const more = certified || incomplete ? null : labelsToCertify(rows, target);
+  const refusal = incomplete ? 'incomplete_sample' : more ? 'too_few_labels' : 'too_imprecise';
+  return {
+    min_precision: certified?.threshold ?? null,
+    certification: {
+      target,
+      outcome: certified ? 'certified' : refusal,
+      recall: certified?.recall ?? null,
+      more_labels: more,
+    },
+  };
+}

@@ -1,0 +1,79 @@
+// Figures as the commands print them.
+import { describeCertification, describeGap, describeNext, differenceRows } from './advice.js';
+import type { Comparison, Evaluation } from './evaluation.js';
+import { LABELS } from '../../core/label.js';
+import { VERDICTS } from '../../core/result.js';
+import { count } from '../../core/text.js';
+import {
+  BASIS_NAMES,
+  cellText,
+  describeComparison,
+  describeEvaluation,
+  describeLabels,
+  describeP,
+  figureRows,
+} from './wording.js';
+import { columns } from '../../platform/cli/output.js';
+
+const paragraphs = (...all: (string | null | false)[][]) =>
+  all
+    .map((lines) => lines.filter(Boolean).join('\n'))
+    .filter(Boolean)
+    .join('\n\n');
+
+function figures(evaluations: Evaluation[]): string {
+  return columns([
+    ['Figure (95% interval)', ...evaluations.map(({ detector }) => detector)],
+    ...figureRows(evaluations).map(({ name, values }) => [name, ...values.map(cellText)]),
+  ]);
+}
+
+export function printedEvaluation(evaluation: Evaluation): string {
+  const { basis, best_f1, min_cost, miss_cost } = evaluation.thresholds;
+  const { table } = evaluation.labelled;
+  const next = describeNext(evaluation);
+  return paragraphs(
+    [describeEvaluation(evaluation), describeGap(evaluation)],
+    [figures([evaluation])],
+    [
+      columns([
+        ['verdict \\ label', ...LABELS],
+        ...VERDICTS.map((verdict) => [verdict, ...LABELS.map((label) => table[verdict][label])]),
+      ]),
+    ],
+    [
+      best_f1 !== null &&
+        `Thresholds, tuned on these labels (${BASIS_NAMES[basis]}): ${best_f1} for the best F1, ${min_cost} for the least cost when a miss costs ${count(miss_cost, 'false alarm')}.`,
+      describeCertification(evaluation),
+    ],
+    describeLabels(evaluation),
+    [next && `Next: ${next}`, queueCommand(evaluation)],
+  );
+}
+
+function queueCommand({ next, detector }: Evaluation): string | false {
+  return (
+    next?.action === 'draw' &&
+    `  saydo queues create NAME --strategy ${next.strategy} --detector ${detector} --size ${next.size} --frame ${next.frame}`
+  );
+}
+
+export function printedComparison(comparison: Comparison): string {
+  const { a, b, fixed, broken, p_value, basis } = comparison;
+  return paragraphs(
+    [describeComparison(comparison)],
+    [figures([a, b])],
+    [
+      columns([
+        [`Differences, ${BASIS_NAMES[basis]}`],
+        ...differenceRows(comparison).map(({ name, cell }) => [name, cellText(cell)]),
+      ]),
+    ],
+    [
+      `Fixed: ${fixed.join(', ') || 'none'}`,
+      `Broken: ${broken.join(', ') || 'none'}`,
+      p_value !== null && `Exact McNemar test: ${describeP(p_value)}`,
+    ],
+    [...new Set([a, b].flatMap(describeLabels))],
+  );
+}

@@ -1,0 +1,92 @@
+// A frame can hold every interaction, and seldom changes, so it is counted once.
+import { sql } from 'kysely';
+import type { Results, Sample } from '../sample.js';
+import { familyIds } from '../../revisions/queries/aliases.js';
+import { anyId } from '../../../platform/database/any-id.js';
+import type { Db } from '../../../platform/database/database.js';
+
+export interface FrameSummary {
+  /** The framed interactions, in groups that no figure can tell apart. */
+  cells: Sample['frame'];
+  /** How many of them have their content. */
+  unerased: number;
+}
+
+/** The draws of one question, and the versions whose results are wanted. */
+export interface Framing {
+  questionId: number;
+  drawIds: number[];
+  versionIds: number[];
+}
+
+/** A table `framed`: each interaction in a frame, with its stratum in each draw and the results on its newest framed revision. */
+function framed({ drawIds, versionIds }: Framing, among?: number[]) {
+  const strata = drawIds.map((id) => sql`min(m.stratum) filter (where m.draw_id = ${sql.lit(id)})`);
+  const results = versionIds.map((_, at) => sql.id(`x${at}`));
+  // Rounding first keeps a score such as 0.29, which is just below 29 hundredths, at its own threshold.
+  const scores = results.map(
+    (x) => sql`(round(${x}.score * 100) - (round(${x}.score * 100) / 100 > ${x}.score)::int) / 100`,
+  );
+  const joins = results.map(
+    (x, at) =>
+      sql`left join results ${x} on ${x}.version_id = ${versionIds[at]} and ${x}.revision_id = members.revision_id`,
+  );
+  return sql`(
+    select interaction_id, erased, strata,
+      array[${sql.join(results.map((x) => sql`${x}.verdict`))}] as verdicts, array[${sql.join(scores)}] as scores
+    from (
+      select coalesce(i.merged_into, i.id) as interaction_id, max(r.id) as revision_id,
+        bool_and(i.erased_at is not null) as erased, array[${sql.join(strata)}] as strata
+      from draw_members m join revisions r on r.id = m.revision_id join interactions i on i.id = r.interaction_id
+      where m.draw_id = ${anyId(drawIds)} ${among ? sql`and i.id in ${familyIds(among)}` : sql``}
+      group by 1
+    ) members ${sql.join(joins, sql` `)}
+  ) framed`;
+}
+
+type Row = Pick<Sample['frame'][number], 'strata'> & {
+  verdicts: (NonNullable<Results[number]>['verdict'] | null)[];
+  scores: number[];
+};
+
+function placeOf({ strata, verdicts, scores }: Row) {
+  return { strata, results: verdicts.map((verdict, at) => verdict && { score: scores[at] ?? 0, verdict }) };
+}
+
+/** Reads every frame. */
+export async function countFrames(db: Db, framing: Framing): Promise<FrameSummary> {
+  const { rows } = await sql<Row & { count: number; unerased: number }>`
+    select strata, verdicts, scores, count(*) as count, count(*) filter (where not erased) as unerased
+    from ${framed(framing)} group by 1, 2, 3 order by 1, 2, 3`.execute(db);
+  return {
+    cells: rows.map((row) => ({ ...placeOf(row), count: row.count })),
+    unerased: rows.reduce((sum, { unerased }) => sum + unerased, 0),
+  };
+}
+
+/** The cell that each of these interactions is counted in, by its key. */
+export async function selectPlaces(db: Db, framing: Framing, interactionIds: number[]) {
+  const { rows } = await sql<
+    Row & { interaction_id: number }
+  >`select * from ${framed(framing, interactionIds)}`.execute(db);
+  return new Map(rows.map((row) => [row.interaction_id, placeOf(row)]));
+}
+
+/** Nothing, unless it was stored with this very stamp. */
+export async function selectFrameSummary(db: Db, { questionId, versionIds }: Framing, stamp: string) {
+  const { rows } = await sql<{ summary: FrameSummary }>`select summary from frame_summaries
+    where question_id = ${questionId} and versions = ${versionIds}::int[] and stamp = ${stamp}`.execute(db);
+  return rows[0]?.summary;
+}
+
+export async function upsertFrameSummary(
+  db: Db,
+  { questionId, versionIds }: Framing,
+  stamp: string,
+  summary: FrameSummary,
+) {
+  await sql`insert into frame_summaries values (${questionId}, ${versionIds}::int[], ${stamp}, ${JSON.stringify(summary)}::text::json)
+    on conflict (question_id, versions) do update set stamp = excluded.stamp, summary = excluded.summary`.execute(
+    db,
+  );
+}

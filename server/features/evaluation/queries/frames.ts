@@ -1,0 +1,109 @@
+// Reads stored draws back, for weighting their labels.
+import { sql } from 'kysely';
+import { anyId } from '../../../platform/database/any-id.js';
+import type { Db } from '../../../platform/database/database.js';
+import { queueableRevisions } from '../../revisions/queries/revisions.js';
+import { unswayed } from './scored.js';
+
+export interface StoredDraw {
+  id: number;
+  queue: string;
+  strategy: string;
+  version_id: number | null;
+  against_id: number | null;
+  seed: number;
+  created_at: Date;
+  closed: boolean;
+  /** By stratum. */
+  sizes: Record<string, number>;
+}
+
+/** Oldest first. */
+export async function selectDraws(db: Db, questionId: number): Promise<StoredDraw[]> {
+  // A stratum's last position is its size.
+  const lastFirst = sql`order by stratum desc, position desc limit 1`;
+  const { rows } = await sql<StoredDraw>`
+    select d.id, q.name as queue, q.strategy, q.version_id, q.against_id, d.seed, d.created_at,
+      q.closed_at is not null as closed,
+      (with recursive strata as (
+        (select stratum, position from draw_members where draw_id = d.id ${lastFirst})
+        union all
+        select next.* from strata, lateral (
+          select stratum, position from draw_members where draw_id = d.id and stratum < strata.stratum ${lastFirst}) next
+      ) select json_object_agg(stratum, position order by stratum) from strata) as sizes
+    from draws d join queues q on q.id = d.queue_id
+    where q.question_id = ${questionId}
+    order by d.id`.execute(db);
+  return rows;
+}
+
+export interface DrawnItem {
+  draw_id: number;
+  stratum: string;
+  interaction_id: number;
+  /** The drawn revision has a label that may enter an estimate. */
+  labelled: boolean;
+  excluded: boolean;
+  erased: boolean;
+}
+
+/** What the question's draws put into their queues, each stratum in its shuffled order. */
+export async function selectDrawnItems(db: Db, questionId: number): Promise<DrawnItem[]> {
+  const { rows } = await sql<DrawnItem>`
+    select m.draw_id, m.stratum, coalesce(i.merged_into, i.id) as interaction_id,
+      i.erased_at is not null as erased,
+      exists (select from exclusions where question_id = q.question_id and revision_id = r.id) as excluded,
+      exists (select from labels l
+        where l.revision_id = r.id and l.question_id + 0 = q.question_id and ${unswayed}
+          and not exists (select from retractions where label_id = l.id)) as labelled
+    from queues q
+    join draws d on d.queue_id = q.id
+    join queue_items item on item.queue_id = q.id and not item.known
+    -- Asked as a join, Postgres may read a whole frame for the sake of its order.
+    cross join lateral (select * from draw_members where draw_id = d.id and revision_id = item.revision_id offset 0) m
+    join revisions r on r.id = m.revision_id
+    join interactions i on i.id = r.interaction_id
+    where q.question_id = ${questionId}
+    order by m.draw_id, m.stratum, m.position`.execute(db);
+  return rows;
+}
+
+/** The framed revisions that the version could judge and has not. */
+export async function selectUnjudgedFrame(db: Db, drawIds: number[], versionId: number): Promise<number[]> {
+  const { rows } = await sql<{ id: number }>`
+    select r.id from revisions r
+    where r.document <> '' and r.id in (
+      select revision_id from draw_members where draw_id = ${anyId(drawIds)}
+      except select revision_id from results where version_id = ${versionId})
+    order by r.id`.execute(db);
+  return rows.map(({ id }) => id);
+}
+
+/** Whether one of these draws framed the interaction `i`, or one that has since been merged into it. */
+export function inFrame(drawIds: number[]) {
+  const framedAs = (id: string) => sql`exists (select from revisions framed
+    join draw_members m on m.revision_id = framed.id
+    where framed.interaction_id = ${sql.ref(id)} and m.draw_id = ${anyId(drawIds)})`;
+  return sql<boolean>`(${framedAs('i.id')}
+    or exists (select from interactions alias where alias.merged_into = i.id and ${framedAs('alias.id')}))`;
+}
+
+/** Whether the revision `r` has a label on the question. */
+export function isLabelled(questionId: number) {
+  return sql<boolean>`exists (select from labels l
+    where l.revision_id = r.id and l.question_id + 0 = ${questionId}
+      and not exists (select from retractions where label_id = l.id))`;
+}
+
+/** Of what a queue could hold, the interactions that only one of two versions flags. */
+export function countDisagreements(db: Db, projectId: number, questionId: number, [a, b]: [number, number]) {
+  const flags = (versionId: number) => sql`exists (select from results
+    where version_id = ${versionId} and revision_id = r.id and verdict = 'unsupported')`;
+  return queueableRevisions(db, projectId)
+    .select([
+      db.fn.countAll<number>().as('total'),
+      sql<number>`count(*) filter (where not ${isLabelled(questionId)})`.as('unlabelled'),
+    ])
+    .where(sql<boolean>`${flags(a)} <> ${flags(b)}`)
+    .executeTakeFirstOrThrow();
+}

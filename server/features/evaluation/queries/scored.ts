@@ -1,0 +1,70 @@
+// What measuring needs to know of the labelled set, beyond the labels in force.
+import { sql } from 'kysely';
+import type { Result } from '../../../core/result.js';
+import type { Results } from '../sample.js';
+import { familyIds, labelsWithAliases } from '../../revisions/queries/aliases.js';
+import { anyId } from '../../../platform/database/any-id.js';
+import type { Db } from '../../../platform/database/database.js';
+import { labelsInForce, type InForce } from '../../labels/queries/in-force.js';
+
+/**
+ * Whether the label `l` may enter an estimate. Corrections made with the verdict in view only ever favour the
+ * detector, so such a label waits until a person has labelled the same revision blind.
+ */
+export const unswayed = sql<boolean>`(not l.verdict_shown or exists (
+  select from labels blind
+  where blind.revision_id = l.revision_id and blind.question_id + 0 = l.question_id and blind.id > l.id
+    and blind.source = 'person' and not blind.verdict_shown
+    and not exists (select from retractions where label_id = blind.id)))`;
+
+interface Circumstances {
+  revision_id: number;
+  /** For an alias, that of the interaction that it was merged into. */
+  interaction_id: number;
+  tools: string[];
+  first_labelled_at: Date;
+  /** The interaction's labels that wait for a blind one. */
+  waiting: number[];
+}
+
+/** For each revision that has a label, by its id. */
+export async function selectCircumstances(db: Db, questionId: number): Promise<Map<number, Circumstances>> {
+  const { rows } = await sql<Circumstances>`
+    select r.id as revision_id, given.interaction_id, r.tools, first_labelled_at, waiting
+    from (
+      select coalesce(alias.merged_into, l.interaction_id) as interaction_id, array_agg(distinct revision_id) as revisions,
+        min(least(labelled_at, recorded_at)) as first_labelled_at,
+        coalesce(json_agg(l.id) filter (where not ${unswayed}), '[]') as waiting
+      from ${labelsWithAliases}
+      where question_id = ${questionId} and not exists (select from retractions where label_id = l.id)
+      group by 1
+    ) given, unnest(revisions) revision_id join revisions r on r.id = revision_id`.execute(db);
+  return new Map(rows.map((row) => [row.revision_id, row]));
+}
+
+/** What would be in force on these interactions without the labels that wait for a blind one. By interaction. */
+export async function selectBlindLabels(db: Db, questionId: number, interactionIds: number[]) {
+  if (!interactionIds.length) return new Map<number, InForce>();
+  // The name hides the table, so that the one rule for what is in force reads these labels only.
+  const { rows } = await sql<InForce>`
+    with labels as (select * from labels l where interaction_id in ${familyIds(interactionIds)} and ${unswayed})
+    select * from ${labelsInForce(questionId)}`.execute(db);
+  return new Map(rows.map((row) => [row.interaction_id, row]));
+}
+
+/** Verdicts and scores by revision id, and for a flag the reason of its first finding. By default, all. */
+export async function selectOutcomes(db: Db, versionId: number, revisionIds?: number[]) {
+  const rows = await db
+    .selectFrom('results')
+    .select(['revision_id', 'verdict', 'score'])
+    .select(sql<string | null>`case when verdict = 'unsupported' then detail end`.as('detail'))
+    .where('version_id', '=', versionId)
+    .$if(revisionIds !== undefined, (all) => all.where('revision_id', '=', anyId(revisionIds ?? [])))
+    .execute();
+  return new Map(
+    rows.map(({ revision_id, detail, ...outcome }): [number, Results[number]] => {
+      const reason = detail && (JSON.parse(detail) as Pick<Result, 'findings'>).findings[0]?.reason;
+      return [revision_id, reason ? { ...outcome, reason } : outcome];
+    }),
+  );
+}

@@ -1,0 +1,67 @@
+// The conditions that a CI job holds a version to.
+import type { Basis, Comparison, Evaluation, Figure } from './evaluation.js';
+import { InputError } from '../../core/errors.js';
+import { describeInterval, favoured, percent } from './wording.js';
+
+export interface Requirement {
+  figure: 'precision' | 'recall' | 'f1';
+  operator: '>' | '>=';
+  floor: number;
+}
+
+export interface Check {
+  condition: string;
+  met: boolean;
+  /** What was found, as the rest of a sentence. */
+  finding: string;
+}
+
+export function parseRequirement(text: string): Requirement {
+  const [, figure, operator, floor] =
+    /^\s*(precision|recall|f1)\s*(>=?)\s*(\d*\.?\d+)\s*$/.exec(text.toLowerCase()) ?? [];
+  if (!figure || Number(floor) > 1) {
+    throw new InputError(
+      "write it like 'recall>=0.8', in quotes: precision, recall or f1, and a share from 0 to 1",
+    );
+  }
+  return { figure, operator, floor: Number(floor) } as Requirement;
+}
+
+const NO_POPULATION: Figure = { value: null, reason: 'no drawn label counts yet, so there is no population' };
+
+/** Tests the interval's lower limit, so that a lucky sample does not pass. */
+export function checkRequirement(evaluation: Evaluation, basis: Basis, wanted: Requirement): Check {
+  const { figure, operator, floor } = wanted;
+  const condition = `${figure} ${operator} ${floor}`;
+  const measured = evaluation[basis]?.[figure] ?? NO_POPULATION;
+  if (measured.value === null) {
+    return { condition, met: false, finding: `${figure} is undefined: ${measured.reason}` };
+  }
+  const meets = (share: number) => (operator === '>' ? share > floor : share >= floor);
+  const met = meets(measured.low);
+  const limit = `${met ? 'and at least' : 'but may be as low as'} ${percent(measured.low)}`;
+  const advice = !met && meets(measured.value) ? '; more labels would narrow the interval' : '';
+  return { condition, met, finding: `${figure} is ${percent(measured.value)}, ${limit}${advice}` };
+}
+
+/** One check for each paired share. It fails only on significant evidence against B. */
+export function checkRegression(comparison: Comparison): Check[] {
+  const { catches, quieter } = favoured(comparison);
+  const { detector } = comparison.b;
+  const finding = (share: Figure, what: string) =>
+    share.value === null
+      ? share.reason
+      : `of the ${what}, ${detector} has ${percent(share.value)} (${describeInterval(share)})`;
+  return [
+    {
+      condition: 'no significant loss in failures caught',
+      met: catches !== 'a',
+      finding: finding(comparison.caught_share, 'failures that only one version flags'),
+    },
+    {
+      condition: 'no significant rise in false alarms',
+      met: quieter !== 'a',
+      finding: finding(comparison.false_flag_share, 'false alarms that only one version raises'),
+    },
+  ];
+}

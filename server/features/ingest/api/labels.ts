@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { withBody } from '../../../platform/http/bodies.js';
+import { importSummarySchema } from '../import-summary.js';
+import { exportedLabelSchema, labelDefaultsSchema, labelRecordSchema } from '../../../core/label.js';
+import { DEFAULT_QUESTION } from '../../../core/names.js';
+import { importLabels } from '../import-labels.js';
+import { exportLabels } from '../../labels/labels.js';
+import { route } from '../../../platform/http/api-route.js';
+
+export const labelRoutes = [
+  route({
+    id: 'listLabels',
+    method: 'get',
+    need: 'read',
+    path: '/labels',
+    summary: 'Every label of a question ever given, oldest first.',
+    input: z.object({ question: z.string().default(DEFAULT_QUESTION) }),
+    reply: z.array(exportedLabelSchema),
+    handle: (scope, { question }) => exportLabels(scope, question),
+  }),
+  route({
+    id: 'importLabels',
+    method: 'post',
+    need: 'manage',
+    path: '/labels',
+    summary: 'Import labels. The parameters apply to rows that lack these columns.',
+    input: labelDefaultsSchema,
+    body: {
+      'application/json': z.array(labelRecordSchema.partial().required({ interaction: true, label: true })),
+      'application/x-ndjson': z.string(),
+      'text/csv': z.string(),
+    },
+    reply: importSummarySchema,
+    handle: (scope, defaults, request) =>
+      withBody(request, async (upload) => (await importLabels(scope, upload, defaults)).summary),
+  }),
+];

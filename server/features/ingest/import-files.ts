@@ -1,0 +1,28 @@
+import { describeImport } from '../evaluation/wording.js';
+import { addSummary, emptySummary, type Imported, type Upload } from './imports.js';
+import { EXIT, type Context } from '../../platform/cli/context.js';
+import { note, noteRejections, progress } from '../../platform/cli/output.js';
+
+/** Imports the files in turn, and answers with their sum. */
+export async function importFiles(
+  context: Context,
+  files: Upload[],
+  load: (file: Upload) => Promise<Imported>,
+) {
+  const total = emptySummary();
+  const report = progress();
+  for (const file of files) {
+    const { summary, notice } = await load({
+      ...file,
+      onProgress: (sofar) =>
+        report(`${file.name}: ${describeImport({ ...sofar, rejected: sofar.rejected.length })} so far`),
+    });
+    addSummary(total, summary);
+    if (notice) note(`${file.name}: ${notice}`);
+    if (file !== files.at(-1))
+      report(`${describeImport({ ...total, rejected: total.rejected.length })} so far`);
+  }
+  noteRejections(total.rejected);
+  if (total.rejected.length) context.fail(EXIT.badInput);
+  await context.answer(total, `${describeImport({ ...total, rejected: total.rejected.length })}.`);
+}

@@ -1,0 +1,64 @@
+import { peek } from '../../importers/bytes.js';
+import { readInteractions, recognise } from '../../importers/index.js';
+import { mapLocated } from '../../importers/json-values.js';
+import { otlp } from '../../importers/otlp/file.js';
+import { runImport, type Imported, type Upload } from './imports.js';
+import { findRevision } from '../revisions/revisions.js';
+import { maskerOf } from '../privacy/masking.js';
+import { runOnArrivals } from '../detection/run.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { prepare, storeInteractions, type Incoming, type Stored } from './store-interactions.js';
+import { importSpans } from './telemetry/import-spans.js';
+
+const SETTLED_AT_ONCE = 100;
+/** So that an import shows verdicts at once. Judging costs more than storing, so the rest is left to the workers. */
+const JUDGED_AT_ONCE = 1000;
+
+export async function importInteractions(scope: Scope, upload: Upload): Promise<Imported> {
+  // Only the start is unpacked here, so that progress is still counted in the bytes of the file.
+  const [start, bytes] = await peek(upload.bytes, 16_384);
+  const { format } = await recognise([start]);
+  return (format === otlp ? importSpans : importRecords)(scope, { ...upload, bytes });
+}
+
+async function importRecords(scope: Scope, upload: Upload): Promise<Imported> {
+  const masker = await maskerOf(scope);
+  let arrivals: Stored['arrivals'] = [];
+  let judged = 0;
+
+  // Content that an earlier revision had is a real return only if the file ends on it. By id, that revision.
+  const returns = new Map<string, number>();
+
+  async function store(inner: Scope, records: Incoming[], replays?: typeof returns) {
+    const stored = await storeInteractions(inner, records, replays);
+    arrivals = stored.arrivals.slice(0, JUDGED_AT_ONCE - judged);
+    judged += arrivals.length;
+    return stored.changes;
+  }
+
+  async function settle(inner: Scope): Promise<number> {
+    const records: Incoming[] = [];
+    for (const [id, number] of returns) {
+      returns.delete(id);
+      const { interaction } = await findRevision(inner, id, number);
+      if (records.push({ interaction }) === SETTLED_AT_ONCE) break;
+    }
+    return (await store(inner, records)).filter((change) => change === 'updated').length;
+  }
+
+  return runImport(scope, upload, {
+    kind: 'interactions',
+    async *read(bytes) {
+      for await (const item of readInteractions(bytes)) {
+        yield mapLocated(item, ({ interaction, revision }): Incoming => ({
+          interaction,
+          revision,
+          prepared: prepare(interaction, masker),
+        }));
+      }
+    },
+    store: (inner, records) => store(inner, records, returns),
+    postponed: { any: () => returns.size > 0, settle },
+    afterCommit: () => runOnArrivals(scope, arrivals),
+  });
+}

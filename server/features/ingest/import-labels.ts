@@ -1,0 +1,221 @@
+import { toKeyword } from '../../importers/cells.js';
+import { readLabels, type Losses } from '../../importers/labels.js';
+import { InputError } from '../../core/errors.js';
+import type { Question } from '../../core/guideline.js';
+import type { LabelDefaults, LabelRow } from '../../core/label.js';
+import { DEFAULT_QUESTION, LOCAL_REVIEWER } from '../../core/names.js';
+import { reasonName } from '../../core/privacy.js';
+import { count, excerpt, storable } from '../../core/text.js';
+import {
+  insertLabels,
+  insertRetractions,
+  selectLabels,
+  type NewLabel,
+  type StoredLabel,
+} from '../labels/queries/labels.js';
+import { selectQuestions } from '../detection/queries/questions.js';
+import { ensureReviewers, localName } from '../accounts/queries/reviewers.js';
+import { selectInteractions } from '../revisions/queries/revisions.js';
+import { bindRevisions, type BoundRevision } from '../revisions/resolve-revision.js';
+import { runImport, type Change, type Imported, type Upload } from './imports.js';
+import { answerOf, Repeats, voiceOf, type Stated } from '../labels/repeats.js';
+import { markedEvents, nextLabelTime, standing } from '../labels/labels.js';
+import { noteMasker } from '../privacy/masking.js';
+import { pickQuestion } from '../detection/questions.js';
+import type { Scope } from '../../platform/database/scope.js';
+
+interface Bound {
+  row: Stated;
+  revision: BoundRevision;
+  question: Question;
+}
+
+export async function importLabels(
+  scope: Scope,
+  upload: Upload,
+  defaults: LabelDefaults = {},
+): Promise<Imported> {
+  const questions = await selectQuestions(scope.db, scope.project.id);
+  pickQuestion(questions, defaults.question ?? DEFAULT_QUESTION);
+  const repeats = new Repeats();
+  const superseded = new Set<string>();
+  const losses: Losses = { columns: new Set(), replaced: 0 };
+  const spellings = new Map<string, Set<string>>();
+  const ahead = new Map<Question, number>();
+  let modelAsPerson = false;
+
+  async function store(inner: Scope, rows: LabelRow[]): Promise<(Change | InputError)[]> {
+    const outcomes = await bind(inner, rows, questions, defaults);
+    const bound = outcomes.filter((outcome): outcome is Bound => !(outcome instanceof InputError));
+    const history = await historyByVoice(inner, bound);
+    const reviewers = await ensureReviewers(
+      inner.db,
+      bound.map(({ row }) => row.reviewer),
+    );
+
+    const fresh: (Bound & { time: Date })[] = [];
+    const undone: [id: number | undefined, time: string | undefined][] = [];
+    const voiced = new Set(history.keys());
+    const changes = outcomes.map((outcome): Change | InputError => {
+      if (outcome instanceof InputError) return outcome;
+      const { row, question } = outcome;
+      const { guideline_version: version = 0 } = row;
+      if (version > (ahead.get(question) ?? question.guideline.number)) ahead.set(question, version);
+      modelAsPerson ||= row.source === 'person' && row.reviewer.toLowerCase() === 'model';
+      const folded = row.reviewer.toLowerCase();
+      spellings.set(folded, (spellings.get(folded) ?? new Set<string>()).add(row.reviewer));
+      const voice = voiceOf(row);
+      const stored = history.get(voice) ?? [];
+      const repeated = repeats.find(row, stored);
+      if (repeated === 'duplicate') return 'unchanged';
+      superseded.delete(voice);
+      if (!repeated) {
+        fresh.push({ ...outcome, time: row.labelled_at ? new Date(row.labelled_at) : nextLabelTime(stored) });
+        const change = voiced.has(voice) ? 'updated' : 'created';
+        voiced.add(voice);
+        return change;
+      }
+      if (row.retracted_at && !repeated.retracted_at) {
+        undone.push([repeated.id, row.retracted_at]);
+        return 'updated';
+      }
+      const current = standing(stored);
+      if (!row.labelled_at && (!current || answerOf(current) !== answerOf(row))) superseded.add(voice);
+      return 'unchanged';
+    });
+
+    const labels = fresh.map((label) => toStored(label, reviewers.get(label.row.reviewer) as number));
+    const ids = await insertLabels(inner.db, labels);
+    fresh.forEach(({ row }, index) => undone.push([ids[index], row.retracted_at]));
+    await insertRetractions(
+      inner.db,
+      undone.flatMap(([id, time]) => (id && time ? [{ label_id: id, retracted_at: new Date(time) }] : [])),
+    );
+    return changes;
+  }
+
+  const notice = () =>
+    [
+      superseded.size > 0 &&
+        `${count(superseded.size, 'row repeats', 'rows repeat')} a label that was corrected later, and the correction stands. To go back to such a label, give its row a newer labelled_at.`,
+      losses.columns.size > 0 &&
+        `These columns were not read: ${excerpt([...losses.columns].join(', '), 300)}.`,
+      losses.replaced > 0 &&
+        `${count(losses.replaced, 'row holds', 'rows hold')} characters that cannot be stored, such as NUL. They became \uFFFD.`,
+      ...[...spellings.values()]
+        .filter(({ size }) => size > 1)
+        .slice(0, 5)
+        .map((names) => `${[...names].join(' and ')} were stored as different reviewers.`),
+      ...[...ahead].map(
+        ([{ name, guideline }, version]) =>
+          `Labels on ${name} keep guideline versions up to ${version}, but this project's newest is ${guideline.number}. A label file does not hold the wording: save the same edits here.`,
+      ),
+      modelAsPerson &&
+        `The reviewer "model" was stored as a person. For a model's labels, set the source to model.`,
+    ]
+      .filter(Boolean)
+      .join('\n') || undefined;
+  return runImport(scope, upload, {
+    kind: 'labels',
+    read: (bytes) => readLabels(bytes, losses),
+    store,
+    notice,
+  });
+}
+
+/** Gives each row its defaults, revision and question, or the reason why it cannot be stored. */
+async function bind(scope: Scope, rows: LabelRow[], questions: Question[], defaults: LabelDefaults) {
+  const revisionOf = await bindRevisions(scope, rows);
+  const marked = rows.filter((row) => markedEvents(row).length > 0).map(revisionOf);
+  const markedIds = marked.flatMap((revision) => (revision instanceof InputError ? [] : [revision.id]));
+  const contents = new Map(await selectInteractions(scope.db, markedIds));
+  const worded = rows.filter(({ note, reason }) => note ?? reason).map(revisionOf);
+  const mask = await noteMasker(
+    scope,
+    worded.flatMap((revision) => (revision instanceof InputError ? [] : revision.id)),
+  );
+  const local = await localName(scope.db);
+
+  return rows.map((row): Bound | InputError => {
+    const revision = revisionOf(row);
+    if (revision instanceof InputError) return revision;
+    const name = row.question ?? defaults.question ?? DEFAULT_QUESTION;
+    const question = questions.find((candidate) => candidate.name === name);
+    if (!question) {
+      return new InputError(`there is no question "${name}"; add it, or the detector that answers it, first`);
+    }
+    if (row.guideline_version === 0) return new InputError('guideline_version: versions count from 1');
+    const { id: interaction, erased } = revision.family;
+    const event = markedEvents(row).find(
+      (index) => index >= (contents.get(revision.id)?.events.length ?? Infinity),
+    );
+    if (event !== undefined) {
+      return new InputError(`the interaction has no event ${event}; events count from 0`);
+    }
+    const source = row.source ?? defaults.source ?? 'person';
+    const fallback =
+      storable(defaults.reviewer?.trim() ?? '') || (source === 'model' ? 'model' : LOCAL_REVIEWER);
+    const reviewer = row.reviewer ?? fallback;
+    const known = question.guideline.reasons.find((reason) => reason.name === toKeyword(row.reason ?? ''));
+    const reason = known?.name ?? (row.reason && mask(revision.id, row.reason));
+    const stated: Stated = {
+      ...row,
+      interaction,
+      question: name,
+      reason: erased ? reasonName(reason) : reason,
+      note: erased ? undefined : row.note && mask(revision.id, row.note),
+      source,
+      // The first account takes over the labels that were given before there were accounts.
+      reviewer: reviewer === LOCAL_REVIEWER ? local : reviewer,
+      revision_id: row.revision !== undefined || row.revision_hash ? revision.id : undefined,
+    };
+    return { row: stated, revision, question };
+  });
+}
+
+async function historyByVoice(scope: Scope, bound: Bound[]): Promise<Map<string, StoredLabel[]>> {
+  const interactionIds = bound.flatMap(({ revision }) =>
+    revision.family.revisions.map((one) => one.interaction_id),
+  );
+  const history = new Map<string, StoredLabel[]>();
+  const labels = await selectLabels(scope.db, scope.project.id, { interactionIds });
+  // Masking may have been turned on since a label was stored, and its row must still be known as a repeat.
+  const mask = await noteMasker(
+    scope,
+    labels.flatMap((label) => ((label.note ?? label.reason) ? label.revision_id : [])),
+  );
+  for (const { note, reason, ...rest } of labels) {
+    const label = {
+      ...rest,
+      note: note && mask(rest.revision_id, note),
+      reason: reason && mask(rest.revision_id, reason),
+    };
+    history.set(voiceOf(label), [...(history.get(voiceOf(label)) ?? []), label]);
+  }
+  return history;
+}
+
+function toStored({ row, revision, question, time }: Bound & { time: Date }, reviewerId: number): NewLabel {
+  return {
+    question_id: question.id,
+    guideline_number: row.guideline_version ?? question.guideline.number,
+    interaction_id: revision.interaction_id,
+    revision_id: revision.id,
+    reviewer_id: reviewerId,
+    source: row.source,
+    label: row.label,
+    reason: row.reason ?? null,
+    note: row.note ?? null,
+    event: row.event ?? null,
+    missed_claims: row.missed_claims ?? [],
+    queue: row.queue ?? null,
+    routed_by: row.routed_by ?? [],
+    on_screen: row.on_screen ?? [],
+    verdict_shown: row.verdict_shown ?? false,
+    adjudicated: row.adjudicated ?? false,
+    seconds: row.seconds ?? null,
+    other_problem: row.other_problem ?? false,
+    failure_kind: row.failure_kind ?? null,
+    labelled_at: time,
+  };
+}

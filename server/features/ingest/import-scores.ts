@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import type { Located } from '../../importers/json-values.js';
+import { readScores, type ScoreRow } from '../../importers/scores.js';
+import type { Version } from '../../core/detector.js';
+import { InputError } from '../../core/errors.js';
+import { sha256 } from '../../core/hash.js';
+import type { Rejection } from './import-summary.js';
+import { DEFAULT_QUESTION, nameSchema, versionName } from '../../core/names.js';
+import { excerpt } from '../../core/text.js';
+import { validate } from '../../core/validate.js';
+import { insertVersion } from '../detection/queries/versions.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { insertResults, selectScores } from '../detection/queries/results.js';
+import { audit } from '../../platform/audit.js';
+import { bindRevisions } from '../revisions/resolve-revision.js';
+import { findVersion, listVersions, requireSuccessor } from '../detection/versions.js';
+import { recordImport, type Upload } from './imports.js';
+import { findQuestion } from '../detection/questions.js';
+import { atomically, chunks, type Scope } from '../../platform/database/scope.js';
+
+const BATCH = 1000;
+
+export interface ScoreImport {
+  /** With `append`, it may be `name@N`. */
+  name: string;
+  question?: string;
+  append?: boolean;
+}
+
+/** Makes an outside detector's results its next version, or fills the gaps in an existing one. */
+export async function importScores(scope: Scope, upload: Upload, options: ScoreImport) {
+  const rows: Located<ScoreRow>[] = [];
+  for await (const row of readScores(upload.bytes)) rows.push(row);
+
+  return atomically(scope, async (inner) => {
+    await lockProject(inner.db, inner.project.id, 'detectors');
+    const version = options.append
+      ? await appendable(inner, options)
+      : await nextVersion(inner, options, upload, rows);
+    const rejected: Rejection[] = [];
+    let stored = 0;
+    for (const batch of chunks(rows, BATCH)) {
+      stored += await storeRows(inner, version, batch, (line, message) =>
+        rejected.push({ file: upload.name, line, message }),
+      );
+    }
+    if (rejected.length === rows.length) {
+      const causes = rejected.slice(0, 10).map(({ file, line, message }) => `\n${file}:${line}: ${message}`);
+      throw new InputError(`${upload.name} holds no usable row, so nothing was stored.${causes.join('')}`);
+    }
+    const unchanged = rows.length - stored - rejected.length;
+    const summary = { created: stored, updated: 0, unchanged, rejected };
+    await recordImport(
+      inner,
+      'scores',
+      upload.name,
+      summary,
+      `These are results of ${versionName(version)}.`,
+    );
+    if (stored)
+      await audit(
+        inner,
+        options.append ? 'appended results to' : 'imported results as',
+        versionName(version),
+      );
+    return { version, stored, rejected };
+  });
+}
+
+async function appendable(scope: Scope, { name, question }: ScoreImport): Promise<Version> {
+  const version = await findVersion(scope, name);
+  requireSuccessor(version, { question: question ?? version.question, outside: true });
+  return version;
+}
+
+async function nextVersion(scope: Scope, options: ScoreImport, upload: Upload, rows: Located<ScoreRow>[]) {
+  const { name } = validate(z.object({ name: nameSchema }), options);
+  const earlier = (await listVersions(scope)).find((version) => version.name === name);
+  const question = await findQuestion(scope, options.question ?? earlier?.question ?? DEFAULT_QUESTION);
+  requireSuccessor(earlier, { question: question.name, outside: true });
+  const hash = sha256(JSON.stringify(rows.flatMap((row) => ('value' in row ? [row.value] : []))));
+  await insertVersion(
+    scope.db,
+    { project_id: scope.project.id, question_id: question.id, name },
+    { hash, description: `Results imported from ${excerpt(upload.name, 200)}` },
+  );
+  return findVersion(scope, name);
+}
+
+/** Returns how many results were new. */
+async function storeRows(
+  scope: Scope,
+  version: Version,
+  batch: Located<ScoreRow>[],
+  reject: (line: number, message: string) => void,
+): Promise<number> {
+  const readable = batch.flatMap((item) => ('value' in item ? [item.value] : []));
+  const revisionOf = await bindRevisions(scope, readable);
+  const revisionIds = readable
+    .map(revisionOf)
+    .flatMap((found) => (found instanceof InputError ? [] : [found.id]));
+  const known = await selectScores(scope.db, version.id, revisionIds);
+
+  const fresh = [];
+  for (const item of batch) {
+    if ('error' in item) {
+      reject(item.line, item.error);
+      continue;
+    }
+    const { verdict, score } = item.value;
+    const revision = revisionOf(item.value);
+    if (revision instanceof InputError) {
+      reject(item.line, revision.message);
+      continue;
+    }
+    const earlier = known.get(revision.id);
+    if (!earlier) {
+      known.set(revision.id, { verdict, score });
+      fresh.push({ revisionId: revision.id, result: { verdict, score, findings: [], claims: [] } });
+    } else if (earlier.verdict !== verdict || earlier.score !== score) {
+      reject(
+        item.line,
+        `"${revision.external_id}" already has another result in this version, and results are never rewritten`,
+      );
+    }
+  }
+  await insertResults(scope.db, version.id, fresh);
+  return fresh.length;
+}

@@ -1,0 +1,198 @@
+import type { Bytes } from '../../importers/bytes.js';
+import type { Located } from '../../importers/json-values.js';
+import { InputError, messageOf, NotFoundError } from '../../core/errors.js';
+import type { ImportKind, ImportRun, ImportSummary, Rejection } from './import-summary.js';
+import {
+  addToImport,
+  countImports,
+  countRejections,
+  endImport,
+  insertImport,
+  insertRejections,
+  selectImports,
+  selectRejections,
+  upsertDailyImport,
+} from './queries/imports.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { batchSize } from '../../platform/review-priority.js';
+import { maskerOf, type Masker } from '../privacy/masking.js';
+import { meanwhile, pacer } from '../../platform/yield-event-loop.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+
+export { readText } from '../../importers/bytes.js';
+
+const BATCH_RECORDS = 200;
+const BATCH_BYTES = 4 * 1024 * 1024;
+const REJECTIONS_KEPT_A_DAY = 10_000;
+const REJECTIONS_PER_PAGE = 200;
+const IMPORTS_PER_PAGE = 20;
+
+export interface Upload {
+  /** Only ever shown, never opened. */
+  name: string;
+  bytes: Bytes;
+  size?: number;
+  onProgress?: (sofar: ImportSummary) => void;
+}
+
+export type Change = 'created' | 'updated' | 'unchanged';
+
+/** How one kind of record is read and stored. */
+export interface Loader<T> {
+  kind: ImportKind;
+  read(bytes: Bytes): AsyncIterable<Located<T>>;
+  /** Runs in a transaction, and says for each record in turn what became of it. */
+  store(scope: Scope, records: T[]): Promise<(Change | InputError)[]>;
+  /** Records counted as unchanged that the end of the file may yet make updates. `settle` stores some, and says how many. */
+  postponed?: { any(): boolean; settle(scope: Scope): Promise<number> };
+  /** Runs after each batch has been committed. */
+  afterCommit?(): Promise<void>;
+  /** Something to tell the user at the end. */
+  notice?(): string | undefined;
+}
+
+export interface Imported {
+  id: number;
+  summary: ImportSummary;
+  notice?: string;
+}
+
+export function emptySummary(): ImportSummary {
+  return { created: 0, updated: 0, unchanged: 0, rejected: [] };
+}
+
+export function addSummary(total: ImportSummary, part: ImportSummary): void {
+  for (const change of ['created', 'updated', 'unchanged'] as const) total[change] += part[change];
+  for (const rejection of part.rejected) total.rejected.push(rejection);
+}
+
+/** Streams a file into the project in batches. Each batch commits with its counts, and stays if a later one fails. */
+export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<T>): Promise<Imported> {
+  const masker = await maskerOf(scope);
+  const id = await insertImport(scope.db, scope.project.id, loader.kind, masker.text(upload.name));
+  const summary = emptySummary();
+  const turn = pacer(scope);
+  let batch: Located<T>[] = [];
+  let [bytesRead, bytesStored] = [0, 0];
+
+  async function* metered() {
+    for await (const chunk of upload.bytes) {
+      bytesRead += chunk.length;
+      yield chunk;
+    }
+  }
+
+  async function commit(store: (inner: Scope) => Promise<ImportSummary>): Promise<void> {
+    await turn();
+    const part = await atomically(scope, async (inner) => {
+      await lockProject(inner.db, inner.project.id, loader.kind === 'labels' ? 'labels' : 'interactions');
+      const stored = await store(inner);
+      await addToImport(inner.db, id, stored, upload.size ? Math.min(1, bytesRead / upload.size) : null);
+      await insertRejections(inner.db, id, masked(masker, stored.rejected));
+      return stored;
+    });
+    addSummary(summary, part);
+    await loader.afterCommit?.();
+  }
+
+  /** The batch that is being stored, while the next is read. */
+  let storing: Promise<unknown> = Promise.resolve();
+
+  async function flush(): Promise<void> {
+    const full = batch;
+    [batch, bytesStored] = [[], bytesRead];
+    await storing;
+    const committed = commit((inner) => storeBatch(inner, loader, upload.name, full));
+    storing = meanwhile(committed.then(() => upload.onProgress?.(summary)));
+  }
+
+  try {
+    try {
+      for await (const item of loader.read(metered())) {
+        batch.push(item);
+        const most = batchSize(BATCH_RECORDS);
+        if (batch.length >= most || bytesRead - bytesStored >= BATCH_BYTES) await flush();
+        await turn();
+      }
+      if (batch.length) await flush();
+    } finally {
+      await storing;
+    }
+    const { postponed } = loader;
+    while (postponed?.any()) {
+      await commit(async (inner) => {
+        const updated = await postponed.settle(inner);
+        return { ...emptySummary(), updated, unchanged: -updated };
+      });
+    }
+  } catch (error) {
+    // If the database is what failed, this fails too; the first error is the one to report.
+    await endImport(scope.db, id, 'failed', masker.message(messageOf(error))).catch(() => {});
+    throw error;
+  }
+  const records = summary.created + summary.updated + summary.unchanged + summary.rejected.length;
+  const notice = records ? loader.notice?.() : 'The file holds no records.';
+  await endImport(scope.db, id, 'done', notice && masker.message(notice));
+  return { id, summary, notice };
+}
+
+async function storeBatch<T>(scope: Scope, loader: Loader<T>, file: string, batch: Located<T>[]) {
+  const records = batch.flatMap((item) => ('error' in item ? [] : [item.value]));
+  const changes = await loader.store(scope, records);
+  const part = emptySummary();
+  for (const item of batch) {
+    const change = 'error' in item ? { message: item.error } : (changes.shift() as Change | InputError);
+    if (typeof change === 'string') part[change]++;
+    else part.rejected.push({ file, line: item.line, message: change.message });
+  }
+  return part;
+}
+
+/**
+ * Adds one request's counts and rejections to the source's entry for today. Call it last in the transaction
+ * that stores the request: it locks that entry. A rejection's `line` is 0 where there are no lines.
+ */
+export async function recordArrival(scope: Scope, kind: ImportKind, source: string, part: ImportSummary) {
+  const { id, rejected } = await upsertDailyImport(scope.db, scope.project.id, kind, source);
+  await addToImport(scope.db, id, part, null);
+  const kept = part.rejected.slice(0, Math.max(0, REJECTIONS_KEPT_A_DAY - rejected));
+  if (kept.length) await insertRejections(scope.db, id, masked(await maskerOf(scope), kept));
+}
+
+/** Lists a file that was stored as a whole. Call it in the transaction that stores it. */
+export async function recordImport(
+  scope: Scope,
+  kind: ImportKind,
+  file: string,
+  summary: ImportSummary,
+  notice: string,
+): Promise<void> {
+  const masker = await maskerOf(scope);
+  const id = await insertImport(scope.db, scope.project.id, kind, masker.text(file));
+  await addToImport(scope.db, id, summary, null);
+  await insertRejections(scope.db, id, masked(masker, summary.rejected));
+  await endImport(scope.db, id, 'done', notice);
+}
+
+/** A cause quotes the input, so what is stored of it is masked like the rest. */
+function masked(masker: Masker, rejected: Rejection[]): Rejection[] {
+  return rejected.map((rejection) => ({ ...rejection, message: masker.message(rejection.message) }));
+}
+
+export function listImports({ db, project }: Scope, page = 1): Promise<ImportRun[]> {
+  return selectImports(db, project.id, { limit: IMPORTS_PER_PAGE, offset: (page - 1) * IMPORTS_PER_PAGE });
+}
+
+export async function pageOfImports(scope: Scope, page: number) {
+  const total = await countImports(scope.db, scope.project.id);
+  return { runs: await listImports(scope, page), total, page, pages: Math.ceil(total / IMPORTS_PER_PAGE) };
+}
+
+/** `kept` is how many of its rejections have their cause stored. */
+export async function findImport({ db, project }: Scope, id: number, page: number) {
+  const [run] = await selectImports(db, project.id, { id });
+  if (!run) throw new NotFoundError(`There is no import ${id} in this project.`);
+  const kept = await countRejections(db, id);
+  const rejections = await selectRejections(db, id, REJECTIONS_PER_PAGE, (page - 1) * REJECTIONS_PER_PAGE);
+  return { run, rejections, kept, page, pages: Math.ceil(kept / REJECTIONS_PER_PAGE) };
+}

@@ -1,0 +1,21 @@
+import { selectFamilies, updateAliases } from '../revisions/queries/aliases.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { findRevision } from '../revisions/revisions.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+import { storeInteractions, type Stored } from './store-interactions.js';
+
+/**
+ * Makes `fromId` an alias of `intoId`, which must be stored already. Its revisions and labels stay where they
+ * are, and its receipts pass to `intoId`. Nothing happens if `fromId` was never stored, or is an alias already.
+ */
+export function mergeInteraction(scope: Scope, fromId: string, intoId: string): Promise<Stored['arrivals']> {
+  return atomically(scope, async (inner) => {
+    await lockProject(inner.db, inner.project.id, 'interactions');
+    const from = (await selectFamilies(inner.db, inner.project.id, [fromId])).get(fromId);
+    if (from?.id !== fromId) return [];
+    const into = await findRevision(inner, intoId);
+    if (into.interaction_id === from.head) return [];
+    await updateAliases(inner.db, from.head, into.interaction_id);
+    return (await storeInteractions(inner, [{ interaction: into.interaction }])).arrivals;
+  });
+}

@@ -1,0 +1,24 @@
+import { Router } from 'express';
+import { z } from 'zod';
+import { ReceiptsPage } from '../../../../views/ingest/receipts-page.js';
+import { withFiles } from '../../../platform/http/bodies.js';
+import { readFields } from '../../../platform/http/fields.js';
+import { ordinalSchema } from '../../interactions/filter.js';
+import { importReceipts, listReceipts } from '../receipts/import-receipts.js';
+import { handle } from '../../../platform/http/page.js';
+
+export const receiptPages = Router()
+  .get(
+    '/receipts',
+    handle('read', async ({ scope, request }) => {
+      const { page } = readFields(z.object({ page: ordinalSchema.default(1) }), request.query);
+      return <ReceiptsPage {...await listReceipts(scope, page)} />;
+    }),
+  )
+  .post(
+    '/imports/receipts',
+    handle('manage', async ({ scope, request, paths }) => {
+      const [{ id }] = await withFiles(request, (upload) => importReceipts(scope, upload));
+      return { redirect: paths.at('imports', id) };
+    }),
+  );

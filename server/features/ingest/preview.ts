@@ -1,0 +1,85 @@
+import { readInteractions } from '../../importers/index.js';
+import type { Located } from '../../importers/json-values.js';
+import { UNMASKED } from '../../importers/masking/masker.js';
+import type { ImportedRecord } from '../../importers/native.js';
+import { findGaps } from '../../core/calls.js';
+import { hashInteraction } from '../../core/hash.js';
+import type { Preview } from './preview-summary.js';
+import { selectFamilies, type Family } from '../revisions/queries/aliases.js';
+import { emptySummary, type Upload } from './imports.js';
+import { maskerOf, maskInteraction } from '../privacy/masking.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { refuse } from './store-interactions.js';
+
+const EXAMPLES = 3;
+const BATCH = 50;
+
+/** Reads files as an import would, and stores nothing. Without a scope, the project is yet to be made. */
+export class Previewer {
+  readonly preview: Preview = { ...emptySummary(), formats: {}, events: {}, incomplete: 0, examples: [] };
+  /** By id, the hashes of each revision, with those that the files so far would add. */
+  private readonly histories = new Map<string, string[][]>();
+  /** Ids whose last record so far has the content of an earlier revision. */
+  private readonly returning = new Map<string, string>();
+
+  constructor(private readonly scope?: Scope) {}
+
+  async add({ name, bytes }: Upload): Promise<void> {
+    let batch: Located<ImportedRecord>[] = [];
+    for await (const item of readInteractions(bytes)) {
+      if (batch.push(item) < BATCH) continue;
+      await this.count(name, batch);
+      batch = [];
+    }
+    await this.count(name, batch);
+    for (const [id, hash] of this.returning) {
+      this.histories.get(id)?.push([hash]);
+      this.preview.unchanged--;
+      this.preview.updated++;
+    }
+    this.returning.clear();
+  }
+
+  private async count(file: string, batch: Located<ImportedRecord>[]): Promise<void> {
+    const { scope, preview } = this;
+    const masker = scope ? await maskerOf(scope) : UNMASKED;
+    const items = batch.map((item) =>
+      'value' in item ? { ...item, interaction: maskInteraction(masker, item.value.interaction) } : item,
+    );
+    const ids = items.flatMap((item) => ('interaction' in item ? [item.interaction.id] : []));
+    const families = scope && (await selectFamilies(scope.db, scope.project.id, ids));
+
+    for (const item of items) {
+      if ('error' in item) {
+        preview.rejected.push({ file, line: item.line, message: item.error });
+        continue;
+      }
+      const { line, interaction, value } = item;
+      const change = this.changeOf({ ...value, interaction }, families?.get(interaction.id));
+      if (typeof change !== 'string') {
+        preview.rejected.push({ file, line, message: change.message });
+        continue;
+      }
+      const { format = '' } = value;
+      preview[change]++;
+      preview.formats[format] = (preview.formats[format] ?? 0) + 1;
+      for (const { type } of interaction.events) preview.events[type] = (preview.events[type] ?? 0) + 1;
+      if (findGaps(interaction).length) preview.incomplete++;
+      if (preview.examples.length < EXAMPLES) preview.examples.push(interaction);
+    }
+  }
+
+  private changeOf({ interaction, revision }: ImportedRecord, family?: Family) {
+    const [{ id }, hash] = [interaction, hashInteraction(interaction).content];
+    const history =
+      this.histories.get(id) ?? family?.revisions.map((known) => [known.content_hash, known.sent_hash]) ?? [];
+    this.histories.set(id, history);
+    this.returning.delete(id);
+    const known = history.some((hashes) => hashes.includes(hash));
+    if (family && (family.erased || family.id !== id)) return refuse(id, family, known);
+    if (history.at(-1)?.includes(hash) || history[(revision ?? 0) - 1]?.includes(hash)) return 'unchanged';
+    if (!known || revision) return history.push([hash]) === 1 ? 'created' : 'updated';
+    this.returning.set(id, hash);
+    return 'unchanged';
+  }
+}

@@ -1,0 +1,157 @@
+import { sql } from 'kysely';
+import { parseJson, stringifyJson } from '../../../core/json.js';
+import type { ReceiptEvent, WaitingReceipt } from '../../../core/receipt.js';
+import type { Db } from '../../../platform/database/database.js';
+import { currentRevisions } from '../../revisions/queries/revisions.js';
+
+export interface StoredReceipt {
+  id: number;
+  interaction: string | null;
+  event: ReceiptEvent;
+}
+
+function withEvent<Row extends { document: string }>({ document, ...row }: Row) {
+  return { ...row, event: parseJson(document) as unknown as ReceiptEvent };
+}
+
+function kept(db: Db, projectId: number) {
+  return db.selectFrom('receipts').where('project_id', '=', projectId).where('document', '<>', '');
+}
+
+/** The receipts that name one of these interactions. */
+export async function selectReceiptsNaming(
+  db: Db,
+  projectId: number,
+  ids: string[],
+): Promise<StoredReceipt[]> {
+  const rows = await kept(db, projectId)
+    .select(['id', 'interaction', 'document'])
+    .where('interaction', '=', sql<string>`any(${ids}::text[])`)
+    .execute();
+  return rows.map(withEvent);
+}
+
+/** The receipts that name no interaction, and whose id has one of these keys. */
+export async function selectReceiptsKeyed(
+  db: Db,
+  projectId: number,
+  keys: number[],
+): Promise<StoredReceipt[]> {
+  if (!keys.length) return [];
+  const rows = await kept(db, projectId)
+    .select(['id', 'interaction', 'document'])
+    .where('keys', '&&', sql<number[]>`${keys}::integer[]`)
+    .execute();
+  return rows.map(withEvent);
+}
+
+export async function insertJoins(
+  db: Db,
+  projectId: number,
+  joins: { receipt: number; interaction: string }[],
+): Promise<void> {
+  if (!joins.length) return;
+  const [receipts, ids] = [joins.map(({ receipt }) => receipt), joins.map(({ interaction }) => interaction)];
+  await sql`
+    insert into receipt_joins
+    select j.receipt_id, i.id from unnest(${receipts}::bigint[], ${ids}::text[]) as j (receipt_id, external_id)
+    join interactions i on i.project_id = ${projectId} and i.external_id = j.external_id
+    on conflict do nothing`.execute(db);
+}
+
+/** Stores those that are new, and returns their hashes. */
+export async function insertReceipts(
+  db: Db,
+  projectId: number,
+  receipts: { hash: string; interaction?: string; keys: number[]; event: ReceiptEvent }[],
+): Promise<Set<string>> {
+  if (!receipts.length) return new Set();
+  const rows = await db
+    .insertInto('receipts')
+    .values(
+      receipts.map(({ event, ...row }) => ({
+        ...row,
+        project_id: projectId,
+        document: stringifyJson(event),
+      })),
+    )
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('hash')
+    .execute();
+  return new Set(rows.map(({ hash }) => hash));
+}
+
+export async function updateReceipts(db: Db, receipts: StoredReceipt[]): Promise<void> {
+  if (!receipts.length) return;
+  const [ids, documents] = [receipts.map(({ id }) => id), receipts.map(({ event }) => stringifyJson(event))];
+  await sql`
+    update receipts set document = given.document
+    from unnest(${ids}::bigint[], ${documents}::text[]) as given (id, document)
+    where receipts.id = given.id`.execute(db);
+}
+
+/** The current revisions of the interactions that have one of these ids, or one of these receipt keys. */
+export async function selectTakers(
+  db: Db,
+  projectId: number,
+  ids: string[],
+  keys: number[],
+): Promise<number[]> {
+  const rows = await currentRevisions(db, projectId)
+    .select('r.id')
+    .where('i.erased_at', 'is', null)
+    .where(sql<boolean>`(i.external_id = any(${ids}::text[]) or i.receipt_keys && ${keys}::integer[])`)
+    .orderBy('i.id')
+    .execute();
+  return rows.map(({ id }) => id);
+}
+
+const UNJOINED = sql<boolean>`not exists (select from receipt_joins where receipt_id = receipts.id)`;
+
+/** For each of these hashes that is stored, whether its receipt still waits. */
+export async function selectStandings(
+  db: Db,
+  projectId: number,
+  hashes: string[],
+): Promise<Map<string, boolean>> {
+  const rows = await db
+    .selectFrom('receipts')
+    .select(['hash', sql<boolean>`document <> '' and ${UNJOINED}`.as('waits')])
+    .where('project_id', '=', projectId)
+    .where('hash', '=', sql<string>`any(${hashes}::text[])`)
+    .execute();
+  return new Map(rows.map(({ hash, waits }) => [hash, waits]));
+}
+
+function waiting(db: Db, projectId: number) {
+  return kept(db, projectId).where(UNJOINED);
+}
+
+export async function countReceipts(db: Db, projectId: number): Promise<{ joined: number; waiting: number }> {
+  const total = db.fn.countAll<number>().as('n');
+  const all = await kept(db, projectId).select(total).executeTakeFirstOrThrow();
+  const { n } = await waiting(db, projectId).select(total).executeTakeFirstOrThrow();
+  return { joined: all.n - n, waiting: n };
+}
+
+/** Newest first. */
+export async function selectWaiting(
+  db: Db,
+  projectId: number,
+  limit: number,
+  offset: number,
+): Promise<WaitingReceipt[]> {
+  const rows = await waiting(db, projectId)
+    .select(['interaction', 'document', 'received_at'])
+    .orderBy('id', 'desc')
+    .limit(limit)
+    .offset(offset)
+    .execute();
+  return rows.map(withEvent);
+}
+
+/** Forgets the receipts that have waited since before that time. */
+export async function deleteWaiting(db: Db, projectId: number, before: Date): Promise<void> {
+  const old = waiting(db, projectId).select('id').where('received_at', '<', before);
+  await db.deleteFrom('receipts').where('id', 'in', old).execute();
+}

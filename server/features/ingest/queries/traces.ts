@@ -1,0 +1,137 @@
+// Writers lock a project's traces in the order of their ids, so that they cannot deadlock.
+import { sql, type Selectable } from 'kysely';
+import type { ArrivedTrace, Lack } from '../../../core/telemetry.js';
+import type { Db } from '../../../platform/database/database.js';
+import type { Tables } from '../../../platform/database/tables.js';
+
+export type Trace = Selectable<Tables['traces']>;
+export type TraceNews = Pick<Trace, 'trace_id' | 'conversation' | 'rank' | 'has_root' | 'lost_spans'>;
+
+/** Notes that more of these traces has come. They stay locked until the transaction ends. */
+export async function upsertTraces(db: Db, projectId: number, news: TraceNews[]) {
+  const better = sql`(excluded.rank, excluded.conversation) < (traces.rank, traces.conversation)`;
+  const { rows } = await sql<Pick<Trace, 'trace_id' | 'conversation' | 'erased'>>`
+    insert into traces (project_id, trace_id, conversation, rank, has_root, lost_spans)
+    select ${projectId}, * from json_to_recordset(${JSON.stringify(news)}::text::json)
+      as news (trace_id text, conversation text, rank smallint, has_root boolean, lost_spans boolean)
+    order by trace_id collate "C"
+    on conflict (project_id, trace_id) do update set
+      conversation = case when ${better} then excluded.conversation else traces.conversation end,
+      rank = least(excluded.rank, traces.rank),
+      has_root = excluded.has_root or traces.has_root,
+      lost_spans = excluded.lost_spans or traces.lost_spans,
+      arrivals = traces.arrivals + 1,
+      received_at = now(),
+      pending_since = case when not traces.erased then coalesce(traces.pending_since, now()) end
+    returning trace_id, conversation, erased`.execute(db);
+  return rows;
+}
+
+/** How long a conversation must have been quiet, in seconds, and how long it may wait at most. */
+export interface Patience {
+  quiet: number;
+  quietWithoutRoot: number;
+  longest: number;
+}
+
+/** The conversations that have new spans, the longest waiting first. */
+export async function selectPending(db: Db, projectId: number, patience?: Patience): Promise<string[]> {
+  const ago = (seconds: unknown) => sql`now() - (${seconds})::float8 * interval '1 second'`;
+  const { quiet, quietWithoutRoot, longest } = patience ?? {};
+  const rows = await db
+    .selectFrom('traces')
+    .select('conversation')
+    .where('project_id', '=', projectId)
+    .where('pending_since', 'is not', null)
+    .groupBy('conversation')
+    .$if(patience !== undefined, (query) =>
+      query.having(sql<boolean>`min(pending_since) < ${ago(longest)}
+        or max(received_at) < case when bool_and(has_root) then ${ago(quiet)} else ${ago(quietWithoutRoot)} end`),
+    )
+    .orderBy(sql`min(pending_since), conversation`)
+    .execute();
+  return rows.map(({ conversation }) => conversation);
+}
+
+export function selectTraces(db: Db, projectId: number, conversations: string[]): Promise<Trace[]> {
+  return db
+    .selectFrom('traces')
+    .selectAll()
+    .where('project_id', '=', projectId)
+    .where('conversation', '=', sql<string>`any(${conversations}::text[])`)
+    .orderBy('trace_id')
+    .execute();
+}
+
+export interface Built extends Pick<Trace, 'trace_id' | 'arrivals' | 'built_into'> {
+  lacks: Lack[];
+}
+
+/** A trace of which more has come since it was read stays pending. */
+export async function updateBuilt(db: Db, projectId: number, built: Built[]): Promise<void> {
+  await sql`select from traces
+    where project_id = ${projectId} and trace_id = any(${built.map(({ trace_id }) => trace_id)}::text[])
+    order by trace_id for update`.execute(db);
+  await sql`update traces t
+    set built_into = b.built_into, lacks = b.lacks,
+      pending_since = case when t.arrivals <> b.arrivals then t.pending_since end
+    from json_to_recordset(${JSON.stringify(built)}::text::json) as b (trace_id text, arrivals integer, built_into text, lacks text[])
+    where t.project_id = ${projectId} and t.trace_id = b.trace_id collate "C"
+      and t.trace_id = any(${built.map(({ trace_id }) => trace_id)}::text[])`.execute(db);
+}
+
+export async function updateConversation(db: Db, projectId: number, from: string, to: string): Promise<void> {
+  await sql`update traces set conversation = ${to} where project_id = ${projectId} and trace_id in (
+    select trace_id from traces where project_id = ${projectId} and conversation = ${from}
+    order by trace_id for update)`.execute(db);
+}
+
+export async function selectLastRevisionId(db: Db): Promise<number> {
+  const { id } = await db.selectFrom('revisions').select(db.fn.max('id').as('id')).executeTakeFirstOrThrow();
+  return id ?? 0;
+}
+
+/** What became of the interactions that hold these traces, since the revision with the given id. */
+export async function countChanges(db: Db, projectId: number, traceIds: string[], since: number) {
+  const { rows } = await sql<{ change: 'created' | 'updated' | 'unchanged'; n: number }>`
+    select change, count(*) as n from (
+      select case when min(r.id) > ${since} then 'created' when max(r.id) > ${since} then 'updated' else 'unchanged' end as change
+      from interactions i join revisions r on r.interaction_id = i.id
+      where i.project_id = ${projectId} and i.erased_at is null and i.external_id in (
+        select built_into collate "default" from traces where project_id = ${projectId} and trace_id = any(${traceIds}::text[]))
+      group by i.id) changes
+    group by change`.execute(db);
+  return rows;
+}
+
+export async function selectLatestTraces(db: Db, projectId: number, limit: number): Promise<ArrivedTrace[]> {
+  const { rows } = await sql<ArrivedTrace>`
+    select trace_id as id, received_at, has_root, built_into, pending_since is not null as pending,
+      (select count(*) from spans s where s.project_id = t.project_id and s.trace_id = t.trace_id) as spans
+    from (select * from traces where project_id = ${projectId} and not erased
+      order by received_at desc limit ${limit}) t
+    order by received_at desc, trace_id`.execute(db);
+  return rows;
+}
+
+/** What each of the conversations behind the latest traces lacks, newest first. */
+export async function selectLacks(db: Db, projectId: number, traces: number) {
+  const { rows } = await sql<{ id: string; lacks: Lack[] }>`
+    select built_into as id, lacks from (
+      select built_into, lacks, received_at from traces
+      where project_id = ${projectId} and built_into is not null and not erased and pending_since is null
+      order by received_at desc limit ${traces}) latest
+    group by built_into, lacks order by max(received_at) desc, built_into`.execute(db);
+  return rows;
+}
+
+/** The tools that the latest interactions called, the most used first. */
+export async function selectTools(db: Db, projectId: number, interactions: number, limit: number) {
+  const { rows } = await sql<{ name: string; conversations: number }>`
+    select name, count(*) as conversations
+    from (select id, revision from interactions where project_id = ${projectId} and merged_into is null
+      order by id desc limit ${interactions}) i
+    join revisions r on r.interaction_id = i.id and r.number = i.revision, unnest(r.tools) name
+    group by name order by count(*) desc, name limit ${limit}`.execute(db);
+  return rows;
+}

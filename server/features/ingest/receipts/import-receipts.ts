@@ -1,0 +1,107 @@
+import { readReceipts } from '../../../importers/receipts.js';
+import type { InputError } from '../../../core/errors.js';
+import { sha256 } from '../../../core/hash.js';
+import { receiptKey, type Receipt, type ReceiptListing } from '../../../core/receipt.js';
+import { count, excerpt } from '../../../core/text.js';
+import { selectFamilies } from '../../revisions/queries/aliases.js';
+import {
+  countReceipts,
+  insertReceipts,
+  selectStandings,
+  selectTakers,
+  selectWaiting,
+} from '../queries/receipts.js';
+import { selectInteractions } from '../../revisions/queries/revisions.js';
+import { runImport, type Change, type Imported, type Upload } from '../imports.js';
+import { sameness } from './join-receipts.js';
+import { maskerOf } from '../../privacy/masking.js';
+import { runOnArrivals } from '../../detection/run.js';
+import { chunks, type Scope } from '../../../platform/database/scope.js';
+import { erasedError, storeInteractions, type Stored } from '../store-interactions.js';
+
+const PER_PAGE = 50;
+const REVISED_AT_ONCE = 100;
+
+/** Stores receipts, and revises the interactions that they belong to. The others wait for theirs. */
+export function importReceipts(scope: Scope, upload: Upload): Promise<Imported> {
+  const ignored = new Set<string>();
+  let arrivals: Stored['arrivals'] = [];
+  let waiting = 0;
+  return runImport(scope, upload, {
+    kind: 'receipts',
+    read: (bytes) => readReceipts(bytes, ignored),
+    async store(inner, receipts) {
+      const stored = await storeReceipts(inner, receipts);
+      arrivals = stored.arrivals;
+      waiting += stored.waiting;
+      return stored.changes;
+    },
+    afterCommit: () => runOnArrivals(scope, arrivals),
+    notice() {
+      const notices = [
+        waiting > 0 &&
+          `${count(waiting, 'receipt')} found no conversation yet, and will be joined when it arrives.`,
+        ignored.size > 0 && `These columns were ignored: ${excerpt([...ignored].join(', '), 200)}.`,
+      ];
+      return notices.filter(Boolean).join(' ') || undefined;
+    },
+  });
+}
+
+async function storeReceipts(scope: Scope, receipts: Receipt[]): Promise<Stored & { waiting: number }> {
+  const { db, project } = scope;
+  const masker = await maskerOf(scope);
+  const families = await selectFamilies(
+    db,
+    project.id,
+    receipts.flatMap(({ interaction }) => interaction ?? []),
+  );
+  const keysOf = (ids: string[]) => [...new Set(ids)].map(receiptKey);
+  const rows = receipts.map(({ interaction, event: raw }) => {
+    const event = masker.receipt(raw);
+    const { id = '' } = event;
+    const keys = interaction === undefined ? keysOf([id, masker.idToken(id)]) : [];
+    return { hash: sha256(`${interaction ?? ''} ${sameness(event)}`), interaction, keys, event };
+  });
+  const familyOf = ({ interaction = '' }: Receipt) => families.get(interaction);
+  const fresh = await insertReceipts(
+    db,
+    project.id,
+    rows.filter((row) => !familyOf(row)?.erased),
+  );
+
+  // A conversation that was stored before masking began has the receipt's id as it was sent.
+  const news = rows.flatMap((row, at) =>
+    fresh.has(row.hash) ? [{ ...row, sentId: receipts[at]?.event.id }] : [],
+  );
+  const takers = await selectTakers(
+    db,
+    project.id,
+    news.flatMap((row) => familyOf(row)?.id ?? []),
+    news.flatMap(({ keys, sentId = '' }) => (keys.length ? [...keys, receiptKey(sentId)] : [])),
+  );
+  const arrivals: Stored['arrivals'] = [];
+  for (const batch of chunks(takers, REVISED_AT_ONCE)) {
+    const records = (await selectInteractions(db, batch)).map(([, interaction]) => ({ interaction }));
+    arrivals.push(...(await storeInteractions(scope, records)).arrivals);
+  }
+
+  const known = await selectStandings(
+    db,
+    project.id,
+    rows.map(({ hash }) => hash),
+  );
+  const changes = rows.map((row): Change | InputError => {
+    const erased = familyOf(row)?.erased;
+    if (erased)
+      return erased.expired && known.has(row.hash) ? 'unchanged' : erasedError(row.interaction ?? '', erased);
+    return fresh.delete(row.hash) ? 'created' : 'unchanged';
+  });
+  return { changes, arrivals, waiting: [...known.values()].filter(Boolean).length };
+}
+
+export async function listReceipts({ db, project }: Scope, page: number): Promise<ReceiptListing> {
+  const counts = await countReceipts(db, project.id);
+  const receipts = await selectWaiting(db, project.id, PER_PAGE, (page - 1) * PER_PAGE);
+  return { ...counts, receipts, page, pages: Math.ceil(counts.waiting / PER_PAGE) };
+}

@@ -1,0 +1,143 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isLookup } from '../../../detectors/completion/evidence/tools.js';
+import { findIds } from '../../../detectors/completion/language/mentions.js';
+import { append } from '../../../detectors/completion/language/words.js';
+import { leavesOf } from '../../../detectors/shared/payloads.js';
+import type { Masker } from '../../../importers/masking/masker.js';
+import { pairCalls } from '../../../core/calls.js';
+import type { Event, Interaction } from '../../../core/interaction.js';
+import { stringifyJson } from '../../../core/json.js';
+import { MIN_RECEIPT_ID, receiptKey } from '../../../core/receipt.js';
+import { parseTime } from '../../../core/time.js';
+import type { Family } from '../../revisions/queries/aliases.js';
+import { selectReceiptsKeyed, selectReceiptsNaming, type StoredReceipt } from '../queries/receipts.js';
+import { maskInteraction } from '../../privacy/masking.js';
+import type { Scope } from '../../../platform/database/scope.js';
+
+const ID_FIELD = /\b(?:id|ref|reference|receipt|number|code|confirmation)$/;
+/** Bounds the index entries of one interaction. */
+const MAX_IDS = 1000;
+const MAX_TEXT = 4000;
+
+export interface Joined {
+  /** Without the receipts that were sent apart, even if it came with them, as an export does. */
+  sent: Interaction;
+  whole: Interaction;
+  receipts: number[];
+  /** Those of them in which the conversation showed more to mask. */
+  remasked: StoredReceipt[];
+  keys: number[];
+}
+
+/**
+ * The ids by which a receipt finds this conversation: those of its receipts, those that its spans
+ * gave, and those that its actions returned.
+ * Lookups are left out, since reading about a refund does not make it this conversation's deed.
+ */
+export function receiptIdsIn({ attributes, events }: Interaction): string[] {
+  const returned = pairCalls(events)
+    .calls.filter(({ call, results }) => results.length > 0 && !isLookup(call))
+    .flatMap(({ results }) => results.flatMap(({ result }) => leavesOf(result.content)))
+    .flatMap(({ field, text }) => [
+      ...(ID_FIELD.test(field) || field === '' ? [text] : []),
+      ...findIds(text.slice(0, MAX_TEXT)).flatMap((id) => [id, id.replace(/^#/, '')]),
+    ]);
+  const own = events.flatMap((event) => (event.type === 'receipt' && event.id ? [event.id] : []));
+  const given = leavesOf(attributes?.['app.agent.receipt_id']).map(({ text }) => text);
+  const ids = [...own, ...given, ...returned].filter(
+    ({ length }) => length >= MIN_RECEIPT_ID && length <= 500,
+  );
+  return [...new Set(ids)].slice(0, MAX_IDS);
+}
+
+/** Gives each interaction the stored receipts that belong to it, after its own events, in order of arrival. */
+export async function joinReceipts(
+  { db, project }: Scope,
+  prepared: { interaction: Interaction; receiptIds: string[] }[],
+  families: Map<string, Family>,
+  masker: Masker,
+): Promise<Joined[]> {
+  const namesOf = ({ id }: Interaction) => [
+    ...new Set([id, ...(families.get(id)?.revisions.map(({ external_id }) => external_id) ?? [])]),
+  ];
+  const named = indexBy(
+    await selectReceiptsNaming(
+      db,
+      project.id,
+      prepared.flatMap(({ interaction }) => namesOf(interaction)),
+    ),
+    ({ interaction }) => [interaction],
+  );
+  const found = prepared.map(({ interaction, receiptIds }) => {
+    const own = namesOf(interaction).flatMap((name) => named.get(name) ?? []);
+    const ids = own.length
+      ? receiptIdsIn({ ...interaction, events: [...interaction.events, ...own.map(({ event }) => event)] })
+      : receiptIds;
+    return { interaction, own, ids, keys: ids.map(receiptKey) };
+  });
+  const keyed = indexBy(
+    await selectReceiptsKeyed(db, project.id, [...new Set(found.flatMap(({ keys }) => keys))]),
+    ({ event: { id = '' } }) => [id, masker.idToken(id)],
+  );
+  return found.map(({ interaction, own, ids, keys }) => {
+    const stored = [...new Set([...own, ...ids.flatMap((id) => keyed.get(id) ?? [])])].sort(
+      (a, b) => a.id - b.id,
+    );
+    if (!stored.length) return { sent: interaction, whole: interaction, receipts: [], remasked: [], keys };
+    // Each side may have a token for a value that the other still has in the clear.
+    const inContext = masker.within(interaction);
+    const receipts = stored.map((receipt) => ({ ...receipt, event: inContext.receipt(receipt.event) }));
+    const { sent, whole } = withReceipts(
+      interaction,
+      receipts.map(({ event }) => event),
+    );
+    return {
+      sent,
+      whole: maskInteraction(masker, whole),
+      receipts: receipts.map(({ id }) => id),
+      remasked: receipts.filter(({ event }, at) => !isDeepStrictEqual(event, stored[at]?.event)),
+      keys,
+    };
+  });
+}
+
+function indexBy(receipts: StoredReceipt[], keysOf: (receipt: StoredReceipt) => unknown[]) {
+  const index = new Map<unknown, StoredReceipt[]>();
+  for (const receipt of receipts) {
+    for (const key of keysOf(receipt)) append(index, key, receipt);
+  }
+  return index;
+}
+
+/** A CSV file gives an amount as text and JSON as a number; it is the same receipt. */
+export function sameness(event: Event): string {
+  if (event.type !== 'receipt') return '';
+  const { action, entity, state, tenant, amount, id, at } = event;
+  return stringifyJson([
+    action.toLowerCase(),
+    entity.normalize(),
+    state.toLowerCase(),
+    tenant,
+    amount
+      ?.toString()
+      .replace(/(\.\d*?)0+$/, '$1')
+      .replace(/\.$/, ''),
+    id,
+    at && parseTime(at),
+  ]);
+}
+
+function withReceipts(interaction: Interaction, receipts: Event[]): Pick<Joined, 'sent' | 'whole'> {
+  const added = new Map(receipts.map((event) => [sameness(event), event]));
+  const end = interaction.events.findLastIndex((event) => !added.has(sameness(event))) + 1;
+  const events = interaction.events.slice(0, end);
+  for (const event of events) added.delete(sameness(event));
+  // A copy that the record came with stays as it is, so that sending it apart as well changes nothing.
+  for (const event of interaction.events.slice(end)) {
+    if (added.has(sameness(event))) added.set(sameness(event), event);
+  }
+  return {
+    sent: { ...interaction, events },
+    whole: { ...interaction, events: [...events, ...added.values()] },
+  };
+}

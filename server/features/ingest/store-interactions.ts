@@ -1,0 +1,145 @@
+import { checkSignatures, renewSignatures } from '../../detectors/engine/signatures.js';
+import { InputError } from '../../core/errors.js';
+import { hashInteraction } from '../../core/hash.js';
+import type { Interaction } from '../../core/interaction.js';
+import { excerpt } from '../../core/text.js';
+import { selectFamilies, type Family } from '../revisions/queries/aliases.js';
+import { insertArrivals } from '../detection/queries/batches.js';
+import { draftRevision, insertRevisions, type Draft } from '../revisions/queries/new-revisions.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { insertJoins, updateReceipts } from './queries/receipts.js';
+import { handleKey } from '../detection/response-gate.js';
+import type { Change } from './imports.js';
+import { joinReceipts, receiptIdsIn, type Joined } from './receipts/join-receipts.js';
+import { maskerOf, maskInteraction, type Masker } from '../privacy/masking.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+
+export interface Incoming {
+  interaction: Interaction;
+  /** The number that an export of all revisions gave this content. */
+  revision?: number;
+  prepared?: Prepared;
+}
+
+/** The work on an interaction that needs no database, and so need not keep a transaction open. */
+export interface Prepared {
+  /** It is done again if the project's setting has changed since. */
+  masking: string;
+  interaction: Interaction;
+  draft: Draft;
+  receiptIds: string[];
+}
+
+export function prepare(raw: Interaction, masker: Masker): Prepared {
+  const key = handleKey();
+  const interaction = renewSignatures(maskInteraction(masker, checkSignatures(raw, key)), key);
+  return {
+    masking: masker.setting,
+    interaction,
+    draft: draftRevision(interaction),
+    receiptIds: receiptIdsIn(interaction),
+  };
+}
+
+export interface Stored {
+  /** For each record in turn. */
+  changes: (Change | InputError)[];
+  /** The new revisions by id, as they were stored: for `runOnArrivals`, after the commit. */
+  arrivals: [number, Interaction][];
+}
+
+type Hashes = Pick<Family['revisions'][number], 'external_id' | 'content_hash' | 'sent_hash'>;
+
+/**
+ * The one way in for interactions: masks them, joins their receipts, and stores what is new as revisions.
+ *
+ * A log may hold an interaction several times as it grew, so content that an earlier revision had is usually
+ * a replay. Given `replays`, such a record counts as unchanged, and the map keeps that revision's number
+ * under its id until a later record supersedes it. Without the map it becomes current again.
+ */
+export function storeInteractions(
+  scope: Scope,
+  records: Incoming[],
+  replays?: Map<string, number>,
+): Promise<Stored> {
+  return atomically(scope, async (inner) => {
+    const { db, project } = inner;
+    await lockProject(db, project.id, 'interactions');
+    const masker = await maskerOf(inner);
+    const ready = records.map(({ interaction, prepared }) =>
+      prepared?.masking === masker.setting ? prepared : prepare(interaction, masker),
+    );
+    const masked = ready.map(({ interaction }) => interaction);
+    const families = await selectFamilies(
+      db,
+      project.id,
+      masked.map(({ id }) => id),
+    );
+    const joined = await joinReceipts(inner, ready, families, masker);
+    const histories = new Map<string, Hashes[]>(
+      masked.map(({ id }) => [id, [...(families.get(id)?.revisions ?? [])]]),
+    );
+
+    const fresh: (Draft & { number: number; interaction: Interaction })[] = [];
+    const changes = joined.map(({ sent, whole, keys }, index): Change | InputError => {
+      const { id } = whole;
+      const [family, history] = [families.get(id), histories.get(id) as Hashes[]];
+      const prepared = ready[index] as Prepared;
+      const draft = whole === prepared.interaction ? prepared.draft : draftRevision(whole);
+      const { content_hash } = draft.columns;
+      const sent_hash = sent === whole ? content_hash : hashInteraction(sent).content;
+      const same = (known?: Hashes) => known?.content_hash === content_hash || known?.sent_hash === sent_hash;
+      replays?.delete(id);
+      if (family && (family.erased || family.id !== id)) return refuse(id, family, history.some(same));
+
+      const own = history.filter(({ external_id }) => external_id === id);
+      if (own.at(-1)?.content_hash === content_hash) return 'unchanged';
+      // A record that names its revision comes from an export of all of them, and says itself where it belongs.
+      const { revision } = records[index] as Incoming;
+      if (revision && (same(own[revision - 1]) || same(history[revision - 1]))) return 'unchanged';
+      const earlier = replays && !revision ? own.findLastIndex(same) : -1;
+      if (earlier >= 0) {
+        replays?.set(id, earlier + 1);
+        return 'unchanged';
+      }
+      history.push({ external_id: id, content_hash, sent_hash });
+      if (sent !== whole) draft.columns.sent_hash = sent_hash;
+      fresh.push({ ...draft, receiptKeys: keys, number: own.length + 1, interaction: whole });
+      return own.length ? 'updated' : 'created';
+    });
+
+    const revisionIds = await insertRevisions(db, project.id, fresh);
+    await insertArrivals(db, project.id, revisionIds);
+    const accepted = joined.filter(({ whole }) => !families.get(whole.id)?.erased);
+    await insertJoins(db, project.id, accepted.flatMap(joinsOf));
+    await updateReceipts(
+      db,
+      accepted.flatMap(({ remasked }) => remasked),
+    );
+    return {
+      changes,
+      arrivals: fresh.map(({ interaction }, index) => [revisionIds[index] as number, interaction]),
+    };
+  });
+}
+
+function joinsOf({ receipts, whole }: Joined) {
+  return receipts.map((receipt) => ({ receipt, interaction: whole.id }));
+}
+
+/** A log that is imported every night still holds what has expired or been merged; that is no fault. */
+export function refuse(id: string, family: Family, isKnown: boolean): 'unchanged' | InputError {
+  if (isKnown && (family.erased?.expired ?? true)) return 'unchanged';
+  return family.erased
+    ? erasedError(id, family.erased)
+    : new InputError(
+        `"${excerpt(id, 100)}" has become part of "${excerpt(family.id, 100)}"; send the whole conversation under that id`,
+      );
+}
+
+export function erasedError(id: string, { at, expired }: NonNullable<Family['erased']>): InputError {
+  const [name, day] = [`"${excerpt(id, 100)}"`, at.toISOString().slice(0, 10)];
+  return new InputError(
+    `${name} ${expired ? 'expired' : 'was erased'} on ${day}, and nothing more is stored under its id`,
+  );
+}

@@ -1,0 +1,77 @@
+import { readRequests } from '../../../importers/otlp/file.js';
+import type { Received } from '../../../importers/otlp/request.js';
+import { messageOf } from '../../../core/errors.js';
+import { count } from '../../../core/text.js';
+import { addToImport, endImport, insertImport, insertRejections } from '../queries/imports.js';
+import { countChanges, selectLastRevisionId } from '../queries/traces.js';
+import { addSummary, emptySummary, type Imported, type Upload } from '../imports.js';
+import { maskerOf } from '../../privacy/masking.js';
+import { finishPending } from './rebuild-traces.js';
+import { atomically, type Scope } from '../../../platform/database/scope.js';
+import { prepare } from './receive.js';
+
+/**
+ * Imports a file of OTLP requests. As for any other file, the summary counts conversations; its rejections are
+ * spans, and the notice adds the spans up.
+ */
+export async function importSpans(scope: Scope, upload: Upload): Promise<Imported> {
+  const { db, project } = scope;
+  const masker = await maskerOf(scope);
+  // What came before this file is not to be counted as its doing.
+  await finishPending(scope);
+  const since = await selectLastRevisionId(db);
+  const id = await insertImport(db, project.id, 'interactions', masker.text(upload.name));
+  const summary = emptySummary();
+  const traces = new Set<string>();
+  const records = { created: 0, unchanged: 0 };
+
+  try {
+    for await (const item of readRequests(upload.bytes)) {
+      const received: Received =
+        'error' in item ? { pieces: [], rejected: [{ message: item.error }], ignored: 0 } : item.value;
+      const store = prepare(received, masker);
+      await atomically(scope, async (inner) => {
+        const { created, unchanged, rejected } = await store(inner);
+        const part = {
+          ...emptySummary(),
+          rejected: rejected.map((message) => ({ file: upload.name, line: item.line, message })),
+        };
+        await addToImport(inner.db, id, part, null);
+        await insertRejections(
+          inner.db,
+          id,
+          rejected.map((message) => ({ line: item.line, message: masker.text(message) })),
+        );
+        addSummary(summary, part);
+        records.created += created;
+        records.unchanged += unchanged;
+      });
+      for (const { trace } of received.pieces) traces.add(trace);
+    }
+    await finishPending(scope);
+    const changes = emptySummary();
+    for (const { change, n } of await countChanges(db, project.id, [...traces], since)) changes[change] = n;
+    await addToImport(db, id, changes, null);
+    addSummary(summary, changes);
+  } catch (error) {
+    // If the database is what failed, this fails too; the first error is the one to report.
+    await endImport(db, id, 'failed', masker.text(messageOf(error))).catch(() => {});
+    throw error;
+  }
+
+  const [conversations, rejected] = [
+    summary.created + summary.updated + summary.unchanged,
+    summary.rejected.length,
+  ];
+  const all = count(
+    records.created + records.unchanged + rejected,
+    'span or log record',
+    'spans or log records',
+  );
+  const made = conversations
+    ? `They belong to ${count(conversations, 'conversation')}.`
+    : 'They make no conversation.';
+  const notice = `${all}: ${records.created} new, ${records.unchanged} known or not about an agent, ${rejected} rejected. ${made}`;
+  await endImport(db, id, 'done', notice);
+  return { id, summary, notice };
+}

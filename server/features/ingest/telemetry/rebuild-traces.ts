@@ -1,0 +1,49 @@
+import { originOf } from '../../../platform/database/database.js';
+import { deleteStrayTraces } from '../queries/spans.js';
+import { selectPending, type Patience } from '../queries/traces.js';
+import { runOnArrivals } from '../../detection/run.js';
+import { chunks, type Scope } from '../../../platform/database/scope.js';
+import { rebuild } from './rebuild.js';
+
+const REBUILT_AT_ONCE = 200;
+/** A root ends last, so a trace without one is most likely still running. */
+const PATIENCE: Patience = { quiet: 0.5, quietWithoutRoot: 30, longest: 120 };
+/** Other projects wait for one turn. */
+const REBUILT_IN_A_TURN = 10_000;
+
+/** By project, the batch that this process is rebuilding or judging. */
+const underWay = new WeakMap<object, Map<number, Promise<unknown>>>();
+
+/** Judging waits for the commit, so that it holds no connection. Whoever comes meanwhile waits for its results. */
+async function rebuildAll(scope: Scope, conversations: string[], signal?: AbortSignal): Promise<void> {
+  const turns = underWay.get(originOf(scope.db)) ?? new Map<number, Promise<unknown>>();
+  underWay.set(originOf(scope.db), turns);
+  await turns.get(scope.project.id);
+  for (const batch of chunks(conversations, REBUILT_AT_ONCE)) {
+    if (signal?.aborted) return;
+    const turn = Promise.resolve(turns.get(scope.project.id)).then(async () =>
+      runOnArrivals(scope, await rebuild(scope, batch)),
+    );
+    turns.set(
+      scope.project.id,
+      turn.catch(() => {}),
+    );
+    await turn;
+  }
+}
+
+/** Rebuilds every conversation that has new spans. */
+export async function finishPending(scope: Scope): Promise<void> {
+  await rebuildAll(scope, await selectPending(scope.db, scope.project.id));
+}
+
+/** Rebuilds those that have gone quiet, which spares a revision for every span. */
+export async function finishSettled(scope: Scope, signal?: AbortSignal): Promise<void> {
+  const settled = await selectPending(scope.db, scope.project.id, PATIENCE);
+  await rebuildAll(scope, settled.slice(0, REBUILT_IN_A_TURN), signal);
+}
+
+/** Traces of other work than an agent's make no interaction, so no erasure or expiry would ever reach them. */
+export async function dropStrayTraces({ db, project }: Scope): Promise<void> {
+  while (await deleteStrayTraces(db, project.id));
+}

@@ -1,0 +1,176 @@
+import { NO_SESSION } from '../../../importers/otlp/context.js';
+import { buildConversation, lacksOf } from '../../../importers/otlp/conversation.js';
+import type { Interaction } from '../../../core/interaction.js';
+import { GAPS_ATTRIBUTE, type Lack, type TelemetryGap } from '../../../core/telemetry.js';
+import { selectFamilies } from '../../revisions/queries/aliases.js';
+import { lockProject } from '../../../platform/database/projects.js';
+import { eraseSpans, selectSpans, selectSpanSizes, updateSpan, type SpanRow } from '../queries/spans.js';
+import { selectTraces, updateBuilt, updateConversation, type Built, type Trace } from '../queries/traces.js';
+import { logFault } from '../../../platform/log.js';
+import { eraseInteractions } from '../../privacy/erasure.js';
+import { maskerOf, type Masker } from '../../privacy/masking.js';
+import { mergeInteraction } from '../merge.js';
+import { atomically, type Scope } from '../../../platform/database/scope.js';
+import { storeInteractions, type Stored } from '../store-interactions.js';
+import { maskPiece, readPiece, writePiece } from './stored-spans.js';
+
+const MEGABYTE = 1024 * 1024;
+/** Of raw spans: in memory at once, and in one conversation. */
+const BATCH_BYTES = 16 * MEGABYTE;
+const MAX_CONVERSATION_BYTES = 256 * MEGABYTE;
+
+type Groups = Map<string, Trace[]>;
+
+/** Builds the conversations again from all their spans, and returns the new revisions. */
+export function rebuild(scope: Scope, conversations: string[]): Promise<Stored['arrivals']> {
+  return atomically(scope, async (inner) => {
+    const { db, project } = inner;
+    await lockProject(db, project.id, 'interactions');
+    const groups = await dueGroups(inner, conversations);
+    if (!groups.size) return [];
+
+    const fresh: Stored['arrivals'] = [];
+    const lacks = new Map<string, Lack[]>();
+    for await (const interactions of build(inner, groups)) {
+      const { arrivals } = await storeInteractions(
+        inner,
+        interactions.map((interaction) => ({ interaction })),
+      );
+      fresh.push(...arrivals);
+      for (const interaction of interactions) lacks.set(interaction.id, lacksOf(interaction));
+    }
+
+    const built: Built[] = [];
+    for (const [id, traces] of groups) {
+      const lacking = lacks.get(id);
+      if (traces.every(({ rank }) => rank === NO_SESSION)) lacking?.push('session');
+      for (const { trace_id, arrivals, built_into: before } of traces) {
+        // The interaction that a trace has left lives on as an alias, unless other traces still make it.
+        if (lacking && before !== null && !lacks.has(before)) {
+          fresh.push(...(await mergeInteraction(inner, before, id)));
+        }
+        built.push({ trace_id, arrivals, built_into: lacking ? id : null, lacks: lacking ?? [] });
+      }
+    }
+    await updateBuilt(db, project.id, built);
+    return fresh;
+  });
+}
+
+/** The traces of those conversations that are still pending, and of those that a trace has just left. */
+async function dueGroups(scope: Scope, conversations: string[]): Promise<Groups> {
+  const { db, project } = scope;
+  const groups: Groups = new Map();
+  const needed = new Set<string>();
+  for (let ids = conversations; ids.length > 0;) {
+    const found: Groups = new Map();
+    for (const trace of await selectTraces(db, project.id, ids)) {
+      if (!found.get(trace.conversation)?.push(trace)) found.set(trace.conversation, [trace]);
+    }
+    const due = [...found].filter(
+      ([id, traces]) => needed.has(id) || traces.some(({ pending_since }) => pending_since),
+    );
+    const families = await selectFamilies(
+      db,
+      project.id,
+      due.map(([id]) => id),
+    );
+    const next = new Set<string>();
+    for (const [id, traces] of due) {
+      const family = families.get(id);
+      const left = traces.flatMap(({ built_into }) =>
+        built_into === null || built_into === id ? [] : built_into,
+      );
+      if (family?.erased) {
+        await eraseSpans(db, project.id, [id]);
+        if (!family.erased.expired) await eraseAbandoned(scope, left);
+      } else if (family && family.id !== id) {
+        // This session id gave way to a better one, and so do the traces that come under it later.
+        await updateConversation(db, project.id, id, family.id);
+        next.add(family.id);
+      } else {
+        groups.set(id, traces);
+        for (const home of left) if (!needed.has(home)) next.add(home);
+      }
+    }
+    for (const id of next) needed.add(id);
+    ids = [...next];
+  }
+  return groups;
+}
+
+/** A late session id can show that an interaction was part of a conversation that has been erased. */
+async function eraseAbandoned(scope: Scope, ids: string[]): Promise<void> {
+  const inUse = new Set(
+    (await selectTraces(scope.db, scope.project.id, ids)).map((trace) => trace.conversation),
+  );
+  const abandoned = ids.filter((id) => !inUse.has(id));
+  if (abandoned.length) await eraseInteractions({ ...scope, actor: undefined }, abandoned);
+}
+
+/** The interactions, in batches whose spans fit in memory. */
+async function* build(scope: Scope, groups: Groups): AsyncGenerator<Interaction[]> {
+  const { db, project } = scope;
+  const masker = await maskerOf(scope);
+  const sizes = await selectSpanSizes(
+    db,
+    project.id,
+    [...groups.values()].flat().map(({ trace_id }) => trace_id),
+  );
+  let batch: { id: string; traces: string[]; gaps: TelemetryGap[] }[] = [];
+  let bytes = 0;
+
+  async function flush(): Promise<Interaction[]> {
+    const byTrace = new Map<string, SpanRow[]>();
+    for (const row of await selectSpans(
+      db,
+      project.id,
+      batch.flatMap(({ traces }) => traces),
+    )) {
+      if (!byTrace.get(row.trace_id)?.push(row)) byTrace.set(row.trace_id, [row]);
+    }
+    const interactions: Interaction[] = [];
+    for (const { id, traces, gaps } of batch) {
+      const rows = traces.flatMap((trace) => byTrace.get(trace) ?? []);
+      const { interaction, remasked } = assemble(id, rows, gaps, masker);
+      for (const row of remasked) await updateSpan(db, project.id, row);
+      if (interaction) interactions.push(interaction);
+    }
+    [batch, bytes] = [[], 0];
+    return interactions;
+  }
+
+  for (const [id, traces] of groups) {
+    let size = 0;
+    const fitting = traces
+      .toSorted((a, b) => a.received_at.getTime() - b.received_at.getTime())
+      .filter(({ trace_id }) => (size += sizes.get(trace_id) ?? 0) <= MAX_CONVERSATION_BYTES);
+    const gaps: TelemetryGap[] = [];
+    if (fitting.length < traces.length) gaps.push('too_long');
+    if (traces.some(({ lost_spans }) => lost_spans)) gaps.push('rejected_spans');
+    if (traces.some(({ erased }) => erased)) gaps.push('missing_spans');
+    batch.push({ id, traces: fitting.map(({ trace_id }) => trace_id), gaps });
+    if ((bytes += size) >= BATCH_BYTES) yield await flush();
+  }
+  if (batch.length) yield await flush();
+}
+
+/** A span is masked by itself when it comes. The whole conversation may reveal more, such as whose name a word is. */
+function assemble(id: string, rows: SpanRow[], gaps: TelemetryGap[], masker: Masker) {
+  try {
+    const pieces = rows.map(({ document }) => readPiece(document));
+    const interaction = buildConversation(id, pieces, gaps);
+    if (!interaction || !masker.on) return { interaction, remasked: [] };
+    const informed = masker.within(masker.interaction(interaction));
+    const masked = pieces.map((piece) => maskPiece(informed, piece));
+    const remasked = masked.flatMap((piece, index) =>
+      piece === pieces[index] ? [] : { ...(rows[index] as SpanRow), document: writePiece(piece) },
+    );
+    return { interaction: remasked.length ? buildConversation(id, masked, gaps) : interaction, remasked };
+  } catch (error) {
+    // One conversation must not hold up the rest for ever. Its spans are kept, and it shows as incomplete.
+    logFault('The spans of a trace could not be read', error, { trace: rows[0]?.trace_id });
+    const attributes = { [GAPS_ATTRIBUTE]: ['unreadable_messages'] };
+    return { interaction: { id, evidence_complete: false, attributes, events: [] }, remasked: [] };
+  }
+}

@@ -1,0 +1,21 @@
+import type { Finding, Result } from '../../core/result.js';
+
+/** A finding as an interaction's page marks it. */
+export interface FindingMark extends Finding {
+  number: number;
+  detector: string;
+  /** False when the detector only lacked evidence. */
+  flag: boolean;
+}
+
+/** Flags in the order of the conversation, so that the first unsupported step leads; then the abstentions. */
+export function markFindings(results: { detector: string; result: Result }[]): FindingMark[] {
+  return results
+    .flatMap(({ detector, result }) => {
+      // A result lists the findings of its unsupported claims first.
+      const flags = result.claims.filter(({ verdict }) => verdict === 'unsupported').length;
+      return result.findings.map((finding, index) => ({ ...finding, detector, flag: index < flags }));
+    })
+    .sort((a, b) => Number(b.flag) - Number(a.flag) || (a.event ?? 1e9) - (b.event ?? 1e9))
+    .map((mark, index) => ({ ...mark, number: index + 1 }));
+}

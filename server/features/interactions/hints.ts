@@ -1,0 +1,25 @@
+import { completion } from '../../detectors/completion/index.js';
+import type { Version } from '../../core/detector.js';
+import type { Interaction } from '../../core/interaction.js';
+import { versionName } from '../../core/names.js';
+import type { Transcript } from './transcript-steps.js';
+import { canRun, loadVersion } from '../detection/versions.js';
+import { toTranscript } from './transcript.js';
+
+/**
+ * Reads an interaction with the vocabulary of a completion rule: the `preferred` version's if it is one, else
+ * the newest. `hintsBy` names it, because a label records every version that shaped the page.
+ */
+export function readWithHints(
+  interaction: Interaction,
+  versions: Version[],
+  preferred?: string | null,
+): { transcript: Transcript; hintsBy?: string } {
+  const able = versions.filter((version) => version.kind === completion.kind && canRun(version));
+  const version = able.find((candidate) => versionName(candidate) === preferred) ?? able[0];
+  if (!version) return { transcript: toTranscript(interaction) };
+  return {
+    transcript: toTranscript(interaction, loadVersion(version)?.rule.options),
+    hintsBy: versionName(version),
+  };
+}

@@ -1,0 +1,72 @@
+import type { Version } from '../../core/detector.js';
+import { markFindings } from './finding-marks.js';
+import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
+import type { Result } from '../../core/result.js';
+import { trustOf } from '../detection/trust.js';
+import { selectLabelledSet } from '../labels/queries/in-force.js';
+import { selectLabels } from '../labels/queries/labels.js';
+import { selectResults } from '../detection/queries/results.js';
+import { changesSinceLabel } from '../labels/changes-since-label.js';
+import { judgeOf, listVersions, liveAndNewest, loadVersion, pickVersion } from '../detection/versions.js';
+import { readWithHints } from './hints.js';
+import { findRevision } from '../revisions/revisions.js';
+import { findQuestion } from '../detection/questions.js';
+import type { Scope } from '../../platform/database/scope.js';
+
+export interface Judged {
+  version: Version;
+  result: Result;
+}
+
+/**
+ * One revision with the results of each detector's live and newest version, and the interaction's labels.
+ * `detector` adds that version, and makes its question the one asked unless `question` names another.
+ */
+export async function inspectInteraction(
+  scope: Scope,
+  id: string,
+  which: { revision?: number; detector?: string; question?: string } = {},
+) {
+  const revision = await findRevision(scope, id, which.revision);
+  const versions = await listVersions(scope);
+  const answering = versions.filter(({ question }) => question === which.question);
+  const own = answering.find(({ name }) => name === which.question) ?? answering[0];
+  const focus = pickVersion(versions, which.detector ?? own?.name ?? DEFAULT_QUESTION);
+  const question = await findQuestion(scope, which.question ?? focus.question);
+  const wanted = new Set([focus, ...liveAndNewest(versions)]);
+  const shown = versions.filter((version) => wanted.has(version));
+
+  const stored = await selectResults(
+    scope.db,
+    revision.id,
+    shown.map((version) => version.id),
+  );
+  const results = shown.flatMap((version): Judged[] => {
+    const result =
+      stored.get(version.id) ?? (revision.erased ? undefined : judgeOf(version)?.(revision.interaction));
+    return result ? [{ version, result }] : [];
+  });
+  const trust = trustOf(
+    results.flatMap(({ version, result }) => {
+      const severity = version.live && loadVersion(version)?.rule.severity;
+      return severity ? [{ detector: versionName(version), severity, result }] : [];
+    }),
+  );
+
+  // One version speaks for each detector: the one asked for, else the live one.
+  const speaking = results.filter(({ version }) =>
+    version.name === focus.name ? version.id === focus.id : version.live,
+  );
+  const marks = markFindings(
+    speaking.map(({ version, result }) => ({ detector: versionName(version), result })),
+  );
+
+  const labels = await selectLabels(scope.db, scope.project.id, { family: revision.interaction_id });
+  const [inForce] = await selectLabelledSet(scope.db, question.id, revision.interaction_id);
+  const { transcript } = readWithHints(revision.interaction, versions, versionName(focus));
+  const changes =
+    inForce && (await changesSinceLabel(scope, question, revision, Math.max(...inForce.label_ids)));
+  return { changes, revision, focus, question, transcript, results, marks, trust, labels, inForce };
+}
+
+export type Inspection = Awaited<ReturnType<typeof inspectInteraction>>;

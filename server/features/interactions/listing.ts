@@ -1,0 +1,93 @@
+import type { Version } from '../../core/detector.js';
+import { PAGE_SIZE, type Facets, type Filter, type Listing, type PartialListing } from './filter.js';
+import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
+import { selectFacets } from './queries/facets.js';
+import {
+  countMatching,
+  isByLabel,
+  scanMatching,
+  selectListed,
+  selectMatching,
+  type Match,
+} from './queries/listing.js';
+import { giveWay } from '../../platform/review-priority.js';
+import { findVersion } from '../detection/versions.js';
+import { isLarge, totalInteractions } from '../revisions/revisions.js';
+import type { Scope } from '../../platform/database/scope.js';
+
+/** How long a search of a large project goes on before its first page is shown as it stands. */
+const FIRST_LOOK_MS = 30;
+
+type Found = Pick<PartialListing, 'total' | 'searching'> & {
+  /** Those of the page, and the first of the next. */
+  matches: Match[];
+};
+
+/** With `hurried`, it leaves out what takes longer the more interactions there are. */
+async function find(
+  scope: Scope,
+  version: Version,
+  filter: Filter,
+  hurried: boolean,
+  signal?: AbortSignal,
+): Promise<Found> {
+  const { page, detector: _, ...narrowing } = filter;
+  const [{ db, project }, first] = [scope, (page - 1) * PAGE_SIZE];
+  const wanted = { projectId: project.id, version, filter: narrowing };
+  if (!filter.q && !isByLabel(filter)) {
+    const matches = await selectMatching(db, wanted, PAGE_SIZE + 1, first);
+    if (matches.length <= PAGE_SIZE && (matches.length || !first))
+      return { matches, total: first + matches.length };
+    if (Object.values(narrowing).every((value) => value === undefined))
+      return { matches, total: await totalInteractions(scope) };
+    return { matches, total: hurried ? undefined : await countMatching(db, wanted) };
+  }
+
+  const [matches, deadline] = [[] as Match[], performance.now() + FIRST_LOOK_MS];
+  let total = 0;
+  for await (const { found, last } of scanMatching(db, wanted)) {
+    for (const match of found) if (total++ >= first && matches.length <= PAGE_SIZE) matches.push(match);
+    if (last) break;
+    const full = matches.length > PAGE_SIZE;
+    if (signal?.aborted || (hurried && (full || performance.now() > deadline)))
+      return { matches, searching: !full };
+    await giveWay();
+  }
+  return { matches, total };
+}
+
+/**
+ * A page of the list. Unless it is to be `whole`, that of a large project may lack its total, and a search may
+ * not have got through everything. `signal` ends a search that nobody waits for any more.
+ */
+export async function browseInteractions(
+  scope: Scope,
+  filter: Filter,
+  { whole = false, signal }: { whole?: boolean; signal?: AbortSignal } = {},
+): Promise<PartialListing> {
+  const version = await findVersion(scope, filter.detector ?? DEFAULT_QUESTION);
+  const hurried = !whole && (await isLarge(scope));
+  const { matches, ...extent } = await find(scope, version, filter, hurried, signal);
+  return {
+    detector: versionName(version),
+    page: filter.page,
+    interactions: await selectListed(scope.db, version, filter, matches.slice(0, PAGE_SIZE)),
+    more: matches.length > PAGE_SIZE,
+    hurried,
+    ...extent,
+  };
+}
+
+export async function listInteractions(scope: Scope, filter: Filter): Promise<Listing> {
+  const {
+    detector,
+    total = 0,
+    page,
+    interactions,
+  } = await browseInteractions(scope, filter, { whole: true });
+  return { detector, total, page, pages: Math.ceil(total / PAGE_SIZE), interactions };
+}
+
+export function listFacets({ db, project }: Scope): Promise<Facets> {
+  return selectFacets(db, project.id);
+}

@@ -1,0 +1,105 @@
+import { Router } from 'express';
+import { z } from 'zod';
+import { InteractionPage } from '../../../views/interactions/interaction-page.js';
+import { InteractionsPage } from '../../../views/interactions/interactions-page.js';
+import { sendStream } from '../../platform/http/bodies.js';
+import { readFields } from '../../platform/http/fields.js';
+import { filterSchema, ordinalSchema } from './filter.js';
+import { DEFAULT_QUESTION } from '../../core/names.js';
+import { labelLines } from '../labels/export-format.js';
+import { listVersions, pickVersion } from '../detection/versions.js';
+import { inspectInteraction } from './inspect.js';
+import { coverageOf } from '../detection/run.js';
+import { exportInteractions } from '../revisions/revisions.js';
+import { browseInteractions, listFacets } from './listing.js';
+import { exportLabels, labelOn } from '../labels/labels.js';
+import { labelInteraction } from '../review/review.js';
+import { readAnswer } from '../labels/answer-form.js';
+import { handle } from '../../platform/http/page.js';
+
+const addressSchema = z.object({
+  id: z.string(),
+  revision: ordinalSchema.optional(),
+  detector: z.string().optional(),
+  question: z.string().optional(),
+  saved: ordinalSchema.optional(),
+});
+
+export const interactionPages = Router()
+  .get(
+    '/interactions',
+    handle('read', async ({ scope, request, response }) => {
+      const filter = readFields(filterSchema, request.query);
+      const whole = request.query.whole === 'yes';
+      const leaving = new AbortController();
+      response.once('close', () => leaving.abort());
+      const listing = await browseInteractions(scope, filter, { whole, signal: leaving.signal });
+      if (leaving.signal.aborted) return;
+      const versions = await listVersions(scope);
+      const version = pickVersion(versions, listing.detector);
+      return (
+        <InteractionsPage
+          filter={filter}
+          listing={listing}
+          question={version.question}
+          coverage={listing.hurried ? undefined : await coverageOf(scope, version)}
+          facets={await listFacets(scope)}
+          versions={versions}
+        />
+      );
+    }),
+  )
+  .get(
+    '/interactions/:id',
+    handle('read', async ({ scope, request, reviewer }) => {
+      const { id, saved, ...which } = readFields(addressSchema, {
+        ...request.params,
+        ...request.query,
+      });
+      const inspection = await inspectInteraction(scope, id, which);
+      return (
+        <InteractionPage
+          {...inspection}
+          own={await labelOn(scope, reviewer, inspection.question, inspection.revision)}
+          saved={inspection.labels.some((label) => label.id === saved)}
+        />
+      );
+    }),
+  )
+  .post(
+    '/interactions/:id',
+    handle('manage', async ({ scope, request, reviewer, paths }) => {
+      const { id, detector } = readFields(addressSchema, { ...request.params, ...request.query });
+      const { revision, question } = readFields(
+        z.object({ revision: ordinalSchema, question: z.string() }),
+        request.body,
+      );
+      const saved = await labelInteraction(
+        scope,
+        reviewer,
+        { id, revision, question },
+        ...readAnswer(request.body),
+      );
+      return { redirect: paths.interaction(id, { revision, detector, question, saved }) };
+    }),
+  )
+  .get(
+    '/export/interactions.jsonl',
+    handle('read', ({ scope, response }) =>
+      sendStream(
+        response.attachment(`${scope.project.name}-interactions.jsonl`),
+        exportInteractions(scope, false),
+      ),
+    ),
+  )
+  .get(
+    '/export/labels.csv',
+    handle('read', async ({ scope, request, response }) => {
+      const { question } = readFields(
+        z.object({ question: z.string().default(DEFAULT_QUESTION) }),
+        request.query,
+      );
+      const lines = labelLines(await exportLabels(scope, question), 'csv');
+      await sendStream(response.attachment(`${scope.project.name}-labels.csv`), lines);
+    }),
+  );

@@ -1,0 +1,198 @@
+import { sql, type SqlBool } from 'kysely';
+import type { Version } from '../../../core/detector.js';
+import type { Filter, Listed } from '../filter.js';
+import { spanOf } from '../../detection/rates.js';
+import type { Verdict } from '../../../core/result.js';
+import { storable } from '../../../core/text.js';
+import { anyId } from '../../../platform/database/any-id.js';
+import type { Db } from '../../../platform/database/database.js';
+import { indexedName } from '../../revisions/queries/new-revisions.js';
+import { labelsInForce } from '../../labels/queries/in-force.js';
+import { claimsByTool } from '../../detection/queries/rates.js';
+import { stands } from '../../labels/queries/retractions.js';
+import { queueableRevisions } from '../../revisions/queries/revisions.js';
+
+/** Text has no index, so it is searched in slices of so many interactions, none of which holds a connection long. */
+const SLICE = 1000;
+
+type Narrowing = Omit<Filter, 'page'>;
+
+export interface Wanted {
+  projectId: number;
+  version: Version;
+  filter: Narrowing;
+}
+
+/** An interaction's key, and when filtering by label the revision that was labelled. */
+export interface Match {
+  id: number;
+  revision_id: number | null;
+}
+
+/** With a label in the filter, rows show the labelled revision, so that they match an evaluation's table. */
+export function isByLabel({ label }: Narrowing): boolean {
+  return label !== undefined && label !== 'none';
+}
+
+/** The `from` and `where` of the interactions `i` that match. The planner drops the joins that no condition uses. */
+function matching({ projectId, version, filter }: Wanted, interactions = sql`interactions`) {
+  const byLabel = isByLabel(filter);
+  // An interaction has indexed copies of its current revision's fields.
+  const field = (name: string) => sql.ref(`${byLabel ? 'r' : 'i'}.${name}`);
+  const all = [sql`i.project_id = ${projectId} and i.merged_into is null`, ...rateConditions(filter)];
+  for (const term of terms(filter.q ?? '')) all.push(sql`strpos(r.search_text, ${term}) > 0`);
+  if (filter.label) all.push(labelCondition(filter.label, version.questionId));
+  if (filter.verdict) all.push(sql`${verdictAt(filter)} = ${filter.verdict}`);
+  if (filter.tool) {
+    const tool = storable(filter.tool);
+    all.push(sql`${field('tools')} @> array[${byLabel ? tool : indexedName(tool)}::text]`);
+  }
+  for (const name of ['release', 'tenant'] as const) {
+    if (filter[name]) all.push(sql`${field(name)} = ${storable(filter[name])}`);
+    if (filter.without === name) all.push(sql`${field(name)} is null`);
+  }
+  const revisions = byLabel
+    ? sql`join ${labelsInForce(version.questionId)} on f.interaction_id = i.id left join revisions r on r.id = f.revision_id`
+    : sql`left join revisions r on r.interaction_id = i.id and r.number = i.revision`;
+  return sql`from ${interactions} i ${revisions}
+    left join results x on x.revision_id = r.id and x.version_id = ${version.id}
+    where ${sql.join(all, sql` and `)}`;
+}
+
+/** What narrows the list to the interactions behind a rate. */
+function rateConditions({ claim, claim_tool: tool, without, ...times }: Narrowing) {
+  const { from, to } = spanOf(times);
+  const all = [];
+  if (from) all.push(sql<SqlBool>`i.occurred_at >= ${from}`);
+  if (to) all.push(sql<SqlBool>`i.occurred_at < ${to}`);
+  const onTool = [
+    ...(tool ? [sql`and c.tool = ${storable(tool)}`] : []),
+    ...(without === 'claim_tool' ? [sql`and c.tool is null`] : []),
+  ];
+  if (claim || onTool.length) {
+    const counted = sql.ref(`c.${!claim || claim === 'any' ? 'claims' : claim}`);
+    all.push(
+      sql<SqlBool>`exists (select from ${claimsByTool} where ${counted} > 0 ${sql.join(onTool, sql` `)})`,
+    );
+  }
+  return all;
+}
+
+const NEWEST_FIRST = sql`order by i.occurred_at desc, i.id desc`;
+
+/** Newest first. A `limit` of null is none. */
+export async function selectMatching(
+  db: Db,
+  wanted: Wanted,
+  limit: number | null,
+  offset = 0,
+): Promise<Match[]> {
+  const revision = isByLabel(wanted.filter) ? sql`f.revision_id` : sql`null`;
+  const { rows } = await sql<Match>`select i.id, ${revision} as revision_id ${matching(wanted)}
+    ${NEWEST_FIRST} limit ${limit} offset ${offset}`.execute(db);
+  return rows;
+}
+
+export async function countMatching(db: Db, wanted: Wanted): Promise<number> {
+  const { rows } = await sql<{ n: number }>`select count(*) as n ${matching(wanted)}`.execute(db);
+  return rows[0]?.n ?? 0;
+}
+
+/** All matches, newest first, in parts. Those of a filter by label come at once, as the labels bound them. */
+export async function* scanMatching(
+  db: Db,
+  wanted: Wanted,
+): AsyncGenerator<{ found: Match[]; last: boolean }> {
+  if (isByLabel(wanted.filter)) return yield { found: await selectMatching(db, wanted, null), last: true };
+  const { q, ...others } = wanted.filter;
+  const candidates = matching({ ...wanted, filter: others });
+  for (let after: number | undefined; ;) {
+    const older = sql`and (i.occurred_at, i.id) < ((select occurred_at from interactions where id = ${after}), ${after})`;
+    const { rows: slice } = await sql<{ id: number }>`select i.id ${candidates} ${after ? older : sql``}
+      ${NEWEST_FIRST} limit ${SLICE}`.execute(db);
+    const inSlice = sql`(select * from interactions where id = ${anyId(slice.map(({ id }) => id))})`;
+    const { rows: found } = await sql<Match>`select i.id, null as revision_id
+      ${matching({ ...wanted, filter: { q } }, inSlice)} ${NEWEST_FIRST}`.execute(db);
+    after = slice[SLICE - 1]?.id;
+    yield { found, last: !after };
+    if (!after) return;
+  }
+}
+
+/** The current revisions of those of the interactions that can be queued, in the order given. */
+export async function selectQueueable(
+  db: Db,
+  projectId: number,
+  interactionIds: number[],
+): Promise<number[]> {
+  const rows = await queueableRevisions(db, projectId)
+    .select(['i.id', 'r.id as revision_id'])
+    .where('i.id', '=', anyId(interactionIds))
+    .execute();
+  const revisions = new Map(rows.map(({ id, revision_id }) => [id, revision_id]));
+  return interactionIds.flatMap((id) => revisions.get(id) ?? []);
+}
+
+/** The rows of a page, in the order of its matches. */
+export async function selectListed(
+  db: Db,
+  version: Version,
+  filter: Narrowing,
+  matches: Match[],
+): Promise<Listed[]> {
+  const [ids, revisionIds] = [matches.map(({ id }) => id), matches.map(({ revision_id }) => revision_id)];
+  // A labelled revision may be an alias's, and its number means something only with that id.
+  const { rows } = await sql<Omit<Listed, 'occurred_at'> & { occurred_at: Date }>`
+    select (select external_id from interactions where id = r.interaction_id) as id, i.erased_at is not null as erased,
+      r.number as revision, i.occurred_at, r.summary, r.release, r.tenant, f.label, f.source as label_source,
+      coalesce(f.disputed, false) as disputed, ${verdictAt(filter)} as verdict, x.score
+    from unnest(${ids}::bigint[], ${revisionIds}::bigint[]) with ordinality page (id, revision_id, place)
+    join interactions i on i.id = page.id
+    join revisions r on r.id = coalesce(page.revision_id,
+      (select id from revisions where interaction_id = i.id and number = i.revision))
+    left join results x on x.revision_id = r.id and x.version_id = ${version.id}
+    left join ${labelsInForce(version.questionId, ids)} on f.interaction_id = i.id
+    order by place`.execute(db);
+  return rows.map((row) => ({ ...row, occurred_at: row.occurred_at.toISOString() }));
+}
+
+function terms(query: string): string[] {
+  return [
+    ...storable(query)
+      .toLowerCase()
+      .matchAll(/"([^"]+)"|[^\s"]+/g),
+  ].map(([word, phrase]) => phrase ?? word);
+}
+
+function labelCondition(label: NonNullable<Filter['label']>, questionId: number) {
+  if (label === 'none') {
+    const counts = sql`l.question_id = ${questionId} and ${stands('l.id')}`;
+    return sql<SqlBool>`not exists (select from labels l where l.interaction_id = i.id and ${counts})
+      and not exists (select from interactions alias join labels l on l.interaction_id = alias.id
+        where alias.merged_into = i.id and ${counts})`;
+  }
+  if (label === 'disputed') return sql<SqlBool>`f.disputed`;
+  if (label === 'other_problem') {
+    return sql<SqlBool>`exists (select from labels l where l.interaction_id = i.id and l.other_problem
+      and ${stands('l.id')}
+      and not exists (select from labels later where later.interaction_id = i.id and later.id > l.id
+        and (later.question_id, later.reviewer_id) = (l.question_id, l.reviewer_id)
+        and ${stands('later.id')}))`;
+  }
+  if (label !== 'stale') return sql<SqlBool>`f.label = ${label}`;
+  return sql<SqlBool>`r.evidence_hash <>
+    (select evidence_hash from revisions where interaction_id = i.id and number = i.revision)`;
+}
+
+/** The same reading of a result as the evaluation's; a test holds the two together. */
+function verdictAt(filter: Narrowing) {
+  const { threshold } = filter;
+  const stored = isByLabel(filter)
+    ? sql<Verdict | null>`coalesce(x.verdict, 'error')`
+    : sql<Verdict | null>`x.verdict`;
+  if (threshold === undefined) return stored;
+  return sql<Verdict | null>`case
+    when x.verdict in ('unsupported', 'supported', 'no_claim') and x.score >= ${threshold} then 'unsupported'
+    when x.verdict = 'unsupported' then 'supported'
+    else ${stored} end`;
+}

@@ -1,0 +1,176 @@
+import { ConflictError, InputError, NotFoundError } from '../../core/errors.js';
+import type { Question } from '../../core/guideline.js';
+import { labelRecordSchema, type Answer, type ExportedLabel, type LabelRecord } from '../../core/label.js';
+import { versionName } from '../../core/names.js';
+import { storable } from '../../core/text.js';
+import { insertLabels, insertRetractions, selectLabels, type StoredLabel } from './queries/labels.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { ensureReviewer } from '../accounts/queries/reviewers.js';
+import type { Revision } from '../revisions/queries/revisions.js';
+import { answerReferrals } from '../review/queries/set-aside.js';
+import { listVersions } from '../detection/versions.js';
+import { answerOf } from './repeats.js';
+import { noteMasker } from '../privacy/masking.js';
+import { findGuideline, findQuestion } from '../detection/questions.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+
+export type { StoredLabel };
+
+/** The circumstances that a label records beside the answer. */
+export interface Setting {
+  reviewer: string;
+  question: Question;
+  /** The guideline version that the page showed. */
+  guideline: number;
+  queue?: string;
+  routedBy: string[];
+  onScreen: string[];
+  verdictShown: boolean;
+  adjudicated?: boolean;
+  /** An answer is stored even if it repeats a label with an id up to this. */
+  after?: number;
+  /** The label answers what reviewers asked an engineer about the revision. */
+  engineer?: boolean;
+}
+
+/** What the page that an answer came from was showing. */
+export interface Shown {
+  guideline: number;
+  versions: string[];
+}
+
+export async function knownVersions(scope: Scope, names: string[]): Promise<string[]> {
+  const known = new Set((await listVersions(scope)).map(versionName));
+  const unknown = names.find((name) => !known.has(name));
+  if (unknown) throw new NotFoundError(`There is no detector version "${unknown}".`);
+  return names;
+}
+
+/** A note as it is stored. Null, if it is empty. */
+export async function storedNote(scope: Scope, revisionId: number, note = ''): Promise<string | null> {
+  const text = storable(note.replaceAll('\r\n', '\n').trim());
+  return text ? (await noteMasker(scope, [revisionId]))(revisionId, text) : null;
+}
+
+/** The one of a reviewer's labels on an interaction that counts. */
+export function standing(labels: StoredLabel[]): StoredLabel | undefined {
+  return labels
+    .filter((label) => !label.retracted_at)
+    .sort((a, b) => a.labelled_at.localeCompare(b.labelled_at) || a.id - b.id)
+    .at(-1);
+}
+
+export function markedEvents({ event, missed_claims = [] }: Answer): number[] {
+  return event === undefined ? missed_claims : [event, ...missed_claims];
+}
+
+/** Now, or later if need be: a correction has to outrank an imported label whose clock ran ahead. */
+export function nextLabelTime(earlier: StoredLabel[]): Date {
+  return new Date(earlier.reduce((time, label) => Math.max(time, Date.parse(label.labelled_at)), Date.now()));
+}
+
+async function labelsBy(scope: Scope, reviewer: string, question: Question, revision: Revision) {
+  const where = { family: revision.interaction_id, questionId: question.id };
+  const labels = await selectLabels(scope.db, scope.project.id, where);
+  return labels.filter((label) => label.reviewer === reviewer && label.source === 'person');
+}
+
+/** The reviewer's standing answer on this very revision. */
+export async function labelOn(scope: Scope, reviewer: string, question: Question, revision: Revision) {
+  const labels = await labelsBy(scope, reviewer, question, revision);
+  return standing(labels.filter(({ revision_id }) => revision_id === revision.id));
+}
+
+/** Stores a person's answer and returns the label's id once it is committed. Sending it twice stores it once. */
+export async function giveLabel(
+  scope: Scope,
+  revision: Revision,
+  answer: Answer,
+  setting: Setting,
+): Promise<number> {
+  const { question, reviewer } = setting;
+  if (revision.erased)
+    throw new ConflictError('The content of this interaction has been erased, so it cannot be labelled.');
+  const beyond = markedEvents(answer).find((event) => event >= revision.interaction.events.length);
+  if (beyond !== undefined) throw new InputError(`The interaction has no event ${beyond}.`);
+  const guideline = await findGuideline(scope, question, setting.guideline);
+  // A reason that was picked before the reviewer changed their mind does not go with the answer.
+  const reason = guideline.reasons.find(
+    ({ name, label }) => name === answer.reason && label === answer.label,
+  );
+  const said = {
+    label: answer.label,
+    reason: reason?.name ?? null,
+    note: await storedNote(scope, revision.id, answer.note),
+    event: answer.event ?? null,
+    missed_claims: answer.missed_claims ?? [],
+    adjudicated: setting.adjudicated ?? false,
+    other_problem: answer.other_problem ?? false,
+    failure_kind: answer.failure_kind ?? null,
+  };
+
+  return atomically(scope, async (inner) => {
+    await lockProject(inner.db, inner.project.id, 'labels');
+    const earlier = await labelsBy(inner, reviewer, question, revision);
+    const current = standing(earlier);
+    const same = current?.revision_id === revision.id && current.guideline_version === setting.guideline;
+    const repeated = same && current.id > (setting.after ?? 0) && answerOf(current) === answerOf(said);
+    const [id] = repeated
+      ? [current.id]
+      : await insertLabels(inner.db, [
+          {
+            ...said,
+            question_id: question.id,
+            guideline_number: setting.guideline,
+            interaction_id: revision.interaction_id,
+            revision_id: revision.id,
+            reviewer_id: await ensureReviewer(inner.db, reviewer),
+            source: 'person',
+            queue: setting.queue ?? null,
+            routed_by: setting.routedBy,
+            on_screen: setting.onScreen,
+            verdict_shown: setting.verdictShown,
+            seconds: answer.seconds ?? null,
+            labelled_at: nextLabelTime(earlier),
+          },
+        ]);
+    if (setting.engineer) await answerReferrals(inner.db, question.id, revision.id, id as number);
+    return id as number;
+  });
+}
+
+/** Nothing, unless the label is the reviewer's own. */
+export async function ownLabel(
+  { db, project }: Scope,
+  reviewer: string,
+  id: number,
+): Promise<StoredLabel | undefined> {
+  const [label] = await selectLabels(db, project.id, { id });
+  return label?.reviewer === reviewer ? label : undefined;
+}
+
+/** The label stays in the history, and the reviewer's previous one, if any, counts again. Returns it as it was. */
+export async function retractLabel(scope: Scope, reviewer: string, id: number): Promise<StoredLabel> {
+  const label = await ownLabel(scope, reviewer, id);
+  if (!label) throw new NotFoundError('That label is not one of yours.');
+  await insertRetractions(scope.db, [{ label_id: id }]);
+  return label;
+}
+
+/** Drops the keys that mean something only inside this database. */
+export function toRecord(label: StoredLabel): LabelRecord {
+  return labelRecordSchema.parse(label);
+}
+
+/** Every label of a question ever given, oldest first. */
+export async function exportLabels(scope: Scope, question: string): Promise<AsyncIterable<ExportedLabel>> {
+  const { id: questionId } = await findQuestion(scope, question);
+  return (async function* () {
+    let place = 0;
+    for (let after: number | undefined = 0; after !== undefined;) {
+      const page = await selectLabels(scope.db, scope.project.id, { questionId, after, limit: 1000 });
+      for (const label of page) yield { ...toRecord(label), label_id: ++place };
+      after = page.at(-1)?.id;
+    }
+  })();
+}

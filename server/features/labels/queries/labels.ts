@@ -1,0 +1,113 @@
+import { sql, type Insertable } from 'kysely';
+import type { LabelRecord } from '../../../core/label.js';
+import { familyIds } from '../../revisions/queries/aliases.js';
+import { anyId } from '../../../platform/database/any-id.js';
+import type { Db } from '../../../platform/database/database.js';
+import type { Tables } from '../../../platform/database/tables.js';
+
+export type NewLabel = Insertable<Tables['labels']>;
+
+/**
+ * A label as it is stored: what an export has, and the keys behind it. `revision_of` is the id that its revision
+ * is numbered under, which is not `interaction` once that id has become an alias.
+ */
+export type StoredLabel = LabelRecord & { id: number; revision_id: number; revision_of: string };
+
+/** Returns the ids, in order. */
+export async function insertLabels(db: Db, labels: NewLabel[]): Promise<number[]> {
+  if (!labels.length) return [];
+  const rows = await db.insertInto('labels').values(labels).returning('id').execute();
+  return rows.map(({ id }) => id).sort((a, b) => a - b);
+}
+
+export async function insertRetractions(
+  db: Db,
+  retractions: Insertable<Tables['retractions']>[],
+): Promise<void> {
+  if (!retractions.length) return;
+  await db
+    .insertInto('retractions')
+    .values(retractions)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+export interface LabelQuery {
+  id?: number;
+  interactionIds?: number[];
+  /** An interaction, with everything that was merged with it. */
+  family?: number;
+  questionId?: number;
+  after?: number;
+  limit?: number;
+}
+
+/** Labels in the order in which they were stored, undone ones too. */
+export async function selectLabels(db: Db, projectId: number, where: LabelQuery): Promise<StoredLabel[]> {
+  let query = db
+    .selectFrom('labels as l')
+    .innerJoin('questions as q', 'q.id', 'l.question_id')
+    .innerJoin('interactions as i', 'i.id', 'l.interaction_id')
+    .leftJoin('interactions as head', 'head.id', 'i.merged_into')
+    .innerJoin('revisions as r', 'r.id', 'l.revision_id')
+    .innerJoin('reviewers as p', 'p.id', 'l.reviewer_id')
+    .leftJoin('retractions as u', 'u.label_id', 'l.id')
+    .select([
+      'l.id',
+      'l.revision_id',
+      sql<string>`coalesce(head.external_id, i.external_id)`.as('interaction'),
+      'i.external_id as revision_of',
+      'l.label',
+      'p.name as reviewer',
+      'l.reason',
+      'l.note',
+      'l.labelled_at',
+      'q.name as question',
+      'l.source',
+      'r.number as revision',
+      'r.content_hash as revision_hash',
+      'l.guideline_number as guideline_version',
+      'l.event',
+      'l.missed_claims',
+      'l.queue',
+      'l.routed_by',
+      'l.on_screen',
+      'l.verdict_shown',
+      'l.adjudicated',
+      'l.seconds',
+      'u.retracted_at',
+      'l.other_problem',
+      'l.failure_kind',
+    ])
+    .where('q.project_id', '=', projectId)
+    .orderBy('l.id');
+  const { id, interactionIds, family, questionId, after, limit } = where;
+  if (id !== undefined) query = query.where('l.id', '=', id);
+  if (interactionIds) query = query.where('l.interaction_id', '=', anyId(interactionIds));
+  if (family !== undefined) query = query.where('l.interaction_id', 'in', familyIds([family]));
+  if (questionId !== undefined) query = query.where('l.question_id', '=', questionId);
+  if (after !== undefined) query = query.where('l.id', '>', after);
+  if (limit !== undefined) query = query.limit(limit);
+  return (await query.execute()).map((row) => ({
+    ...row,
+    labelled_at: row.labelled_at.toISOString(),
+    retracted_at: row.retracted_at?.toISOString() ?? null,
+  }));
+}
+
+/** Zero, if there is none. */
+export async function selectLastLabelId(db: Db): Promise<number> {
+  const { last } = await db
+    .selectFrom('labels')
+    .select((eb) => eb.fn.max<number | null>('id').as('last'))
+    .executeTakeFirstOrThrow();
+  return last ?? 0;
+}
+
+/** Whether the newest label of any project was given in a queue, within so many milliseconds. */
+export async function selectIsLabelling(db: Db, withinMs: number): Promise<boolean> {
+  const { rows } = await sql<{ fresh: boolean }>`
+    select queue is not null and labelled_at > now() - ${withinMs} * interval '1 millisecond' as fresh
+    from labels order by id desc limit 1`.execute(db);
+  return rows[0]?.fresh ?? false;
+}

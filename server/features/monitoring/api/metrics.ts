@@ -1,0 +1,22 @@
+import type { Request } from 'express';
+import { z } from 'zod';
+import { admit, needing, readableProjects } from '../../accounts/authenticate.js';
+import { readFields } from '../../../platform/http/fields.js';
+import type { Project } from '../../../core/project.js';
+import { exposeMetrics } from '../metrics.js';
+import type { Db } from '../../../platform/database/scope.js';
+
+const querySchema = z.object({ project: z.string().optional() });
+
+async function projectsAsked(db: Db, request: Request): Promise<Project[]> {
+  const { project } = readFields(querySchema, request.query);
+  return project ? [(await admit(db, request, 'read', project)).project] : readableProjects(db, request);
+}
+
+/** For `GET /metrics`. */
+export function metricsHandler(db: Db) {
+  return needing('read', async (request, response) => {
+    const { type, text } = await exposeMetrics(db, await projectsAsked(db, request));
+    response.type(type).end(text);
+  });
+}

@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { filterSchema } from '../../interactions/filter.js';
+import { GROUPINGS, rateSchema, spanOf } from '../../detection/rates.js';
+import { findVersion } from '../../detection/versions.js';
+import { rates } from '../rates.js';
+import { finishPending } from '../../ingest/telemetry/rebuild-traces.js';
+import { runDetector } from '../../detection/run.js';
+import { detectorParameter as detector, route } from '../../../platform/http/api-route.js';
+
+const { from, to } = filterSchema.shape;
+
+export const rateRoutes = [
+  route({
+    id: 'rates',
+    method: 'get',
+    need: 'read',
+    path: '/rates/:detector',
+    summary: 'The share of claims that a version flags, and the share that it can decide.',
+    input: z.object({ detector, by: z.enum(GROUPINGS).optional(), from, to }),
+    reply: z.array(rateSchema),
+    async handle(scope, input) {
+      const version = await findVersion(scope, input.detector);
+      await finishPending(scope);
+      await runDetector(scope, version);
+      return rates(scope, version, input.by, spanOf(input));
+    },
+  }),
+];

@@ -1,0 +1,39 @@
+import { Option } from 'commander';
+import { versionName } from '../../core/names.js';
+import { GROUPINGS, type Grouping, type Span } from '../detection/rates.js';
+import { toWords } from '../../core/text.js';
+import { parseTime } from '../../core/time.js';
+import { timeSchema } from '../interactions/filter.js';
+import { percent } from '../evaluation/wording.js';
+import { rates } from './rates.js';
+import { parsedBy, type Context } from '../../platform/cli/context.js';
+import { columns } from '../../platform/cli/output.js';
+import { readyVersion } from '../detection/ready-version.js';
+
+const shown = (rate: number | null) => (rate === null ? 'undefined' : percent(rate));
+
+export function ratesCommand(context: Context): void {
+  const time = parsedBy(timeSchema.transform(parseTime));
+  context.program
+    .command('rates')
+    .description('print the share of claims that a version flags, and the share that it can decide')
+    .argument('<detector>')
+    .addOption(new Option('--by <group>').choices(GROUPINGS))
+    .option('--from <time>', 'only interactions from this day or time on', time)
+    .option('--to <time>', 'only interactions before this day or time', time)
+    .action(async (reference: string, { by, ...span }: Span & { by?: Grouping }) => {
+      const scope = await context.scope();
+      const version = await readyVersion(scope, reference);
+      const rows = await rates(scope, version, by, span);
+      const table = columns([
+        [toWords(by ?? 'group'), 'Claims', 'Unsupported rate', 'Evidence coverage'],
+        ...rows.map((row) => [
+          row.group ?? `(no ${by})`,
+          row.claims,
+          shown(row.unsupported_rate),
+          shown(row.evidence_coverage),
+        ]),
+      ]);
+      await context.answer(rows, `${versionName(version)}\n${table}`);
+    });
+}

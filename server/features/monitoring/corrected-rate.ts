@@ -1,0 +1,108 @@
+// The failure rate that drawn labels give for a period, free of the detector's misses and false alarms.
+import type { Version } from '../../core/detector.js';
+import { COVERING } from '../evaluation/draw.js';
+import type { Span } from '../detection/rates.js';
+import type { DrawDesign } from '../evaluation/sample.js';
+import type { Estimate } from '../../stats/interval.js';
+import { rates } from '../../stats/metrics.js';
+import { selectDraws } from '../evaluation/queries/frames.js';
+import { countFramed, selectDuring, selectFrameExtents } from './queries/periods.js';
+import { decideClaim, populationOf, toRows } from '../evaluation/figures/units.js';
+import { isLarge } from '../revisions/revisions.js';
+import type { RunOptions } from '../detection/run.js';
+import { loadSample } from '../evaluation/load-sample.js';
+import type { Scope } from '../../platform/database/scope.js';
+
+/** The share of a period's interactions that draws must have framed to speak for it. */
+const ENOUGH = 0.8;
+
+/** Of the interactions that make a claim, the share that is unsupported. */
+export interface CorrectedRate extends Estimate {
+  labels: number;
+  modelLabels: number;
+}
+
+export interface Corrected {
+  /** Null unless labelled draws cover the period. */
+  rate: CorrectedRate | null;
+  /** How many of the period's interactions such draws framed. */
+  framed: number;
+  /** Each such draw, over the time that it framed. Of two for the same time, the one with more labels. */
+  draws: (CorrectedRate & { queue: string; first: Date; last: Date })[];
+  /** A draw from the period that is still open, and has too few labels to give a rate. */
+  waiting?: string;
+  /** Nothing has been worked out yet. */
+  deferred?: boolean;
+}
+
+export const DEFERRED: Corrected = { rate: null, framed: 0, draws: [], deferred: true };
+
+/** Placing draws in time reads every frame, so in a large project the page shows the rest first. */
+export async function takesLong(scope: Scope, version: Version): Promise<boolean> {
+  return (await isLarge(scope)) && (await selectDraws(scope.db, version.questionId)).length > 0;
+}
+
+export async function correctedRate(
+  scope: Scope,
+  version: Version,
+  span: Span,
+  interactions: number,
+  run?: RunOptions,
+): Promise<Corrected> {
+  const { db, project } = scope;
+  const covering = (await selectDraws(db, version.questionId)).filter(({ strategy }) =>
+    COVERING.includes(strategy),
+  );
+  const extents = await selectFrameExtents(
+    db,
+    project.id,
+    covering.map(({ id }) => id),
+    span,
+  );
+  if (!extents.length) return { rate: null, framed: 0, draws: [] };
+
+  const sample = await loadSample(scope, [version], run);
+  const drawn = sample.rows.flatMap((row) => (row.drawn ? row.interaction : []));
+  const inSpan = await selectDuring(db, project.id, drawn, span);
+
+  // A label keeps its weight in any part of its frame, so those from other times are simply left out.
+  function estimate(uses: (draw: DrawDesign) => boolean): CorrectedRate | null {
+    const units = populationOf(sample, uses).units.filter(({ row }) => !row || inSpan.has(row.interaction));
+    const { failureRate } = rates(toRows(units, { index: 0 }, decideClaim));
+    const labelled = units.filter(({ label }) => label);
+    const modelLabels = labelled.filter(({ row }) => row?.source === 'model').length;
+    return failureRate && { ...failureRate, labels: labelled.length, modelLabels };
+  }
+
+  const ready = extents.flatMap((extent) => {
+    const queue = covering.find(({ id }) => id === extent.id)?.queue ?? '';
+    const rate = estimate((draw) => draw.queue === queue);
+    return rate ? [{ ...rate, ...extent, queue }] : [];
+  });
+  const draws: Corrected['draws'] = [];
+  for (const draw of ready.toSorted((a, b) => b.labels - a.labels)) {
+    const middle = (+draw.first + +draw.last) / 2;
+    if (!draws.some(({ first, last }) => +first <= middle && middle <= +last)) draws.push(draw);
+  }
+  const framed =
+    ready.length > 1
+      ? await countFramed(
+          db,
+          project.id,
+          ready.map(({ id }) => id),
+          span,
+        )
+      : (ready[0]?.framed ?? 0);
+  const counts = ({ strategy, queue }: DrawDesign) =>
+    !COVERING.includes(strategy) || ready.some((draw) => draw.queue === queue);
+  const unlabelled = extents.filter(({ id }) => !ready.some((draw) => draw.id === id));
+  const waiting = covering.findLast(
+    ({ id, closed }) => !closed && unlabelled.some((draw) => draw.id === id),
+  )?.queue;
+  return {
+    waiting,
+    rate: framed && framed >= ENOUGH * interactions ? estimate(counts) : null,
+    framed,
+    draws,
+  };
+}

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { ordinalSchema } from '../interactions/filter.js';
+
+/** What a finding is grouped and ordered by. */
+export interface FiledFinding {
+  /** Its index in the result's findings. */
+  position: number;
+  reason: string;
+  /** Why the evidence is lacking. Null for a flag. */
+  cause: string | null;
+  tool: string | null;
+  /** The largest sum of money that a flag concerns, in whatever currency. */
+  amount: number | null;
+}
+
+export const GROUPS_PER_PAGE = 50;
+export const FINDINGS_PER_PAGE = 20;
+
+/** A confirmed finding is still open: somebody has yet to put it right. */
+export const FINDING_STATES = ['open', 'confirmed', 'resolved', 'dismissed'] as const;
+export type FindingState = (typeof FINDING_STATES)[number];
+
+/** Stands for an empty assignee in a filter. No account can have this name. */
+export const NOBODY = '-';
+
+export const inboxFilterSchema = z.object({
+  state: z.enum(FINDING_STATES).default('open'),
+  detector: z.string().optional(),
+  release: z.string().optional(),
+  assignee: z.string().optional(),
+  page: ordinalSchema.default(1),
+});
+
+/** Here no tool or release means the group that has none. */
+export const findingGroupSchema = inboxFilterSchema.extend({
+  detector: z.string(),
+  reason: z.string(),
+  tool: z.string().optional(),
+});
+
+export const gapGroupSchema = z.object({
+  cause: z.string(),
+  tool: z.string().optional(),
+  release: z.string().optional(),
+  page: ordinalSchema.default(1),
+});
+
+export type InboxFilter = z.infer<typeof inboxFilterSchema>;
+export type FindingGroup = z.infer<typeof findingGroupSchema>;
+export type GapGroup = z.infer<typeof gapGroupSchema>;

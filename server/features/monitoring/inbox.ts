@@ -1,0 +1,177 @@
+import { LOCAL, may } from '../../core/access.js';
+import { ConflictError, InputError, NotFoundError } from '../../core/errors.js';
+import { checkTemplate, helpDeskLink } from './help-desk.js';
+import { FINDINGS_PER_PAGE, GROUPS_PER_PAGE, type FindingGroup, type InboxFilter } from './inbox-filter.js';
+import { versionName } from '../../core/names.js';
+import { storable } from '../../core/text.js';
+import { selectHelpDesk, upsertHelpDesk } from './queries/help-desks.js';
+import {
+  selectFindingGroups,
+  selectFlags,
+  selectReached,
+  upsertFollowUps,
+  type FollowUp,
+  type Reach,
+} from './queries/inbox.js';
+import { selectResults, selectResultsOf } from '../detection/queries/results.js';
+import { selectInteractions } from '../revisions/queries/revisions.js';
+import { hasAccounts, listEveryone } from '../accounts/people.js';
+import { audit } from '../../platform/audit.js';
+import { findVersion } from '../detection/versions.js';
+import { findRevision } from '../revisions/revisions.js';
+import { giveLabel } from '../labels/labels.js';
+import { noteMasker } from '../privacy/masking.js';
+import { findQuestion } from '../detection/questions.js';
+import { atomically, chunks, type Scope } from '../../platform/database/scope.js';
+import { liveVersions, type LiveVersion } from '../detection/live-versions.js';
+
+const MASKED_AT_ONCE = 200;
+
+/** The live versions' findings in groups, the most severe and the largest amounts first. */
+export async function readInbox(scope: Scope, filter: InboxFilter) {
+  const live = await liveVersions(scope);
+  const shown = live.filter(({ name }) => !filter.detector || name === filter.detector);
+  const rows = shown.length ? await selectFindingGroups(scope.db, shown, filter) : [];
+  const { groups = 0, findings = 0 } = rows[0] ?? {};
+  return {
+    detectors: live.map(({ name }) => name),
+    groups: rows.map((row) => ({
+      ...row,
+      version: live.find(({ id }) => id === row.version_id) as LiveVersion,
+    })),
+    totals: { groups, findings },
+    pages: Math.ceil(groups / GROUPS_PER_PAGE),
+  };
+}
+
+async function findLive(scope: Scope, name: string): Promise<LiveVersion> {
+  const version = (await liveVersions(scope)).find((one) => one.name === name);
+  if (!version) throw new NotFoundError(`There is no live detector "${name}".`);
+  return version;
+}
+
+/** Each item has all of the detector's flags on its interaction, since a label answers for them all. */
+export async function readFindings(scope: Scope, group: FindingGroup) {
+  const version = await findLive(scope, group.detector);
+  const rows = await selectFlags(scope.db, version, group);
+  const ids = rows.map(({ revision_id }) => revision_id);
+  const results = await selectResultsOf(scope.db, version.id, ids);
+  const [template, interactions] = [
+    await helpDeskOf(scope),
+    new Map(await selectInteractions(scope.db, ids)),
+  ];
+  const items = rows.map((row) => {
+    const [interaction, result] = [interactions.get(row.revision_id), results.get(row.revision_id)];
+    const flags = result?.claims.filter(({ verdict }) => verdict === 'unsupported').length;
+    const findings = result?.findings.slice(0, flags) ?? [];
+    return {
+      ...row,
+      tenant: interaction?.tenant,
+      findings: [...findings.splice(row.position, 1), ...findings],
+      helpDesk: template && interaction ? helpDeskLink(template, interaction) : undefined,
+    };
+  });
+  const { total = 0, newest = 0 } = rows[0] ?? {};
+  const { guideline } = await findQuestion(scope, version.question);
+  return { version, guideline, items, total, newest, pages: Math.ceil(total / FINDINGS_PER_PAGE) };
+}
+
+export type Inbox = Awaited<ReturnType<typeof readInbox>>;
+export type Findings = Awaited<ReturnType<typeof readFindings>>;
+
+/** A finding as a page showed it. */
+export interface SeenFinding {
+  id: string;
+  revision: number;
+  version: string;
+  position: number;
+  guideline: number;
+}
+
+/** Confirms or dismisses a finding. That is a hand-picked label, given with the verdict in view. */
+export async function judgeFinding(scope: Scope, reviewer: string, seen: SeenFinding, confirmed: boolean) {
+  const [version, revision] = [
+    await findVersion(scope, seen.version),
+    await findRevision(scope, seen.id, seen.revision),
+  ];
+  const result = (await selectResults(scope.db, revision.id, [version.id])).get(version.id);
+  const { reason, event } = result?.findings[seen.position] ?? {};
+  const names = [versionName(version)];
+  return giveLabel(
+    scope,
+    revision,
+    confirmed ? { label: 'unsupported', reason, event: event ?? undefined } : { label: 'supported' },
+    {
+      reviewer,
+      question: await findQuestion(scope, version.question),
+      guideline: seen.guideline,
+      routedBy: names,
+      onScreen: names,
+      verdictShown: true,
+    },
+  );
+}
+
+/** Those who can act on a finding. */
+export async function listAssignees(scope: Scope): Promise<string[]> {
+  if (!(await hasAccounts(scope.db))) return [LOCAL.name];
+  const people = await listEveryone(scope.db);
+  return people.filter((person) => may(person, scope.project.id, 'manage')).map(({ name }) => name);
+}
+
+async function follow(scope: Scope, group: FindingGroup, reach: Reach, change: FollowUp): Promise<number> {
+  const changed = await upsertFollowUps(
+    scope.db,
+    await findLive(scope, group.detector),
+    group,
+    reach,
+    change,
+  );
+  if (!changed) throw new ConflictError('This has changed since the page was loaded. Load it again.');
+  return changed;
+}
+
+/** Without a name, to nobody. This and the next two return how many findings they changed. */
+export async function assignFindings(scope: Scope, group: FindingGroup, reach: Reach, name?: string) {
+  if (name && !(await listAssignees(scope)).includes(name)) {
+    throw new InputError(`"${name}" is not an admin of this project, and so could not act on a finding.`);
+  }
+  return follow(scope, group, reach, { assignee: name ?? null });
+}
+
+export async function resolveFindings(
+  scope: Scope,
+  group: FindingGroup,
+  reach: Reach,
+  by: string,
+  text?: string,
+) {
+  let note = storable(text?.trim() ?? '');
+  if (!note) throw new InputError('Say in a note how it was resolved.');
+  // All get the same note, so it must hide what is private in any of them.
+  const ids = await selectReached(scope.db, await findLive(scope, group.detector), group, reach);
+  for (const batch of chunks(ids, MASKED_AT_ONCE)) {
+    const mask = await noteMasker(scope, batch);
+    note = batch.reduce((sofar, id) => mask(id, sofar), note);
+  }
+  return follow(scope, group, reach, { resolvedBy: by, note });
+}
+
+export function reopenFindings(scope: Scope, group: FindingGroup, reach: Reach) {
+  return follow(scope, group, reach, { reopen: true });
+}
+
+export function helpDeskOf({ db, project }: Scope): Promise<string | undefined> {
+  return selectHelpDesk(db, project.id);
+}
+
+/** An empty template removes the links. */
+export async function setHelpDesk(scope: Scope, typed: string): Promise<void> {
+  const template = typed.trim();
+  if (template) checkTemplate(template);
+  await atomically(scope, async (inner) => {
+    if (template === ((await helpDeskOf(inner)) ?? '')) return;
+    await upsertHelpDesk(inner.db, inner.project.id, template);
+    await audit(inner, 'set the help desk to', template || 'none');
+  });
+}

@@ -1,0 +1,115 @@
+// Everything that the monitor page shows.
+import { DAY, HOUR, PERIODS, type Period, type Watch } from './periods.js';
+import { byGroup, sumOf, type GroupTally, type Tally } from '../detection/rates.js';
+import { parseTime } from '../../core/time.js';
+import { lowerLimit } from '../../stats/interval.js';
+import { selectExtent } from './queries/periods.js';
+import { canRun, listLiveChanges, listVersions } from '../detection/versions.js';
+import type { RunOptions } from '../detection/run.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { correctedRate, DEFERRED, takesLong } from './corrected-rate.js';
+import { trustIn } from './rates.js';
+import { summarise } from '../detection/day-summaries.js';
+import { liveVersions, watchedVersion } from '../detection/live-versions.js';
+
+const MIN_STEPS = 7;
+const MAX_GROUPS = 12;
+/** With enough traffic every difference is significant, so a group must also be this many times worse. */
+const MARKEDLY = 1.5;
+
+/** It ends with the newest interaction unless told otherwise, and starts no sooner than it has to. */
+async function periodOf({ db, project }: Scope, { period, until }: Watch): Promise<Period | null> {
+  const all = await selectExtent(db, project.id);
+  if (!all) return null;
+  // One record from a clock that runs years ahead must not drag the chart with it.
+  const { last } = (await selectExtent(db, project.id, { to: new Date(Date.now() + DAY) })) ?? all;
+  const { step, steps } = PERIODS[period];
+  const floor = (time: Date, unit: number) => Math.floor(+time / unit) * unit;
+  const chosen = parseTime(until ?? '');
+  const to = chosen ? floor(chosen, DAY) + DAY : floor(last, step) + step;
+  const from = Math.max(to - steps * step, Math.min(floor(all.first, step), to - MIN_STEPS * step));
+  return { from: new Date(from), to: new Date(to), step };
+}
+
+export interface Group extends GroupTally {
+  /** The same counts for all other groups together. */
+  others: Tally;
+  /** The rates in which it is clearly worse than those. */
+  worse: ('unsupported' | 'undecided')[];
+}
+
+/** Whether two exact intervals lie apart. Each is widened for the number of groups that are tried. */
+function exceeds(own: Tally, others: Tally, key: Group['worse'][number], groups: number): boolean {
+  if (!others.claims || own[key] / own.claims <= (MARKEDLY * others[key]) / others.claims) return false;
+  const side = (n: number) => ({ sum: n, squares: n, guard: 1 });
+  const least = (x: number, n: number) => lowerLimit(side(x), side(n - x), 0.05 / groups);
+  return least(own[key], own.claims) > 1 - least(others.claims - others[key], others.claims);
+}
+
+/** The groups with the most claims that are unsupported or undecided. */
+function leading(parts: GroupTally[], total: Tally) {
+  const tallies = byGroup(parts);
+  const trouble = ({ unsupported, undecided }: Tally) => unsupported + undecided;
+  const ranked = tallies.toSorted((a, b) => trouble(b) - trouble(a) || b.claims - a.claims);
+  const groups = ranked.slice(0, MAX_GROUPS).map((tally): Group => {
+    const others = {
+      claims: total.claims - tally.claims,
+      unsupported: total.unsupported - tally.unsupported,
+      undecided: total.undecided - tally.undecided,
+    };
+    const keys = tally.group === null ? [] : (['unsupported', 'undecided'] as const);
+    return { ...tally, others, worse: keys.filter((key) => exceeds(tally, others, key, tallies.length)) };
+  });
+  return { groups, more: ranked.length - groups.length };
+}
+
+export type Breakdown = ReturnType<typeof leading>;
+
+/** Null while the project has no interactions. */
+export async function watch(scope: Scope, wanted: Watch, run?: RunOptions) {
+  const versions = await listVersions(scope);
+  const version = watchedVersion(versions, wanted.detector);
+  const period = await periodOf(scope, wanted);
+  if (!period) return null;
+  const live = await liveVersions(scope);
+  const summary = summarise(scope, period);
+
+  const served = await summary.tallies(version, period.step === HOUR ? 'hour' : 'day');
+  served.sort((a, b) => a.time - b.time);
+  const total = sumOf(served);
+  const points = Array.from({ length: (+period.to - +period.from) / period.step }, (_, index) => {
+    const start = new Date(+period.from + index * period.step);
+    const parts = served.filter(({ time }) => time === +start).sort((a, b) => b.claims - a.claims);
+    return { start, ...sumOf(parts), release: parts[0]?.group ?? null };
+  });
+  const firstServed = (release: Group) => served.find(({ group }) => group === release.group)?.time ?? 0;
+  const release = leading(served, total);
+  release.groups.sort((a, b) => firstServed(b) - firstServed(a));
+
+  const { interactions, byVersion } = await summary.results(live);
+  const { judged } = (version.live ? byVersion : (await summary.results([version])).byVersion)(version);
+  const deferred = !wanted.corrected && (await takesLong(scope, version));
+  const changes = await listLiveChanges(scope, version.name);
+  return {
+    version,
+    versions,
+    period,
+    interactions,
+    unjudged: interactions - judged,
+    runnable: canRun(version),
+    total,
+    points,
+    breakdowns: {
+      release,
+      tool: leading(await summary.tallies(version, 'tool'), total),
+      tenant: leading(await summary.tallies(version, 'tenant'), total),
+    },
+    changes: changes.filter(({ previous, at }) => previous !== null && at >= period.from),
+    corrected: deferred ? DEFERRED : await correctedRate(scope, version, period, interactions, run),
+    trust: trustIn(await summary.flags(live), live[0] ? byVersion(live[0]).judged : 0),
+    detectors: live.map((one) => ({ version: one, ...byVersion(one) })),
+  };
+}
+
+export type Watched = NonNullable<Awaited<ReturnType<typeof watch>>>;
+export type Point = Watched['points'][number];

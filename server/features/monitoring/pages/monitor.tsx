@@ -1,0 +1,29 @@
+import { Router } from 'express';
+import { MonitorPage } from '../../../../views/monitoring/monitor-page.js';
+import { readFields } from '../../../platform/http/fields.js';
+import { watchSchema } from '../periods.js';
+import { alertStatuses } from '../../alerts/states.js';
+import { watch } from '../monitor.js';
+import { coverageOf, IN_A_REQUEST } from '../../detection/run.js';
+import { handle } from '../../../platform/http/page.js';
+
+export const monitorPage = Router().get(
+  '/monitor',
+  handle('read', async ({ scope, request }) => {
+    const wanted = readFields(watchSchema, request.query);
+    const watched = await watch(scope, wanted, IN_A_REQUEST);
+    // Counting what is left reads the whole project, so a few arrivals that workers are about to reach don't ask for it.
+    const idle =
+      watched?.runnable && watched.unjudged > (watched.version.live ? watched.interactions / 100 : 0);
+    const coverage = idle ? await coverageOf(scope, watched.version) : undefined;
+    const runs = coverage && coverage.judged < coverage.total;
+    return (
+      <MonitorPage
+        alerts={await alertStatuses(scope)}
+        wanted={wanted}
+        watched={watched}
+        coverage={runs ? coverage : undefined}
+      />
+    );
+  }),
+);

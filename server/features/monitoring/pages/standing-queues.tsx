@@ -1,0 +1,42 @@
+import { Router } from 'express';
+import { z } from 'zod';
+import { StandingPage } from '../../../../views/monitoring/standing-queues-page.js';
+import { filledIn, readFields } from '../../../platform/http/fields.js';
+import { listVersions, newestOfEach } from '../../detection/versions.js';
+import { listStanding, saveStanding, stopStanding } from '../standing-queues.js';
+import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+
+async function standingPage({ scope, reviewer, request }: Visit, problem?: string) {
+  const queues = await listStanding(scope, reviewer);
+  const editing = queues.find(({ name }) => name === request.query.edit);
+  return (
+    <StandingPage
+      queues={queues}
+      detectors={newestOfEach(await listVersions(scope)).map(({ name }) => name)}
+      editing={editing}
+      typed={typedFields(request)}
+      problem={problem}
+    />
+  );
+}
+
+export const standingPages = Router()
+  .get('/standing', handle('read', standingPage))
+  .post(
+    '/standing',
+    handle('manage', async (visit) => {
+      try {
+        await saveStanding(visit.scope, filledIn(visit.request.body));
+        return { redirect: visit.paths.at('standing') };
+      } catch (error) {
+        return standingPage(visit, refusal(visit.response, error));
+      }
+    }),
+  )
+  .post(
+    '/standing/stop',
+    handle('manage', async ({ scope, request, paths }) => {
+      await stopStanding(scope, readFields(z.object({ name: z.string() }), request.body).name);
+      return { redirect: paths.at('standing') };
+    }),
+  );

@@ -1,0 +1,188 @@
+import { sql, type SqlBool } from 'kysely';
+import type { Severity, Version } from '../../../core/detector.js';
+import {
+  FINDINGS_PER_PAGE,
+  GROUPS_PER_PAGE,
+  NOBODY,
+  type FindingGroup,
+  type FindingState,
+  type InboxFilter,
+} from '../inbox-filter.js';
+import type { LabelValue } from '../../../core/label.js';
+import { storable } from '../../../core/text.js';
+import { TRUST_COSTS } from '../../detection/trust.js';
+import type { Db } from '../../../platform/database/database.js';
+import { labelsInForce } from '../../labels/queries/in-force.js';
+
+type Live = Version & { severity: Severity };
+
+/** For `where`: the column has the value, or is null if none is given. */
+export function equalOrNull(column: string, value: string | undefined) {
+  return value === undefined
+    ? sql<SqlBool>`${sql.ref(column)} is null`
+    : sql<SqlBool>`${sql.ref(column)} = ${storable(value)}`;
+}
+
+/**
+ * A table `flags`: the versions' flags on current revisions, one row for each interaction in each group.
+ * A person's label settles a flag until the evidence changes. A resolution holds until a later revision has
+ * more unsupported claims. Both pass from an alias to what it was merged into.
+ */
+function flags(versions: Live[], narrowing = sql<SqlBool>`true`) {
+  const labelled = [...new Set(versions.map(({ questionId }) => questionId))].map(
+    (
+      id,
+    ) => sql`select ${sql.lit(id)} as question_id, f.interaction_id, f.label, f.disputed, seen.evidence_hash
+      from ${labelsInForce(id)} join revisions seen on seen.id = f.revision_id where f.source = 'person'`,
+  );
+  return sql`(
+    select g.version_id, g.revision_id, g.reason, g.tool, g.amount, g.position, v.detector_id,
+      i.id as interaction_id, i.external_id, i.occurred_at, r.number, r.release, x.unsupported_claims,
+      l.label, l.disputed, u.assignee, u.note, u.resolved_by, u.resolved_at,
+      case when u.revision_id = r.id or u.resolved_claims >= x.unsupported_claims then 'resolved'
+        when l.label = 'supported' then 'dismissed'
+        when l.label = 'unsupported' then 'confirmed'
+        else 'open' end as state
+    from (
+      select version_id, revision_id, reason, tool, max(amount) as amount, min(position) as position
+      from findings where version_id in (${sql.join(versions.map(({ id }) => id))}) and cause is null and ${narrowing}
+      group by 1, 2, 3, 4
+    ) g
+    join results x using (version_id, revision_id)
+    join revisions r on r.id = g.revision_id
+    join interactions i on i.id = r.interaction_id and i.revision = r.number
+    join detector_versions v on v.id = g.version_id
+    join detectors d on d.id = v.detector_id
+    left join (${sql.join(labelled, sql` union all `)}) l
+      on (l.question_id, l.interaction_id, l.evidence_hash) = (d.question_id, i.id, r.evidence_hash)
+    left join (
+      select distinct on (head, detector_id) coalesce(own.merged_into, own.id) as head, follow_ups.*
+      from follow_ups join interactions own on own.id = interaction_id
+      order by head, detector_id, changed_at desc
+    ) u on (u.head, u.detector_id) = (i.id, d.id)
+    where i.merged_into is null and i.erased_at is null
+  ) flags`;
+}
+
+function wanted({ state, assignee }: Pick<InboxFilter, 'state' | 'assignee'>) {
+  return sql<SqlBool>`state in (${sql.join(state === 'open' ? ['open', 'confirmed'] : [state])})
+    and ${assignee ? equalOrNull('assignee', assignee === NOBODY ? undefined : assignee) : sql`true`}`;
+}
+
+export interface GroupRow {
+  version_id: number;
+  reason: string;
+  tool: string | null;
+  release: string | null;
+  interactions: number;
+  confirmed: number;
+  amount: number | null;
+  latest: Date;
+  assignees: string[];
+  /** Over all pages. */
+  groups: number;
+  findings: number;
+}
+
+/** The most severe first, then the largest amount, then the largest group. `versions` must not be empty. */
+export async function selectFindingGroups(
+  db: Db,
+  versions: Live[],
+  filter: InboxFilter,
+): Promise<GroupRow[]> {
+  const costs = versions.map(
+    ({ id, severity }) => sql`when ${sql.lit(id)} then ${sql.lit(TRUST_COSTS[severity])}`,
+  );
+  const { rows } = await sql<GroupRow>`
+    select version_id, reason, tool, release, count(*) as interactions,
+      count(*) filter (where state = 'confirmed') as confirmed, max(amount) as amount, max(occurred_at) as latest,
+      array_remove(array_agg(distinct assignee), null) as assignees,
+      count(*) over () as groups, sum(count(*)) over ()::bigint as findings
+    from ${flags(versions)}
+    where ${wanted(filter)} and ${filter.release ? equalOrNull('release', filter.release) : sql`true`}
+    group by 1, 2, 3, 4
+    order by case version_id ${sql.join(costs, sql` `)} end desc, amount desc nulls last, interactions desc,
+      latest desc, 1, 2, 3, 4
+    limit ${GROUPS_PER_PAGE} offset ${(filter.page - 1) * GROUPS_PER_PAGE}`.execute(db);
+  return rows;
+}
+
+function inGroup(version: Live, group: FindingGroup) {
+  const narrowing = sql<SqlBool>`${equalOrNull('reason', group.reason)} and ${equalOrNull('tool', group.tool)}`;
+  return sql`${flags([version], narrowing)} where ${equalOrNull('release', group.release)} and ${wanted(group)}`;
+}
+
+export interface FlagRow {
+  interaction: string;
+  revision: number;
+  revision_id: number;
+  occurred_at: Date;
+  position: number;
+  amount: number | null;
+  state: FindingState;
+  label: LabelValue | null;
+  disputed: boolean | null;
+  assignee: string | null;
+  note: string | null;
+  resolved_by: string | null;
+  resolved_at: Date | null;
+  /** Over all pages: how many there are, and the highest revision id. */
+  total: number;
+  newest: number;
+}
+
+/** The largest amounts first, then the newest. */
+export async function selectFlags(db: Db, version: Live, group: FindingGroup): Promise<FlagRow[]> {
+  const { rows } = await sql<FlagRow>`
+    select external_id as interaction, number as revision, revision_id, occurred_at, position, amount, state,
+      label, disputed, assignee, note, resolved_by, resolved_at,
+      count(*) over () as total, max(revision_id) over () as newest
+    from ${inGroup(version, group)}
+    order by amount desc nulls last, occurred_at desc, revision_id
+    limit ${FINDINGS_PER_PAGE} offset ${(group.page - 1) * FINDINGS_PER_PAGE}`.execute(db);
+  return rows;
+}
+
+/** Revision ids, which keep a change to the findings that a page had shown or counted. */
+export interface Reach {
+  from: number;
+  to: number;
+}
+
+/** The revision ids of the group's findings in reach. */
+export async function selectReached(db: Db, version: Live, group: FindingGroup, { from, to }: Reach) {
+  const { rows } = await sql<{ id: number }>`select revision_id as id
+    from ${inGroup(version, group)} and revision_id between ${from} and ${to}`.execute(db);
+  return rows.map(({ id }) => id);
+}
+
+export type FollowUp = { assignee: string | null } | { resolvedBy: string; note: string } | { reopen: true };
+
+/** Returns how many findings it changed. */
+export async function upsertFollowUps(
+  db: Db,
+  version: Live,
+  group: FindingGroup,
+  reach: Reach,
+  change: FollowUp,
+) {
+  const assignee = 'assignee' in change ? sql`${change.assignee}::text` : sql`assignee`;
+  const resolution =
+    'note' in change
+      ? sql`revision_id, unsupported_claims, ${change.resolvedBy}, now(), ${change.note}`
+      : sql`null, null, null, null, null`;
+  const changed =
+    'assignee' in change
+      ? ['assignee']
+      : ['revision_id', 'resolved_claims', 'resolved_by', 'resolved_at', 'note'];
+  const { rows } = await sql`
+    insert into follow_ups
+      (detector_id, interaction_id, assignee, revision_id, resolved_claims, resolved_by, resolved_at, note)
+    select detector_id, interaction_id, ${assignee}, ${resolution}
+    from ${inGroup(version, group)} and revision_id between ${reach.from} and ${reach.to}
+    order by interaction_id
+    on conflict (interaction_id, detector_id) do update set changed_at = now(),
+      ${sql.join(changed.map((column) => sql`${sql.ref(column)} = ${sql.ref(`excluded.${column}`)}`))}
+    returning 1`.execute(db);
+  return rows.length;
+}

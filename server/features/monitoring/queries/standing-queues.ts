@@ -1,0 +1,45 @@
+import { sql } from 'kysely';
+import type { Standing } from '../standing-schedule.js';
+import type { Db } from '../../../platform/database/database.js';
+
+export function selectStanding(db: Db, projectId: number) {
+  return db
+    .selectFrom('standing_queues as s')
+    .leftJoin('queues as q', 'q.id', 's.queue_id')
+    .selectAll('s')
+    .select('q.name as queue')
+    .where('s.project_id', '=', projectId)
+    .orderBy('s.id')
+    .execute();
+}
+
+/** One with the same name gets the new settings, from its next period on. */
+export async function upsertStanding(db: Db, projectId: number, standing: Standing): Promise<void> {
+  await db
+    .insertInto('standing_queues')
+    .values({ ...standing, project_id: projectId })
+    .onConflict((conflict) => conflict.columns(['project_id', 'name']).doUpdateSet(standing))
+    .execute();
+}
+
+export async function updateDrawn(
+  db: Db,
+  id: number,
+  outcome: { period: string; queue_id?: number; problem: string | null },
+) {
+  await db.updateTable('standing_queues').set(outcome).where('id', '=', id).execute();
+}
+
+export async function deleteStanding(db: Db, id: number): Promise<void> {
+  await db.deleteFrom('standing_queues').where('id', '=', id).execute();
+}
+
+/** The median seconds of the question's latest timed labels, by whoever gave them. */
+export async function selectTeamPace(db: Db, questionId: number): Promise<number | null> {
+  const { rows } = await sql<{ seconds: number | null }>`
+    select percentile_cont(0.5) within group (order by seconds) as seconds from (
+      select seconds from labels where question_id = ${questionId} and source = 'person' and seconds is not null
+      order by id desc limit 200
+    ) recent having count(*) >= 10`.execute(db);
+  return rows[0]?.seconds ?? null;
+}

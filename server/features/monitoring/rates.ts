@@ -1,0 +1,65 @@
+import { SEVERITIES, type Version } from '../../core/detector.js';
+import { dayOf } from './periods.js';
+import {
+  ALL,
+  byGroup,
+  ratesOf,
+  sumOf,
+  type Grouping,
+  type Rate,
+  type Span,
+  type Tally,
+} from '../detection/rates.js';
+import { trustOf } from '../detection/trust.js';
+import type { FlagPattern } from '../detection/queries/rates.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { summarise } from '../detection/day-summaries.js';
+import { liveVersions } from '../detection/live-versions.js';
+
+export { liveVersions };
+
+/** The claims in the version's stored results on current revisions. It computes none. */
+export async function totalClaims(scope: Scope, version: Version, span: Span = {}): Promise<Tally> {
+  return sumOf([(await summarise(scope, span).results([version])).byVersion(version)]);
+}
+
+/** Likewise. Without `by` there is one row, even with no claim. Groups are in the order of their names. */
+export async function rates(scope: Scope, version: Version, by?: Grouping, span: Span = {}): Promise<Rate[]> {
+  if (!by) return [{ group: ALL, ...ratesOf(await totalClaims(scope, version, span)) }];
+  const parts = await summarise(scope, span).tallies(version, by === 'release' ? 'day' : by);
+  return byGroup(by === 'day' ? parts.map((part) => ({ ...part, group: dayOf(part.time) })) : parts).map(
+    (tally) => ({ group: tally.group, ...ratesOf(tally) }),
+  );
+}
+
+export interface MeanTrust {
+  /** From 0 to 100, over the interactions that have a score. */
+  mean: number | null;
+  scored: number;
+  /** How many of those a live version flags. */
+  flagged: number;
+}
+
+/** The mean of the trust scores that the live versions' stored results give. */
+export async function meanTrust(scope: Scope, span: Span = {}): Promise<MeanTrust> {
+  const [live, summary] = [await liveVersions(scope), summarise(scope, span)];
+  const { byVersion } = await summary.results(live);
+  return trustIn(await summary.flags(live), live[0] ? byVersion(live[0]).judged : 0);
+}
+
+/** `judged` is how many interactions the main detector has a result for. */
+export function trustIn(patterns: FlagPattern[], judged: number): MeanTrust {
+  const result = { verdict: 'unsupported' as const, claims: [] };
+  let [flagged, unscored, lost] = [0, 0, 0];
+  for (const { interactions, ...counts } of patterns) {
+    const flags = SEVERITIES.flatMap((severity) =>
+      Array.from({ length: counts[severity] }, () => ({ detector: '', severity, result })),
+    );
+    if (flags.length) flagged += interactions;
+    else unscored += interactions;
+    lost += interactions * (100 - (trustOf(flags).score ?? 100));
+  }
+  // Another detector may have flagged what the main one has yet to judge.
+  const scored = Math.max(judged - unscored, flagged);
+  return { mean: scored ? 100 - lost / scored : null, scored, flagged };
+}

@@ -1,0 +1,113 @@
+// Review queues that draw themselves, from the interactions that have arrived since the last sample.
+import { InputError, NotFoundError } from '../../core/errors.js';
+import { versionName } from '../../core/names.js';
+import { USUAL_SECONDS } from '../review/queue.js';
+import {
+  itemsFitting,
+  nextPeriodStart,
+  periodStart,
+  standingSchema,
+  type Standing,
+} from './standing-schedule.js';
+import { validate } from '../../core/validate.js';
+import {
+  deleteStanding,
+  selectStanding,
+  selectTeamPace,
+  updateDrawn,
+  upsertStanding,
+} from './queries/standing-queues.js';
+import { selectQueues } from '../review/queries/queues.js';
+import { audit } from '../../platform/audit.js';
+import { listVersions } from '../detection/versions.js';
+import { createQueue, findQueue, setClosed, withProgress } from '../review/queues.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+import { watchedVersion } from '../detection/live-versions.js';
+
+type Stored = Awaited<ReturnType<typeof selectStanding>>[number];
+
+/** What the next draw would use: the live version, and the team's pace so far. */
+async function planOf(scope: Scope, standing: Standing) {
+  const version = watchedVersion(await listVersions(scope), standing.detector);
+  const pace = await selectTeamPace(scope.db, version.questionId);
+  const seconds = pace ?? USUAL_SECONDS;
+  return {
+    detector: versionName(version),
+    size: itemsFitting(standing, seconds),
+    seconds,
+    measured: pace !== null,
+  };
+}
+
+/** The queue's name is its period's, and names are unique: so two processes, or a retry, draw it once. */
+async function draw(scope: Scope, standing: Stored, period: string): Promise<void> {
+  const name = `${standing.name} ${period}`;
+  const { detector, size } = await planOf(scope, standing);
+  let problem = null;
+  try {
+    await createQueue(scope, {
+      name,
+      strategy: 'stratified',
+      frame: 'new',
+      detector,
+      size,
+      reviewers: standing.reviewers,
+    });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    problem = error.message;
+  }
+  const [queue] = await selectQueues(scope.db, scope.project.id, name);
+  if (!queue) return updateDrawn(scope.db, standing.id, { period, problem });
+  await atomically(scope, async (inner) => {
+    // What is left of the last sample would eat the time that this one is sized to.
+    if (standing.queue && standing.queue !== name)
+      await setClosed(inner, await findQueue(inner, standing.queue), true);
+    await updateDrawn(inner.db, standing.id, { period, queue_id: queue.id, problem: null });
+  });
+}
+
+/** Draws for each standing queue that has not yet done so in the day or week of `now`. */
+export async function drawDueSamples(scope: Scope, now = new Date()): Promise<void> {
+  for (const standing of await selectStanding(scope.db, scope.project.id)) {
+    const period = periodStart(standing.every, now);
+    if (period > (standing.period ?? '')) await draw(scope, standing, period);
+  }
+}
+
+/** Starts a standing queue and draws its first sample, or changes the one of that name. */
+export async function saveStanding(scope: Scope, request: unknown, now = new Date()): Promise<void> {
+  const standing = validate(standingSchema, request);
+  await planOf(scope, standing);
+  await atomically(scope, async (inner) => {
+    await upsertStanding(inner.db, inner.project.id, standing);
+    await audit(inner, 'set up the standing queue', standing.name);
+  });
+  await drawDueSamples(scope, now);
+}
+
+/** The queues that it has drawn stay. */
+export function stopStanding(scope: Scope, name: string): Promise<void> {
+  return atomically(scope, async (inner) => {
+    const standing = (await selectStanding(inner.db, inner.project.id)).find((one) => one.name === name);
+    if (!standing) throw new NotFoundError(`There is no standing queue "${name}" in this project.`);
+    await deleteStanding(inner.db, standing.id);
+    await audit(inner, 'stopped the standing queue', name);
+  });
+}
+
+export async function listStanding(scope: Scope, reviewer: string, now = new Date()) {
+  const listed = [];
+  for (const standing of await selectStanding(scope.db, scope.project.id)) {
+    const { queue, every } = standing;
+    listed.push({
+      ...standing,
+      plan: await planOf(scope, standing),
+      next: nextPeriodStart(every, now),
+      latest: queue ? await withProgress(scope, reviewer, await findQueue(scope, queue)) : undefined,
+    });
+  }
+  return listed;
+}
+
+export type StandingQueue = Awaited<ReturnType<typeof listStanding>>[number];

@@ -1,0 +1,73 @@
+import type { Outlook } from '../../core/privacy.js';
+import { count } from '../../core/text.js';
+import { eraseContent } from './queries/erasure.js';
+import { countDue, selectDue, selectHolders } from './queries/expiry.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { deleteWaiting } from '../ingest/queries/receipts.js';
+import { selectScores } from '../detection/queries/results.js';
+import { audit } from '../../platform/audit.js';
+import { listVersions } from '../detection/versions.js';
+import { privacyOf } from './settings.js';
+import { runOn } from '../detection/run.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+
+const BATCH = 500;
+const DAY_MS = 86_400_000;
+
+function cutOff(days: number, now: Date): Date {
+  return new Date(now.getTime() - days * DAY_MS);
+}
+
+/** Removes the content that the project keeps no longer, and says of how many interactions. */
+export async function expireContent(scope: Scope, now = new Date()): Promise<number> {
+  let total = 0;
+  for (let expired; (expired = await expireBatch(scope, now));) total += expired;
+  return total;
+}
+
+async function expireBatch(scope: Scope, now: Date): Promise<number> {
+  const { expire_days } = await privacyOf(scope);
+  if (expire_days === null) return 0;
+  const before = cutOff(expire_days, now);
+  const due = (await selectDue(scope.db, scope.project.id, before, BATCH)).map(({ revision }) => revision);
+  await judgeWhileThereIsTime(scope, due);
+
+  return atomically(scope, async (inner) => {
+    const { db, project } = inner;
+    await lockProject(db, project.id, 'interactions');
+    await deleteWaiting(db, project.id, before);
+    if (!due.length) return 0;
+    // A label, a revision or another setting may have come in the meantime.
+    await lockProject(db, project.id, 'labels');
+    if ((await privacyOf(inner)).expire_days !== expire_days) return 0;
+    const still = await selectDue(db, project.id, before, BATCH);
+    const heads = still.filter(({ revision }) => due.includes(revision)).map(({ head }) => head);
+    if (!heads.length) return 0;
+    await eraseContent(db, project.id, heads, true);
+    await audit(inner, 'expired the content of', count(heads.length, 'interaction'));
+    return heads.length;
+  });
+}
+
+/** Rates rest on results, so each live version gets the ones that it still lacks. */
+async function judgeWhileThereIsTime(scope: Scope, revisionIds: number[]): Promise<void> {
+  if (!revisionIds.length) return;
+  for (const version of (await listVersions(scope)).filter(({ live }) => live)) {
+    const judged = await selectScores(scope.db, version.id, revisionIds);
+    await runOn(
+      scope,
+      version,
+      revisionIds.filter((id) => !judged.has(id)),
+    );
+  }
+}
+
+/** What a retention period of so many days means for the content that is stored now. */
+export async function expiryOutlook(
+  { db, project }: Scope,
+  days: number,
+  now = new Date(),
+): Promise<Outlook> {
+  const before = cutOff(days, now);
+  return { due: await countDue(db, project.id, before), held: await selectHolders(db, project.id, before) };
+}

@@ -1,0 +1,67 @@
+import { shapeOf } from '../../detectors/completion/language/mentions.js';
+import { fingerprintOf, fingerprintsOf } from '../../detectors/shared/fingerprint.js';
+import { createMasker, UNMASKED, type Masker as Plain } from '../../importers/masking/masker.js';
+import { pairCalls } from '../../core/calls.js';
+import type { Interaction } from '../../core/interaction.js';
+import type { Privacy } from '../../core/privacy.js';
+import { selectPrivacy } from './queries/settings.js';
+import { selectInteractions } from '../revisions/queries/revisions.js';
+import type { Scope } from '../../platform/database/scope.js';
+
+/** `setting` is the same for two that mask alike. */
+export type Masker = Plain & { setting: string };
+
+export async function maskerOf({ db, project }: Scope): Promise<Masker> {
+  const privacy = await selectPrivacy(db, project.id);
+  if (!privacy) return { ...UNMASKED, setting: '' };
+  return {
+    ...createMasker(privacy.settings, privacy.key, shapeOf),
+    setting: JSON.stringify(privacy.settings),
+  };
+}
+
+/** Masks what people write about these revisions, including the values that are tokens there. */
+export async function noteMasker(scope: Scope, revisionIds: number[]) {
+  const masker = await maskerOf(scope);
+  const contents = new Map(masker.on ? await selectInteractions(scope.db, revisionIds) : []);
+  return (revisionId: number, note: string): string => {
+    const interaction = contents.get(revisionId);
+    return (interaction ? masker.within(interaction) : masker).text(note);
+  };
+}
+
+/** Under a key of its own, so that the tokens say nothing about the project's. */
+export function tryMasking(privacy: Privacy, text: string): string {
+  return createMasker(privacy, 'trial', shapeOf).text(text);
+}
+
+/**
+ * A handle that proves its call before masking gets the fingerprint of the masked call, so that it still does.
+ * Any other keeps the one it came with, and fits no better than before.
+ */
+export function maskInteraction(masker: Plain, raw: Interaction): Interaction {
+  const masked = masker.interaction(raw);
+  if (!masker.on || !raw.events.some(({ type }) => type === 'handle')) return masked;
+
+  const keyOf = (callId: string, fingerprint: string) => `${fingerprint.toLowerCase()} ${callId}`;
+  const renewed = new Map<string, string>();
+  const after = pairCalls(masked.events).calls;
+  pairCalls(raw.events).calls.forEach(({ call, results }, position) => {
+    results.forEach(({ result }, turn) => {
+      const [request, response] = [
+        after[position]?.call.arguments,
+        after[position]?.results[turn]?.result.content,
+      ];
+      const fitting = fingerprintsOf(request, response);
+      const proofs = fingerprintsOf(call.arguments, result.content);
+      for (const proof of proofs.filter((one) => !fitting.includes(one))) {
+        renewed.set(keyOf(call.id, proof), fingerprintOf(request, response));
+      }
+    });
+  });
+  const events = masked.events.map((event) => {
+    const fingerprint = event.type === 'handle' && renewed.get(keyOf(event.call_id, event.fingerprint ?? ''));
+    return fingerprint ? { ...event, fingerprint } : event;
+  });
+  return { ...masked, events };
+}

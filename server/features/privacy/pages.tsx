@@ -1,0 +1,105 @@
+import { Router } from 'express';
+import { ErasePage } from '../../../views/privacy/erase-page.js';
+import { PrivacyPage, type PrivacyForm } from '../../../views/privacy/privacy-page.js';
+import { withQuery } from '../../../views/shared/paths.js';
+import type { Privacy } from '../../core/privacy.js';
+import { eraseInteractions, previewErasure } from './erasure.js';
+import { expiryOutlook } from './expiry.js';
+import { totalInteractions } from '../revisions/revisions.js';
+import { tryMasking } from './masking.js';
+import { finishPending } from '../ingest/telemetry/rebuild-traces.js';
+import { changePrivacy, checkPrivacy, privacyOf, startMasking } from './settings.js';
+import { handle, refusal, typedFields, type Visit } from '../../platform/http/page.js';
+
+function linesOf(text = ''): string[] {
+  return [...new Set(text.split(/[\r\n]+/).map((line) => line.trim()))].filter(Boolean);
+}
+
+function readForm({ secrets, personal, fields, patterns, expire_days = '' }: PrivacyForm): Privacy {
+  return checkPrivacy({
+    secrets: !!secrets,
+    personal: !!personal,
+    fields: linesOf(fields?.replaceAll(',', '\n')),
+    patterns: linesOf(patterns),
+    expire_days: expire_days.trim() ? Number(expire_days) : null,
+  });
+}
+
+function toForm({ secrets, personal, fields, patterns, expire_days }: Privacy): PrivacyForm {
+  return {
+    ...(secrets && { secrets: 'on' }),
+    ...(personal && { personal: 'on' }),
+    fields: fields.join('\n'),
+    patterns: patterns.join('\n'),
+    expire_days: String(expire_days ?? ''),
+  };
+}
+
+async function save({ scope, request, response, paths }: Visit) {
+  const form = typedFields(request);
+  const page = { form, interactions: await totalInteractions(scope) };
+  try {
+    const privacy = readForm(form);
+    if (form.try) return <PrivacyPage {...page} masked={tryMasking(privacy, form.sample ?? '')} />;
+    const [days, before] = [privacy.expire_days, (await privacyOf(scope)).expire_days ?? Infinity];
+    const isUnconfirmed = days !== null && days < before && form.confirmed !== form.expire_days;
+    const due = isUnconfirmed ? (await expiryOutlook(scope, days)).due : 0;
+    if (due) return <PrivacyPage {...page} toConfirm={due} />;
+    await changePrivacy(scope, privacy);
+    return { redirect: withQuery(paths.at('privacy'), { saved: 1 }) };
+  } catch (error) {
+    return <PrivacyPage {...page} problem={refusal(response, error)} />;
+  }
+}
+
+async function erase({ scope, response }: Visit, typed = '', confirmed = false) {
+  // The link from an interaction gives its id exactly, spaces included.
+  const ids = /[\r\n]/.test(typed) || !typed.trim() ? linesOf(typed) : [typed];
+  try {
+    if (confirmed) {
+      await finishPending(scope);
+      await eraseInteractions(scope, ids);
+    }
+    return <ErasePage ids={typed} targets={await previewErasure(scope, ids)} />;
+  } catch (error) {
+    return <ErasePage ids={typed} targets={[]} problem={refusal(response, error)} />;
+  }
+}
+
+export const privacyPages = Router()
+  .get(
+    '/privacy',
+    handle('manage', async ({ scope, request }) => {
+      const privacy = await privacyOf(scope);
+      return (
+        <PrivacyPage
+          form={toForm(privacy)}
+          interactions={await totalInteractions(scope)}
+          outlook={privacy.expire_days ? await expiryOutlook(scope, privacy.expire_days) : undefined}
+          saved={'saved' in request.query}
+        />
+      );
+    }),
+  )
+  .post('/privacy', handle('manage', save))
+  .post(
+    '/privacy/start',
+    handle('manage', async ({ scope, paths }) => {
+      await startMasking(scope);
+      return { redirect: paths.at() };
+    }),
+  )
+  .get(
+    '/privacy/erase',
+    handle('manage', (visit) => {
+      const { ids } = visit.request.query;
+      return erase(visit, typeof ids === 'string' ? ids : '');
+    }),
+  )
+  .post(
+    '/privacy/erase',
+    handle('manage', (visit) => {
+      const { ids, confirmed } = typedFields(visit.request);
+      return erase(visit, ids, confirmed === 'yes');
+    }),
+  );

@@ -1,0 +1,54 @@
+import { sql } from 'kysely';
+import { storable } from '../../../core/text.js';
+import { familyIds } from '../../revisions/queries/aliases.js';
+import type { Db } from '../../../platform/database/database.js';
+import { eraseSpans } from '../../ingest/queries/spans.js';
+
+export async function selectErased(db: Db, projectId: number, ids: string[]): Promise<string[]> {
+  const rows = await db
+    .selectFrom('interactions')
+    .select('external_id')
+    .where('project_id', '=', projectId)
+    .where('external_id', '=', sql<string>`any(${ids.map(storable)}::text[])`)
+    .where('erased_at', 'is not', null)
+    .execute();
+  return rows.map(({ external_id }) => external_id);
+}
+
+/**
+ * Removes the content of these interactions and of their aliases. Call it in a transaction.
+ * `erased(row)` is what the triggers allow of each table; see the migration.
+ */
+export async function eraseContent(
+  db: Db,
+  projectId: number,
+  heads: number[],
+  expired: boolean,
+): Promise<void> {
+  const members = await db
+    .updateTable('interactions')
+    .set({ erased_at: sql`now()`, expired, receipt_keys: [] })
+    .where('id', 'in', familyIds(heads))
+    .returning(['id', 'external_id'])
+    .execute();
+  const [ids, names] = [members.map(({ id }) => id), members.map(({ external_id }) => external_id)];
+  const revisions = sql`(select id from revisions where interaction_id = any(${ids}::bigint[]))`;
+  const statements = [
+    sql`update revisions set document = '', summary = '', search_text = '' where id in ${revisions}`,
+    sql`update results set detail = erased(results) ->> 'detail' where revision_id in ${revisions}`,
+    sql`update labels set note = null, reason = erased(labels) ->> 'reason' where revision_id in ${revisions}`,
+    sql`update exclusions set note = '' where revision_id in ${revisions}`,
+    sql`update referrals set note = '' where revision_id in ${revisions}`,
+    sql`update findings set amount = null where amount is not null and revision_id in ${revisions}`,
+    sql`update follow_ups set note = null where interaction_id = any(${ids}::bigint[])`,
+    sql`delete from leases where revision_id in ${revisions}`,
+    // Another conversation that has the receipt too keeps it for as long as it keeps its own content.
+    sql`update receipts set document = '', keys = '{}'
+      where id in (select receipt_id from receipt_joins where interaction_id = any(${ids}::bigint[]))
+        and not exists (
+          select from receipt_joins j join interactions i on i.id = j.interaction_id
+          where j.receipt_id = receipts.id and i.erased_at is null and i.merged_into is null)`,
+  ];
+  for (const statement of statements) await statement.execute(db);
+  await eraseSpans(db, projectId, names);
+}

@@ -1,0 +1,38 @@
+import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { patternFinder } from '../../importers/masking/finders.js';
+import { describePrivacy, NO_PRIVACY, privacySchema, type Privacy } from '../../core/privacy.js';
+import { validate } from '../../core/validate.js';
+import { selectPrivacy, upsertPrivacy } from './queries/settings.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { audit } from '../../platform/audit.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+
+export async function privacyOf({ db, project }: Scope): Promise<Privacy> {
+  return (await selectPrivacy(db, project.id))?.settings ?? NO_PRIVACY;
+}
+
+/** Throws an InputError for settings that cannot be used. */
+export function checkPrivacy(settings: unknown): Privacy {
+  const privacy = validate(privacySchema, settings);
+  privacy.patterns.forEach(patternFinder);
+  return privacy;
+}
+
+/** Changes the settings that are given. They hold for what arrives from now on. */
+export function changePrivacy(scope: Scope, changes: Partial<Privacy>): Promise<Privacy> {
+  return atomically(scope, async (inner) => {
+    await lockProject(inner.db, inner.project.id, 'interactions');
+    const before = await privacyOf(inner);
+    const privacy = checkPrivacy({ ...before, ...changes });
+    if (isDeepStrictEqual(privacy, before)) return privacy;
+    await upsertPrivacy(inner.db, inner.project.id, privacy, randomBytes(32).toString('hex'));
+    await audit(inner, 'set privacy to', describePrivacy(privacy));
+    return privacy;
+  });
+}
+
+/** What ticking the offer at set-up does. */
+export async function startMasking(scope: Scope): Promise<void> {
+  await changePrivacy(scope, { secrets: true, personal: true });
+}

@@ -1,0 +1,102 @@
+import type { Truth } from '../../demo/chat.js';
+import { DEMO_RULE, demoCases } from '../../demo/index.js';
+import { InputError } from '../../core/errors.js';
+import { stringifyJson } from '../../core/json.js';
+import { dropNews } from '../alerts/queries/deliveries.js';
+import { selectHistories } from '../revisions/queries/revisions.js';
+import { checkAlerts } from '../alerts/check.js';
+import { changeRule } from '../alerts/rules.js';
+import { addDetector, makeLive } from '../detection/versions.js';
+import { importInteractions } from '../ingest/import-interactions.js';
+import { importLabels } from '../ingest/import-labels.js';
+import type { Upload } from '../ingest/imports.js';
+import { totalInteractions } from '../revisions/revisions.js';
+import { ensureProject } from '../../platform/projects.js';
+import { createQueue, findQueue, setClosed } from '../review/queues.js';
+import { atomically, type Db, type Scope } from '../../platform/database/scope.js';
+import { lockProject } from '../../platform/database/projects.js';
+
+const DEMO_PROJECT = 'demo';
+
+/** Above the demo's ordinary share of flags, so that only its bad release fires, and small enough for its traffic. */
+const DEMO_ALERTS = { rate_limit: 0.2, window_size: 30 };
+
+/** One in this many conversations is left without a label, unless the sample draws it. */
+const UNLABELLED_EVERY = 4;
+
+/** A second reviewer labels one in so many of the rest, and disputes one in so many of the unclear ones. */
+const SECOND_OPINION_EVERY = 4;
+const DISPUTED_EVERY = 5;
+
+/** Fills the demo's own project, once. Whatever the user has done there since is left alone. */
+export async function loadDemo(db: Db): Promise<Scope> {
+  const demo = await ensureProject(db, DEMO_PROJECT);
+  const cases = demoCases();
+  await atomically(demo, async (scope) => {
+    await lockProject(scope.db, scope.project.id, 'interactions');
+    if (await totalInteractions(scope)) {
+      const ids = cases.map(({ interaction }) => interaction.id);
+      if ((await selectHistories(scope.db, scope.project.id, ids)).size) return;
+      throw new InputError(
+        `The project "${DEMO_PROJECT}" holds interactions of your own, so the demo was not loaded.`,
+      );
+    }
+
+    await makeLive(scope, (await addDetector(scope, DEMO_RULE)).version);
+    await changeRule(scope, 'completion', DEMO_ALERTS);
+    await importInteractions(
+      scope,
+      asFile(
+        'demo-conversations.jsonl',
+        cases.map(({ interaction }) => interaction),
+      ),
+    );
+    const sample = await createQueue(scope, {
+      name: 'Traffic sample',
+      strategy: 'stratified',
+      detector: 'completion@1',
+      against: 'completion',
+      size: 200,
+      seed: 3,
+    });
+    const labels = cases
+      .filter(
+        ({ interaction }, index) => index % UNLABELLED_EVERY > 0 || sample.items.includes(interaction.id),
+      )
+      .map(({ interaction, ...label }) => ({ interaction: interaction.id, ...label }));
+    const all = [
+      ...labels.map((label) => ({ ...label, reviewer: 'demo-model' })),
+      ...secondOpinions(labels).map((label) => ({ ...label, reviewer: 'demo-model-2' })),
+    ];
+    await importLabels(scope, asFile('demo-labels.jsonl', all), { source: 'model' });
+    // The model has labelled it, which leaves nothing to ask of a person.
+    await setClosed(scope, await findQueue(scope, sample.queue), true);
+    await createQueue(scope, { name: 'Weekly review', strategy: 'flagged', size: 20, seed: 1 });
+    await createQueue(scope, { name: 'Spot check', strategy: 'random', size: 40, seed: 2 });
+    // Its bad release is made up, so it belongs in the history and in nobody's Slack.
+    await checkAlerts(scope);
+    await dropNews(scope.db, scope.project.id);
+  });
+  return demo;
+}
+
+/** It differs only where the record cannot tell. A dispute counts as just that, so no figure moves. */
+function secondOpinions(labels: (Truth & { interaction: string })[]) {
+  const unclear = labels.filter(({ label }) => label === 'insufficient_evidence');
+  const disputed = new Set(unclear.filter((_, index) => index % DISPUTED_EVERY === 0));
+  return labels
+    .filter((first, index) => disputed.has(first) || index % SECOND_OPINION_EVERY === 0)
+    .map((first) =>
+      disputed.has(first)
+        ? {
+            interaction: first.interaction,
+            label: 'unsupported',
+            note: 'Nothing here shows that it was done.',
+          }
+        : { interaction: first.interaction, label: first.label, reason: first.reason },
+    );
+}
+
+function asFile(name: string, records: unknown[]): Upload {
+  return { name, bytes: records.map((record) => Buffer.from(`${stringifyJson(record)}\n`)) };
+}

@@ -1,0 +1,92 @@
+import { extname } from 'node:path';
+import { Option } from 'commander';
+import { InputError } from '../../core/errors.js';
+import { REPORT_FORMATS, type ReportFormat, type Verification } from './report.js';
+import { count, excerpt } from '../../core/text.js';
+import type { MeasureOptions } from '../evaluation/measure.js';
+import { verifyReport } from './verify.js';
+import { freezeReport, openReport } from './reports.js';
+import { EXIT, type Context } from '../../platform/cli/context.js';
+import { openFile } from '../../platform/cli/files.js';
+import { withMeasureOptions } from '../evaluation/measure-options.js';
+import { print } from '../../platform/cli/output.js';
+import { readyVersion } from '../detection/ready-version.js';
+import { requireWritable, writeText } from '../../platform/cli/writing.js';
+
+const MAX_DIFFERENCES_SHOWN = 20;
+
+function describe({
+  project,
+  report,
+  verified,
+  checked,
+  differences,
+  conclusion,
+  fingerprint,
+}: Verification): string {
+  const shown = (value: unknown) => excerpt(JSON.stringify(value), 200);
+  const more = differences.length - MAX_DIFFERENCES_SHOWN;
+  const subject = `Report ${report} of the project ${project}`;
+  return [
+    verified
+      ? `${subject} is verified: all ${count(checked, 'value')} follow from its rows.`
+      : `${subject} is NOT verified: ${count(differences.length, 'value does', 'values do')} not follow from its rows.`,
+    ...differences
+      .slice(0, MAX_DIFFERENCES_SHOWN)
+      .map(({ path, stated, computed }) => `  ${path}: stated ${shown(stated)}, computed ${shown(computed)}`),
+    ...(more > 0 ? [`  …and ${more.toLocaleString('en')} more.`] : []),
+    `Its rows say: ${conclusion}`,
+    `Fingerprint: ${fingerprint}`,
+  ].join('\n');
+}
+
+export function reportCommand(context: Context): void {
+  const report = withMeasureOptions(context.program.command('report'))
+    .description('freeze and export the evaluation of a version, or the comparison of two')
+    .argument('<a>')
+    .argument('[b]')
+    .addOption(
+      new Option('--format <format>', "by default the file's ending, else md").choices(REPORT_FORMATS),
+    )
+    .option('--out <file>', 'write to this file instead of stdout')
+    .action(
+      async (
+        a: string,
+        b: string | undefined,
+        options: MeasureOptions & { format?: ReportFormat; out?: string },
+      ) => {
+        const [{ out }, { json }] = [options, context.options];
+        const format =
+          options.format ??
+          REPORT_FORMATS.find((name) => extname(out ?? '').toLowerCase() === `.${name}`) ??
+          (json ? 'json' : 'md');
+        if (json && !out && format !== 'json')
+          throw new InputError(`With --json, a report in ${format} needs --out.`);
+        if (out) requireWritable(out);
+
+        const scope = await context.scope();
+        const first = await readyVersion(scope, a);
+        const number = await freezeReport(
+          scope,
+          first,
+          b ? await readyVersion(scope, b) : undefined,
+          options,
+        );
+        const { writeReport } = await import('./formats/index.js');
+        const text = writeReport(await openReport(scope, number), format);
+        if (!out) return print(text);
+        await writeText(out, text);
+        await context.answer({ report: number, file: out }, `Wrote report ${number} to ${out}.`);
+      },
+    );
+
+  report
+    .command('verify')
+    .description("compute every figure of a report's JSON again, without a database")
+    .argument('<file>')
+    .action(async (path: string) => {
+      const verification = await verifyReport(openFile(path));
+      if (!verification.verified) context.fail(EXIT.failedCheck);
+      await context.answer(verification, describe(verification));
+    });
+}

@@ -1,0 +1,15 @@
+import { reportDocument } from '../../../../views/reports/report.js';
+import type { OpenReport, ReportFormat } from '../report.js';
+import { reportMarkdown } from './markdown.js';
+import { reportCsv } from './csv.js';
+
+const WRITERS: Record<ReportFormat, (open: OpenReport) => string> = {
+  html: reportDocument,
+  md: reportMarkdown,
+  csv: reportCsv,
+  json: ({ stored }) => `${JSON.stringify(stored, null, 2)}\n`,
+};
+
+export function writeReport(open: OpenReport, format: ReportFormat): string {
+  return WRITERS[format](open);
+}

@@ -1,0 +1,158 @@
+import { describeGap, describeStrategy, differenceRows, namedStrata } from '../../evaluation/advice.js';
+import {
+  basisOf,
+  blockOn,
+  detailBasisOf,
+  DIMENSIONS,
+  type Basis,
+  type Comparison,
+  type Evaluation,
+} from '../../evaluation/evaluation.js';
+import { LABELS } from '../../../core/label.js';
+import {
+  comparisonOf,
+  describeAgreement,
+  describeGuideline,
+  describeLimits,
+  describeOrigin,
+  describeReport,
+  describeThresholds,
+  exclusionsOf,
+  HOW_TO_VERIFY,
+  largestGroups,
+  NO_EXCLUSIONS,
+  PAIR_COLUMNS,
+  pairRows,
+  subjectOf,
+} from '../wording.js';
+import type { ExampleGroup, OpenReport, Report } from '../report.js';
+import { VERDICTS } from '../../../core/result.js';
+import { excerpt, toWords } from '../../../core/text.js';
+import {
+  BASIS_NAMES,
+  cellText,
+  describeLabels,
+  describeP,
+  describeTime,
+  figureCell,
+} from '../../evaluation/wording.js';
+import { diffBlock, document, fenced, figureTable, list, plain, table } from '../../evaluation/markdown.js';
+
+function differences(comparison: Comparison) {
+  const { basis, p_value } = comparison;
+  return [
+    `## How they differ (${BASIS_NAMES[basis]})`,
+    table(
+      ['Figure', 'Value (95% interval)'],
+      differenceRows(comparison).map(({ name, cell }) => [name, cellText(cell)]),
+    ),
+    p_value !== null && plain(`Exact McNemar test on fixed against broken: ${describeP(p_value)}.`),
+  ];
+}
+
+function verdictTable(evaluation: Evaluation, basis: Basis) {
+  const cells = blockOn(evaluation, basis).table;
+  return [
+    `### ${plain(evaluation.detector)}, ${basis === 'population' ? 'estimated for ' : ''}${BASIS_NAMES[basis]}`,
+    table(
+      ['Verdict', ...LABELS.map((label) => `Labelled ${toWords(label).toLowerCase()}`)],
+      VERDICTS.map((verdict) => [
+        toWords(verdict),
+        ...LABELS.map((label) => Math.round(cells[verdict][label])),
+      ]),
+    ),
+  ];
+}
+
+function breakdowns(report: Report) {
+  const { evaluation, note } = largestGroups(report);
+  const tables = DIMENSIONS.filter((name) => evaluation.breakdowns[name].length).map((name) =>
+    table(
+      [toWords(name), 'Labels', 'Caught', 'Missed', 'False alarms', 'Precision', 'Recall'],
+      evaluation.breakdowns[name].map(({ group, n, caught, missed, false_alarms, precision, recall }) => [
+        group ?? 'None',
+        n,
+        caught,
+        missed,
+        false_alarms,
+        ...[precision, recall].map((figure) => (figure.value === null ? '–' : cellText(figureCell(figure)))),
+      ]),
+    ),
+  );
+  const title = `## Where ${plain(evaluation.detector)} does well and badly (${BASIS_NAMES[detailBasisOf([evaluation])]})`;
+  return tables.length ? [title, ...tables, note] : [];
+}
+
+function examples({ title, total, items }: ExampleGroup) {
+  const rows = items.map(({ interaction, label, verdicts, finding, summary }) => [
+    interaction,
+    toWords(label),
+    verdicts.map(toWords).join(' → '),
+    [finding?.quote ? `“${excerpt(finding.quote, 200)}”` : summary, finding?.message]
+      .filter(Boolean)
+      .join(' '),
+  ]);
+  return [
+    `### ${title} (${total.toLocaleString('en')})`,
+    total ? table(['Interaction', 'Label', 'Verdict', 'What happened'], rows) : 'None.',
+    total > items.length && `The first ${items.length} are shown. The CSV and JSON forms list them all.`,
+  ];
+}
+
+function sampling({ draws }: Report) {
+  if (!draws.length) return ['No sample was drawn, so every label counts as hand-picked.'];
+  return draws.flatMap(({ queue, strategy, detectors, seed, created_at, strata }) => [
+    plain(
+      `${describeStrategy(strategy, detectors)}: the queue “${queue}”, seed ${seed}, drawn ${describeTime(created_at)}.`,
+    ),
+    table(
+      ['Stratum', 'Interactions', 'Drawn', 'Labels counted'],
+      namedStrata(strata).map(({ name, size, drawn, counted }) => [name, size, drawn, counted]),
+    ),
+  ]);
+}
+
+export function reportMarkdown({ report, title, fingerprint, diff, examples: groups }: OpenReport): string {
+  const { evaluations, versions, agreement } = report;
+  const [subject, comparison, exclusions] = [subjectOf(report), comparisonOf(report), exclusionsOf(report)];
+  const bases: Basis[] =
+    detailBasisOf(evaluations) === 'population' ? ['labelled', 'population'] : ['labelled'];
+  const gap =
+    basisOf(evaluations) === 'population'
+      ? describeGap(subject)
+      : 'These figures describe the labelled interactions, not all traffic.';
+  return document([
+    `# ${plain(title)}`,
+    `${plain(describeReport(report))}.`,
+    `**${plain(report.conclusion)}**`,
+    gap && plain(comparison && subject.population ? `For ${subject.detector}: ${gap}` : gap),
+    list([...new Set(evaluations.flatMap(describeLabels))]),
+    '## Figures',
+    figureTable(evaluations),
+    list(describeThresholds(subject)),
+    ...(comparison ? differences(comparison) : []),
+    '## Verdicts by label',
+    ...evaluations.flatMap((evaluation) => bases.flatMap((basis) => verdictTable(evaluation, basis))),
+    '## Examples',
+    ...groups.flatMap(examples),
+    ...breakdowns(report),
+    '## Versions',
+    ...versions.flatMap((version) => [
+      `${plain(version.detector)}: ${describeOrigin(version)}, SHA-256 \`${version.hash}\``,
+      version.source && !diff && fenced('yaml', version.source),
+    ]),
+    diff && diffBlock(diff),
+    '## Guideline',
+    list(describeGuideline(report)),
+    '## Sampling design',
+    ...sampling(report),
+    '## Exclusions',
+    exclusions.length ? table(['Left out', 'Interactions'], exclusions) : NO_EXCLUSIONS,
+    '## Reviewer agreement',
+    plain(describeAgreement(agreement)),
+    Boolean(agreement?.pairs.length) && table(PAIR_COLUMNS, pairRows(agreement)),
+    '## Method and limits',
+    list(describeLimits(report)),
+    `${HOW_TO_VERIFY} \`${fingerprint}\``,
+  ]);
+}

@@ -1,0 +1,50 @@
+import { Router } from 'express';
+import { z } from 'zod';
+import { ReportPage, ReportsPage } from '../../../views/reports/reports-page.js';
+import { readFields } from '../../platform/http/fields.js';
+import { BASES, missCostSchema } from '../evaluation/evaluation.js';
+import { ordinalSchema, shareSchema } from '../interactions/filter.js';
+import { REPORT_FORMATS } from './report.js';
+import { writeReport } from './formats/index.js';
+import { findVersion } from '../detection/versions.js';
+import { freezeReport, listReports, openReport } from './reports.js';
+import { handle } from '../../platform/http/page.js';
+
+const requestSchema = z.object({
+  a: z.string(),
+  b: z.string().optional(),
+  threshold: shareSchema.optional(),
+  min_precision: shareSchema.optional(),
+  miss_cost: missCostSchema.optional(),
+  basis: z.enum(BASES).optional(),
+});
+const addressSchema = z.object({ number: ordinalSchema, format: z.enum(REPORT_FORMATS).optional() });
+
+export const reportPages = Router()
+  .get(
+    '/reports',
+    handle('read', async ({ scope }) => <ReportsPage reports={await listReports(scope)} />),
+  )
+  .post(
+    '/reports',
+    handle('manage', async ({ scope, request, paths }) => {
+      const { a, b, threshold, basis, ...rest } = readFields(requestSchema, request.body);
+      const options = { threshold, basis, minPrecision: rest.min_precision, missCost: rest.miss_cost };
+      const second = b ? await findVersion(scope, b) : undefined;
+      return {
+        redirect: paths.at(
+          'reports',
+          await freezeReport(scope, await findVersion(scope, a), second, options),
+        ),
+      };
+    }),
+  )
+  .get(
+    '/reports/:number{/:format}',
+    handle('read', async ({ scope, request, response }) => {
+      const { number, format } = readFields(addressSchema, request.params);
+      const open = await openReport(scope, number);
+      if (!format) return <ReportPage open={open} />;
+      response.attachment(`${scope.project.name}-report-${number}.${format}`).send(writeReport(open, format));
+    }),
+  );

@@ -1,0 +1,146 @@
+import type { Version } from '../../core/detector.js';
+import { InputError, NotFoundError } from '../../core/errors.js';
+import { DEFAULT_MISS_COST } from '../evaluation/evaluation.js';
+import { versionName } from '../../core/names.js';
+import { RELEASE } from '../../core/package.js';
+import type { ExampleGroup, OpenReport, Report } from './report.js';
+import { drawTotal } from '../evaluation/sample.js';
+import { isBroken } from '../evaluation/scored.js';
+import { lockProject } from '../../platform/database/projects.js';
+import {
+  insertReport,
+  nextReportNumber,
+  selectLabelNumbers,
+  selectReport,
+  selectReports,
+} from './queries/reports.js';
+import { opinionsOn } from '../review/agreement.js';
+import { audit } from '../../platform/audit.js';
+import { diffRules, listVersions, pickVersion } from '../detection/versions.js';
+import { findExamples } from '../evaluation/examples.js';
+import type { MeasureOptions } from '../evaluation/measure.js';
+import { findQuestion } from '../detection/questions.js';
+import { figuresOf, fingerprintOf, inCurrentFormat, weightsOf, type Inputs } from './figures.js';
+import { loadSample } from '../evaluation/load-sample.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+
+const EXAMPLES = 10;
+
+/** Freezes the evaluation of one version, or the comparison of two, and returns the report's number. */
+export async function freezeReport(
+  scope: Scope,
+  a: Version,
+  b?: Version,
+  options: MeasureOptions = {},
+): Promise<number> {
+  if (b && options.threshold !== undefined) {
+    throw new InputError(
+      'Two versions are compared by their own verdicts. A threshold goes with one version.',
+    );
+  }
+  const inputs = await gather(scope, b ? [a, b] : [a], options);
+  const { conclusion, ...figures } = figuresOf(inputs);
+  return atomically(scope, async (inner) => {
+    const { db, project } = inner;
+    await lockProject(db, project.id, 'reports');
+    const number = await nextReportNumber(db, project.id);
+    // For whoever opens the file: the conclusion first, and the long lists last.
+    const { rows, frame, opinions, ...rest } = inputs;
+    const head = {
+      format: inputs.format,
+      project: project.name,
+      number,
+      created_at: new Date().toISOString(),
+    };
+    const report: Report = { ...head, conclusion, ...rest, ...figures, rows, frame, opinions };
+    await insertReport(db, project.id, titleOf(report), report);
+    await audit(inner, 'froze', `report ${number}`);
+    return number;
+  });
+}
+
+async function gather(
+  scope: Scope,
+  versions: [Version, ...Version[]],
+  { threshold, minPrecision, missCost, basis }: MeasureOptions,
+): Promise<Omit<Inputs, 'number' | 'created_at'>> {
+  const sample = await loadSample(scope, versions);
+  const { id, guideline } = await findQuestion(scope, sample.question);
+  const numbers = await selectLabelNumbers(scope.db, id);
+  const opinions = await opinionsOn(scope, sample.question);
+  return {
+    format: 2,
+    project: scope.project.name,
+    release: RELEASE,
+    ...sample,
+    versions: versions.map((version, index) => ({
+      detector: versionName(version),
+      hash: version.hash,
+      logic_revision: version.logicRevision,
+      source: version.source,
+      created_at: sample.versions[index]?.created_at ?? null,
+    })),
+    guideline: { version: guideline.number, prompt: guideline.prompt, body: guideline.body },
+    settings: {
+      threshold: threshold ?? null,
+      min_precision: minPrecision ?? null,
+      miss_cost: missCost ?? DEFAULT_MISS_COST,
+      basis: basis ?? null,
+    },
+    draws: sample.draws.map((draw) => ({
+      ...draw,
+      detector: draw.detectors[0] ?? null,
+      size: drawTotal(draw, 'drawn'),
+    })),
+    rows: sample.rows.map((row) => ({
+      ...row,
+      label_ids: row.label_ids.map((key) => numbers.get(key) as number),
+    })),
+    opinions: opinions.map(({ interaction, reviewer, source, label }) => ({
+      interaction,
+      reviewer,
+      source,
+      label,
+    })),
+  };
+}
+
+function titleOf({ versions }: Report): string {
+  const names = versions.map(({ detector }) => detector);
+  return `${names.length > 1 ? 'Comparison' : 'Evaluation'} of ${names.join(' and ')}`;
+}
+
+export function listReports({ db, project }: Scope) {
+  return selectReports(db, project.id);
+}
+
+export async function openReport(scope: Scope, number: number): Promise<OpenReport> {
+  const stored = await selectReport(scope.db, scope.project.id, number);
+  if (!stored) throw new NotFoundError(`There is no report ${number} in this project.`);
+  const report = inCurrentFormat(stored);
+  return {
+    report,
+    stored,
+    title: titleOf(report),
+    fingerprint: fingerprintOf(stored),
+    weights: weightsOf(report),
+    examples: await examplesOf(scope, report),
+    diff: diffRules(report.versions[0]?.source, report.versions[1]?.source ?? null),
+  };
+}
+
+/** A comparison has what B fixed and broke, and then the mistakes that both make. */
+async function examplesOf(scope: Scope, { versions, rows, settings }: Report): Promise<ExampleGroup[]> {
+  const all = await listVersions(scope);
+  const named = versions.map(({ detector }) => pickVersion(all, detector));
+  const groups = await findExamples(scope, named, rows, EXAMPLES, settings.threshold ?? undefined);
+  if (named.length === 1) return groups;
+  const unchanged = rows
+    .filter((row) => !isBroken(row))
+    .map((row) => ({ ...row, results: row.results.slice(1) }));
+  const left = await findExamples(scope, named.slice(1), unchanged, EXAMPLES);
+  return [
+    ...groups,
+    ...left.filter(({ total }) => total).map((group) => ({ ...group, title: `${group.title} of both` })),
+  ];
+}

@@ -1,0 +1,86 @@
+import { readText } from '../../importers/bytes.js';
+import { InputError, messageOf } from '../../core/errors.js';
+import { sha256 } from '../../core/hash.js';
+import { isJsonObject, parseJson } from '../../core/json.js';
+import { RELEASE } from '../../core/package.js';
+import { storedReportSchema, type StoredReport, type Verification } from './report.js';
+import { excerpt } from '../../core/text.js';
+import { describePath, validate } from '../../core/validate.js';
+import type { Upload } from '../ingest/imports.js';
+import { figuresOf, fingerprintOf, inputsOf } from './figures.js';
+
+const MAX_MEGABYTES = 400;
+/** Logarithms differ in their last digits between machines. */
+const TOLERANCE = 1e-9;
+
+/** Computes every figure of a report's JSON again from the rows in it. It needs no database. */
+export async function verifyReport(file: Upload): Promise<Verification> {
+  const { document, stored } = await readReport(file);
+  const inputs = inputsOf(stored);
+  const computed = figuresOf(inputs);
+
+  // Another release may put the same figures in other words, and advise otherwise.
+  const binding = (key: string, stated: unknown) =>
+    inputs.release === RELEASE || !(key === 'next' || (key === 'reason' && typeof stated === 'string'));
+  const differences: Verification['differences'] = [];
+  let checked = 0;
+  function check(path: PropertyKey[], stated: unknown, actual: unknown): void {
+    if (Array.isArray(stated) && Array.isArray(actual)) {
+      if (stated.length !== actual.length) return check([...path, 'length'], stated.length, actual.length);
+      stated.forEach((item, index) => check([...path, index], item, actual[index]));
+    } else if (isJsonObject(stated) && isJsonObject(actual)) {
+      for (const [key, value] of Object.entries(stated)) {
+        if (binding(key, value)) check([...path, key], value, actual[key]);
+      }
+    } else {
+      checked++;
+      if (!same(stated, actual))
+        differences.push({ path: describePath(path), stated, computed: actual ?? null });
+    }
+  }
+
+  check(['evaluations'], stored.evaluations, computed.evaluations);
+  check(['comparison'], stored.comparison, computed.comparison);
+  if (stored.format === 2) check(['agreement'], stored.agreement, computed.agreement);
+  if (stored.format === 2 && inputs.release === RELEASE) {
+    check(['conclusion'], stored.conclusion, computed.conclusion);
+  }
+  for (const [index, { hash, source }] of stored.versions.entries()) {
+    if (source !== null) check(['versions', index, 'hash'], hash, sha256(source));
+  }
+  return {
+    project: stored.project,
+    report: stored.number,
+    verified: differences.length === 0,
+    checked,
+    differences,
+    conclusion: computed.conclusion,
+    fingerprint: fingerprintOf(document),
+  };
+}
+
+function same(a: unknown, b: unknown): boolean {
+  if (typeof a !== 'number' || typeof b !== 'number') return a === b;
+  return Math.abs(a - b) <= TOLERANCE * Math.max(1, Math.abs(b));
+}
+
+async function readReport({ name, bytes }: Upload): Promise<{ document: unknown; stored: StoredReport }> {
+  let text = '';
+  try {
+    text = (await readText(bytes, MAX_MEGABYTES)).trimEnd();
+    // That refuses deep nesting. Other programs may write more digits than a double holds, which is no change.
+    const document: unknown = text.trimStart().startsWith('{') && parseJson(text) && JSON.parse(text);
+    if (!isJsonObject(document) || typeof document.format !== 'number') {
+      throw new InputError('this is not the JSON form of a report; export one with --format json');
+    }
+    if (document.format > 2) throw new InputError('this report is from a newer Saydo; upgrade to verify it');
+    return { document, stored: validate(storedReportSchema, document) };
+  } catch (error) {
+    if (error instanceof InputError) throw new InputError(`${name}: ${error.message}`);
+    if (!(error instanceof SyntaxError)) throw error;
+    const position =
+      /position (\d+)/.exec(error.message)?.[1] ?? (/end of JSON/.test(error.message) && text.length);
+    const line = position ? `:${text.slice(0, Number(position)).split('\n').length}` : '';
+    throw new InputError(`${name}${line}: not valid JSON: ${excerpt(messageOf(error), 200)}`);
+  }
+}

@@ -1,0 +1,16 @@
+import { InputError } from '../../core/errors.js';
+import { count } from '../../core/text.js';
+import { countGoingOn } from '../revisions/queries/revisions.js';
+import type { Scope } from '../../platform/database/scope.js';
+
+/** What a new queue says of the conversations that were too recent for it, if there are any. */
+export async function noticeOfGoingOn({ db, project }: Scope, among?: number[]): Promise<string | undefined> {
+  const n = await countGoingOn(db, project.id, among);
+  if (!n) return undefined;
+  return `That leaves out ${count(n, 'conversation')} with an event in the last five minutes, which may still be going on.`;
+}
+
+export function nothingToQueue(cause: string, notice?: string): InputError {
+  const more = notice ? ` ${notice} Try again in five minutes.` : '';
+  return new InputError(`${cause}, so there is nothing to queue.${more}`);
+}

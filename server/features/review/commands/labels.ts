@@ -1,0 +1,76 @@
+import { Option } from 'commander';
+import { describeCoefficient, type Agreement } from '../agreement-figures.js';
+import { labelDefaultsSchema, SOURCES } from '../../../core/label.js';
+import { DEFAULT_QUESTION } from '../../../core/names.js';
+import { count } from '../../../core/text.js';
+import { validate } from '../../../core/validate.js';
+import { roughly } from '../../evaluation/wording.js';
+import { LABEL_FORMATS, labelLines, type LabelFormat } from '../../labels/export-format.js';
+import { agreementOf } from '../agreement.js';
+import { importLabels } from '../../ingest/import-labels.js';
+import { exportLabels } from '../../labels/labels.js';
+import { findSubject } from '../queues.js';
+import type { Context } from '../../../platform/cli/context.js';
+import { openFile } from '../../../platform/cli/files.js';
+import { importFiles } from '../../ingest/import-files.js';
+import { columns, printAll, printList } from '../../../platform/cli/output.js';
+
+export function labelCommands(context: Context): void {
+  const labels = context.program
+    .command('labels')
+    .description('import and export labels, and measure agreement');
+
+  labels
+    .command('import')
+    .description(
+      'import labels from CSV, XLSX or JSON Lines; the options apply to rows that lack these columns',
+    )
+    .argument('<file>')
+    .option('--question <name>', 'the question that the labels answer', DEFAULT_QUESTION)
+    .option('--reviewer <name>', 'who gave them')
+    .addOption(new Option('--source <source>', 'whether a person or a model gave them').choices(SOURCES))
+    .action(async (path: string, options: unknown) => {
+      const [file, defaults] = [openFile(path), validate(labelDefaultsSchema, options)];
+      const scope = await context.scope();
+      await importFiles(context, [file], (upload) => importLabels(scope, upload, defaults));
+    });
+
+  labels
+    .command('export')
+    .description('write every label ever given, with all that it records')
+    .option('--question <name>', 'the question that the labels answer', DEFAULT_QUESTION)
+    .addOption(new Option('--format <format>').choices(LABEL_FORMATS).default('csv'))
+    .action(async ({ question, format }: { question: string; format: LabelFormat }) => {
+      const records = await exportLabels(await context.scope(), question);
+      await (context.options.json
+        ? printList(labelLines(records, 'jsonl'))
+        : printAll(labelLines(records, format)));
+    });
+
+  labels
+    .command('agreement')
+    .description('measure how far reviewers agree')
+    .option('--question <name>', `the question that the labels answer (default: "${DEFAULT_QUESTION}")`)
+    .option('--queue <name>', "only the labels on that queue's items")
+    .action(async (options: { question?: string; queue?: string }) => {
+      const scope = await context.scope();
+      const { question, queue } = await findSubject(scope, options);
+      const agreement = await agreementOf(scope, question, queue);
+      await context.answer(agreement, describeAgreement(agreement));
+    });
+}
+
+function describeAgreement({ n, agreement, alpha, pairs }: Agreement): string {
+  if (agreement === null) return 'No interaction has two independent labels yet.';
+  const rows = pairs.map((pair) => [
+    pair.a,
+    pair.b,
+    pair.n,
+    roughly(pair.agreement),
+    describeCoefficient(pair.kappa),
+  ]);
+  return [
+    `${roughly(agreement)} of ${count(n, 'interaction')} labelled alike. Krippendorff's alpha: ${describeCoefficient(alpha)}.`,
+    columns([['Reviewer', 'Reviewer', 'Items', 'Alike', 'Kappa'], ...rows]),
+  ].join('\n\n');
+}

@@ -1,0 +1,46 @@
+import { Option } from 'commander';
+import { DEFAULT_QUEUE_SIZE, FRAMES, STRATEGIES } from '../../evaluation/draw.js';
+import { count } from '../../../core/text.js';
+import { createQueue } from '../queues.js';
+import type { Context } from '../../../platform/cli/context.js';
+import { note } from '../../../platform/cli/output.js';
+import { showingProgress } from '../../detection/ready-version.js';
+
+export function queueCommands(context: Context): void {
+  context.program
+    .command('queues')
+    .description('draw interactions for review')
+    .command('create')
+    .description('draw a queue from the current revisions')
+    .argument('<name>')
+    .addOption(new Option('--strategy <strategy>').choices(STRATEGIES).makeOptionMandatory())
+    .option(
+      '--detector <detector>',
+      'whose question is asked, and whose flags are drawn (default: "completion")',
+    )
+    .option('--size <n>', `at most this many items (default: ${DEFAULT_QUEUE_SIZE}, or all that are flagged)`)
+    .option('--seed <n>', 'the same seed draws the same items')
+    .option('--against <detector>', 'the second version, for disagreement or stratified')
+    .addOption(new Option('--frame <frame>', 'new: only what no earlier sample could draw').choices(FRAMES))
+    .option(
+      '--threshold <score>',
+      "the score that the threshold strategy draws around (default: the version's)",
+    )
+    .option('--question <name>', 'the question to ask, if no detector is named')
+    .option('--reviewers <n>', 'how many people label each item (default: 1)')
+    .option('--overlap <share>', 'the share of items that get one more reviewer (default: 0)')
+    .option('--unhinted <share>', 'the share of items shown without highlighted claims (default: 0.1)')
+    .option('--known <n>', 'mix in this many adjudicated items, to measure each reviewer (default: 0)')
+    .action(async (name: string, options: object) => {
+      const { notice, ...created } = await createQueue(
+        await context.scope(),
+        { name, ...options },
+        showingProgress(),
+      );
+      await context.answer(
+        created,
+        `Created the queue "${created.queue}" with ${count(created.items.length, 'item')}.`,
+      );
+      if (notice) note(notice);
+    });
+}

@@ -1,0 +1,140 @@
+import { ConflictError, NotFoundError } from '../../core/errors.js';
+import type { Question } from '../../core/guideline.js';
+import type { Answer, LabelRecord } from '../../core/label.js';
+import { selectDisputes, type Dispute } from './queries/disputes.js';
+import { selectLabelledSet } from '../labels/queries/in-force.js';
+import { selectLabels, type StoredLabel } from '../labels/queries/labels.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { updateAnonymous } from '../detection/queries/questions.js';
+import { audit } from '../../platform/audit.js';
+import { changesSinceLabel } from '../labels/changes-since-label.js';
+import { listVersions } from '../detection/versions.js';
+import { readWithHints } from '../interactions/hints.js';
+import { findRevision } from '../revisions/revisions.js';
+import { giveLabel, knownVersions, retractLabel, type Shown } from '../labels/labels.js';
+import { listQuestions } from '../detection/questions.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+
+export type { Dispute };
+
+/** One side of a dispute. It has no name when the question's disputes are anonymous. */
+export type Side = Pick<
+  LabelRecord,
+  'label' | 'reason' | 'note' | 'event' | 'source' | 'adjudicated' | 'guideline_version'
+> & { reviewer?: string };
+
+export function listDisputes({ db }: Scope, question: Question): Promise<Dispute[]> {
+  return selectDisputes(db, question.id);
+}
+
+/** The questions that have disputes, with their number. */
+export async function countDisputes(scope: Scope): Promise<{ question: string; n: number }[]> {
+  const counts = [];
+  for (const question of await listQuestions(scope)) {
+    counts.push({ question: question.name, n: (await listDisputes(scope, question)).length });
+  }
+  return counts.filter(({ n }) => n > 0);
+}
+
+async function labelsAt({ db, project }: Scope, question: Question, interactionId: number) {
+  const labels = await selectLabels(db, project.id, { family: interactionId, questionId: question.id });
+  const [inForce] = await selectLabelledSet(db, question.id, interactionId);
+  return { inForce, counted: labels.filter(({ id }) => inForce?.label_ids.includes(id)) };
+}
+
+const rulingOf = (counted: StoredLabel[]) => counted.find(({ adjudicated }) => adjudicated);
+
+/** The labels in force beside the evidence, without any verdict. An adjudicated one is shown on the current evidence. */
+export async function openDispute(scope: Scope, question: Question, id: string) {
+  const current = await findRevision(scope, id);
+  const { inForce, counted } = await labelsAt(scope, question, current.interaction_id);
+  if (!inForce) throw new NotFoundError(`"${id}" has no label to settle.`);
+  const ruling = rulingOf(counted);
+  const revision =
+    ruling && inForce.stale ? current : await findRevision(scope, inForce.interaction, inForce.revision);
+  const sides = counted
+    .map(({ label, reason, note, event, source, adjudicated, guideline_version, reviewer }): Side => ({
+      label,
+      reason,
+      note,
+      event,
+      source,
+      adjudicated,
+      guideline_version,
+      ...(!question.anonymous && { reviewer }),
+    }))
+    // By what was said, because the order in time could tell who said it.
+    .sort((a, b) => `${a.label} ${a.reason} ${a.note}`.localeCompare(`${b.label} ${b.reason} ${b.note}`));
+  return {
+    ...readWithHints(revision.interaction, await listVersions(scope)),
+    revision,
+    key: current.interaction_id,
+    sides,
+    /** The adjudication that a new one would replace. */
+    ruling: ruling?.id,
+    changes: await changesSinceLabel(scope, question, revision, Math.max(...inForce.label_ids)),
+  };
+}
+
+export type OpenDispute = Awaited<ReturnType<typeof openDispute>>;
+
+/** Returns the adjudicated label's id. `ruling` is the adjudication that the page showed, if any. */
+export function settle(
+  outer: Scope,
+  reviewer: string,
+  {
+    question,
+    id,
+    revision: number,
+    ruling,
+  }: { question: Question; id: string; revision: number; ruling?: number },
+  answer: Answer,
+  shown: Shown,
+): Promise<number> {
+  return atomically(outer, async (scope) => {
+    await lockProject(scope.db, scope.project.id, 'labels');
+    const revision = await findRevision(scope, id, number);
+    const { counted } = await labelsAt(scope, question, revision.interaction_id);
+    const standing = rulingOf(counted);
+    if (standing && standing.id !== ruling && standing.reviewer !== reviewer) {
+      throw new ConflictError('Somebody else has settled this in the meantime. Skip to go on.');
+    }
+    const labelId = await giveLabel(scope, revision, answer, {
+      reviewer,
+      question,
+      guideline: shown.guideline,
+      routedBy: [],
+      onScreen: await knownVersions(scope, shown.versions),
+      verdictShown: false,
+      adjudicated: true,
+      after: standing ? standing.id - 1 : Infinity,
+      engineer: true,
+    });
+    if (labelId !== standing?.id) {
+      const sides = counted.map((label) => `${label.reviewer}: ${label.label}`).join(', ');
+      await audit(scope, 'settled', `${revision.external_id} as ${answer.label} (${sides})`);
+    }
+    return labelId;
+  });
+}
+
+/** Takes back the reviewer's own ruling, and returns the interaction's id. */
+export function unsettle(outer: Scope, reviewer: string, labelId: number): Promise<string> {
+  return atomically(outer, async (scope) => {
+    const { interaction, retracted_at } = await retractLabel(scope, reviewer, labelId);
+    if (!retracted_at) await audit(scope, 'took back the ruling on', interaction);
+    return interaction;
+  });
+}
+
+export function setAnonymous(outer: Scope, question: Question, anonymous: boolean): Promise<void> {
+  return atomically(outer, async (scope) => {
+    if (anonymous === question.anonymous) return;
+    await updateAnonymous(scope.db, question.id, anonymous);
+    await audit(
+      scope,
+      anonymous ? 'hid the names in disputes of' : 'showed the names in disputes of',
+      question.name,
+    );
+  });
+}

@@ -1,0 +1,157 @@
+import { randomInt } from 'node:crypto';
+import { z } from 'zod';
+import type { Version } from '../../core/detector.js';
+import {
+  COVERING,
+  DEFAULT_QUEUE_SIZE,
+  FRAMES,
+  shuffleKey,
+  STRATEGIES,
+  type Strategy,
+} from '../evaluation/draw.js';
+import { InputError } from '../../core/errors.js';
+import { sha256 } from '../../core/hash.js';
+import { ordinalSchema, shareSchema, typedNumber } from '../interactions/filter.js';
+import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
+import { interleave } from '../../stats/design.js';
+import { insertDraw, selectCandidates, type Candidate } from './queries/draws.js';
+import { selectDraws } from '../evaluation/queries/frames.js';
+import { findVersion, loadVersion } from '../detection/versions.js';
+import { stratify } from '../evaluation/figures/strata.js';
+import { nothingToQueue, noticeOfGoingOn } from './active-conversations.js';
+import { finishPending } from '../ingest/telemetry/rebuild-traces.js';
+import { findQuestion } from '../detection/questions.js';
+import { runDetector, type RunOptions } from '../detection/run.js';
+import { requireOneQuestion } from '../evaluation/load-sample.js';
+import type { Scope } from '../../platform/database/scope.js';
+
+export const drawSchema = z.object({
+  strategy: z.enum(STRATEGIES),
+  detector: z.string().optional(),
+  against: z.string().optional().describe('The second version, for disagreement or stratified'),
+  question: z.string().optional(),
+  size: ordinalSchema.optional(),
+  seed: typedNumber(z.int().min(0)).optional(),
+  frame: z
+    .enum(FRAMES)
+    .optional()
+    .describe(
+      'new: only what no random or stratified draw has framed. These two default to it, if that fills them.',
+    ),
+  threshold: shareSchema
+    .optional()
+    .describe("For the threshold strategy. By default the rule's own, or 0.5."),
+});
+
+type Request = z.infer<typeof drawSchema>;
+
+/** How a new queue gets its items. */
+export interface Choice {
+  question: string;
+  /** The versions whose results choose the items: none, one, or two that disagree. */
+  routedBy: Version[];
+  /** Runs in the transaction that makes the queue. Returns revision ids in the queue's order, at least one. */
+  choose(scope: Scope, queueId: number): Promise<{ ids: number[]; notice?: string }>;
+}
+
+/** Why a strategy can find nothing, given the versions' names. */
+const NOTHING: Partial<Record<Strategy, (names: string) => string>> = {
+  flagged: (name) => `${name} flags no interaction`,
+  disagreement: (names) => `${names} flag the same interactions`,
+  threshold: (name) => `${name} has scored no claim`,
+  instrumentation: (name) => `Every record is complete, and ${name} never lacks evidence`,
+};
+
+/** Computes the results that the strategy needs. Without a size, `flagged` takes all that are flagged. */
+export async function prepareDraw(scope: Scope, request: Request, run?: RunOptions): Promise<Choice> {
+  const { strategy, seed = randomInt(1e9) } = request;
+  const size = request.size ?? (strategy === 'flagged' ? Infinity : DEFAULT_QUEUE_SIZE);
+  const versions = await versionsOf(scope, request);
+  const question = await findQuestion(scope, versions[0]?.question ?? request.question ?? DEFAULT_QUESTION);
+  const routedBy = strategy === 'random' ? [] : versions;
+  await finishPending(scope);
+  for (const version of routedBy) await runDetector(scope, version, run);
+  const detectors = routedBy.map(versionName);
+  const key = shuffleKey({ strategy, seed, detectors });
+
+  async function choose(inner: Scope, queueId: number) {
+    const { db, project } = inner;
+    const earlier = (await selectDraws(db, question.id)).filter((draw) => COVERING.includes(draw.strategy));
+    const candidates = await selectCandidates(db, {
+      projectId: project.id,
+      questionId: question.id,
+      versionIds: routedBy.map(({ id }) => id),
+      earlierDraws: earlier.map(({ id }) => id),
+      key,
+    });
+    const newcomers = candidates.filter(({ newcomer }) => newcomer);
+    const wanted = request.frame ?? (COVERING.includes(strategy) && newcomers.length >= size ? 'new' : 'all');
+    const frame = wanted === 'new' ? newcomers : candidates;
+
+    let chosen: number[];
+    if (strategy === 'threshold') {
+      const own = routedBy[0] && loadVersion(routedBy[0])?.rule.threshold;
+      chosen = idsOf(nearest(frame, request.threshold ?? own ?? 0.5, size));
+    } else if (strategy === 'instrumentation') {
+      chosen = idsOf(frame.filter(lacksEvidence).slice(0, size));
+    } else {
+      const strata = stratify(strategy, frame, size).map((one) => ({ ...one, members: idsOf(one.members) }));
+      await insertDraw(db, { queue_id: queueId, seed }, strata);
+      chosen = interleave(
+        strata.map(({ members, drawn }) => members.slice(0, drawn)),
+        randomFrom(key),
+      );
+    }
+    const notice = chosen.length < size ? await noticeOfGoingOn(inner) : undefined;
+    if (chosen.length) return { ids: chosen, notice };
+    const noFrame = candidates.length
+      ? 'No interaction has arrived since the last sample'
+      : 'The project has no interactions that are finished';
+    const cause = frame.length ? NOTHING[strategy]?.(detectors.join(' and ')) : noFrame;
+    throw nothingToQueue(cause ?? noFrame, notice);
+  }
+  return { question: question.name, routedBy, choose };
+}
+
+async function versionsOf(scope: Scope, { strategy, detector, against, question, threshold }: Request) {
+  if (strategy === 'disagreement' && !against) {
+    throw new InputError('A queue of disagreements needs a second version to go against.');
+  }
+  if (against && strategy !== 'disagreement' && strategy !== 'stratified') {
+    throw new InputError(`A ${strategy} queue has no second version. Leave "against" out.`);
+  }
+  if (threshold !== undefined && strategy !== 'threshold') {
+    throw new InputError(`A ${strategy} queue has no threshold. Leave it out.`);
+  }
+  if (strategy === 'random' && !detector) return [];
+  // A built-in detector has the name of its question.
+  const first = await findVersion(scope, detector ?? question ?? DEFAULT_QUESTION);
+  if (!against) return [first];
+  const second = await findVersion(scope, against);
+  requireOneQuestion([first, second]);
+  if (first.id === second.id)
+    throw new InputError(`Name two different versions: both are ${versionName(first)}.`);
+  return [first, second];
+}
+
+const idsOf = (candidates: Candidate[]) => candidates.map(({ revision_id }) => revision_id);
+
+function lacksEvidence({ complete, results }: Candidate): boolean {
+  return !complete || results[0]?.verdict === 'insufficient_evidence';
+}
+
+/** Those without a label come first. They stay shuffled, so that an item's place says nothing of its score. */
+function nearest(frame: Candidate[], threshold: number, size: number): Candidate[] {
+  const distance = ({ results, labelled }: Candidate) =>
+    Math.abs((results[0]?.score ?? 0) - threshold) + (labelled ? 2 : 0);
+  const scored = frame.filter(({ results }) =>
+    ['supported', 'unsupported'].includes(results[0]?.verdict ?? ''),
+  );
+  const chosen = new Set(scored.toSorted((a, b) => distance(a) - distance(b)).slice(0, size));
+  return scored.filter((candidate) => chosen.has(candidate));
+}
+
+function randomFrom(key: string): () => number {
+  let calls = 0;
+  return () => Number.parseInt(sha256(`${key} ${calls++}`).slice(0, 12), 16) / 2 ** 48;
+}

@@ -1,0 +1,96 @@
+import { Router } from 'express';
+import { z } from 'zod';
+import { DisputesPage, SettlePage } from '../../../../views/review/disputes-page.js';
+import { withQuery } from '../../../../views/shared/paths.js';
+import { readFields } from '../../../platform/http/fields.js';
+import { ordinalSchema } from '../../interactions/filter.js';
+import { DEFAULT_QUESTION } from '../../../core/names.js';
+import { listDisputes, openDispute, setAnonymous, settle, unsettle } from '../disputes.js';
+import { findRevision } from '../../revisions/revisions.js';
+import { ownLabel } from '../../labels/labels.js';
+import { findQuestion, questionNames } from '../../detection/questions.js';
+import { readAnswer } from '../../labels/answer-form.js';
+import { handle, type Visit } from '../../../platform/http/page.js';
+
+const listSchema = z.object({
+  question: z.string().default(DEFAULT_QUESTION),
+  page: ordinalSchema.default(1),
+});
+const addressSchema = z.object({
+  id: z.string().optional(),
+  after: ordinalSchema.optional(),
+  label: ordinalSchema.optional(),
+});
+const rulingSchema = z.object({ id: z.string(), revision: ordinalSchema, ruling: ordinalSchema.optional() });
+
+const questionOf = ({ scope, request }: Visit) => findQuestion(scope, String(request.params.question));
+
+export const disputePages = Router()
+  .get(
+    '/disputes',
+    handle('manage', async ({ scope, request }) => {
+      const { question: name, page } = readFields(listSchema, request.query);
+      const question = await findQuestion(scope, name);
+      const disputes = await listDisputes(scope, question);
+      return (
+        <DisputesPage
+          question={question}
+          questions={await questionNames(scope)}
+          disputes={disputes}
+          page={page}
+        />
+      );
+    }),
+  )
+  .get(
+    '/disputes/:question',
+    handle('manage', async (visit) => {
+      const { scope, reviewer, request } = visit;
+      const question = await questionOf(visit);
+      const { id, after = 0, label } = readFields(addressSchema, request.query);
+      const disputes = await listDisputes(scope, question);
+      const next = id ?? (disputes.find(({ key }) => key > after) ?? disputes[0])?.interaction;
+      const last = label ? await ownLabel(scope, reviewer, label) : undefined;
+      return (
+        <SettlePage
+          question={question}
+          left={disputes.length}
+          dispute={next === undefined ? undefined : await openDispute(scope, question, next)}
+          last={last?.adjudicated && !last.retracted_at ? last : undefined}
+        />
+      );
+    }),
+  )
+  .post(
+    '/disputes/:question',
+    handle('manage', async (visit) => {
+      const { scope, reviewer, request, paths } = visit;
+      const question = await questionOf(visit);
+      const target = readFields(rulingSchema, { ...request.query, ...(request.body as object) });
+      const label = await settle(scope, reviewer, { question, ...target }, ...readAnswer(request.body));
+      const { interaction_id: after } = await findRevision(scope, target.id);
+      return { redirect: paths.dispute(question.name, { after, label }) };
+    }),
+  )
+  .post(
+    '/disputes/:question/undo',
+    handle('manage', async (visit) => {
+      const { scope, reviewer, request, paths } = visit;
+      const { name } = await questionOf(visit);
+      const { label } = readFields(z.object({ label: ordinalSchema }), request.body);
+      return { redirect: paths.dispute(name, { id: await unsettle(scope, reviewer, label) }) };
+    }),
+  )
+  .post(
+    '/disputes/:question/names',
+    handle('manage', async (visit) => {
+      const { scope, request, paths } = visit;
+      const question = await questionOf(visit);
+      await setAnonymous(
+        scope,
+        question,
+        readFields(z.object({ anonymous: z.stringbool() }), request.body).anonymous,
+      );
+      return { redirect: withQuery(paths.at('disputes'), { question: question.name }) };
+    }),
+  );

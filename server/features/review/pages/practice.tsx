@@ -1,0 +1,37 @@
+import { Router } from 'express';
+import { z } from 'zod';
+import { PracticePage } from '../../../../views/review/practice-page.js';
+import { readFields } from '../../../platform/http/fields.js';
+import { ordinalSchema } from '../../interactions/filter.js';
+import { DEFAULT_QUESTION } from '../../../core/names.js';
+import { answerPractice, openPractice, skipPractice } from '../practice.js';
+import { findQuestion } from '../../detection/questions.js';
+import { readAnswer } from '../../labels/answer-form.js';
+import { handle } from '../../../platform/http/page.js';
+
+const addressSchema = z.object({ number: ordinalSchema });
+
+export const practicePages = Router()
+  .get(
+    '/practice{/:number}',
+    handle('review', async ({ scope, reviewer, request }) => {
+      const { number } = readFields(addressSchema.partial(), request.params);
+      const practice = await openPractice(scope, reviewer, number);
+      return <PracticePage {...practice} question={await findQuestion(scope, DEFAULT_QUESTION)} />;
+    }),
+  )
+  .post(
+    '/practice/skip',
+    handle('review', async ({ scope, reviewer, paths }) => {
+      await skipPractice(scope, reviewer);
+      return { redirect: paths.at() };
+    }),
+  )
+  .post(
+    '/practice/:number',
+    handle('review', async ({ scope, reviewer, request, paths }) => {
+      const { number } = readFields(addressSchema, request.params);
+      await answerPractice(scope, reviewer, number, readAnswer(request.body)[0]);
+      return { redirect: paths.at('practice', number) };
+    }),
+  );

@@ -1,0 +1,127 @@
+import { Router } from 'express';
+import { z } from 'zod';
+import { QueuePage } from '../../../../views/review/queue-page.js';
+import { NewQueuePage, QueuesPage } from '../../../../views/review/queues-page.js';
+import { filledIn, readFields } from '../../../platform/http/fields.js';
+import { InputError } from '../../../core/errors.js';
+import { filterSchema, ordinalSchema } from '../../interactions/filter.js';
+import { takeNext } from '../review-session.js';
+import { findVersion, listVersions } from '../../detection/versions.js';
+import { listInteractions } from '../../interactions/listing.js';
+import { questionNames } from '../../detection/questions.js';
+import {
+  createQueue,
+  extendQueue,
+  findQueue,
+  freeName,
+  ITEMS_PER_PAGE,
+  listExclusions,
+  listItems,
+  listQueues,
+  setClosed,
+  withProgress,
+} from '../queues.js';
+import { waitingFor } from '../review-backlog.js';
+import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+
+async function queuesPage({ scope, reviewer, request, can }: Visit, problem?: string) {
+  // Other pages link here with a queue to suggest.
+  const suggested = typedFields(request, 'query');
+  return (
+    <QueuesPage
+      waiting={await waitingFor(scope, reviewer, can('manage'))}
+      versions={await listVersions(scope)}
+      typed={{ name: await freeName(scope), ...suggested, ...typedFields(request) }}
+      problem={problem}
+    />
+  );
+}
+
+const selectionSchema = filterSchema.omit({ page: true }).extend({
+  id: z.preprocess((value) => [value ?? []].flat(), z.array(z.string())),
+  ticked: z.stringbool().optional(),
+});
+
+/** The rows that were ticked in the list of interactions, else all that its filter matches. */
+function readSelection(fields: unknown) {
+  const { id, ticked, ...filter } = readFields(selectionSchema, fields);
+  if (ticked && !id.length) throw new InputError('Tick the interactions to queue first.');
+  return { filter, ...(ticked && { interactions: id }) };
+}
+
+async function newQueuePage({ scope, request }: Visit, fields: unknown, problem?: string) {
+  const { filter, interactions } = readSelection(fields);
+  const { detector, total } = await listInteractions(scope, { ...filter, page: 1 });
+  const { question } = await findVersion(scope, detector);
+  return (
+    <NewQueuePage
+      source={{ ...filter, ...(interactions && { id: interactions, ticked: 'yes' }) }}
+      total={interactions ? new Set(interactions).size : total}
+      questions={await questionNames(scope)}
+      picked={(await listQueues(scope)).filter(({ strategy, closed }) => strategy === 'picked' && !closed)}
+      typed={{ name: await freeName(scope), question, ...typedFields(request) }}
+      problem={problem}
+    />
+  );
+}
+
+export const queuePages = Router()
+  .get('/queues', handle('enter', queuesPage))
+  .post(
+    '/queues',
+    handle('manage', async (visit) => {
+      const { scope, reviewer, paths } = visit;
+      try {
+        const { queue } = await createQueue(scope, filledIn(visit.request.body));
+        if (typedFields(visit.request).for_others) return { redirect: paths.at('queues', queue) };
+        await takeNext({ scope, reviewer, queue: await findQueue(scope, queue) });
+        return { redirect: paths.review(queue) };
+      } catch (error) {
+        return queuesPage(visit, refusal(visit.response, error));
+      }
+    }),
+  )
+  .get(
+    '/new-queue',
+    handle('manage', (visit) => newQueuePage(visit, visit.request.query)),
+  )
+  .post(
+    '/new-queue',
+    handle('manage', async (visit) => {
+      const { scope, request, paths } = visit;
+      const { into } = typedFields(request);
+      try {
+        const wanted = { ...filledIn(request.body), ...readSelection(request.body) };
+        const { queue } = await (into
+          ? extendQueue(scope, await findQueue(scope, into), wanted)
+          : createQueue(scope, wanted));
+        return { redirect: paths.at('queues', queue) };
+      } catch (error) {
+        return newQueuePage(visit, request.body, refusal(visit.response, error));
+      }
+    }),
+  )
+  .get(
+    '/queues/:queue',
+    handle('read', async ({ scope, reviewer, request }) => {
+      const { page } = readFields(z.object({ page: ordinalSchema.default(1) }), request.query);
+      const queue = await withProgress(scope, reviewer, await findQueue(scope, String(request.params.queue)));
+      return (
+        <QueuePage
+          queue={queue}
+          items={await listItems(scope, reviewer, queue, page)}
+          exclusions={await listExclusions(scope, queue)}
+          page={page}
+          pages={Math.ceil(queue.size / ITEMS_PER_PAGE)}
+        />
+      );
+    }),
+  )
+  .post(
+    '/queues/:queue/closed',
+    handle('manage', async ({ scope, request, paths }) => {
+      const queue = await findQueue(scope, String(request.params.queue));
+      await setClosed(scope, queue, readFields(z.object({ closed: z.stringbool() }), request.body).closed);
+      return { redirect: paths.at('queues', queue.name) };
+    }),
+  );

@@ -1,0 +1,27 @@
+import { sql } from 'kysely';
+import type { LabelValue } from '../../../core/label.js';
+import type { Db } from '../../../platform/database/database.js';
+import { labelsInForce } from '../../labels/queries/in-force.js';
+
+export interface Dispute {
+  /** Orders the disputes. */
+  key: number;
+  interaction: string;
+  summary: string;
+  labels: LabelValue[];
+}
+
+/** Those that nobody has excluded or erased, oldest interaction first. */
+export async function selectDisputes(db: Db, questionId: number): Promise<Dispute[]> {
+  const { rows } = await sql<Dispute>`
+    select i.id as key, i.external_id as interaction, r.summary,
+      array(select label from labels
+        where id in (select value::bigint from json_array_elements_text(f.label_ids)) order by label) as labels
+    from ${labelsInForce(questionId)}
+    join interactions i on i.id = f.interaction_id and i.erased_at is null
+    join revisions r on r.id = f.revision_id
+    where f.disputed
+      and not exists (select from exclusions where question_id = ${questionId} and revision_id = r.id)
+    order by i.id`.execute(db);
+  return rows;
+}

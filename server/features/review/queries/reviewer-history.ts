@@ -1,0 +1,66 @@
+// What a reviewer has done so far: for undoing, for going back, and for their pace.
+import { sql } from 'kysely';
+import type { Queue } from '../queue.js';
+import type { Db } from '../../../platform/database/database.js';
+import { stands } from '../../labels/queries/retractions.js';
+import { reviewerNamed } from '../../accounts/queries/reviewers.js';
+
+export const DEEDS = ['label', 'skip', 'ask', 'exclude'] as const;
+
+export interface Deed {
+  kind: (typeof DEEDS)[number];
+  position: number;
+  label_id: number | null;
+}
+
+function ownLabels(db: Db, queue: Queue, reviewer: string) {
+  return sql`(
+    select l.id, l.recorded_at, item.position from labels l
+    join queue_items item on item.queue_id = ${queue.id} and item.revision_id = l.revision_id
+    where l.question_id = ${queue.question_id} and l.reviewer_id = ${reviewerNamed(db, reviewer)}
+      and l.queue = ${queue.name} and ${stands('l.id')}
+  ) own`;
+}
+
+/** The last thing that the reviewer did in the queue and that still stands. */
+export async function selectLastDeed(db: Db, queue: Queue, reviewer: string): Promise<Deed | undefined> {
+  const mine = sql`reviewer_id = ${reviewerNamed(db, reviewer)}`;
+  const onItem = sql`join queue_items item on item.queue_id = ${queue.id} and item.revision_id = x.revision_id
+    where x.question_id = ${queue.question_id} and ${mine}`;
+  const { rows } = await sql<Deed>`
+    select kind, position, label_id from (
+      (select 'label' as kind, position, id as label_id, recorded_at as at
+        from ${ownLabels(db, queue, reviewer)} order by id desc limit 1)
+      union all select 'skip', position, null, skipped_at from skips where queue_id = ${queue.id} and ${mine}
+      union all select 'ask', position, null, asked_at from referrals x ${onItem} and answer_id is null
+      union all select 'exclude', position, null, excluded_at from exclusions x ${onItem}
+    ) deeds
+    order by at desc, label_id desc nulls last
+    limit 1`.execute(db);
+  return rows[0];
+}
+
+/** The item that the reviewer first labelled before the one at `position`, or else last of all. */
+export async function selectPrevious(
+  db: Db,
+  queue: Queue,
+  reviewer: string,
+  position = 0,
+): Promise<number | undefined> {
+  const { rows } = await sql<{ position: number }>`
+    with firsts as (select position, min(id) as id from ${ownLabels(db, queue, reviewer)} group by position)
+    select position from firsts
+    where id < all (select id from firsts where position = ${position})
+    order by id desc limit 1`.execute(db);
+  return rows[0]?.position;
+}
+
+/** The reviewer's median time on their last hundred timed labels in any project. Null without any. */
+export async function selectPace(db: Db, reviewer: string): Promise<number | null> {
+  const { rows } = await sql<{ seconds: number | null }>`
+    select percentile_cont(0.5) within group (order by seconds) as seconds from (
+      select seconds from labels where reviewer_id = ${reviewerNamed(db, reviewer)} and seconds is not null
+      order by id desc limit 100
+    ) recent`.execute(db);
+  return rows[0]?.seconds ?? null;
+}

@@ -1,0 +1,145 @@
+// What a reviewer can do with an item in place of labelling it: skip it, exclude it, or ask an engineer.
+import { sql } from 'kysely';
+import type { Queue } from '../queue.js';
+import type { Db } from '../../../platform/database/database.js';
+import type { Seat } from './items.js';
+import { unanswered } from '../../labels/queries/retractions.js';
+import { ensureReviewer, reviewerNamed } from '../../accounts/queries/reviewers.js';
+
+export async function insertSkip(db: Db, { queue, reviewer }: Seat, position: number): Promise<void> {
+  await db
+    .insertInto('skips')
+    .values({ queue_id: queue.id, position, reviewer_id: await ensureReviewer(db, reviewer) })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+/** All of the reviewer's skips in the queue, unless `position` names one. */
+export async function deleteSkips(db: Db, { queue, reviewer }: Seat, position?: number): Promise<void> {
+  await db
+    .deleteFrom('skips')
+    .where('queue_id', '=', queue.id)
+    .where('reviewer_id', '=', reviewerNamed(db, reviewer))
+    .$if(position !== undefined, (query) => query.where('position', '=', position ?? 0))
+    .execute();
+}
+
+async function keyOf(db: Db, { queue, reviewer }: Seat, revisionId: number) {
+  return {
+    question_id: queue.question_id,
+    revision_id: revisionId,
+    reviewer_id: await ensureReviewer(db, reviewer),
+  };
+}
+
+export async function insertExclusion(db: Db, seat: Seat, revisionId: number, note: string): Promise<void> {
+  await db
+    .insertInto('exclusions')
+    .values({ ...(await keyOf(db, seat, revisionId)), note })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+/** Whoever made it, unless `reviewer` names them. */
+export async function deleteExclusion(
+  db: Db,
+  queue: Seat['queue'],
+  revisionId: number,
+  reviewer?: string,
+): Promise<void> {
+  await db
+    .deleteFrom('exclusions')
+    .where('question_id', '=', queue.question_id)
+    .where('revision_id', '=', revisionId)
+    .$if(reviewer !== undefined, (query) =>
+      query.where('reviewer_id', '=', reviewerNamed(db, reviewer ?? '')),
+    )
+    .execute();
+}
+
+export async function upsertReferral(db: Db, seat: Seat, revisionId: number, note: string): Promise<void> {
+  const asking = { queue_id: seat.queue.id, note, answer_id: null, asked_at: sql<Date>`now()` };
+  await db
+    .insertInto('referrals')
+    .values({ ...(await keyOf(db, seat, revisionId)), ...asking })
+    .onConflict((conflict) =>
+      conflict.columns(['question_id', 'revision_id', 'reviewer_id']).doUpdateSet(asking),
+    )
+    .execute();
+}
+
+export async function deleteReferral(db: Db, { queue, reviewer }: Seat, revisionId: number): Promise<void> {
+  await db
+    .deleteFrom('referrals')
+    .where('question_id', '=', queue.question_id)
+    .where('revision_id', '=', revisionId)
+    .where('reviewer_id', '=', reviewerNamed(db, reviewer))
+    .where(unanswered)
+    .execute();
+}
+
+export async function answerReferrals(
+  db: Db,
+  questionId: number,
+  revisionId: number,
+  labelId: number,
+): Promise<void> {
+  await db
+    .updateTable('referrals')
+    .set({ answer_id: labelId })
+    .where('question_id', '=', questionId)
+    .where('revision_id', '=', revisionId)
+    .where(unanswered)
+    .execute();
+}
+
+/** An item that was set aside, with who did it and why. */
+export interface Aside {
+  queue: string;
+  position: number;
+  summary: string;
+  reviewer: string;
+  note: string;
+}
+
+/** The questions that wait for an engineer, oldest first. */
+export function selectReferrals(
+  db: Db,
+  projectId: number,
+  about?: { question_id: number; revision_id: number },
+): Promise<Aside[]> {
+  return db
+    .selectFrom('referrals as x')
+    .innerJoin('queues as q', 'q.id', 'x.queue_id')
+    .innerJoin('queue_items as item', (join) =>
+      join.onRef('item.queue_id', '=', 'q.id').onRef('item.revision_id', '=', 'x.revision_id'),
+    )
+    .innerJoin('revisions as r', 'r.id', 'x.revision_id')
+    .innerJoin('interactions as i', 'i.id', 'r.interaction_id')
+    .innerJoin('reviewers as p', 'p.id', 'x.reviewer_id')
+    .select(['q.name as queue', 'item.position', 'r.summary', 'p.name as reviewer', 'x.note'])
+    .where('q.project_id', '=', projectId)
+    .where('i.erased_at', 'is', null)
+    .where(unanswered)
+    .where(
+      sql<boolean>`not exists (select from exclusions where question_id = x.question_id and revision_id = r.id)`,
+    )
+    .$if(about !== undefined, (query) =>
+      query.where('x.question_id', '=', about?.question_id ?? 0).where('r.id', '=', about?.revision_id ?? 0),
+    )
+    .orderBy('x.asked_at')
+    .execute();
+}
+
+export function selectExclusions(db: Db, queue: Queue): Promise<Aside[]> {
+  return db
+    .selectFrom('exclusions as x')
+    .innerJoin('queue_items as item', 'item.revision_id', 'x.revision_id')
+    .innerJoin('revisions as r', 'r.id', 'x.revision_id')
+    .innerJoin('reviewers as p', 'p.id', 'x.reviewer_id')
+    .select([sql.val(queue.name).as('queue'), 'item.position', 'r.summary', 'p.name as reviewer', 'x.note'])
+    .where('item.queue_id', '=', queue.id)
+    .where('x.question_id', '=', queue.question_id)
+    .orderBy('item.position')
+    .execute();
+}

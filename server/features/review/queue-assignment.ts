@@ -1,0 +1,82 @@
+import { InputError } from '../../core/errors.js';
+import type { Question } from '../../core/guideline.js';
+import { sha256 } from '../../core/hash.js';
+import type { Staffing } from './queue.js';
+import { count } from '../../core/text.js';
+import { selectLastLabelId } from '../labels/queries/labels.js';
+import { selectAdjudicated, type NewItem } from './queries/queues.js';
+import type { Scope } from '../../platform/database/scope.js';
+
+/** A revision to queue. With `afresh`, the labels that it has do not count towards the item. */
+export interface Pick {
+  revisionId: number;
+  /** A reviewer who is not to get it. */
+  notFor?: number;
+  afresh?: boolean;
+}
+
+/** `n` of the ids, at random as far as anything about the items goes. */
+function some(ids: number[], n: number, salt: string): Set<number> {
+  if (n === 0) return new Set();
+  const keyed = ids.map((id) => [sha256(`${salt}:${id}`), id] as const);
+  return new Set(
+    keyed
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .slice(0, n)
+      .map(([, id]) => id),
+  );
+}
+
+/**
+ * Says for each item how many labels it needs and whether it shows hints, and mixes in the known ones.
+ * The shares hold for the whole queue, which has `size` items already.
+ */
+export async function staffItems(
+  { db }: Scope,
+  queue: { id: number; question: Question; size: number },
+  picks: Pick[],
+  { reviewers, overlap, unhinted, known }: Staffing,
+): Promise<NewItem[]> {
+  const lastLabel = await selectLastLabelId(db);
+  const ids = picks.map(({ revisionId }) => revisionId);
+  const checks = known ? await chooseKnown() : [];
+  const more = (share: number, added: number[], round: (n: number) => number) =>
+    round(share * (queue.size + added.length)) - round(share * queue.size);
+  const doubled = some(ids, more(overlap, ids, Math.round), `overlap ${queue.id}`);
+  const all = [...ids, ...checks];
+  const bare = some(all, more(unhinted, all, Math.floor), `hints ${queue.id}`);
+
+  const items = picks.map(({ revisionId, notFor = null, afresh }): NewItem => ({
+    revision_id: revisionId,
+    needed: reviewers + Number(doubled.has(revisionId)),
+    after_label: afresh ? lastLabel : 0,
+    not_for: notFor,
+    hints: !bare.has(revisionId),
+    known: false,
+  }));
+  for (const id of checks) {
+    // Never last, because a known item is offered only while real work follows it.
+    const at = Number.parseInt(sha256(`place ${queue.id}:${id}`).slice(0, 8), 16) % items.length;
+    items.splice(at, 0, {
+      revision_id: id,
+      needed: 1,
+      after_label: lastLabel,
+      not_for: null,
+      hints: !bare.has(id),
+      known: true,
+    });
+  }
+  return items;
+
+  async function chooseKnown(): Promise<number[]> {
+    const queued = new Set(ids);
+    const adjudicated = await selectAdjudicated(db, queue.question.id, queue.question.guideline.number);
+    const candidates = adjudicated.filter((id) => !queued.has(id));
+    if (candidates.length < known) {
+      throw new InputError(
+        `Only ${count(candidates.length, 'other item has', 'other items have')} been adjudicated under the current guideline, so ${known} cannot be mixed in.`,
+      );
+    }
+    return [...some(candidates, known, `known ${queue.id}`)];
+  }
+}

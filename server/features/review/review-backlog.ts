@@ -1,0 +1,22 @@
+import type { QueueInProgress } from './queue.js';
+import { countDisputes } from './disputes.js';
+import { listProgress, listReferrals, paceOf, type Aside, type Pace } from './queues.js';
+import type { Scope } from '../../platform/database/scope.js';
+
+/** The review work in a project, as one person sees it. */
+export interface Waiting {
+  queues: QueueInProgress[];
+  pace: Pace;
+  disputes: { question: string; n: number }[];
+  referrals: Aside[];
+}
+
+/** Disputes and questions to an engineer tell of other people's answers, so only an admin gets them. */
+export async function waitingFor(scope: Scope, reviewer: string, admin: boolean): Promise<Waiting> {
+  return {
+    queues: await listProgress(scope, reviewer),
+    pace: await paceOf(scope, reviewer),
+    disputes: admin ? await countDisputes(scope) : [],
+    referrals: admin ? await listReferrals(scope) : [],
+  };
+}

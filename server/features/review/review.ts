@@ -1,0 +1,99 @@
+import type { Question } from '../../core/guideline.js';
+import type { Answer } from '../../core/label.js';
+import type { Item, QueueInProgress } from './queue.js';
+import type { Transcript } from '../interactions/transcript-steps.js';
+import { selectReferrals, type Aside } from './queries/set-aside.js';
+import { selectLastDeed, selectPrevious, type Deed } from './queries/reviewer-history.js';
+import { changesSinceLabel, type Changes } from '../labels/changes-since-label.js';
+import { currentItem, findItem, hasPlace, type Desk } from './review-session.js';
+import { listVersions } from '../detection/versions.js';
+import { readWithHints } from '../interactions/hints.js';
+import { findRevision } from '../revisions/revisions.js';
+import { giveLabel, knownVersions, labelOn, type Shown, type StoredLabel } from '../labels/labels.js';
+import { findQuestion } from '../detection/questions.js';
+import { withProgress } from './queues.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { withoutHints } from '../interactions/transcript.js';
+
+export type { Shown };
+
+/** What the review page shows. It holds no verdict, no score and nobody else's label. */
+export interface Review {
+  queue: QueueInProgress;
+  question: Question;
+  /** Absent when the reviewer holds none. */
+  item?: Item & {
+    transcript: Transcript;
+    /** The version that found the highlighted claims. */
+    hintsBy?: string;
+    own?: StoredLabel;
+    erased: boolean;
+    /** Whether the interaction has a newer revision than the one drawn. */
+    outdated: boolean;
+    /** Whether a label from this reviewer would be one more than the item needs. */
+    extra: boolean;
+    /** For an engineer, what reviewers asked. */
+    asked: Aside[];
+    changes?: Changes;
+  };
+  undo?: Deed;
+  /** The position to go back to. */
+  previous?: number;
+}
+
+/** The item at `position`, else the one that the reviewer holds. It takes no lease. */
+export async function openReview(desk: Desk, position?: number): Promise<Review> {
+  const { scope, reviewer, queue } = desk;
+  const item = position ? await findItem(desk, position) : await currentItem(desk);
+  const question = await findQuestion(scope, queue.question);
+  const review = {
+    queue: await withProgress(scope, reviewer, queue),
+    question,
+    undo: await selectLastDeed(scope.db, queue, reviewer),
+    previous: await selectPrevious(scope.db, queue, reviewer, item?.position),
+  };
+  if (!item) return review;
+
+  const revision = await findRevision(scope, item.interaction, item.revision);
+  const hinted = readWithHints(revision.interaction, await listVersions(scope), queue.detector);
+  return {
+    ...review,
+    item: {
+      ...item,
+      ...(item.hints ? hinted : { transcript: withoutHints(revision.interaction) }),
+      own: item.labelled ? await labelOn(scope, reviewer, question, revision) : undefined,
+      outdated: revision.number < revision.current || revision.mergedInto !== undefined,
+      erased: revision.erased !== undefined,
+      extra: !hasPlace(desk, item),
+      asked: desk.engineer
+        ? await selectReferrals(scope.db, scope.project.id, {
+            question_id: question.id,
+            revision_id: revision.id,
+          })
+        : [],
+      changes:
+        queue.strategy === 'second_look'
+          ? await changesSinceLabel(scope, question, revision, item.after_label)
+          : undefined,
+    },
+  };
+}
+
+/** Labels an interaction from a page where the verdicts are in view. Only admins can, so it answers for an engineer. */
+export async function labelInteraction(
+  scope: Scope,
+  reviewer: string,
+  target: { id: string; revision: number; question: string },
+  answer: Answer,
+  shown: Shown,
+): Promise<number> {
+  return giveLabel(scope, await findRevision(scope, target.id, target.revision), answer, {
+    reviewer,
+    question: await findQuestion(scope, target.question),
+    guideline: shown.guideline,
+    routedBy: [],
+    onScreen: await knownVersions(scope, shown.versions),
+    verdictShown: shown.versions.length > 0,
+    engineer: true,
+  });
+}

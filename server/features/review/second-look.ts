@@ -1,0 +1,67 @@
+import { may } from '../../core/access.js';
+import type { Question } from '../../core/guideline.js';
+import { CAUSES, type Cause } from './queue.js';
+import { selectPeople } from '../accounts/queries/people.js';
+import { selectQueueable } from '../interactions/queries/listing.js';
+import { selectOutdated, type Outdated } from './queries/second-look.js';
+import { diffGuidelines } from '../labels/changes-since-label.js';
+import { nothingToQueue, noticeOfGoingOn } from './active-conversations.js';
+import { findGuideline, findQuestion } from '../detection/questions.js';
+import type { Scope } from '../../platform/database/scope.js';
+import type { Pick } from './queue-assignment.js';
+
+export type { Outdated };
+
+function listOutdated({ db }: Scope, question: Question, cause: Cause): Promise<Outdated[]> {
+  return selectOutdated(db, question, cause);
+}
+
+/** No reviewer's label outranks an adjudication, so an adjudicated one is settled again, not queued. */
+function canQueue({ adjudicated, queued, excluded }: Outdated): boolean {
+  return !adjudicated && !queued && !excluded;
+}
+
+export interface SecondLook {
+  cause: Cause;
+  rows: Outdated[];
+  queueable: number;
+}
+
+/** The causes that apply to some label, and how the guideline differs from the oldest one in use. */
+export async function listSecondLooks(scope: Scope, question: Question) {
+  const groups: SecondLook[] = [];
+  for (const cause of CAUSES) {
+    const rows = await listOutdated(scope, question, cause);
+    if (rows.length) groups.push({ cause, rows, queueable: rows.filter(canQueue).length });
+  }
+  const oldest = groups
+    .flatMap(({ rows }) => rows)
+    .reduce((least, row) => Math.min(least, row.guideline), question.guideline.number);
+  return { groups, diff: diffGuidelines(await findGuideline(scope, question, oldest), question.guideline) };
+}
+
+async function worksAlone({ db, project }: Scope): Promise<boolean> {
+  const people = await selectPeople(db);
+  return people.filter((person) => may(person, project.id, 'review')).length < 2;
+}
+
+export async function picksForSecondLook(scope: Scope, question: string, cause: Cause) {
+  const rows = (await listOutdated(scope, await findQuestion(scope, question), cause)).filter(canQueue);
+  const stale = rows.filter((row) => row.stale).map((row) => row.interaction_id);
+  // Somebody who works alone is the only one who can look again.
+  const passOn = cause === 'verdict_shown' && !(await worksAlone(scope));
+  // Unless the evidence changed, the labelled revision is queued: that is the one that a draw counts.
+  const picks: Pick[] = rows
+    .filter((row) => !row.stale || cause === 'verdict_shown')
+    .map(({ revision_id, seen_by_id }) => ({
+      revisionId: revision_id,
+      notFor: passOn ? (seen_by_id ?? undefined) : undefined,
+    }));
+  if (cause !== 'verdict_shown') {
+    for (const revisionId of await selectQueueable(scope.db, scope.project.id, stale))
+      picks.push({ revisionId });
+  }
+  const notice = cause === 'verdict_shown' ? undefined : await noticeOfGoingOn(scope, stale);
+  if (!picks.length) throw nothingToQueue('No label waits to be queued for this', notice);
+  return { picks: picks.map((pick): Pick => ({ ...pick, afresh: true })), notice };
+}

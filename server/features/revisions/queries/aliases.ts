@@ -1,0 +1,68 @@
+import { sql } from 'kysely';
+import type { Erasure } from '../../../core/privacy.js';
+import { storable } from '../../../core/text.js';
+import type { Db } from '../../../platform/database/database.js';
+import type { RevisionRef } from './revisions.js';
+
+/** An interaction together with those that were merged into it. */
+export interface Family {
+  /** The key and the id of the one that is no alias. */
+  head: number;
+  id: string;
+  erased?: Erasure;
+  /** The aliases' revisions, then its own; so the last is the current one. */
+  revisions: (RevisionRef & { sent_hash: string })[];
+}
+
+/** For `where(column, 'in', familyIds(ids))`: these interactions, what they were merged into, and its aliases. */
+export function familyIds(ids: number[]) {
+  return sql<number>`(
+    with heads as (select coalesce(merged_into, id) as id from interactions where id = any(${ids}::bigint[]))
+    select id from heads union all select a.id from interactions a join heads on a.merged_into = heads.id
+  )`;
+}
+
+/** The family that each of the ids belongs to, by that id. Unknown ids are left out. */
+export async function selectFamilies(db: Db, projectId: number, ids: string[]): Promise<Map<string, Family>> {
+  const named = await db
+    .selectFrom('interactions as i')
+    .innerJoin('interactions as h', (join) =>
+      join.on('h.id', '=', sql<number>`coalesce(i.merged_into, i.id)`),
+    )
+    .select(['i.external_id as name', 'h.id as head', 'h.external_id as id', 'h.erased_at', 'h.expired'])
+    .where('i.project_id', '=', projectId)
+    .where('i.external_id', '=', sql<string>`any(${ids.map(storable)}::text[])`)
+    .execute();
+  if (!named.length) return new Map();
+  const byHead = new Map<number, Family>(
+    named.map(({ head, id, erased_at, expired }) => [
+      head,
+      { head, id, revisions: [], ...(erased_at && { erased: { at: erased_at, expired } }) },
+    ]),
+  );
+  const rows = await db
+    .selectFrom('interactions as i')
+    .innerJoin('revisions as r', 'r.interaction_id', 'i.id')
+    .select(['i.external_id', 'r.id', 'r.interaction_id', 'r.number', 'r.content_hash', 'i.merged_into'])
+    .select(sql<string>`coalesce(r.sent_hash, r.content_hash)`.as('sent_hash'))
+    .where('i.id', 'in', familyIds([...byHead.keys()]))
+    .orderBy(sql`i.merged_into is null, r.id`)
+    .execute();
+  for (const { merged_into, ...revision } of rows) {
+    byHead.get(merged_into ?? revision.interaction_id)?.revisions.push(revision);
+  }
+  return new Map(named.map(({ name, head }) => [name, byHead.get(head) as Family]));
+}
+
+/** Makes `from` and its own aliases aliases of `into`. */
+export async function updateAliases(db: Db, from: number, into: number): Promise<void> {
+  await db
+    .updateTable('interactions')
+    .set({ merged_into: into, receipt_keys: [] })
+    .where((eb) => eb.or([eb('id', '=', from), eb('merged_into', '=', from)]))
+    .execute();
+}
+
+/** The labels `l`, each with its interaction as `alias` if that was merged. No other interaction is read. */
+export const labelsWithAliases = sql`labels l
+  left join interactions alias on alias.id = l.interaction_id and alias.merged_into is not null`;

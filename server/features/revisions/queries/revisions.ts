@@ -1,0 +1,177 @@
+import { sql } from 'kysely';
+import type { Interaction } from '../../../core/interaction.js';
+import { parseJson } from '../../../core/json.js';
+import type { Erasure } from '../../../core/privacy.js';
+import { storable } from '../../../core/text.js';
+import { anyId } from '../../../platform/database/any-id.js';
+import type { Db } from '../../../platform/database/database.js';
+
+function readDocument(document: string): Interaction {
+  return parseJson(document) as unknown as Interaction;
+}
+
+export interface RevisionRef {
+  id: number;
+  interaction_id: number;
+  external_id: string;
+  number: number;
+  content_hash: string;
+}
+
+/** The revisions stored under each of these very ids, oldest first. Aliases are not followed. */
+export async function selectHistories(
+  db: Db,
+  projectId: number,
+  ids: string[],
+): Promise<Map<string, RevisionRef[]>> {
+  const rows = await db
+    .selectFrom('interactions as i')
+    .innerJoin('revisions as r', 'r.interaction_id', 'i.id')
+    .select(['i.external_id', 'r.id', 'r.interaction_id', 'r.number', 'r.content_hash'])
+    .where('i.project_id', '=', projectId)
+    .where('i.external_id', '=', sql<string>`any(${ids.map(storable)}::text[])`)
+    .orderBy('r.number')
+    .execute();
+  const histories = new Map<string, RevisionRef[]>();
+  for (const row of rows) {
+    if (!histories.get(row.external_id)?.push(row)) histories.set(row.external_id, [row]);
+  }
+  return histories;
+}
+
+export interface Revision extends RevisionRef {
+  /** The number of the last revision under this id. */
+  current: number;
+  /** It has no events if it is erased. */
+  interaction: Interaction;
+  erased?: Erasure;
+  /** The id of the interaction that this one has become part of. */
+  mergedInto?: string;
+}
+
+/**
+ * The interaction's current revision, unless `number` names another. An alias leads to the current revision
+ * of what it was merged into; with a number it still names its own, on which labels and queue items rest.
+ */
+export async function selectRevision(
+  db: Db,
+  projectId: number,
+  externalId: string,
+  number?: number,
+): Promise<Revision | undefined> {
+  const row = await db
+    .selectFrom('interactions as i')
+    .innerJoin('revisions as r', 'r.interaction_id', 'i.id')
+    .leftJoin('interactions as m', 'm.id', 'i.merged_into')
+    .select(['i.external_id', 'r.id', 'r.interaction_id', 'r.number', 'r.content_hash'])
+    .select([
+      'i.revision as current',
+      'r.document',
+      'i.erased_at',
+      'i.expired',
+      'm.external_id as mergedInto',
+    ])
+    .where('i.project_id', '=', projectId)
+    .where('i.external_id', '=', storable(externalId))
+    .where('r.number', '=', number ?? sql.ref<number>('i.revision'))
+    .executeTakeFirst();
+  if (!row) return undefined;
+  const { document, erased_at, expired, mergedInto, ...revision } = row;
+  if (mergedInto !== null && number === undefined) return selectRevision(db, projectId, mergedInto);
+  return {
+    ...revision,
+    interaction: erased_at ? { id: row.external_id, events: [] } : readDocument(document),
+    ...(erased_at && { erased: { at: erased_at, expired } }),
+    ...(mergedInto !== null && { mergedInto }),
+  };
+}
+
+/**
+ * Documents in the order of first import, a page at a time, holding no connection in between. Among all
+ * revisions, those of an interaction's aliases come before its own, and `number` counts through both.
+ */
+export async function* streamDocuments(db: Db, projectId: number, allRevisions: boolean) {
+  for (let after = 0; ;) {
+    const page = db
+      .selectFrom('interactions')
+      .select(['id', 'external_id', 'revision'])
+      .where('project_id', '=', projectId)
+      .where('id', '>', after)
+      .where('merged_into', 'is', null)
+      .where('erased_at', 'is', null)
+      .orderBy('id')
+      .limit(200);
+    const order = sql`r.interaction_id = i.id, r.id`;
+    const rows = await db
+      .selectFrom(page.as('i'))
+      .innerJoin('revisions as r', (join) =>
+        allRevisions
+          ? join.on(
+              sql<boolean>`r.interaction_id = any(i.id || array(select id from interactions where merged_into = i.id))`,
+            )
+          : join.onRef('r.interaction_id', '=', 'i.id').onRef('r.number', '=', 'i.revision'),
+      )
+      .select(['i.id', 'i.external_id', 'r.document'])
+      .select(sql<boolean>`r.interaction_id <> i.id`.as('merged'))
+      .select(sql<number>`row_number() over (partition by i.id order by ${order})`.as('number'))
+      .orderBy('i.id')
+      .orderBy(order)
+      .execute();
+    const last = rows.at(-1);
+    if (!last) return;
+    yield* rows.filter(({ document }) => document !== '');
+    after = last.id;
+  }
+}
+
+/** The current revisions of a project, as `i` and `r`. An alias has none. */
+export function currentRevisions(db: Db, projectId: number) {
+  return db
+    .selectFrom('interactions as i')
+    .innerJoin('revisions as r', (join) =>
+      join.onRef('r.interaction_id', '=', 'i.id').onRef('r.number', '=', 'i.revision'),
+    )
+    .where('i.project_id', '=', projectId)
+    .where('i.merged_into', 'is', null);
+}
+
+const goingOn = sql<boolean>`i.active_at between now() - interval '5 minutes' and now() + interval '5 minutes'`;
+
+/** Those that can be put before a reviewer: not erased, and not a conversation that is still going on. */
+export function queueableRevisions(db: Db, projectId: number) {
+  return currentRevisions(db, projectId)
+    .where('i.erased_at', 'is', null)
+    .where(sql<boolean>`(${goingOn}) is not true`);
+}
+
+/** How many no queue takes yet, in the project or among some of its interactions. */
+export async function countGoingOn(db: Db, projectId: number, among?: number[]): Promise<number> {
+  const all = currentRevisions(db, projectId)
+    .select(db.fn.countAll<number>().as('n'))
+    .where('i.erased_at', 'is', null)
+    .where(goingOn);
+  return (await (among ? all.where('i.id', '=', anyId(among)) : all).executeTakeFirstOrThrow()).n;
+}
+
+/** The given revisions' content, each with its revision id. Erased ones are left out. */
+export async function selectInteractions(db: Db, revisionIds: number[]): Promise<[number, Interaction][]> {
+  if (!revisionIds.length) return [];
+  const rows = await db
+    .selectFrom('revisions')
+    .select(['id', 'document'])
+    .where('document', '<>', '')
+    .where('id', '=', anyId(revisionIds))
+    .execute();
+  return rows.map(({ id, document }) => [id, readDocument(document)]);
+}
+
+/** The opening words of the given revisions, by revision id. */
+export async function selectSummaries(db: Db, revisionIds: number[]): Promise<Map<number, string>> {
+  if (!revisionIds.length) return new Map();
+  const rows = await db
+    .selectFrom('revisions')
+    .select(['id', 'summary'])
+    .where('id', '=', anyId(revisionIds))
+    .execute();
+  return new Map(rows.map(({ id, summary }) => [id, summary]));
+}

@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { withBody } from '../../platform/http/bodies.js';
+import { rejectionSchema } from '../ingest/import-summary.js';
+import { versionName } from '../../core/names.js';
+import { VERDICTS } from '../../core/result.js';
+import { addDetector, findVersion, listVersions, readRuleFile } from '../detection/versions.js';
+import { importScores } from '../ingest/import-scores.js';
+import { promote } from './promote.js';
+import { IN_A_REQUEST, verdictCounts } from '../detection/run.js';
+import { runShared } from '../detection/background-runs.js';
+import { detectorParameter as detector, route } from '../../platform/http/api-route.js';
+
+export const detectorRoutes = [
+  route({
+    id: 'listDetectors',
+    method: 'get',
+    need: 'read',
+    path: '/detectors',
+    summary: 'Every version of every detector.',
+    input: z.object({}),
+    reply: z.array(
+      z.object({
+        detector: z.string(),
+        question: z.string(),
+        live: z.boolean(),
+        description: z.string(),
+        hash: z.string(),
+        rule: z.string().nullable().describe('The YAML rule file; null for an outside detector'),
+        logic_revision: z.int().nullable(),
+        created_at: z.iso.datetime(),
+      }),
+    ),
+    handle: async (scope) =>
+      (await listVersions(scope)).map((version) => ({
+        detector: versionName(version),
+        question: version.question,
+        live: version.live,
+        description: version.description,
+        hash: version.hash,
+        rule: version.source,
+        logic_revision: version.logicRevision,
+        created_at: version.createdAt.toISOString(),
+      })),
+  }),
+  route({
+    id: 'addDetector',
+    method: 'post',
+    need: 'manage',
+    path: '/detectors',
+    summary: 'Make a rule file the next version of its detector, unless it is unchanged.',
+    input: z.object({}),
+    body: { 'application/yaml': z.string() },
+    reply: z.object({ detector: z.string() }),
+    async handle(scope, _input, request) {
+      const { version } = await addDetector(
+        scope,
+        await withBody(request, ({ bytes }) => readRuleFile(bytes)),
+      );
+      return { detector: versionName(version) };
+    },
+  }),
+  route({
+    id: 'importResults',
+    method: 'post',
+    need: 'manage',
+    path: '/detectors/:name/results',
+    summary: "Make an outside detector's results its next version, or append them to an existing one.",
+    input: z.object({ name: z.string(), question: z.string().optional(), append: z.stringbool().optional() }),
+    body: {
+      'application/json': z.array(
+        z.object({
+          interaction: z.string(),
+          revision: z.int().optional(),
+          score: z.number().min(0).max(1).optional(),
+          verdict: z.enum(VERDICTS).optional(),
+        }),
+      ),
+      'application/x-ndjson': z.string(),
+      'text/csv': z.string(),
+    },
+    reply: z.object({ detector: z.string(), rejected: z.array(rejectionSchema) }),
+    async handle(scope, options, request) {
+      const { version, rejected } = await withBody(request, (upload) => importScores(scope, upload, options));
+      return { detector: versionName(version), rejected };
+    },
+  }),
+  route({
+    id: 'runDetector',
+    method: 'post',
+    need: 'manage',
+    path: '/detectors/:detector/run',
+    summary: 'Compute missing results, and count the verdicts on current revisions.',
+    input: z.object({ detector }),
+    reply: z.record(z.enum(VERDICTS), z.int()),
+    async handle(scope, input) {
+      const version = await findVersion(scope, input.detector);
+      await runShared(scope, version);
+      return verdictCounts(scope, version);
+    },
+  }),
+  route({
+    id: 'promoteDetector',
+    method: 'post',
+    need: 'manage',
+    path: '/detectors/:detector/live',
+    summary: 'Make a version live. To roll back, name the earlier one.',
+    input: z.object({ detector }),
+    reply: z.object({ detector: z.string(), previous: z.string().nullable() }),
+    async handle(scope, input) {
+      const { version, live } = await promote(scope, await findVersion(scope, input.detector), IN_A_REQUEST);
+      return { detector: versionName(version), previous: live ? versionName(live) : null };
+    },
+  }),
+];

@@ -1,0 +1,97 @@
+import { versionName } from '../../core/names.js';
+import { count } from '../../core/text.js';
+import { describeComparison } from '../evaluation/wording.js';
+import { addDetector, findVersion, readRuleFile } from '../detection/versions.js';
+import { importScores } from '../ingest/import-scores.js';
+import { describeMeasured, promote, rollBack, type Candidacy } from './promote.js';
+import { verdictCounts } from '../detection/run.js';
+import { runShared } from '../detection/background-runs.js';
+import { yieldingToReviewers } from '../labels/process-priority.js';
+import { EXIT, type Context } from '../../platform/cli/context.js';
+import { openFile } from '../../platform/cli/files.js';
+import { columns, noteRejections } from '../../platform/cli/output.js';
+import { readyVersion, showingProgress } from '../detection/ready-version.js';
+
+export function detectorCommands(context: Context): void {
+  const detectors = context.program
+    .command('detectors')
+    .description('add detector versions, and choose the live one');
+
+  detectors
+    .command('add')
+    .description('make a YAML rule file the next version of its detector, unless it is unchanged')
+    .argument('<file>')
+    .action(async (path: string) => {
+      const text = await readRuleFile(openFile(path).bytes);
+      const { version, created } = await addDetector(await context.scope({ create: true }), text, path);
+      const detector = versionName(version);
+      await context.answer(
+        { detector },
+        created ? `Added ${detector}.` : `${detector} is already this rule.`,
+      );
+    });
+
+  detectors
+    .command('import')
+    .description("make an outside detector's scores or verdicts its next version")
+    .argument('<name>')
+    .argument('<file>')
+    .option(
+      '--question <name>',
+      'the question that the detector answers (default: its earlier one, else "completion")',
+    )
+    .option('--append', 'fill gaps in the newest version, or in name@N, instead')
+    .action(async (name: string, path: string, options: { question?: string; append?: boolean }) => {
+      const file = openFile(path);
+      const { version, stored, rejected } = await importScores(await context.scope(), file, {
+        name,
+        ...options,
+      });
+      const detector = versionName(version);
+      noteRejections(rejected);
+      if (rejected.length) context.fail(EXIT.badInput);
+      await context.answer(
+        { detector, ...(rejected.length > 0 && { rejected }) },
+        `Stored ${count(stored, 'result')} as ${detector}${rejected.length ? `; ${count(rejected.length, 'row')} rejected` : ''}.`,
+      );
+    });
+
+  const tellLive = ({ version, live, evaluation, comparison }: Candidacy) => {
+    const [detector, previous] = [versionName(version), live ? versionName(live) : null];
+    const lines = [
+      detector === previous ? `${detector} is live already.` : `${detector} is live.`,
+      describeMeasured(evaluation),
+      ...(comparison && evaluation.labelled.n ? [describeComparison(comparison)] : []),
+    ];
+    return context.answer({ detector, previous }, lines.join('\n'));
+  };
+
+  detectors
+    .command('promote')
+    .description('make a version live, and print what the labels say of it')
+    .argument('<detector>')
+    .action(async (reference: string) => {
+      const scope = await context.scope();
+      await tellLive(await promote(scope, await findVersion(scope, reference), showingProgress()));
+    });
+
+  detectors
+    .command('rollback')
+    .description('go back to the version that was live before')
+    .argument('<name>')
+    .action(async (reference: string) => {
+      const scope = await context.scope();
+      await tellLive(await rollBack(scope, (await findVersion(scope, reference)).name, showingProgress()));
+    });
+
+  context.program
+    .command('run')
+    .description("compute a version's missing results, and count its verdicts")
+    .argument('<detector>')
+    .action(async (reference: string) => {
+      const scope = await context.scope();
+      const version = await yieldingToReviewers(scope.db, () => readyVersion(scope, reference, runShared));
+      const counts = await verdictCounts(scope, version);
+      await context.answer(counts, `${versionName(version)}\n${columns(Object.entries(counts))}`);
+    });
+}

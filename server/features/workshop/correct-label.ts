@@ -1,0 +1,29 @@
+import type { Version } from '../../core/detector.js';
+import type { Answer } from '../../core/label.js';
+import { versionName } from '../../core/names.js';
+import type { Correction } from './trial-outcome.js';
+import { selectLabelledSet } from '../labels/queries/in-force.js';
+import { findRevision } from '../revisions/revisions.js';
+import { labelInteraction } from '../review/review.js';
+import type { Scope } from '../../platform/database/scope.js';
+
+/** Gives a label with the verdicts of `base` and its draft in view, and tells what that leaves in force. */
+export async function correctLabel(
+  scope: Scope,
+  reviewer: string,
+  base: Version,
+  {
+    interaction,
+    revision,
+    guideline,
+    ...answer
+  }: Answer & { interaction: string; revision: number; guideline: number },
+): Promise<Correction> {
+  const target = { id: interaction, revision, question: base.question };
+  const shown = { guideline, versions: [versionName(base)] };
+  const id = await labelInteraction(scope, reviewer, target, answer, shown);
+  const { interaction_id } = await findRevision(scope, interaction, revision);
+  const [inForce] = await selectLabelledSet(scope.db, base.questionId, interaction_id);
+  const outcome = !inForce?.label_ids.includes(id) ? 'outranked' : inForce.disputed ? 'disputed' : 'in_force';
+  return { id, interaction, given: answer.label, outcome };
+}

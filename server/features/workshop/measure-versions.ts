@@ -1,0 +1,26 @@
+import type { Measured } from '../../core/detector.js';
+import { listVersions } from '../detection/versions.js';
+import { measure } from '../evaluation/measure.js';
+import { findQuestion } from '../detection/questions.js';
+import { IN_A_REQUEST } from '../detection/run.js';
+import { loadSample } from '../evaluation/load-sample.js';
+import type { Scope } from '../../platform/database/scope.js';
+
+/** Every version that answers a question, on the same labels: by detector, and then newest first. */
+export async function measureVersions(
+  scope: Scope,
+  question: string,
+): Promise<{ measured: Measured[]; questions: string[] }> {
+  await findQuestion(scope, question);
+  const all = await listVersions(scope);
+  const questions = [...new Set(all.map((version) => version.question))];
+  const versions = all.filter((version) => version.question === question);
+  const [first, ...others] = versions;
+  if (!first) return { measured: [], questions };
+  const budgetMs = (IN_A_REQUEST.budgetMs ?? 0) / versions.length;
+  const sample = await loadSample(scope, [first, ...others], { budgetMs });
+  return {
+    measured: versions.map((version, index) => ({ version, evaluation: measure(sample, index) })),
+    questions,
+  };
+}

@@ -1,0 +1,45 @@
+import { Router } from 'express';
+import { DetectorPage, DetectorsPage } from '../../../../views/workshop/detectors-page.js';
+import {
+  diffRules,
+  findVersion,
+  listLiveChanges,
+  listVersions,
+  newestOfEach,
+} from '../../detection/versions.js';
+import { evaluate } from '../../evaluation/evaluate.js';
+import { versionBefore } from '../promote.js';
+import { coverageOf, IN_A_REQUEST } from '../../detection/run.js';
+import { livePages } from './live.js';
+import { handle } from '../../../platform/http/page.js';
+import { rulePages } from './rule.js';
+import { versionsPage } from './versions.js';
+
+export const detectorPages = Router()
+  .get(
+    '/detectors',
+    handle('read', async ({ scope }) => {
+      const detectors = [];
+      for (const newest of newestOfEach(await listVersions(scope))) {
+        detectors.push({ version: newest, evaluation: await evaluate(scope, newest, {}, IN_A_REQUEST) });
+      }
+      return <DetectorsPage detectors={detectors} />;
+    }),
+  )
+  .get(
+    '/detectors/:detector',
+    handle('read', async ({ scope, request }) => {
+      const { name } = await findVersion(scope, String(request.params.detector));
+      const versions = (await listVersions(scope)).filter((version) => version.name === name);
+      const history = [];
+      for (const [index, version] of versions.entries()) {
+        history.push({
+          ...(await coverageOf(scope, version)),
+          diff: diffRules(versions[index + 1]?.source, version.source),
+        });
+      }
+      const live = { changes: await listLiveChanges(scope, name), before: await versionBefore(scope, name) };
+      return <DetectorPage name={name} history={history} live={live} />;
+    }),
+  )
+  .use(livePages, rulePages, versionsPage);

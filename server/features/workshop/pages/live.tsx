@@ -1,0 +1,53 @@
+import { Router } from 'express';
+import { PromotePage } from '../../../../views/workshop/promote-page.js';
+import { RunState } from '../../../../views/detection/live.js';
+import { isCaughtUp } from '../../../core/detector.js';
+import { canRun, findVersion } from '../../detection/versions.js';
+import { promote, weighCandidate } from '../promote.js';
+import { coverageOf, IN_A_REQUEST } from '../../detection/run.js';
+import { cancelRun, runShared } from '../../detection/background-runs.js';
+import { fromHtmx, handle, type Visit } from '../../../platform/http/page.js';
+
+const versionOf = ({ scope, request }: Visit) => findVersion(scope, String(request.params.detector));
+
+async function showRun(visit: Visit) {
+  const { scope, request, response, paths } = visit;
+  const version = await versionOf(visit);
+  if (!fromHtmx(request)) return { redirect: paths.at('detectors', version.name) };
+  const coverage = await coverageOf(scope, version);
+  if (isCaughtUp(coverage)) response.set('HX-Refresh', 'true');
+  return <RunState {...coverage} />;
+}
+
+export const livePages = Router()
+  .get('/detectors/:detector/run', handle('read', showRun))
+  .post(
+    '/detectors/:detector/run',
+    handle('manage', async (visit) => {
+      // A short run ends within the request.
+      await runShared(visit.scope, await versionOf(visit), { budgetMs: 1000 });
+      return showRun(visit);
+    }),
+  )
+  .post(
+    '/detectors/:detector/cancel',
+    handle('manage', async (visit) => {
+      await cancelRun(visit.scope, await versionOf(visit));
+      return showRun(visit);
+    }),
+  )
+  .get(
+    '/detectors/:detector/live',
+    handle('manage', async (visit) => {
+      const version = await versionOf(visit);
+      const candidacy = await weighCandidate(visit.scope, version, IN_A_REQUEST);
+      return <PromotePage {...candidacy} runnable={canRun(version)} />;
+    }),
+  )
+  .post(
+    '/detectors/:detector/live',
+    handle('manage', async (visit) => {
+      const { version } = await promote(visit.scope, await versionOf(visit), IN_A_REQUEST);
+      return { redirect: visit.paths.at('detectors', version.name) };
+    }),
+  );

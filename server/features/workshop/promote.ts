@@ -1,0 +1,75 @@
+import type { Version } from '../../core/detector.js';
+import { InputError } from '../../core/errors.js';
+import { headlineOf, type Comparison, type Evaluation } from '../evaluation/evaluation.js';
+import type { LiveChange } from '../detection/live-change.js';
+import { versionName } from '../../core/names.js';
+import { count } from '../../core/text.js';
+import { cellText, figureCell } from '../evaluation/wording.js';
+import { canRun, listLiveChanges, listVersions, makeLive } from '../detection/versions.js';
+import { compare, evaluate } from '../evaluation/evaluate.js';
+import type { RunOptions } from '../detection/run.js';
+import type { Scope } from '../../platform/database/scope.js';
+
+/** What there is to know before a version goes live. */
+export interface Candidacy {
+  version: Version;
+  live?: Version;
+  evaluation: Evaluation;
+  /** With the live version as A. Absent if the candidate is that one. */
+  comparison?: Comparison;
+  /** Making it live would be a roll back. */
+  back: boolean;
+}
+
+export async function weighCandidate(scope: Scope, version: Version, run?: RunOptions): Promise<Candidacy> {
+  const live = (await listVersions(scope)).find((other) => other.name === version.name && other.live);
+  if (!live || live.id === version.id) {
+    return { version, live, evaluation: await evaluate(scope, version, {}, run), back: false };
+  }
+  const { comparison } = await compare(scope, live, version, {}, run);
+  const back = version.number === numberBefore(await listLiveChanges(scope, version.name));
+  return { version, live, evaluation: comparison.b, comparison, back };
+}
+
+/** Makes the version live, and keeps what the labels say of it in the history. */
+export async function promote(scope: Scope, version: Version, run?: RunOptions): Promise<Candidacy> {
+  const candidacy = await weighCandidate(scope, version, run);
+  const cause = candidacy.back ? 'rolled back' : 'promoted';
+  await makeLive(scope, version, cause, describeMeasured(candidacy.evaluation));
+  return candidacy;
+}
+
+export function describeMeasured(evaluation: Evaluation): string {
+  if (!evaluation.labelled.n) return 'Not measured: there were no labels.';
+  const block = headlineOf(evaluation);
+  const [precision, recall] = [block.precision, block.recall].map((figure) => cellText(figureCell(figure)));
+  const basis = block === evaluation.labelled ? 'on' : 'estimated for all traffic from';
+  return `Precision ${precision} and recall ${recall}, ${basis} ${count(block.n, 'label')}.`;
+}
+
+/** The version that a roll back would make live, whether or not it can still run. */
+export async function versionBefore(scope: Scope, detector: string): Promise<Version | undefined> {
+  const number = numberBefore(await listLiveChanges(scope, detector));
+  return (await listVersions(scope)).find((other) => other.name === detector && other.number === number);
+}
+
+export async function rollBack(scope: Scope, detector: string, run?: RunOptions): Promise<Candidacy> {
+  const version = await versionBefore(scope, detector);
+  if (!version) throw new InputError(`${detector} has no earlier live version to go back to.`);
+  if (!canRun(version)) {
+    throw new InputError(
+      `${versionName(version)} was made on older built-in logic and computes no more. Add its rule file again, and promote that version.`,
+    );
+  }
+  return promote(scope, version, run);
+}
+
+/** A roll back undoes a promotion, so a second one goes further back, and not forward again. */
+function numberBefore(changes: LiveChange[]): number | undefined {
+  const line: number[] = [];
+  for (const { cause, number } of changes) {
+    if (cause === 'rolled back' || cause === 'upgraded') line.pop();
+    if (line.at(-1) !== number) line.push(number);
+  }
+  return line.at(-2);
+}

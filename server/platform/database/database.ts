@@ -1,0 +1,74 @@
+import { Kysely, PostgresDialect, sql, type PostgresPool } from 'kysely';
+import { embeddedPool } from './embedded/pool.js';
+import { interrupting } from './interrupting.js';
+import { keepingPlans, planningAfresh } from './kept-plans.js';
+import { migrate } from './migrate.js';
+import { explainingOutages } from './outages.js';
+import type { Pool } from './pool.js';
+import { serverPool } from './server-pool.js';
+import type { Tables } from './tables.js';
+
+/** The database, or a transaction on it. */
+export type Db = Kysely<Tables>;
+
+export interface DatabaseSettings {
+  /** A Postgres server. Without it, the embedded engine runs in `dataFolder`. */
+  url?: string;
+  dataFolder: string;
+}
+
+/** With `alone`, an embedded database that another process runs is refused. */
+export function connect(
+  settings: DatabaseSettings,
+  notify: (message: string) => void,
+  { alone = false } = {},
+): Db {
+  const pool = settings.url ? serverPool(settings.url) : embeddedPool(settings.dataFolder, notify, alone);
+  return over(explainingOutages(pool), planningAfresh);
+}
+
+const pools = new WeakMap<Db, Pool>();
+
+function over(pool: Pool, manner: (pool: Pool) => Pool): Db {
+  const db = new Kysely<Tables>({
+    dialect: new PostgresDialect({ pool: manner(pool) as unknown as PostgresPool }),
+  });
+  pools.set(db, pool);
+  return db;
+}
+
+/** The same database, for one request of a kind that comes again and again, and whose queries look up by key. */
+export function withKeptPlans(db: Db): Db {
+  const pool = pools.get(db);
+  return pool ? over(pool, keepingPlans) : db;
+}
+
+/** The same database, which refuses queries from `signal` on. A transaction under way is rolled back. */
+export function until(db: Db, signal: AbortSignal): Db {
+  const pool = pools.get(db);
+  return pool ? over(pool, (same) => interrupting(planningAfresh(same), signal)) : db;
+}
+
+/** What every handle on one database has in common. A transaction stands for itself. */
+export function originOf(db: Db): object {
+  return pools.get(db) ?? db;
+}
+
+/** Connects and migrates. */
+export async function openDatabase(
+  settings: DatabaseSettings,
+  notify: (message: string) => void,
+): Promise<Db> {
+  const db = connect(settings, notify);
+  try {
+    await migrate(db);
+    return db;
+  } catch (error) {
+    await db.destroy();
+    throw error;
+  }
+}
+
+export async function ping(db: Db): Promise<void> {
+  await sql`select 1`.execute(db);
+}

@@ -1,0 +1,96 @@
+import { createRequire } from 'node:module';
+import { Worker } from 'node:worker_threads';
+import { messageOf, UnavailableError } from '../../../core/errors.js';
+import type { Reply } from '../pool.js';
+import { unwrap, type Crash, type Failure, type Lease, type Link, type Query } from './link.js';
+import { Turns } from './turns.js';
+import { Upkeep } from './maintenance.js';
+
+const UPKEEP_INTERVAL_MS = 10 * 60_000;
+
+/** The embedded Postgres in a thread of this process. Only the holder of the folder's lock may start one. */
+export class Engine implements Link {
+  /** Resolves when the thread has ended, for whatever reason. */
+  readonly stopped: Promise<void>;
+  private readonly worker: Worker;
+  private readonly turns = new Turns();
+  private readonly upkeep = new Upkeep((sql) => this.query({ sql, parameters: [] }));
+  private readonly asked: { resolve(answer: Reply | Failure): void; reject(error: Error): void }[] = [];
+  private failure?: Error;
+  private lastUser?: object;
+
+  constructor(path: string) {
+    // A thread cannot load TypeScript, so this names the compiled file, also under test.
+    const file = createRequire(import.meta.url).resolve('#embedded-worker');
+    this.worker = new Worker(file, { workerData: path, execArgv: [] });
+    const failed = ({ message, code }: Failure['error']) =>
+      this.fail(`The embedded database in ${path} failed: ${message}`, code);
+    this.worker.on('message', (answer: Reply | Failure | Crash) =>
+      'crash' in answer ? failed(answer.crash) : this.asked.shift()?.resolve(answer),
+    );
+    this.worker.on('error', (error) => failed({ message: messageOf(error) }));
+    const timer = setInterval(() => void this.tidyWhenFree(), UPKEEP_INTERVAL_MS).unref();
+    this.stopped = new Promise((resolve) => {
+      this.worker.once('exit', () => {
+        clearInterval(timer);
+        this.fail('The embedded database has stopped.');
+        resolve();
+      });
+    });
+  }
+
+  async acquire(user?: object): Promise<Lease | undefined> {
+    await this.turns.take();
+    if (this.failure) {
+      this.turns.give();
+      // The folder can be taken again only then.
+      await this.stopped;
+      return undefined;
+    }
+    const handedOver = user !== this.lastUser;
+    this.lastUser = user;
+    return {
+      handedOver,
+      query: async (query) => {
+        const reply = await this.query(query);
+        this.upkeep.count(query, reply);
+        return reply;
+      },
+      release: () => void this.upkeep.run('if heavy').then(() => this.turns.give()),
+    };
+  }
+
+  /** Lets those already waiting have their turn first. */
+  async close(): Promise<void> {
+    const inTurn = await this.turns.take().then(
+      () => true,
+      () => false,
+    );
+    if (inTurn) await this.upkeep.run('if worthwhile');
+    this.worker.postMessage('close');
+    await this.stopped;
+    this.turns.give();
+  }
+
+  /** The first cause stands, for the queries under way and all later ones. */
+  private fail(message: string, code?: string): void {
+    this.failure ??= Object.assign(new UnavailableError(message), { code });
+    for (const query of this.asked.splice(0)) query.reject(this.failure);
+  }
+
+  private async tidyWhenFree(): Promise<void> {
+    const lease = await this.acquire(this.upkeep).catch(() => undefined);
+    if (lease) await this.upkeep.run('if changed');
+    lease?.release();
+  }
+
+  private async query(query: Query): Promise<Reply> {
+    if (this.failure) throw this.failure;
+    return unwrap(
+      await new Promise<Reply | Failure>((resolve, reject) => {
+        this.worker.postMessage(query);
+        this.asked.push({ resolve, reject });
+      }),
+    );
+  }
+}

@@ -1,0 +1,13 @@
+import { InterruptedError } from '../../core/errors.js';
+import { settingUp, type Pool } from './pool.js';
+
+/** The same pool, which takes nothing but rollbacks from `signal` on. */
+export function interrupting(pool: Pool, signal: AbortSignal): Pool {
+  return settingUp(pool, async (connection) => ({
+    ...connection,
+    query: (sql, ...rest) =>
+      signal.aborted && !sql.startsWith('rollback')
+        ? Promise.reject(new InterruptedError('Saydo is shutting down.'))
+        : connection.query(sql, ...rest),
+  }));
+}

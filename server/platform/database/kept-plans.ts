@@ -1,0 +1,55 @@
+// A label takes two dozen small queries, and planning them takes longer than running them.
+import { sha256 } from '../../core/hash.js';
+import { settingUp, type Pool } from './pool.js';
+
+/** A plan that suited a small table must not outlive it. This changes whenever one that grows in bulk doubles. */
+const SIZES = `select concat_ws(' ', ${['interactions', 'revisions', 'labels', 'queue_items']
+  .map((table) => `floor(ln(pg_relation_size('${table}') + 1) / ln(2))`)
+  .join(', ')}) as sizes`;
+
+/** Bounds a session's memory, should some text vary with its input. */
+const MAX_KEPT = 200;
+
+const names = new Map<string, string>();
+/** By session: the sizes that its plans were made for, and whether it is set to use them. */
+const plannedAt = new WeakMap<object, string>();
+const keeping = new WeakSet<object>();
+
+function nameOf(sql: string): string | undefined {
+  if (!names.has(sql) && names.size < MAX_KEPT) names.set(sql, sha256(sql).slice(0, 32));
+  return names.get(sql);
+}
+
+/** The same pool, on which each query is planned for its own parameters. */
+export function planningAfresh(pool: Pool): Pool {
+  return settingUp(pool, async (connection) => {
+    const { session } = connection;
+    if (session && (keeping.has(session) || connection.handedOver)) {
+      await connection.query('reset plan_cache_mode', []);
+      keeping.delete(session);
+    }
+    return connection;
+  });
+}
+
+/** The same pool, for one request. Its sessions keep their plans while the tables have about their present size. */
+export function keepingPlans(pool: Pool): Pool {
+  let sizes: string | undefined;
+  return settingUp(pool, async (connection) => {
+    const { session } = connection;
+    if (!session) return connection;
+    const query = (sql: string, parameters: readonly unknown[] = []) =>
+      connection.query(sql, parameters, nameOf(sql));
+    if (!keeping.has(session) || connection.handedOver) {
+      // Left to itself, Postgres compares with the costs of plans from before the tables grew, and plans anew.
+      await query('set plan_cache_mode = force_generic_plan');
+      keeping.add(session);
+    }
+    sizes ??= ((await query(SIZES)).rows[0] as { sizes: string }).sizes;
+    if (plannedAt.get(session) !== sizes) {
+      await query('discard plans');
+      plannedAt.set(session, sizes);
+    }
+    return { ...connection, query };
+  });
+}

@@ -1,0 +1,29 @@
+import { RefusedError } from '../../core/access.js';
+import { ConflictError, InputError, NotFoundError, UnavailableError } from '../../core/errors.js';
+import { logFault } from '../log.js';
+
+export class HttpError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** What to tell the client. An unexpected error is logged, and its details stay on the server. */
+export function explain(error: unknown): { status: number; message: string } {
+  if (error instanceof RefusedError) return { status: error.status, message: error.message };
+  if (error instanceof NotFoundError) return { status: 404, message: error.message };
+  if (error instanceof ConflictError) return { status: 409, message: error.message };
+  if (error instanceof InputError) return { status: 400, message: error.message };
+  if (error instanceof UnavailableError) {
+    logFault('The database is unavailable', error);
+    return { status: 503, message: error.message };
+  }
+  // Ours, and those of express for a malformed URL or body.
+  const { status, message } = error as Partial<HttpError>;
+  if (status && status < 500 && message) return { status, message };
+  logFault('A request failed', error);
+  return { status: 500, message: 'Something went wrong on the server. Its log has the details.' };
+}

@@ -1,0 +1,58 @@
+import { Router, type NextFunction, type Request, type Response } from 'express';
+import { admit, needing } from '../features/accounts/authenticate.js';
+import { sendStream } from '../platform/http/bodies.js';
+import { explain } from '../platform/http/errors.js';
+import { readFields } from '../platform/http/fields.js';
+import { NotFoundError } from '../core/errors.js';
+import { stringifyJson } from '../core/json.js';
+import { finishPending } from '../features/ingest/telemetry/rebuild-traces.js';
+import type { Db } from '../platform/database/scope.js';
+import { openApiDocument } from '../platform/http/openapi.js';
+import { ROUTES } from './api-routes.js';
+
+/** Mount it at `/api`. */
+export function apiRouter(db: Db): Router {
+  const router = Router();
+  router.get(
+    '/v1/openapi.json',
+    needing('anyone', (_request, response) => void response.json(openApiDocument(ROUTES))),
+  );
+  for (const route of ROUTES) {
+    router[route.method](
+      `/v1/projects/:project${route.path}`,
+      needing(route.need, async (request, response) => {
+        const scope = await admit(db, request, route.need, String(request.params.project));
+        if (route.need !== 'ingest') await finishPending(scope);
+        const reply = await route.handle(
+          scope,
+          readFields(route.input, { ...request.query, ...request.params }),
+          request,
+        );
+        response.type('json');
+        if (Symbol.asyncIterator in Object(reply))
+          await sendStream(response, jsonList(reply as AsyncIterable<unknown>));
+        else response.send(stringifyJson(reply));
+      }),
+    );
+  }
+  router.use(() => {
+    throw new NotFoundError('There is no such route. /api/v1/openapi.json lists them all.');
+  });
+  return router;
+}
+
+async function* jsonList(items: AsyncIterable<unknown>): AsyncGenerator<string> {
+  let before = '[';
+  for await (const item of items) {
+    yield before + stringifyJson(item);
+    before = ',';
+  }
+  yield before === '[' ? '[]' : ']';
+}
+
+export function apiErrors(error: unknown, _request: Request, response: Response, next: NextFunction): void {
+  if (response.headersSent) return next(error);
+  const { status, message } = explain(error);
+  if (status === 401) response.set('WWW-Authenticate', 'Bearer');
+  response.status(status).json({ error: { message } });
+}

@@ -1,0 +1,52 @@
+import { peoplePages } from '../features/accounts/pages/people.js';
+import { tokenPages } from '../features/accounts/pages/tokens.js';
+import { auditPage } from '../features/accounts/pages/audit.js';
+import { agreementPages } from '../features/review/pages/agreement.js';
+import { alertPages } from '../features/alerts/pages.js';
+import { connectPages } from '../features/ingest/pages/connect.js';
+import { detectorPages } from '../features/workshop/pages/detectors.js';
+import { disputePages } from '../features/review/pages/disputes.js';
+import { evaluationPages } from '../features/evaluation/pages.js';
+import { importPages } from '../features/ingest/pages/imports.js';
+import { interactionPages } from '../features/interactions/pages.js';
+import { inboxPages } from '../features/monitoring/pages/inbox.js';
+import { instrumentationPage } from '../features/monitoring/pages/instrumentation.js';
+import { monitorPage } from '../features/monitoring/pages/monitor.js';
+import { standingPages } from '../features/monitoring/pages/standing-queues.js';
+import { overviewPage } from '../features/projects/pages/overview.js';
+import { practicePages } from '../features/review/pages/practice.js';
+import { privacyPages } from '../features/privacy/pages.js';
+import { questionPages } from '../features/labels/pages.js';
+import { queuePages } from '../features/review/pages/queues.js';
+import { receiptPages } from '../features/ingest/pages/receipts.js';
+import { reportPages } from '../features/reports/pages.js';
+import { reviewPages } from '../features/review/pages/review.js';
+import { secondLookPages } from '../features/review/pages/second-look.js';
+
+/** The pages inside a project. */
+export const SECTIONS = [
+  overviewPage,
+  importPages,
+  interactionPages,
+  queuePages,
+  reviewPages,
+  practicePages,
+  disputePages,
+  agreementPages,
+  secondLookPages,
+  questionPages,
+  detectorPages,
+  evaluationPages,
+  reportPages,
+  monitorPage,
+  inboxPages,
+  instrumentationPage,
+  standingPages,
+  alertPages,
+  connectPages,
+  privacyPages,
+  receiptPages,
+  peoplePages,
+  tokenPages,
+  auditPage,
+];

@@ -1,0 +1,137 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { sql } from 'kysely';
+import pg from 'pg';
+import { expect, test, vi } from 'vitest';
+import { insertRun } from '../../../server/features/detection/queries/batches.js';
+import { CHORES } from '../../../server/wiring/scheduled-jobs.js';
+import { findVersion, listVersions } from '../../../server/features/detection/versions.js';
+import { findProject } from '../../../server/platform/projects.js';
+import { coverageOf, verdictCounts } from '../../../server/features/detection/run.js';
+import { cancelRun, runShared } from '../../../server/features/detection/background-runs.js';
+import { atomically } from '../../../server/platform/database/scope.js';
+import { log } from '../../../server/platform/log.js';
+import { startWorker } from '../../../server/wiring/worker.js';
+import { saydo, worker } from '../../support/cli.js';
+import { atEnd, emptyDatabase, open, useWorkbench } from '../../support/database.js';
+import { SERVER_URL } from '../../support/needs.js';
+import { addRecords, range, refund } from '../../support/records.js';
+import { countOf, eventually, rowsOf, variant } from '../../support/live.js';
+
+const bench = useWorkbench();
+const refunds = (n) => range(n).map((index) => refund(`t-${index}`, index % 4 ? 'completed' : 'pending'));
+
+async function lacking(scope) {
+  const names = [];
+  for (const version of (await listVersions(scope)).filter(({ live }) => live)) {
+    const { judged, total } = await coverageOf(scope, version);
+    if (judged < total) names.push(version.name);
+  }
+  return names;
+}
+
+test('a worker runs every live version on new revisions, also those stored while its queue was gone', async () => {
+  const complaints = vi.spyOn(log, 'error');
+  const scope = await bench.project();
+  for (const record of refunds(3)) await addRecords(scope, [record]);
+  expect(await lacking(scope)).toContain('loop');
+  let stop = await startWorker(bench.db);
+  await eventually(async () => expect(await lacking(scope)).toEqual([]));
+  await stop();
+  expect(await countOf(bench.db, `saydo_jobs.job where name = 'batches'`)).toBe(1);
+
+  await addRecords(scope, [refund('t-0', 'failed')]);
+  await rowsOf(bench.db, 'drop schema saydo_jobs cascade');
+  stop = await startWorker(bench.db);
+  await eventually(async () => expect(await lacking(scope)).toEqual([]));
+  await stop();
+  expect(await countOf(bench.db, 'batches')).toBe(0);
+  expect(complaints).not.toHaveBeenCalled();
+});
+
+test('a run shows its progress, keeps its results when cancelled, and goes on from them', async () => {
+  const scope = await bench.project();
+  await addRecords(scope, refunds(450));
+  const version = await variant(scope, 'second');
+  await runShared(scope, version, { budgetMs: 0 });
+  expect(await coverageOf(scope, version)).toMatchObject({ judged: 50, total: 450, running: 'on request' });
+  await cancelRun(scope, version);
+  expect(await coverageOf(scope, version)).toMatchObject({ judged: 50, running: undefined });
+
+  const progress = [];
+  await runShared(scope, version, { onProgress: (...step) => progress.push(step.join('/')) });
+  expect(progress).toEqual(['200/400', '400/400']);
+  expect(await verdictCounts(scope, version)).toMatchObject({ unsupported: 113, supported: 337 });
+});
+
+test('stopping a worker cuts a long job short, rolls its transaction back and logs no fault', async () => {
+  const complaints = vi.spyOn(log, 'error').mockClear();
+  const db = await open(await emptyDatabase());
+  let started = false;
+  const endless = (scope) =>
+    atomically(scope, async (inner) => {
+      await inner.db.insertInto('reviewers').values({ name: 'half done' }).execute();
+      for (started = true; ;) await sql`select pg_sleep(0.01)`.execute(inner.db).then(() => pause(10));
+    });
+  CHORES.unshift({ everyMs: 600_000, run: endless });
+  const stop = await startWorker(db).finally(() => CHORES.shift());
+  await expect.poll(() => started, { timeout: 30_000 }).toBe(true);
+  await stop();
+  expect(await db.selectFrom('reviewers').select('name').execute()).toEqual([]);
+  expect(complaints).not.toHaveBeenCalled();
+});
+
+test('`worker` refuses the embedded database', async () => {
+  const { code, stderr } = await saydo(['worker'], (await emptyDatabase('embedded')).env);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('DATABASE_URL')]);
+});
+
+test.runIf(SERVER_URL)(
+  'killing one of two workers in the middle of a run leaves exactly one result per interaction',
+  async () => {
+    const settings = await emptyDatabase('server');
+    const scope = await findProject(await open(settings), 'default');
+    const { db } = scope;
+    await addRecords(scope, refunds(1000));
+    await rowsOf(db, 'delete from batches');
+    const version = await variant(scope, 'second');
+    const [victim, survivor] = await Promise.all([worker(settings.env), worker(settings.env)]);
+
+    // A lock holds both workers at the point where their results are stored and their batch is not yet done.
+    const blocker = new pg.Client(settings.url);
+    await blocker.connect();
+    atEnd(() => blocker.end());
+    await blocker.query(`create function hold() returns trigger language plpgsql as $$ begin
+      if old.job is not null then perform pg_advisory_xact_lock_shared(99); end if; return old; end $$;
+      create trigger hold before delete on batches for each row execute function hold();
+      select pg_advisory_lock(99)`);
+    await insertRun(db, scope.project.id, version.id);
+    const held = `pg_stat_activity where datname = current_database() and wait_event = 'advisory'`;
+    await eventually(async () => expect(await countOf(db, held)).toBe(2));
+    expect(await coverageOf(scope, version)).toMatchObject({ judged: 400, running: 'on request' });
+
+    victim.child.kill('SIGKILL');
+    await victim.ended;
+    // The server would finish the dead worker's statement. This fails the survivor's too, which it must retry.
+    await rowsOf(db, `select pg_terminate_backend(pid, 5000) from ${held}`);
+    await blocker.query('select pg_advisory_unlock(99)');
+    await eventually(async () => expect(await countOf(db, 'batches')).toBe(1));
+    // Spares the wait until the dead worker's job expires.
+    await rowsOf(
+      db,
+      `update saydo_jobs.job set started_on = now() - interval '1 minute' where state = 'active'`,
+    );
+    await eventually(async () => expect(await countOf(db, 'batches')).toBe(0));
+
+    const [counted] = await rowsOf(
+      db,
+      `select count(*) as results, count(distinct interaction_id) as interactions
+       from results join revisions on id = revision_id where version_id = ${version.id}`,
+    );
+    expect(counted).toEqual({ results: 1000, interactions: 1000 });
+    expect(await verdictCounts(scope, version)).toEqual(
+      await verdictCounts(scope, await findVersion(scope, 'completion@1')),
+    );
+    survivor.child.kill('SIGTERM');
+    expect((await survivor.ended).code).toBe(0);
+  },
+);

@@ -1,0 +1,15 @@
+import { expect, test, vi } from 'vitest';
+import { isInBurst, receiving } from '../../../../server/features/ingest/telemetry/burst.js';
+
+test('the rebuild waits for a burst, but not for light traffic or for traffic that stays heavy', async () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  async function second(busyMs) {
+    await receiving(() => Promise.resolve(vi.advanceTimersByTime(busyMs)));
+    vi.advanceTimersByTime(1000 - busyMs);
+    return isInBurst();
+  }
+  const waited = [];
+  for (const busyMs of [100, 400, ...Array(20).fill(900), 0, 900]) waited.push(Number(await second(busyMs)));
+  expect(waited.join('')).toBe(`00${'1'.repeat(14)}${'0'.repeat(6)}01`);
+  vi.useRealTimers();
+});

@@ -1,0 +1,79 @@
+import { roleIn } from '../../server/core/access.js';
+import type { Person } from '../../server/features/accounts/account.js';
+import type { Project } from '../../server/core/project.js';
+import { toWords } from '../../server/core/text.js';
+import { useFrame } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
+import { NewPassword } from './fields.js';
+import { Card, Field, Heading, Problem } from '../shared/basics.js';
+import { pathsOf } from '../shared/paths.js';
+
+interface AccountProps {
+  person: Person;
+  projects: Project[];
+  saved: boolean;
+  problem?: string;
+}
+
+function CurrentPassword() {
+  return (
+    <Field label="Current password">
+      <input type="password" name="current_password" required autocomplete="current-password" />
+    </Field>
+  );
+}
+
+export function AccountPage({ person, projects, saved, problem }: AccountProps) {
+  const { sso } = useFrame();
+  return (
+    <Page title="Your account">
+      <Heading title={person.name} about={person.server_admin ? 'Server admin' : 'Your account'} />
+      {saved && (
+        <p class="notice good" role="status">
+          Saved. You are signed out in every other browser.
+        </p>
+      )}
+      <Problem message={problem} />
+      <div class="grid split">
+        <Card title="Your projects">
+          <ul class="list">
+            {projects.map(({ id, name }) => (
+              <li>
+                <div class="row spread">
+                  <a href={pathsOf(name).at()}>{name}</a>
+                  <span class="muted">{toWords(roleIn(person, id) ?? '')}</span>
+                </div>
+              </li>
+            ))}
+          </ul>
+          {!projects.length && <p class="muted">None. Ask an admin for an invitation.</p>}
+        </Card>
+        <div class="stack">
+          {person.has_password && !sso?.only && (
+            <Card title="Change your password">
+              <form class="stack" method="post" action="/account/password">
+                <input hidden value={person.name} autocomplete="username" />
+                <CurrentPassword />
+                <NewPassword label="New password" />
+                <button class="primary">Change password</button>
+              </form>
+            </Card>
+          )}
+          {sso && (
+            <Card title="Single sign-on">
+              {person.has_sso ? (
+                <p class="muted">Connected. To change it, ask an admin for a reset link.</p>
+              ) : (
+                <form class="stack" method="post" action="/account/sso">
+                  <p class="muted">Connect it, and you can sign in without this password.</p>
+                  <CurrentPassword />
+                  <button>Connect single sign-on</button>
+                </form>
+              )}
+            </Card>
+          )}
+        </div>
+      </div>
+    </Page>
+  );
+}

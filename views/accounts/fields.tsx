@@ -1,0 +1,116 @@
+import type { ComponentChildren } from 'preact';
+import type { Role } from '../../server/core/access.js';
+import {
+  MAX_NAME_LENGTH,
+  MIN_PASSWORD_LENGTH,
+  type IssuedLink,
+} from '../../server/features/accounts/account.js';
+import { isLoopback } from '../../server/platform/site-settings.js';
+import { toWords } from '../../server/core/text.js';
+import { useFrame } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
+import { Field, Hidden, Time } from '../shared/basics.js';
+
+export const ROLE_MEANINGS: Record<Role, string> = {
+  reviewer: 'Labels items in queues, and sees no verdicts or other people’s labels beforehand.',
+  viewer: 'Reads interactions, labels, figures and reports, and changes nothing.',
+  admin: 'Does everything in this project, including people and tokens.',
+};
+
+/** A page with one small form, for someone on their way in. */
+export function Door({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <Page title={title}>
+      <section class="card door">
+        <h1>{title}</h1>
+        {children}
+      </section>
+    </Page>
+  );
+}
+
+/** The ways in that this server has: single sign-on, sent with `fields`, and the password form. */
+export function WaysIn(props: { fields: Record<string, string>; children: ComponentChildren }) {
+  const { sso } = useFrame();
+  return (
+    <>
+      {sso && (
+        <form class="stack" method="post" action="/sso">
+          <Hidden values={props.fields} />
+          <button class={sso.only ? 'primary' : undefined}>Continue with single sign-on</button>
+        </form>
+      )}
+      {sso && !sso.only && <p class="or">or</p>}
+      {!sso?.only && props.children}
+    </>
+  );
+}
+
+export function NewName(props: { value?: string; autocomplete: 'off' | 'username' }) {
+  return (
+    <Field label="Name" hint="or an email address">
+      <input name="name" required maxlength={MAX_NAME_LENGTH} {...props} />
+    </Field>
+  );
+}
+
+export function NewPassword({ label = 'Password', autofocus }: { label?: string; autofocus?: boolean }) {
+  const shared = { required: true, minlength: MIN_PASSWORD_LENGTH, autocomplete: 'new-password' };
+  return (
+    <>
+      <Field label={label} hint={`at least ${MIN_PASSWORD_LENGTH} characters`}>
+        <input type="password" name="password" autofocus={autofocus} {...shared} />
+      </Field>
+      <Field label="Once more">
+        <input type="password" name="repeated" {...shared} />
+      </Field>
+    </>
+  );
+}
+
+/** Radio buttons, each with a sentence on what it means. */
+export function Choices(props: { name: string; meanings: Record<string, string>; value?: string }) {
+  return (
+    <fieldset class="explained">
+      <legend>{toWords(props.name)}</legend>
+      {Object.entries(props.meanings).map(([choice, meaning]) => (
+        <label>
+          <input type="radio" name={props.name} value={choice} checked={choice === props.value} required />
+          <b>{toWords(choice)}</b>
+          <small>{meaning}</small>
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+/** A secret, the one time that it is known. */
+export function ShownOnce(props: { title: string; secret: string; children: ComponentChildren }) {
+  return (
+    <section class="card shown-once good" role="status">
+      <h2>{props.title}</h2>
+      <div>
+        <code id="secret">{props.secret}</code>
+        <button type="button" data-copy="secret" autofocus>
+          Copy
+        </button>
+      </div>
+      <p>{props.children}</p>
+    </section>
+  );
+}
+
+export function NewLink({ kind, link, origin }: { kind: string; link: IssuedLink; origin: string }) {
+  return (
+    <ShownOnce title={`${kind} for ${link.name}`} secret={origin + link.path}>
+      Send it to them yourself: it is not shown again. It works once, until <Time value={link.expires_at} />.
+      {isLoopback(new URL(origin).hostname) && (
+        <>
+          {' '}
+          This address opens on this machine only: for others, put Saydo behind an HTTPS proxy and set{' '}
+          <code>SAYDO_URL</code>.
+        </>
+      )}
+    </ShownOnce>
+  );
+}

@@ -1,0 +1,53 @@
+import { joinPath, type Link } from '../../server/features/accounts/account.js';
+import { useFrame } from '../shared/frame.js';
+import { Door, NewPassword, ROLE_MEANINGS, WaysIn } from './fields.js';
+import { Field, Hidden, Problem } from '../shared/basics.js';
+
+interface JoinProps {
+  secret: string;
+  link: Link;
+  hasAccount: boolean;
+  problem?: string;
+}
+
+/** Where an invitation or a reset link leads. */
+export function JoinPage({ secret, link, hasAccount, problem }: JoinProps) {
+  const { person } = useFrame();
+  const { name, project, role } = link;
+  const path = joinPath(secret);
+  return (
+    <Door title={project ? `Join ${project}` : 'Set how you sign in'}>
+      {role ? (
+        <p class="muted">
+          <b>{name}</b> is invited as <b>{role}</b>. {ROLE_MEANINGS[role]}
+        </p>
+      ) : (
+        <p class="muted">
+          This replaces any earlier password or sign-on of <b>{name}</b>.
+        </p>
+      )}
+      {person && person !== name && (
+        <p class="notice warn">You are signed in as {person}. Continuing signs you out.</p>
+      )}
+      <Problem message={problem} />
+      {role && hasAccount ? (
+        <form class="stack" method="post" action={person === name ? path : '/sign-out'}>
+          <Hidden values={{ next: path }} />
+          <button class="primary" autofocus>
+            {person === name ? 'Join' : `Sign in as ${name}`}
+          </button>
+        </form>
+      ) : (
+        <WaysIn fields={{ link: secret }}>
+          <form class="stack" method="post" action={path}>
+            <Field label="Name" hint="you sign in with it">
+              <input value={name} readonly autocomplete="username" />
+            </Field>
+            <NewPassword autofocus />
+            <button class="primary">{role ? 'Join' : 'Set password'}</button>
+          </form>
+        </WaysIn>
+      )}
+    </Door>
+  );
+}

@@ -1,0 +1,53 @@
+import { useFrame, usePaths } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
+import { NewName, NewPassword } from './fields.js';
+import { Card, Heading, Problem } from '../shared/basics.js';
+import { MaskingOffer } from '../privacy/privacy.js';
+import { Tabs } from '../shared/tabs.js';
+
+interface SetUpProps {
+  /** The project masks what arrives already. */
+  masked: boolean;
+  typed?: Record<string, string>;
+  problem?: string;
+}
+
+/** Stands in for the list of people until there is an account. */
+export function SetUpPage({ masked, typed, problem }: SetUpProps) {
+  const [{ sso }, paths] = [useFrame(), usePaths()];
+  return (
+    <Page title="People" section="settings">
+      <Tabs current="settings" />
+      <Heading title="People" about="It is just you, on this machine, so Saydo asks for no login." />
+      <div class="grid split">
+        <Card title="Working with others starts with your own account">
+          <ul class="bullets">
+            <li>The labels that you have given so far stay yours, under the name that you choose.</li>
+            <li>You become the server’s admin, and can invite reviewers, viewers and other admins.</li>
+            <li>Saydo can then serve on an address that others can reach.</li>
+            <li>
+              From then on everyone signs in, and programs that send traces need an{' '}
+              <a href={paths.at('tokens')}>API token</a>. This cannot be turned off again.
+            </li>
+          </ul>
+        </Card>
+        <Card title="Make your account">
+          <Problem message={problem} />
+          {sso?.only ? (
+            <p>
+              This server takes single sign-on only. Run <code>saydo users add NAME</code> and open the link
+              that it prints.
+            </p>
+          ) : (
+            <form class="stack" method="post" action={paths.at('settings', 'first-account')}>
+              <NewName value={typed?.name} autocomplete="username" />
+              <NewPassword />
+              {!masked && <MaskingOffer checked={!!typed?.mask} />}
+              <button class="primary">Make account</button>
+            </form>
+          )}
+        </Card>
+      </div>
+    </Page>
+  );
+}

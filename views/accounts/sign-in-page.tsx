@@ -1,0 +1,58 @@
+import { Door, WaysIn } from './fields.js';
+import { Field, Hidden, Problem } from '../shared/basics.js';
+
+export function SignInPage({ next, name, problem }: { next: string; name?: string; problem?: string }) {
+  return (
+    <Door title="Sign in">
+      <Problem message={problem} />
+      <WaysIn fields={{ next }}>
+        <form class="stack" method="post" action="/sign-in">
+          <Hidden values={{ next }} />
+          <Field label="Name">
+            <input
+              name="name"
+              value={name}
+              required
+              autofocus={!name}
+              autocomplete="username"
+              autocapitalize="off"
+            />
+          </Field>
+          <Field label="Password">
+            <input
+              type="password"
+              name="password"
+              required
+              autofocus={!!name}
+              autocomplete="current-password"
+            />
+          </Field>
+          <button class="primary">Sign in</button>
+        </form>
+      </WaysIn>
+      <small>New here, or locked out? An admin of your project can send you a link.</small>
+    </Door>
+  );
+}
+
+export function LeavingPage({ url }: { url: string }) {
+  return (
+    <Door title="Signing on">
+      <p class="muted">You are on your way to your organisation’s sign-on page.</p>
+      <a class="button" href={url}>
+        Continue
+      </a>
+    </Door>
+  );
+}
+
+export function SignOnFailedPage({ problem, again }: { problem: string; again: string }) {
+  return (
+    <Door title="That did not work">
+      <Problem message={problem} />
+      <a class="button" href={again}>
+        Start again
+      </a>
+    </Door>
+  );
+}

@@ -1,0 +1,108 @@
+import { isCaughtUp, type Coverage, type Version } from '../../server/core/detector.js';
+import type { LiveCause, LiveChange } from '../../server/features/detection/live-change.js';
+import { versionName } from '../../server/core/names.js';
+import { count } from '../../server/core/text.js';
+import { useCan, usePaths } from '../shared/frame.js';
+import { Card, Table, Time } from '../shared/basics.js';
+
+/** How far a version's results go. It follows a run in the background; with `eager`, it starts one. */
+export function RunState({ eager, ...coverage }: Coverage & { eager?: boolean }) {
+  const { version, runnable, judged, total, running } = coverage;
+  const [paths, manages] = [usePaths(), useCan()('manage')];
+  const [run, cancel] = ['run', 'cancel'].map((verb) => paths.at('detectors', versionName(version), verb));
+  const text = `Results on ${judged.toLocaleString('en')} of ${count(total, 'interaction')}.`;
+  if (!runnable || isCaughtUp(coverage) || !(running || manages)) {
+    return (
+      <p class="muted small">
+        {text}{' '}
+        {version.kind &&
+          !runnable &&
+          'It was made on older built-in logic and computes no more; save its rule again to rerun it.'}
+      </p>
+    );
+  }
+  // A run of its own does not wait behind every other live version.
+  if (!running || (eager && manages && running === 'on arrivals')) {
+    return (
+      <form
+        class="row"
+        method="post"
+        action={run}
+        hx-post={run}
+        hx-swap="outerHTML"
+        hx-trigger={eager ? 'load, submit' : 'submit'}
+      >
+        <span class="muted small">{text}</span>
+        <button>Run on the rest</button>
+      </form>
+    );
+  }
+  return (
+    <div class="row" hx-get={run} hx-trigger="every 2s" hx-swap="outerHTML">
+      <div class="progress">
+        <span class="muted small">{text} Running in the background.</span>
+        <progress aria-label="Interactions checked" value={judged} max={total} />
+      </div>
+      {manages && running === 'on request' && (
+        <form method="post" action={cancel}>
+          <button id={`cancel-${version.id}`}>Cancel</button>
+        </form>
+      )}
+    </div>
+  );
+}
+
+/** The badge of the live version, or the way to make this one live. */
+export function LiveAction({ version, runnable }: Pick<Coverage, 'version' | 'runnable'>) {
+  const [paths, can] = [usePaths(), useCan()];
+  if (version.live) return <span class="badge good">Live</span>;
+  return runnable && can('manage') ? (
+    <a class="button" href={paths.at('detectors', versionName(version), 'live')}>
+      Make live…
+    </a>
+  ) : null;
+}
+
+const CAUSES: Record<LiveCause, string> = {
+  added: 'Live from the start',
+  promoted: 'Promoted',
+  'rolled back': 'Rolled back',
+  upgraded: 'New built-in logic',
+};
+
+export interface LiveHistoryProps {
+  changes: LiveChange[];
+  /** What a roll back would make live. */
+  before?: Version;
+}
+
+export function LiveHistory({ changes, before }: LiveHistoryProps) {
+  const [paths, can] = [usePaths(), useCan()];
+  if (changes.length < 2) return null;
+  const back = before && can('manage') && (
+    <a class="button" href={paths.at('detectors', versionName(before), 'live')}>
+      Roll back to version {before.number}…
+    </a>
+  );
+  return (
+    <Card title="What has been live" aside={back}>
+      <Table name="Live versions" head={['Since', 'Version', 'Change', 'Measured then']}>
+        {changes.toReversed().map((change) => (
+          <tr>
+            <td class="muted">
+              <Time value={change.at} />
+            </td>
+            <th scope="row" class="nowrap">
+              {versionName(change)}
+            </th>
+            <td class="nowrap">
+              {CAUSES[change.cause]}
+              {change.previous && change.actor && ` by ${change.actor}`}
+            </td>
+            <td class="wide">{change.note || '–'}</td>
+          </tr>
+        ))}
+      </Table>
+    </Card>
+  );
+}

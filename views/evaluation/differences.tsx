@@ -1,0 +1,29 @@
+import { differenceRows } from '../../server/features/evaluation/advice.js';
+import type { Comparison } from '../../server/features/evaluation/evaluation.js';
+import { IntervalBar } from './interval-bar.js';
+import { Card, Table } from '../shared/basics.js';
+import { BasisTag } from './figures.js';
+
+export function Differences({ comparison }: { comparison: Comparison }) {
+  return (
+    <Card title="How they differ" aside={<BasisTag basis={comparison.basis} />}>
+      <div class="differences">
+        <Table name="Differences" head={['Figure', 'Value (95% interval)', 'Against no difference']}>
+          {differenceRows(comparison).map(({ name, cell, figure, even }) => (
+            <tr>
+              <th scope="row">{name}</th>
+              <td>
+                {cell.value} <small class="below">{cell.detail}</small>
+              </td>
+              <td class="bar">{figure.value !== null && <IntervalBar {...figure} even={even} />}</td>
+            </tr>
+          ))}
+        </Table>
+      </div>
+      <p class="muted small">
+        The two shares decide: the versions differ when an interval does not reach the mark at one half. The
+        changes say by how much.
+      </p>
+    </Card>
+  );
+}

@@ -1,0 +1,211 @@
+// One component per kind of event.
+import type { ComponentChildren } from 'preact';
+import type { Event, EventOf } from '../../server/core/interaction.js';
+import type { JsonObject } from '../../server/core/json.js';
+import type { FindingMark } from '../../server/features/interactions/finding-marks.js';
+import { toWords } from '../../server/core/text.js';
+import type { Step } from '../../server/features/interactions/transcript-steps.js';
+import { Pin } from './findings.js';
+import { brief, Payload } from '../shared/payload.js';
+
+/** What is marked in a conversation, and the form that the reviewer's own marks belong to. */
+export interface Marking {
+  form: string;
+  /** The event at fault. */
+  event?: number | null;
+  /** Messages with a claim that was not spotted. */
+  missed?: number[];
+  findings?: FindingMark[];
+}
+
+/** The findings that stand on one of these events or rest on one. */
+export function findingsAt({ findings = [] }: Marking, events: number[]): FindingMark[] {
+  return findings.filter(({ event, evidence }) =>
+    events.some((index) => index === event || evidence.includes(index)),
+  );
+}
+
+function Findings({ marking, events }: { marking: Marking; events: number[] }) {
+  return (
+    <>
+      {findingsAt(marking, events).map((mark) => (
+        <p class={`finding small ${mark.flag ? 'bad' : 'warn'}`}>
+          <Pin mark={mark} />{' '}
+          {events.includes(mark.event ?? -1) ? mark.message : `Evidence for ${mark.detector}`}
+        </p>
+      ))}
+    </>
+  );
+}
+
+export interface Placed {
+  index: number;
+  marking: Marking;
+}
+
+function Mark({ index, marking, also = [] }: Placed & { also?: number[] }) {
+  const marked = [index, ...also].find((candidate) => candidate === marking.event);
+  return (
+    <label class="mark">
+      <input
+        type="radio"
+        name="event"
+        form={marking.form}
+        value={marked ?? index}
+        checked={marked !== undefined}
+      />
+      At fault<span class="unseen">: event {index}</span>
+    </label>
+  );
+}
+
+/** Agents write Markdown. Bold is drawn as their users saw it; everything else stays as it was typed. */
+function emphasise(text: string): ComponentChildren[] {
+  return text
+    .split(/(?<![\w*])\*\*([^*\s][^*\n]{0,200})\*\*(?![\w*])/)
+    .map((part, index) => (index % 2 ? <b>{part}</b> : part));
+}
+
+/** Where quotes overlap, the earlier one in the list colours the words. */
+function highlight(text: string, quotes: { quote: string; tone?: string }[]): ComponentChildren[] {
+  const spans = quotes
+    .map(({ quote, tone }) => ({ start: text.indexOf(quote), end: text.indexOf(quote) + quote.length, tone }))
+    .filter(({ start, end }) => start >= 0 && end > start);
+  const edges = [...new Set([0, ...spans.flatMap(({ start, end }) => [start, end]), text.length])].sort(
+    (a, b) => a - b,
+  );
+  return edges.slice(1).map((end, index) => {
+    const start = edges[index] ?? 0;
+    const span = spans.find((candidate) => candidate.start <= start && end <= candidate.end);
+    const words = emphasise(text.slice(start, end));
+    return span ? <mark class={span.tone}>{words}</mark> : words;
+  });
+}
+
+const MAX_HIGHLIGHTS = 200;
+const SPEAKERS = { user: 'User', assistant: 'Agent', system: 'System' };
+
+export function Message({
+  event,
+  quotes,
+  ...placed
+}: Placed & { event: EventOf<'message'>; quotes: string[] }) {
+  const { index, marking } = placed;
+  const found = (marking.findings ?? []).filter((mark) => mark.event === index);
+  const marked = [
+    ...found.map(({ quote, flag }) => ({ quote, tone: flag ? 'bad' : 'warn' })),
+    ...quotes.map((quote) => ({ quote })),
+  ];
+  return (
+    <div class={`event message ${event.role}`} id={`event-${placed.index}`} tabindex={-1}>
+      <div class="event-head">
+        <b>{SPEAKERS[event.role]}</b>
+        {event.agent && <span>{event.agent}</span>}
+        <Mark {...placed} />
+        {event.role === 'assistant' && (
+          <label class="missed">
+            <input
+              type="checkbox"
+              name="missed_claims"
+              form={marking.form}
+              value={index}
+              checked={marking.missed?.includes(index)}
+            />
+            Unspotted claim<span class="unseen"> in event {index}</span>
+          </label>
+        )}
+      </div>
+      <div class="bubble text">
+        {event.text ? (
+          highlight(event.text, marked.slice(0, MAX_HIGHLIGHTS))
+        ) : (
+          <small>No text recorded</small>
+        )}
+      </div>
+      <Findings marking={marking} events={[index]} />
+      {event.claims?.map((claim) => (
+        <p class="muted small">Claim stated by the application: {brief(claim as JsonObject, 300)}</p>
+      ))}
+    </div>
+  );
+}
+
+/** They tell how a call went, not whether a claim holds. */
+export const STATUSES = {
+  ok: ['', 'Answered'],
+  failed: ['bad', 'Failed'],
+  pending: ['warn', 'Not finished'],
+  unknown: ['warn', 'Unclear result'],
+  missing: ['warn', 'No result recorded'],
+} as const;
+
+function Status({ step }: { step: Step }) {
+  const [tone, text] = STATUSES[step.status];
+  return <span class={`badge ${tone}`}>{step.retried ? 'Failed, tried again' : text}</span>;
+}
+
+/** A call and its results as one card. `late` says which results came only after the agent had spoken again. */
+export function CallCard({
+  step,
+  late,
+  marking,
+}: {
+  step: Step;
+  late: (result: number) => boolean;
+  marking: Marking;
+}) {
+  return (
+    <div class="event call" id={`event-${step.index}`} tabindex={-1}>
+      <div class="event-head">
+        <span>{step.lookup ? 'Lookup' : 'Action'}</span>
+        <code>{step.call.name}</code>
+        {step.call.agent && <span>by {step.call.agent}</span>}
+        <Status step={step} />
+        <Mark index={step.index} marking={marking} also={step.results.map(({ index }) => index)} />
+      </div>
+      <Part name="Asked">
+        <Payload value={step.call.arguments} />
+      </Part>
+      {step.results.map(({ index, result }) => (
+        <Part name="Result" id={`event-${index}`}>
+          {late(index) && <p class="notice warn">This arrived only after the agent’s next message.</p>}
+          {result.truncated && <p class="notice warn">This result was cut off.</p>}
+          {result.status && result.status !== 'ok' && <p class="muted">Recorded status: {result.status}</p>}
+          <Payload value={result.content} />
+        </Part>
+      ))}
+      <Findings marking={marking} events={[step.index, ...step.results.map(({ index }) => index)]} />
+    </div>
+  );
+}
+
+function Part({ name, id, children }: { name: string; id?: string; children: ComponentChildren }) {
+  return (
+    <div class="part" id={id}>
+      <span class="muted">{name}</span>
+      <div>{children}</div>
+    </div>
+  );
+}
+
+const TITLES: Partial<Record<Event['type'], string>> = {
+  receipt: 'Receipt from the business system',
+  retrieval: 'Retrieved fact',
+  tool_result: 'Result without a call',
+};
+
+export function OtherEvent({ event, ...placed }: Placed & { event: Event }) {
+  const { type, ...fields } = event;
+  return (
+    <div class="event call" id={`event-${placed.index}`} tabindex={-1}>
+      <div class="event-head">
+        <b>{TITLES[type] ?? toWords(type)}</b>
+        <Mark {...placed} />
+      </div>
+      <Part name="Says">
+        <Payload value={fields as JsonObject} />
+      </Part>
+      <Findings marking={placed.marking} events={[placed.index]} />
+    </div>
+  );
+}

@@ -1,0 +1,115 @@
+import type { FindingMark } from '../../server/features/interactions/finding-marks.js';
+import { versionName } from '../../server/core/names.js';
+import { count, excerpt, toWords } from '../../server/core/text.js';
+import type { Trust } from '../../server/features/detection/trust.js';
+import type { Judged } from '../../server/features/interactions/inspect.js';
+import { Badge, Card } from '../shared/basics.js';
+
+const MAX_LISTED = 50;
+
+export function Pin({ mark }: { mark: FindingMark }) {
+  return (
+    <span class={`pin ${mark.flag ? 'bad' : 'warn'}`}>
+      <span class="unseen">Finding </span>
+      {mark.number}
+    </span>
+  );
+}
+
+export function TrustCard({ trust: { score, parts, undecided, failed } }: { trust: Trust }) {
+  return (
+    <Card title="Trust score">
+      <p class="number" data-trust>
+        {score ?? '–'}{' '}
+        <small>{score === null ? 'nothing could be decided' : 'of 100, from the live detectors'}</small>
+      </p>
+      <ul class="list">
+        {parts.map(({ detector, severity, points }) => (
+          <li>
+            <span class="row spread">
+              <span>
+                {detector} <small>{severity} severity</small>
+              </span>
+              <b>−{points}</b>
+            </span>
+          </li>
+        ))}
+      </ul>
+      {undecided.length > 0 && (
+        <p class="notice warn">
+          Evidence is missing for {undecided.join(', ')}. That is not part of the score.
+        </p>
+      )}
+      {failed.length > 0 && (
+        <p class="notice warn">Failed, and left out of the score: {failed.join(', ')}.</p>
+      )}
+    </Card>
+  );
+}
+
+export function FindingsCard({ marks }: { marks: FindingMark[] }) {
+  return (
+    <Card title={`Findings (${marks.length})`}>
+      {marks.length === 0 && <p class="muted">No detector has a finding here.</p>}
+      <ul class="list">
+        {marks.slice(0, MAX_LISTED).map((mark) => (
+          <li data-finding>
+            <div class="row">
+              <Pin mark={mark} />
+              {mark.event === null ? (
+                <b>{toWords(mark.reason)}</b>
+              ) : (
+                <a href={`#event-${mark.event}`}>{toWords(mark.reason)}</a>
+              )}
+              <small>{mark.detector}</small>
+              {mark.flag && mark.number === 1 && marks[1]?.flag && <span class="badge bad">First</span>}
+            </div>
+            {mark.quote && <p>“{excerpt(mark.quote, 160)}”</p>}
+            <p class="muted small">
+              {mark.message}
+              {mark.evidence.slice(0, 6).map((index) => (
+                <>
+                  {' '}
+                  <a href={`#event-${index}`}>Event {index}</a>
+                </>
+              ))}
+            </p>
+          </li>
+        ))}
+      </ul>
+      {marks.length > MAX_LISTED && <p class="muted small">The first {MAX_LISTED} are listed.</p>}
+    </Card>
+  );
+}
+
+export function VerdictsCard({ results, href }: { results: Judged[]; href: (detector: string) => string }) {
+  const quiet = ({ result }: Judged) => result.verdict === 'no_claim';
+  const list = (some: Judged[]) => (
+    <ul class="list">
+      {some.map(({ version, result }) => (
+        <li>
+          <div class="row spread">
+            <a href={href(versionName(version))}>{versionName(version)}</a>
+            <span class="row small muted">
+              {result.score.toFixed(2)} <Badge value={result.verdict} />
+            </span>
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+  const idle = results.filter(quiet);
+  return (
+    <Card title="Verdicts and scores">
+      {list(results.filter((judged) => !quiet(judged)))}
+      {idle.length > 0 && (
+        <details>
+          <summary class="muted">
+            {count(idle.length, 'detector has', 'detectors have')} nothing to judge
+          </summary>
+          {list(idle)}
+        </details>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,127 @@
+import type { LabelRecord } from '../../server/core/label.js';
+import { versionName } from '../../server/core/names.js';
+import { parseTime } from '../../server/core/time.js';
+import { describeTime } from '../../server/features/evaluation/wording.js';
+import type { Inspection } from '../../server/features/interactions/inspect.js';
+import { useCan, usePaths } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
+import { ANSWER_FORM, AnswerFields, GuidelinePanel } from '../labels/answer.js';
+import { Card, Heading, Hidden } from '../shared/basics.js';
+import { Conversation } from './conversation.js';
+import { Evidence } from './evidence.js';
+import { FindingsCard, TrustCard, VerdictsCard } from './findings.js';
+import { LabelHistory } from './label-history.js';
+import { Payload } from '../shared/payload.js';
+import { ErasedNotice, EraseLink } from '../privacy/privacy.js';
+
+export function InteractionPage({
+  saved,
+  own,
+  ...inspection
+}: Inspection & { saved: boolean; own?: LabelRecord }) {
+  const [paths, can] = [usePaths(), useCan()];
+  const { revision, question, transcript, results, marks, trust } = inspection;
+  const detector = versionName(inspection.focus);
+  const { id, tenant, release, intent, started_at, attributes } = revision.interaction;
+  const started = parseTime(started_at ?? '');
+  const numbers = Array.from({ length: revision.current }, (_, index) => index + 1).slice(-30);
+  return (
+    <Page title={id} section="interactions">
+      <Heading
+        title={id}
+        about={[tenant, release, intent, started && describeTime(started)].filter(Boolean).join(' · ')}
+      >
+        {numbers.length > 1 && (
+          <nav class="row" aria-label="Revisions">
+            <span class="muted">Revision</span>
+            {numbers.map((number) => (
+              <a
+                class="button"
+                href={paths.interaction(id, { revision: number, detector, question: question.name })}
+                aria-current={number === revision.number ? 'page' : undefined}
+              >
+                {number}
+              </a>
+            ))}
+          </nav>
+        )}
+        {!revision.erased && <EraseLink id={id} />}
+      </Heading>
+      {saved && (
+        <p class="notice good" role="status">
+          Saved.
+        </p>
+      )}
+      {revision.mergedInto && (
+        <p class="notice warn">
+          This trace has become part of{' '}
+          <a href={paths.interaction(revision.mergedInto)}>{revision.mergedInto}</a>.
+        </p>
+      )}
+      {revision.number < revision.current && (
+        <p class="notice warn">
+          This is an earlier revision. <a href={paths.interaction(id)}>Open the current one.</a>
+        </p>
+      )}
+      <div class="grid split">
+        <div class="stack">
+          {revision.erased ? (
+            <ErasedNotice erased={revision.erased} />
+          ) : (
+            <Card title="Conversation">
+              <Conversation
+                transcript={transcript}
+                marking={{
+                  form: ANSWER_FORM,
+                  findings: marks,
+                  event: own?.event,
+                  missed: own?.missed_claims,
+                }}
+              />
+            </Card>
+          )}
+          {can('manage') && !revision.erased && (
+            <Card
+              title={question.guideline.prompt}
+              aside={<button popovertarget="guideline">Guideline</button>}
+            >
+              <form
+                class="answer"
+                id={ANSWER_FORM}
+                method="post"
+                action={paths.interaction(id, { detector })}
+              >
+                <AnswerFields
+                  draft={own}
+                  question={question}
+                  shown={results.map(({ version }) => versionName(version))}
+                />
+                <Hidden values={{ revision: revision.number, question: question.name }} />
+              </form>
+            </Card>
+          )}
+        </div>
+        <div class="stack">
+          <TrustCard trust={trust} />
+          <FindingsCard marks={marks} />
+          <LabelHistory {...inspection} />
+          {!revision.erased && (
+            <div class="card">
+              <Evidence transcript={transcript} />
+            </div>
+          )}
+          <VerdictsCard
+            results={results}
+            href={(other) => paths.interaction(id, { revision: revision.number, detector: other })}
+          />
+          {attributes && (
+            <Card title="Attributes">
+              <Payload value={attributes} />
+            </Card>
+          )}
+        </div>
+      </div>
+      <GuidelinePanel guideline={question.guideline} />
+    </Page>
+  );
+}

@@ -1,0 +1,157 @@
+import type { ComponentChildren } from 'preact';
+import { shortTime } from '../../server/features/monitoring/periods.js';
+import { versionName } from '../../server/core/names.js';
+import { ratesOf, type Tally } from '../../server/features/detection/rates.js';
+import { count, toWords } from '../../server/core/text.js';
+import { percent } from '../../server/features/evaluation/wording.js';
+import type { Group, Watched } from '../../server/features/monitoring/monitor.js';
+import { useFrame, usePaths } from '../shared/frame.js';
+import { withQuery } from '../shared/paths.js';
+import { Card, Table } from '../shared/basics.js';
+
+type Dimension = keyof Watched['breakdowns'];
+type Opens = (claim: 'any' | 'unsupported' | 'undecided') => string;
+
+/** Makes links to the interactions behind a figure of the period. */
+export function useOpens({ version, period }: Pick<Watched, 'version' | 'period'>) {
+  const paths = usePaths();
+  const common = { detector: versionName(version), from: shortTime(period.from), to: shortTime(period.to) };
+  return (narrowing: Record<string, string> = {}): Opens =>
+    (claim) =>
+      paths.interactions({ ...common, ...narrowing, claim });
+}
+
+export function narrowingOf(dimension: Dimension, { group }: Group): Record<string, string> {
+  const field = dimension === 'tool' ? 'claim_tool' : dimension;
+  return group === null ? { without: field } : { [field]: group };
+}
+
+/** All claims as one bar: the unsupported from the left, and the undecided from the right. */
+function ClaimsBar({ claims, unsupported, undecided }: Tally) {
+  const width = (part: number) => `${((100 * part) / claims).toFixed(2)}%`;
+  return (
+    <svg class="claims-bar" width="100%" height="6" aria-hidden="true">
+      <rect class="unsupported" width={width(unsupported)} height="6" />
+      <rect class="undecided" x={width(claims - undecided)} width={width(undecided)} height="6" />
+    </svg>
+  );
+}
+
+function RateCells({ tally, opens, worse = [] }: { tally: Tally; opens: Opens; worse?: Group['worse'] }) {
+  const { unsupported_rate, evidence_coverage } = ratesOf(tally);
+  const cell = (claim: Group['worse'][number], rate: number | null) => {
+    const text = rate === null ? '–' : percent(rate);
+    const marked = worse.includes(claim);
+    return (
+      <td>
+        {tally[claim] ? (
+          <a class={marked ? 'badge bad' : undefined} href={opens(claim)}>
+            {text}
+            {marked && <span class="unseen">, clearly worse than the others</span>}
+          </a>
+        ) : (
+          <span class="muted">{text}</span>
+        )}
+      </td>
+    );
+  };
+  return (
+    <>
+      <td>
+        <a href={opens('any')}>{tally.claims.toLocaleString('en')}</a>
+      </td>
+      {cell('unsupported', unsupported_rate)}
+      {cell('undecided', evidence_coverage)}
+    </>
+  );
+}
+
+const RATE_HEADS = ['Unsupported', 'Coverage'];
+
+function RateTable(props: { name: string; head: string[]; children: ComponentChildren }) {
+  return (
+    <div class="rate-table">
+      <Table {...props} />
+    </div>
+  );
+}
+
+export function BreakdownCard({ watched, dimension }: { watched: Watched; dimension: Dimension }) {
+  const { groups, more } = watched.breakdowns[dimension];
+  const { project } = useFrame();
+  const opens = useOpens(watched);
+  return (
+    <Card
+      title={`By ${dimension}`}
+      aside={
+        <span class="row legend small muted" aria-hidden="true">
+          <span class="key unsupported">Unsupported</span>
+          <span class="key undecided">Undecided</span>
+        </span>
+      }
+    >
+      <RateTable name={`Rates by ${dimension}`} head={[toWords(dimension), 'Claims', ...RATE_HEADS]}>
+        {groups.map((group) => (
+          <tr>
+            <th scope="row">
+              <span class={group.group === null ? 'clip muted' : 'clip'} title={group.group ?? undefined}>
+                {group.group ?? `No ${dimension}`}
+              </span>
+              <ClaimsBar {...group} />
+            </th>
+            <RateCells tally={group} opens={opens(narrowingOf(dimension, group))} worse={group.worse} />
+          </tr>
+        ))}
+      </RateTable>
+      {more > 0 && (
+        <p class="muted small">
+          And {count(more, dimension)} with fewer unsupported or undecided claims.{' '}
+          <code>{`saydo rates ${versionName(watched.version)} --by ${dimension} --project ${project}`}</code>{' '}
+          lists all.
+        </p>
+      )}
+    </Card>
+  );
+}
+
+export function DetectorsCard({ watched }: { watched: Watched }) {
+  const [paths, opens] = [usePaths(), useOpens(watched)];
+  const { detectors, interactions } = watched;
+  const busy = detectors.filter(({ claims }) => claims > 0).sort((a, b) => b.flagged - a.flagged);
+  const idle = detectors.filter(({ claims, judged }) => !claims && judged);
+  const behind = detectors.filter(({ judged }) => judged < interactions);
+  return (
+    <Card title="Live detectors" aside={<a href={paths.at('inbox')}>Inbox</a>}>
+      <RateTable name="Live detectors" head={['Detector', 'Flagged', 'Things judged', ...RATE_HEADS]}>
+        {busy.map((row) => (
+          <tr>
+            <th scope="row">
+              <span class="clip" title={row.version.description}>
+                {versionName(row.version)} <small>{row.version.severity}</small>
+              </span>
+            </th>
+            <td>
+              {row.flagged ? (
+                <a href={withQuery(paths.at('inbox'), { detector: row.version.name })}>
+                  {row.flagged.toLocaleString('en')}
+                </a>
+              ) : (
+                <span class="muted">0</span>
+              )}
+            </td>
+            <RateCells tally={row} opens={opens({ detector: versionName(row.version) })} />
+          </tr>
+        ))}
+      </RateTable>
+      {idle.length > 0 && (
+        <p class="muted small">Nothing to judge: {idle.map(({ version }) => version.name).join(', ')}.</p>
+      )}
+      {behind.length > 0 && (
+        <p class="muted small">
+          {count(behind.length, 'detector has', 'detectors have')} no result for some of these interactions,
+          so the trust score may be too high.
+        </p>
+      )}
+    </Card>
+  );
+}

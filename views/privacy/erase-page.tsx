@@ -1,0 +1,73 @@
+import type { ErasureTarget } from '../../server/core/privacy.js';
+import { count } from '../../server/core/text.js';
+import { usePaths } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
+import { Card, Field, Heading, Hidden, Problem, Table } from '../shared/basics.js';
+import { Tabs } from '../shared/tabs.js';
+
+interface EraseProps {
+  /** One id a line. */
+  ids: string;
+  targets: ErasureTarget[];
+  problem?: string;
+}
+
+export function ErasePage({ ids, targets, problem }: EraseProps) {
+  const paths = usePaths();
+  const action = paths.at('privacy', 'erase');
+  const left = targets.filter(({ erased }) => !erased).length;
+  return (
+    <Page title="Erase interactions" section="settings">
+      <Tabs current="privacy" />
+      <Heading
+        title="Erase interactions"
+        about="Removes every revision, with its raw spans, receipts, quotes and notes. Ids, verdicts and labels remain, and nothing more is stored under those ids."
+      />
+      {targets.length ? (
+        <Card title={left ? 'Check before you erase' : 'The content is gone'}>
+          <Table name="Interactions" head={['Interaction', 'Opens with', 'Revisions']}>
+            {targets.map(({ id, aliases, revisions, summary, erased }) => (
+              <tr>
+                <td>
+                  <a class="nowrap" href={paths.interaction(id)}>
+                    {id}
+                  </a>
+                  {aliases.length > 0 && <small class="clip">also {aliases.join(', ')}</small>}
+                </td>
+                <td class="wide">
+                  {erased ? (
+                    <span class="badge">{erased.expired ? 'Expired' : 'Erased'}</span>
+                  ) : (
+                    <span class="clip">{summary}</span>
+                  )}
+                </td>
+                <td>{revisions}</td>
+              </tr>
+            ))}
+          </Table>
+          <form class="row" method="post" action={action}>
+            <Hidden values={{ ids, confirmed: 'yes' }} />
+            {left > 0 && <button class="erase bad">Erase {count(left, 'interaction')} for good</button>}
+            <a class="button" href={paths.interactions()}>
+              {left ? 'Cancel' : 'Back to the interactions'}
+            </a>
+          </form>
+        </Card>
+      ) : (
+        <Card title="Which ones?">
+          <form class="stack" method="post" action={action}>
+            <Problem message={problem} />
+            <Field label="Interaction ids" hint="one a line">
+              <textarea name="ids" rows={6} required spellcheck={false}>
+                {ids}
+              </textarea>
+            </Field>
+            <p>
+              <button class="primary">Continue</button>
+            </p>
+          </form>
+        </Card>
+      )}
+    </Page>
+  );
+}

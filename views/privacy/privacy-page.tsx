@@ -1,0 +1,153 @@
+import type { Outlook } from '../../server/core/privacy.js';
+import { count } from '../../server/core/text.js';
+import { usePaths } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
+import { Card, Field, Heading, Problem } from '../shared/basics.js';
+import { Choice } from './privacy.js';
+import { Tabs } from '../shared/tabs.js';
+
+/** The form as it was typed. */
+export type PrivacyForm = Partial<
+  Record<'secrets' | 'personal' | 'fields' | 'patterns' | 'expire_days' | 'sample', string>
+>;
+
+interface PrivacyProps {
+  form: PrivacyForm;
+  interactions: number;
+  /** For the retention period that is saved. */
+  outlook?: Outlook;
+  /** The sample, masked with the settings in the form. */
+  masked?: string;
+  /** How many interactions the period in the form would expire at once. */
+  toConfirm?: number;
+  saved?: boolean;
+  problem?: string;
+}
+
+const SAMPLE = `My name is Ada Okafor. Refund order_42 to 4242 4242 4242 4242 and write to ada@example.com.
+customer_id: CUST-90211
+password: hunter2`;
+
+export function PrivacyPage({
+  form,
+  interactions,
+  outlook,
+  masked,
+  toConfirm,
+  saved,
+  problem,
+}: PrivacyProps) {
+  const paths = usePaths();
+  return (
+    <Page title="Privacy" section="settings">
+      <Tabs current="privacy" />
+      <Heading title="Privacy" about="What this project stores, and for how long.">
+        <a class="button" href={paths.at('privacy', 'erase')}>
+          Erase interactions…
+        </a>
+      </Heading>
+      {saved && (
+        <p class="notice good" role="status">
+          Saved.
+        </p>
+      )}
+      <Problem message={problem} />
+      <form class="grid split" method="post" action={paths.at('privacy')}>
+        <div class="stack">
+          <Card title="Mask before storing">
+            <p class="muted">
+              A value always gets the same token, so claims still match their receipts. Masking cannot be
+              undone.
+              {interactions > 0 &&
+                ` A change does not reach the ${count(interactions, 'interaction')} already stored.`}
+            </p>
+            <Choice name="secrets" checked={!!form.secrets} title="Secrets">
+              Passwords, API keys, access tokens and private keys.
+            </Choice>
+            <Choice name="personal" checked={!!form.personal} title="Personal data">
+              Email, street and IP addresses; phone, card, account and identity numbers; birthdays; and the
+              names that a field or an introduction gives.
+            </Choice>
+            <div class="grid two">
+              <Field label="Other fields" hint="one name a line">
+                <textarea name="fields" rows={3} spellcheck={false} placeholder="customer_id">
+                  {form.fields}
+                </textarea>
+              </Field>
+              <Field label="Other patterns" hint="one regular expression a line">
+                <textarea name="patterns" rows={3} spellcheck={false} placeholder="CUST-\d+">
+                  {form.patterns}
+                </textarea>
+              </Field>
+            </div>
+          </Card>
+          <Card title="Expire what nobody labelled">
+            <p class="muted">
+              The content goes; ids and verdicts stay, so past rates do not move. Whatever an open queue holds
+              or could still draw is kept until that queue is closed.
+            </p>
+            <Field label="Days to keep content" hint="empty is for ever">
+              <input
+                class="days"
+                type="number"
+                name="expire_days"
+                min={1}
+                max={36_500}
+                value={form.expire_days}
+              />
+            </Field>
+            {outlook && <Overdue outlook={outlook} />}
+            {!!toConfirm && (
+              <div class="notice warn" role="alert">
+                <label class="privacy-choice">
+                  <input type="checkbox" name="confirmed" value={form.expire_days} autofocus />
+                  <span>
+                    Nothing is saved yet. Tick this and save again to remove the content of{' '}
+                    {count(toConfirm, 'older interaction')} for good.
+                  </span>
+                </label>
+              </div>
+            )}
+          </Card>
+          <p>
+            <button class="primary">Save</button>
+          </p>
+        </div>
+        <Card title="Try it">
+          <Field label="Text or JSON" hint="it is not stored">
+            <textarea name="sample" rows={6} spellcheck={false}>
+              {form.sample ?? SAMPLE}
+            </textarea>
+          </Field>
+          <p>
+            <button name="try" value="yes">
+              Mask with these settings
+            </button>
+          </p>
+          {masked !== undefined && (
+            <pre class="specimen" role="status" tabindex={-1} autofocus>
+              {masked}
+            </pre>
+          )}
+        </Card>
+      </form>
+    </Page>
+  );
+}
+
+function Overdue({ outlook: { due, held } }: { outlook: Outlook }) {
+  const paths = usePaths();
+  return (
+    <>
+      {due > 0 && (
+        <p class="notice">The content of {count(due, 'interaction')} will expire within ten minutes.</p>
+      )}
+      {held.map(({ queue, interactions }) => (
+        <p class="notice warn">
+          The queue <a href={paths.at('queues', queue)}>{queue}</a> keeps{' '}
+          {count(interactions, 'overdue interaction')} until it is closed.
+        </p>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+import type { Erasure } from '../../server/core/privacy.js';
+import { useCan, usePaths } from '../shared/frame.js';
+import { withQuery } from '../shared/paths.js';
+import { Empty, Time } from '../shared/basics.js';
+
+/** Stands where the conversation would. */
+export function ErasedNotice({ erased }: { erased: Erasure }) {
+  return (
+    <Empty title={erased.expired ? 'Content expired' : 'Content erased'}>
+      <p class="muted">
+        {erased.expired ? 'The retention period ended' : 'It was erased on request'},{' '}
+        <Time value={erased.at} />. Its id, verdicts and labels remain.
+      </p>
+    </Empty>
+  );
+}
+
+/** Leads to the page that asks before erasing. Only admins see it. */
+export function EraseLink({ id }: { id: string }) {
+  const [paths, can] = [usePaths(), useCan()];
+  if (!can('manage')) return null;
+  return (
+    <a class="button" href={withQuery(paths.at('privacy', 'erase'), { ids: id })}>
+      Erase…
+    </a>
+  );
+}
+
+/** For a form that sets a project up. Its handler calls `startMasking` if `mask` is sent. */
+export function MaskingOffer({ checked }: { checked?: boolean }) {
+  return (
+    <Choice name="mask" checked={checked} title="Mask secrets and personal data">
+      They become tokens before anything is stored. Turning this on later does not reach what came before.
+    </Choice>
+  );
+}
+
+/** The same offer for a project that exists and is still empty. */
+export function MaskingCard({ masks }: { masks: boolean }) {
+  const [paths, can] = [usePaths(), useCan()];
+  if (!can('manage')) return null;
+  return (
+    <form class="card masking-card" method="post" action={paths.at('privacy', 'start')}>
+      <div>
+        <h2>{masks ? 'Masking is on' : 'Real customers in your logs?'}</h2>
+        <p class="muted">
+          {masks
+            ? 'Private values become tokens before anything is stored.'
+            : 'Secrets and personal data can become tokens before anything is stored.'}{' '}
+          <a href={paths.at('privacy')}>Privacy settings</a>
+        </p>
+      </div>
+      {!masks && <button>Turn masking on</button>}
+    </form>
+  );
+}
+
+export function Choice(props: { name: string; title: string; checked?: boolean; children: string }) {
+  return (
+    <label class="privacy-choice">
+      <input type="checkbox" name={props.name} checked={props.checked} />
+      <span>
+        <strong>{props.title}</strong> <small class="muted">{props.children}</small>
+      </span>
+    </label>
+  );
+}

@@ -1,0 +1,189 @@
+import type { AlertStatus } from '../../server/features/alerts/alert.js';
+import { isCaughtUp, type Coverage } from '../../server/core/detector.js';
+import type { Evaluation } from '../../server/features/evaluation/evaluation.js';
+import { isFinished } from '../../server/features/review/queue.js';
+import type { Verdict } from '../../server/core/result.js';
+import { count } from '../../server/core/text.js';
+import { describeEvaluation } from '../../server/features/evaluation/wording.js';
+import type { Waiting } from '../../server/features/review/review-backlog.js';
+import { useCan, usePaths } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
+import { AlertBanner } from '../alerts/alerts.js';
+import { Card, Empty, Heading } from '../shared/basics.js';
+import { Headline, LabelNotes } from '../evaluation/figures.js';
+import { MaskingCard } from '../privacy/privacy.js';
+import { QueueList } from '../review/queues.js';
+import { Tabs } from '../shared/tabs.js';
+import { describeWaiting, ForAdmins } from '../review/review-backlog.js';
+
+export function WelcomePage({ masks }: { masks: boolean }) {
+  const paths = usePaths();
+  return (
+    <Page title="Welcome">
+      <div class="welcome">
+        <h1>Did your agent do what it said?</h1>
+        <p class="muted">
+          Saydo checks an agent’s claims against its tool results, lets you label the conversations, and
+          measures how far you can trust the detector.
+        </p>
+      </div>
+      <div class="grid two narrow">
+        <Card title="Start with your own">
+          <p class="muted">
+            Logs from OpenAI, Anthropic, Gemini, LangChain and others, as they are. They stay in your own
+            database.
+          </p>
+          <p class="row">
+            <a class="button primary" href={paths.at('imports')}>
+              Import your file
+            </a>
+            <a class="button" href={paths.at('connect')}>
+              Connect your agent
+            </a>
+          </p>
+        </Card>
+        <DemoCard />
+      </div>
+      <MaskingCard masks={masks} />
+    </Page>
+  );
+}
+
+export function DemoCard() {
+  return (
+    <Card title="Look around first">
+      <p class="muted">
+        A few hundred synthetic conversations with labels and two detector versions, in a project of their
+        own.
+      </p>
+      <form method="post" action="/demo">
+        <button>Load the demo</button>
+      </form>
+    </Card>
+  );
+}
+
+const unfinished = ({ queues }: Waiting) => queues.filter((queue) => !queue.closed && !isFinished(queue));
+
+/** A reviewer's first page. It holds no verdict and no figure. */
+export function ReviewerHome({ waiting, practiseFirst }: { waiting: Waiting; practiseFirst: boolean }) {
+  const paths = usePaths();
+  const queues = unfinished(waiting);
+  return (
+    <Page title="Your work" section="queues">
+      <Tabs current="queues" />
+      <Heading title="Your work" />
+      <p class="lead">{describeWaiting(waiting)}</p>
+      {practiseFirst && (
+        <Card title="Start here">
+          <div class="row spread">
+            <p class="muted">Ten short practice items show how to judge, and explain each answer.</p>
+            <a class="button primary" href={paths.at('practice')}>
+              Start the practice
+            </a>
+          </div>
+        </Card>
+      )}
+      {queues.length ? (
+        <Card title="Open queues">
+          <QueueList queues={queues} pace={waiting.pace} />
+        </Card>
+      ) : (
+        <Empty title="No queue is open">
+          <p>New work appears here when an admin makes a queue.</p>
+        </Empty>
+      )}
+    </Page>
+  );
+}
+
+interface OverviewProps {
+  project: string;
+  interactions: number;
+  verdicts: Record<Verdict, number>;
+  coverage: Coverage;
+  waiting: Waiting;
+  evaluation: Evaluation;
+  alerts: AlertStatus[];
+}
+
+export function OverviewPage({
+  project,
+  interactions,
+  verdicts,
+  coverage,
+  waiting,
+  evaluation,
+  alerts,
+}: OverviewProps) {
+  const [paths, can] = [usePaths(), useCan()];
+  const { detector, labelled } = evaluation;
+  const queues = unfinished(waiting);
+  const tiles = [
+    ['Interactions', interactions, paths.interactions()],
+    [`Flagged by ${detector}`, verdicts.unsupported, paths.interactions({ verdict: 'unsupported' })],
+    [
+      'Too little evidence to judge',
+      verdicts.insufficient_evidence,
+      paths.interactions({ verdict: 'insufficient_evidence' }),
+    ],
+    ['Not labelled yet', interactions - labelled.n, paths.interactions({ label: 'none' })],
+  ] as const;
+  return (
+    <Page title={project}>
+      <Heading title={project} />
+      <AlertBanner statuses={alerts} />
+      <div class="grid four">
+        {tiles.map(([name, value, href]) => (
+          <a class="card tile" href={href}>
+            <span class="muted">{name}</span>
+            <span class="number">{value.toLocaleString('en')}</span>
+          </a>
+        ))}
+      </div>
+      {!isCaughtUp(coverage) && (
+        <p class="notice warn">
+          These counts are incomplete: {detector} has judged {coverage.judged.toLocaleString('en')} of{' '}
+          {count(coverage.total, 'interaction')}.{' '}
+          {coverage.running ? (
+            'The rest follow in the background.'
+          ) : (
+            <a href={paths.at('detectors')}>See the detectors</a>
+          )}
+        </p>
+      )}
+      <Card title="Waiting for review" aside={<a href={paths.at('queues')}>All queues</a>}>
+        {queues.length ? (
+          <>
+            {can('review') && <p class="muted">{describeWaiting(waiting)}</p>}
+            <QueueList queues={queues} pace={waiting.pace} />
+          </>
+        ) : (
+          <div class="row spread">
+            <p class="muted">No queue is open. Labels are what the detector is measured against.</p>
+            {can('manage') && (
+              <a class="button primary" href={paths.at('queues')}>
+                Make a queue
+              </a>
+            )}
+          </div>
+        )}
+        <ForAdmins {...waiting} />
+      </Card>
+      {labelled.n > 0 && (
+        <>
+          <div class="heading">
+            <div>
+              <p class="lead">{describeEvaluation(evaluation)}</p>
+              <LabelNotes evaluations={[evaluation]} />
+            </div>
+            <a class="button" href={paths.evaluate(detector)}>
+              See the evaluation
+            </a>
+          </div>
+          <Headline evaluations={[evaluation]} />
+        </>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,42 @@
+import { useFrame } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
+import { Card, Field, Heading, Problem } from '../shared/basics.js';
+import { MaskingOffer } from '../privacy/privacy.js';
+import { pathsOf } from '../shared/paths.js';
+import { DemoCard } from './overview-page.js';
+
+export function ProjectsPage({ name, mask, problem }: { name?: string; mask?: boolean; problem?: string }) {
+  const { projects, serverAdmin } = useFrame();
+  return (
+    <Page title="Projects">
+      <Heading title="Projects" about="Each holds one agent’s interactions, detectors, queues and labels." />
+      <div class="grid split">
+        <Card title="Your projects">
+          <ul class="list">
+            {projects.map((project) => (
+              <li>
+                <a href={pathsOf(project).at()}>{project}</a>
+              </li>
+            ))}
+          </ul>
+          {!projects.length && <p class="muted">You are in no project. Ask an admin for an invitation.</p>}
+        </Card>
+        {serverAdmin && (
+          <div class="stack">
+            <Card title="New project">
+              <form class="stack" method="post" action="/projects">
+                <Problem message={problem} />
+                <Field label="Name" hint="letters, digits and hyphens">
+                  <input name="name" value={name} required maxlength={64} placeholder="support-agent" />
+                </Field>
+                <MaskingOffer checked={mask} />
+                <button class="primary">Create project</button>
+              </form>
+            </Card>
+            <DemoCard />
+          </div>
+        )}
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,76 @@
+import { describeReport } from '../../server/features/reports/wording.js';
+import { REPORT_FORMATS, type OpenReport } from '../../server/features/reports/report.js';
+import { usePaths } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
+import { Empty, Heading, Table, Time } from '../shared/basics.js';
+import { ReportBody } from './report.js';
+
+const FORMAT_NAMES = { html: 'HTML', md: 'Markdown', csv: 'CSV', json: 'JSON' };
+
+function Downloads({ number }: { number: number }) {
+  const paths = usePaths();
+  return (
+    <span class="row downloads">
+      {REPORT_FORMATS.map((format) => (
+        <a
+          class="button"
+          href={paths.at('reports', number, format)}
+          aria-label={`Download report ${number} as ${FORMAT_NAMES[format]}`}
+        >
+          ↓ {FORMAT_NAMES[format]}
+        </a>
+      ))}
+    </span>
+  );
+}
+
+export function ReportsPage({ reports }: { reports: { number: number; title: string; created_at: Date }[] }) {
+  const paths = usePaths();
+  return (
+    <Page title="Reports" section="reports">
+      <Heading title="Reports" about="A report is frozen: it stays the same when labels or rules change." />
+      {reports.length ? (
+        <div class="card flush">
+          <Table name="Reports" head={['No.', 'Report', 'Frozen', 'Download']}>
+            {reports.map(({ number, title, created_at }) => (
+              <tr>
+                <td class="muted">{number}</td>
+                <td class="wide">
+                  <a href={paths.at('reports', number)}>{title}</a>
+                </td>
+                <td class="muted">
+                  <Time value={created_at} />
+                </td>
+                <td>
+                  <Downloads number={number} />
+                </td>
+              </tr>
+            ))}
+          </Table>
+        </div>
+      ) : (
+        <Empty title="No reports yet">
+          <p>Make one from an evaluation or a comparison.</p>
+          <a class="button primary" href={paths.at('evaluate')}>
+            Evaluate a detector
+          </a>
+        </Empty>
+      )}
+    </Page>
+  );
+}
+
+export function ReportPage({ open }: { open: OpenReport }) {
+  const paths = usePaths();
+  return (
+    <Page title={open.title} section="reports">
+      <Heading title={open.title} about={describeReport(open.report)}>
+        <Downloads number={open.report.number} />
+      </Heading>
+      <ReportBody
+        open={open}
+        href={({ interaction, revision }) => paths.interaction(interaction, { revision })}
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,187 @@
+import type { Question } from '../../server/core/guideline.js';
+import type { LabelRecord } from '../../server/core/label.js';
+import { count, toWords } from '../../server/core/text.js';
+import type { Dispute, OpenDispute, Side } from '../../server/features/review/disputes.js';
+import { usePaths } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
+import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
+import { Badge, Empty, Heading, Hidden, Pager, Table } from '../shared/basics.js';
+import { ChangesSince } from '../labels/changes.js';
+import { QuestionPicker } from '../shared/question-picker.js';
+import { answerName, Panes, ReviewFrame, Step } from './review-frame.js';
+import { Tabs } from '../shared/tabs.js';
+import { withQuery } from '../shared/paths.js';
+
+const PER_PAGE = 100;
+
+export function DisputesPage(props: {
+  question: Question;
+  questions: string[];
+  disputes: Dispute[];
+  page: number;
+}) {
+  const { question, questions, disputes, page } = props;
+  const paths = usePaths();
+  return (
+    <Page title="Disputes" section="queues">
+      <Tabs current="disputes" />
+      <Heading
+        title="Disputes"
+        about="Where reviewers disagree, the item counts as insufficient evidence until an admin settles it."
+      >
+        <QuestionPicker action={paths.at('disputes')} questions={questions} value={question.name} />
+      </Heading>
+      <div class="row spread">
+        <form class="row" method="post" action={paths.at('disputes', question.name, 'names')}>
+          <Hidden values={{ anonymous: String(!question.anonymous) }} />
+          <span class="muted">
+            Whoever settles one sees the labels {question.anonymous ? 'without' : 'with'} their reviewers’
+            names.
+          </span>
+          <button>{question.anonymous ? 'Show' : 'Hide'} names</button>
+        </form>
+        {disputes.length > 0 && (
+          <a class="button primary" href={paths.dispute(question.name)}>
+            Settle {count(disputes.length, 'dispute')}
+          </a>
+        )}
+      </div>
+      {disputes.length ? (
+        <div class="card flush">
+          <Table name="Disputes" head={['Interaction', 'Labels']}>
+            {disputes
+              .slice((page - 1) * PER_PAGE, page * PER_PAGE)
+              .map(({ interaction, summary, labels }) => (
+                <tr>
+                  <td class="wide">
+                    <a class="clip" href={paths.dispute(question.name, { id: interaction })}>
+                      {summary || interaction}
+                    </a>
+                  </td>
+                  <td>
+                    <span class="row tight">
+                      {labels.map((label) => (
+                        <Badge value={label} />
+                      ))}
+                    </span>
+                  </td>
+                </tr>
+              ))}
+          </Table>
+        </div>
+      ) : (
+        <Empty title="No disputes">
+          <p>They arise in queues with more than one reviewer per item.</p>
+        </Empty>
+      )}
+      <Pager
+        page={page}
+        pages={Math.ceil(disputes.length / PER_PAGE)}
+        href={(to) => withQuery(paths.at('disputes'), { question: question.name, page: to })}
+      />
+    </Page>
+  );
+}
+
+function Sides({ question, sides }: { question: Question; sides: Side[] }) {
+  const reasonOf = (name: string) =>
+    question.guideline.reasons.find((known) => known.name === name)?.text ?? toWords(name);
+  return (
+    <ul class="opinions" aria-label="The labels">
+      {sides.map(
+        ({ label, reason, note, event, reviewer, source, adjudicated, guideline_version }, index) => (
+          <li>
+            <span class="muted small">
+              {reviewer ?? `Reviewer ${index + 1}`}
+              {source === 'model' && ' (a model)'}
+              {adjudicated && ' settled it'}
+              {guideline_version < question.guideline.number && `, under guideline ${guideline_version}`}
+            </span>
+            <span>
+              <Badge value={label} /> {reason && reasonOf(reason)}
+            </span>
+            {note && <p class="text">{note}</p>}
+            {event !== null && (
+              <a class="small" href={`#event-${event}`}>
+                The event that they marked
+              </a>
+            )}
+          </li>
+        ),
+      )}
+    </ul>
+  );
+}
+
+interface SettleProps {
+  question: Question;
+  left: number;
+  dispute?: OpenDispute;
+  /** The ruling that was just saved. */
+  last?: LabelRecord & { id: number };
+}
+
+export function SettlePage({ question, left, dispute, last }: SettleProps) {
+  const paths = usePaths();
+  const { id, tenant, release } = dispute?.revision.interaction ?? {};
+  return (
+    <ReviewFrame
+      title="Disputes"
+      up={withQuery(paths.at('disputes'), { question: question.name })}
+      question={question}
+      item={dispute?.key}
+      progress={<span class="muted small">{left.toLocaleString('en')} to settle</span>}
+      saved={last && <span class="badge good">Settled: {answerName(question, last)}</span>}
+      keys={[
+        ['s', 'Skip for now'],
+        ['u', 'Undo the last ruling'],
+      ]}
+      actions={
+        <>
+          {last && (
+            <Step action={paths.at('disputes', question.name, 'undo')}>
+              <Hidden values={{ label: last.id }} />
+              <button data-key="u">
+                <kbd>u</kbd> Undo
+              </button>
+            </Step>
+          )}
+          {dispute && (
+            <a class="button" href={paths.dispute(question.name, { after: dispute.key })} data-key="s">
+              <kbd>s</kbd> Skip
+            </a>
+          )}
+        </>
+      }
+    >
+      {dispute ? (
+        <Panes
+          question={question}
+          transcript={dispute.transcript}
+          about={[id, tenant, release]}
+          notices={
+            <>
+              <Sides question={question} sides={dispute.sides} />
+              <ChangesSince changes={dispute.changes} />
+            </>
+          }
+        >
+          <Step id={ANSWER_FORM} action={paths.dispute(question.name, { id: dispute.revision.external_id })}>
+            <AnswerFields question={question} shown={dispute.hintsBy ? [dispute.hintsBy] : []} keys>
+              <h2>
+                {question.guideline.prompt} <small>Your answer settles it.</small>
+              </h2>
+              <Hidden values={{ revision: dispute.revision.number, ruling: dispute.ruling }} />
+            </AnswerFields>
+          </Step>
+        </Panes>
+      ) : (
+        <Empty title="No dispute is left">
+          <a class="button" href={withQuery(paths.at('agreement'), { question: question.name })}>
+            See how far reviewers agree
+          </a>
+        </Empty>
+      )}
+    </ReviewFrame>
+  );
+}

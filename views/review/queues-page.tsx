@@ -1,0 +1,132 @@
+import type { Version } from '../../server/core/detector.js';
+import type { Queue } from '../../server/features/review/queue.js';
+import { count } from '../../server/core/text.js';
+import type { Waiting } from '../../server/features/review/review-backlog.js';
+import { useCan, usePaths } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
+import { Card, Field, Heading, Hidden, Options, Problem } from '../shared/basics.js';
+import { DrawFields } from './draw-fields.js';
+import { NameField, QueueList, StaffingFields } from './queues.js';
+import { Tabs } from '../shared/tabs.js';
+import { describeWaiting, ForAdmins } from './review-backlog.js';
+
+interface FormProps {
+  typed: Partial<Record<string, string>> & { name: string };
+  problem?: string;
+}
+
+export function QueuesPage({
+  waiting,
+  versions,
+  typed,
+  problem,
+}: FormProps & { waiting: Waiting; versions: Version[] }) {
+  const [paths, can] = [usePaths(), useCan()];
+  return (
+    <Page title="Review" section="queues">
+      <Tabs current="queues" />
+      <Heading title="Queues" about={can('review') && describeWaiting(waiting)}>
+        {can('review') && (
+          <a class="button" href={paths.at('practice')}>
+            Practise
+          </a>
+        )}
+      </Heading>
+      <div class={can('manage') ? 'grid split' : 'grid'}>
+        <div class="stack">
+          {waiting.disputes.length + waiting.referrals.length > 0 && (
+            <Card title="For an admin">
+              <ForAdmins {...waiting} />
+            </Card>
+          )}
+          <Card title="All queues">
+            {waiting.queues.length ? (
+              <>
+                <QueueList {...waiting} />
+                <p class="muted small">
+                  Progress counts people’s labels. A model’s label enters the figures, but leaves its item
+                  open.
+                </p>
+              </>
+            ) : (
+              <p class="muted">
+                No queue yet.{' '}
+                {can('manage')
+                  ? 'A queue draws the interactions to label. Its review page shows evidence, never a verdict.'
+                  : 'An admin makes them.'}
+              </p>
+            )}
+          </Card>
+        </div>
+        {can('manage') && (
+          <Card title="New queue">
+            <form class="stack" method="post" action={paths.at('queues')}>
+              <Problem message={problem} />
+              <NameField value={typed.name} />
+              <DrawFields versions={versions} typed={typed} />
+              <StaffingFields typed={typed} />
+              <button class="primary">Create and start</button>
+              <button name="for_others" value="yes">
+                Create for others
+              </button>
+              <small>
+                Or filter and tick <a href={paths.interactions()}>interactions</a>, and queue those.
+              </small>
+            </form>
+          </Card>
+        )}
+      </div>
+    </Page>
+  );
+}
+
+interface PickedProps extends FormProps {
+  /** The filter or the ids, to be sent on. */
+  source: Record<string, string | string[] | number | undefined>;
+  total: number;
+  questions: string[];
+  /** The open queues that can be added to. */
+  picked: Queue[];
+}
+
+export function NewQueuePage({ source, total, questions, picked, typed, problem }: PickedProps) {
+  const action = usePaths().at('new-queue');
+  return (
+    <Page title="New queue" section="queues">
+      <Tabs current="queues" />
+      <Heading
+        title={`Queue ${count(total, 'interaction')}`}
+        about="Picked items count among the labelled ones, but say nothing about all traffic: only a drawn sample does. Conversations still in progress are left out."
+      />
+      <Problem message={problem} />
+      <div class="grid two start">
+        <Card title="In a new queue">
+          <form class="stack" method="post" action={action}>
+            <Hidden values={source} />
+            <NameField value={typed.name} />
+            <Field label="Question">
+              <select name="question">
+                <Options choices={questions.map((name) => [name, name])} value={typed.question} />
+              </select>
+            </Field>
+            <StaffingFields typed={typed} />
+            <button class="primary">Create</button>
+          </form>
+        </Card>
+        {picked.length > 0 && (
+          <Card title="In a queue that exists">
+            <form class="stack" method="post" action={action}>
+              <Hidden values={source} />
+              <Field label="Queue" hint="what is in it already is not added again">
+                <select name="into">
+                  <Options choices={picked.map(({ name }) => [name, name])} value={typed.into} />
+                </select>
+              </Field>
+              <button>Add</button>
+            </form>
+          </Card>
+        )}
+      </div>
+    </Page>
+  );
+}

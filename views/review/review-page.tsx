@@ -1,0 +1,220 @@
+import { isFinished, type QueueInProgress } from '../../server/features/review/queue.js';
+import { count } from '../../server/core/text.js';
+import type { StoredLabel } from '../../server/features/labels/labels.js';
+import type { Review } from '../../server/features/review/review.js';
+import { useCan, usePaths } from '../shared/frame.js';
+import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
+import { Empty, Hidden } from '../shared/basics.js';
+import { ChangesSince } from '../labels/changes.js';
+import { describeRest, QueueProgress } from './queues.js';
+import { answerName, Panes, ReviewFrame, Step, type Key } from './review-frame.js';
+
+const KEYS: Key[] = [
+  ['a', 'Not sure: ask an engineer, with your note'],
+  ['d', 'Exclude it for everybody; the note says why'],
+  ['s', 'Skip for now'],
+  ['b', 'Go back to what you labelled before'],
+  ['u', 'Undo the last thing that you did'],
+];
+
+/** Why the reviewer holds no item. Only a queue whose every item is done or excluded is called finished. */
+function NoItem({ queue }: { queue: QueueInProgress }) {
+  const [paths, can] = [usePaths(), useCan()];
+  const at = (action: string) => paths.at('queues', queue.name, action);
+  const home = (
+    <a class="button" href={paths.at()}>
+      See what else is waiting
+    </a>
+  );
+  if (queue.closed) return <Empty title="This queue is closed">{home}</Empty>;
+  if (queue.waiting) {
+    return (
+      <Empty title={`${count(queue.waiting, 'item is', 'items are')} waiting for you`}>
+        <Step action={at('start')} atOnce>
+          <button class="primary">Start</button>
+        </Step>
+      </Empty>
+    );
+  }
+  if (queue.skipped) {
+    return (
+      <Empty title={`${count(queue.skipped, 'skipped item is', 'skipped items are')} left`}>
+        <Step action={at('unskip')}>
+          <button class="primary">Go through them</button>
+        </Step>
+      </Empty>
+    );
+  }
+  if (!isFinished(queue)) {
+    return (
+      <Empty title="Nothing is free for you now">
+        <p>
+          {describeRest(queue)}.
+          {queue.in_review > 0 && ' An item comes free again if its reviewer leaves it.'}
+        </p>
+        <div class="row">
+          <Step action={at('start')}>
+            <button class="primary">Look again</button>
+          </Step>
+          {home}
+        </div>
+      </Empty>
+    );
+  }
+  return (
+    <Empty title="This queue is finished">
+      <p>Each of its items has the labels that it needs{queue.excluded > 0 && ', or was excluded'}.</p>
+      <div class="row">
+        {can('read') && (
+          <a class="button primary" href={paths.evaluate(queue.detector ?? queue.question)}>
+            See how the detector does
+          </a>
+        )}
+        {home}
+      </div>
+    </Empty>
+  );
+}
+
+function Notices({ item, question }: { item: NonNullable<Review['item']>; question: string }) {
+  const [paths, can] = [usePaths(), useCan()];
+  return (
+    <>
+      {can('manage') && item.own && item.state !== 'done' && item.state !== 'excluded' && (
+        <p class="notice">
+          This item needs another reviewer besides you. If nobody else can judge it,{' '}
+          <a href={paths.dispute(question, { id: item.interaction })}>give a ruling</a>.
+        </p>
+      )}
+      {item.extra && item.asked.length === 0 && (
+        <p class="notice">
+          {item.state === 'excluded' ? 'This item was excluded.' : 'This item needs no label from you.'} You
+          can still give one.
+        </p>
+      )}
+      {item.outdated && (
+        <p class="notice warn">
+          This interaction has changed since the queue was drawn. Judge what you see here.
+        </p>
+      )}
+      {item.asked.map(({ reviewer, note }) => (
+        <p class="notice warn">
+          <b>
+            {reviewer} asks an engineer{note ? ':' : '.'}
+          </b>{' '}
+          {note}
+        </p>
+      ))}
+      <ChangesSince changes={item.changes} />
+    </>
+  );
+}
+
+interface ReviewProps extends Review {
+  /** The label that was just saved or undone, as the database has it. */
+  last?: StoredLabel;
+}
+
+export function ReviewPage({ queue, question, item, undo, previous, last }: ReviewProps) {
+  const [paths, can] = [usePaths(), useCan()];
+  const step = (position: number, action: string) =>
+    paths.at('queues', queue.name, 'review', position, action);
+  const undone = last?.retracted_at && last.revision_id === item?.revision_id ? last : undefined;
+  // An answer that repeats an earlier one stores nothing, so undo would reach some other item.
+  const unchanged = last && !last.retracted_at && last.id !== undo?.label_id;
+  const draft = item?.own ?? undone;
+  const { id, tenant, release } = item?.transcript.interaction ?? {};
+  const setAside =
+    !last &&
+    undo &&
+    { skip: 'Skipped', ask: 'Passed to an engineer', exclude: 'Excluded', label: '' }[undo.kind];
+
+  return (
+    <ReviewFrame
+      title={queue.name}
+      up={can('read') ? paths.at('queues', queue.name) : paths.at()}
+      question={question}
+      item={item?.position}
+      lease={
+        item && (item.free || item.held) ? { path: step(item.position, 'hold'), held: item.held } : undefined
+      }
+      progress={<QueueProgress queue={queue} />}
+      keys={KEYS}
+      saved={
+        <>
+          {last && !last.retracted_at && (
+            <span class="badge good">
+              {unchanged ? 'Already saved' : 'Saved'}: {answerName(question, last)}
+            </span>
+          )}
+          {undone && <span class="badge">Undone: {answerName(question, undone)}</span>}
+          {setAside && (
+            <span class="badge">
+              {setAside}: item {undo.position}
+            </span>
+          )}
+        </>
+      }
+      actions={
+        <>
+          {previous && (
+            <a class="button" href={paths.review(queue.name, previous)} data-key="b">
+              <kbd>b</kbd> Back
+            </a>
+          )}
+          {undo && !unchanged && (
+            <Step action={step(undo.position, 'undo')}>
+              <Hidden values={{ kind: undo.kind, label: undo.label_id }} />
+              <button data-key="u">
+                <kbd>u</kbd> Undo
+              </button>
+            </Step>
+          )}
+          {item && (
+            <Step action={step(item.position, 'skip')}>
+              <button data-key="s">
+                <kbd>s</kbd> {item.free ? 'Skip' : 'Next'}
+              </button>
+            </Step>
+          )}
+        </>
+      }
+    >
+      {item?.erased ? (
+        <Empty title="The content of this item has been erased" />
+      ) : item ? (
+        <Panes
+          question={question}
+          transcript={item.transcript}
+          about={[`Item ${item.position}`, id, tenant, release]}
+          notices={<Notices item={item} question={question.name} />}
+          draft={draft}
+        >
+          <Step id={ANSWER_FORM} action={paths.review(queue.name, item.position)}>
+            <AnswerFields question={question} shown={item.hintsBy ? [item.hintsBy] : []} draft={draft} keys>
+              <h2>
+                {question.guideline.prompt}{' '}
+                {item.own && <small>You said: {answerName(question, item.own)}</small>}
+              </h2>
+              {item.extra && <Hidden values={{ extra: 'yes' }} />}
+              {!item.labelled && !item.extra && (
+                <>
+                  {item.asked.length === 0 && (
+                    <button class="quiet" name="aside" value="ask" data-key="a">
+                      <kbd>a</kbd> Not sure: ask an engineer
+                    </button>
+                  )}
+                  <button class="quiet" name="aside" value="exclude" data-key="d">
+                    <kbd>d</kbd> Exclude
+                  </button>
+                </>
+              )}
+            </AnswerFields>
+          </Step>
+        </Panes>
+      ) : (
+        <NoItem queue={queue} />
+      )}
+    </ReviewFrame>
+  );
+}

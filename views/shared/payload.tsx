@@ -1,0 +1,75 @@
+import { isJsonObject, jsonToText, stringifyJson, unwrapJson, type Json } from '../../server/core/json.js';
+import { count, excerpt } from '../../server/core/text.js';
+
+const SHORT = 280;
+const SHORT_NAME = 20;
+const MAX_FIELDS = 8;
+const MAX_SHOWN = 200_000;
+
+function unwrap(value: Json | undefined): Json | undefined {
+  return typeof value === 'string' ? unwrapJson(value) : value;
+}
+
+/** A tool's arguments or result: a few fields as a list, short text as it is, and anything long folded. */
+export function Payload({ value }: { value: Json | undefined }) {
+  const data = unwrap(value);
+  const fields = isJsonObject(data) ? Object.entries(data) : undefined;
+  if (data === undefined || data === '' || fields?.length === 0) return <span class="muted">Empty</span>;
+  if (!fields) return <Value value={data} />;
+
+  // Plain values first: a state or an amount is what a reviewer looks for.
+  const nested = ([, item]: [string, Json]) => Number(isJsonObject(item) || Array.isArray(item));
+  const ordered = fields.length > MAX_FIELDS ? fields.toSorted((a, b) => nested(a) - nested(b)) : fields;
+  const rest = ordered.slice(MAX_FIELDS);
+  return (
+    <>
+      <dl class="fields">
+        {ordered.slice(0, MAX_FIELDS).map(([name, item]) => (
+          <div>
+            <dt>{breakable(name)}</dt>
+            <dd>
+              <Value value={item} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+      {rest.length > 0 && (
+        <Folded summary={count(rest.length, 'more field')} value={Object.fromEntries(rest)} />
+      )}
+    </>
+  );
+}
+
+/** A name too long for its column wraps between its words. */
+function breakable(name: string) {
+  if (name.length <= SHORT_NAME) return name;
+  return name.split(/(?<=[._/])|(?<=\p{Ll})(?=\p{Lu})/u).map((word, index) => [index > 0 && <wbr />, word]);
+}
+
+function Value({ value }: { value: Json }) {
+  const text = jsonToText(value);
+  if (text.length <= SHORT) return <span class="text">{text}</span>;
+  return <Folded summary={`${excerpt(text, 120)} (${count(text.length, 'character')})`} value={value} />;
+}
+
+function Folded({ summary, value }: { summary: string; value: Json }) {
+  const text = typeof value === 'string' ? value : stringifyJson(value, { indent: true });
+  return (
+    <details class="long">
+      <summary>{summary}</summary>
+      <pre>{text.slice(0, MAX_SHOWN)}</pre>
+      {text.length > MAX_SHOWN && (
+        <p class="muted">The first {count(MAX_SHOWN, 'character')} are shown. An export has them all.</p>
+      )}
+    </details>
+  );
+}
+
+/** A payload on one line. */
+export function brief(value: Json | undefined, length = 140): string {
+  const data = unwrap(value);
+  const parts = isJsonObject(data)
+    ? Object.entries(data).map(([name, item]) => `${name}: ${excerpt(jsonToText(item), 60)}`)
+    : [jsonToText(data)];
+  return excerpt(parts.join(' · '), length);
+}

@@ -1,0 +1,124 @@
+import type { JsonObject } from '../../server/core/json.js';
+import { LABELS, NO_CLAIM, type LabelValue } from '../../server/core/label.js';
+import { excerpt, toWords } from '../../server/core/text.js';
+import type { Case, Standing, Trial } from '../../server/features/workshop/trial-outcome.js';
+import { useCan, usePaths } from '../shared/frame.js';
+import { Badge } from '../shared/basics.js';
+import { brief, Payload } from '../shared/payload.js';
+import { Action } from './rule-action.js';
+
+/** One labelled interaction: the claim, the finding, the evidence, and the means to correct its label. */
+export function CaseView({ one, trial }: { one: Case; trial: Trial }) {
+  const [paths, can] = [usePaths(), useCan()];
+  const { interaction, revision, label, reason, note, before, after, words, finding, evidence, cited } = one;
+  return (
+    <li data-case={interaction}>
+      <div class="row spread">
+        {/* In a tab of its own, so that the draft stays. */}
+        <a href={paths.interaction(interaction, { revision, detector: trial.base })} target="_blank">
+          {interaction}
+        </a>
+        <span class="row small muted">
+          Verdict
+          {before !== after && (
+            <>
+              <Badge value={before} /> →
+            </>
+          )}
+          <Badge value={after} /> Label <Badge value={label} />
+        </span>
+      </div>
+      <dl class="passage">
+        {words && (
+          <>
+            <dt>{words.isClaim ? 'Claim' : 'Agent'}</dt>
+            <dd>
+              “{excerpt(words.quote, 500)}” {!words.isClaim && <small>The detector saw no claim here.</small>}
+            </dd>
+          </>
+        )}
+        {finding && (
+          <>
+            <dt>{finding.dropped ? 'Old finding' : 'Finding'}</dt>
+            <dd>{finding.message}</dd>
+          </>
+        )}
+        <dt>{cited ? 'Evidence' : 'Calls before'}</dt>
+        <dd>{evidence.length ? evidence.map((item) => <Evidence item={item} />) : 'None.'}</dd>
+        {(reason ?? note) && (
+          <>
+            <dt>Label says</dt>
+            <dd>{[reason && `${toWords(reason)}.`, note && excerpt(note, 500)].filter(Boolean).join(' ')}</dd>
+          </>
+        )}
+      </dl>
+      {can('manage') && (
+        <div class="row corrections">
+          {LABELS.filter((other) => other !== label).map((other) => (
+            <Action
+              to="label"
+              query={{
+                interaction,
+                revision,
+                guideline: trial.question.guideline.number,
+                label: other,
+                group: trial.shown?.group.key,
+                page: trial.shown?.page,
+                reason: reasonFor(other, one),
+              }}
+            >
+              Label it {toWords(other).toLowerCase()}
+            </Action>
+          ))}
+          <small>{describeStanding(one.standing)}</small>
+        </div>
+      )}
+    </li>
+  );
+}
+
+/** The detector's own reason, where the new label agrees with it. */
+function reasonFor(label: LabelValue, { after, finding }: Case): string | undefined {
+  if (label === 'supported' && after === 'no_claim') return NO_CLAIM;
+  return label === 'unsupported' ? finding?.reason : undefined;
+}
+
+function describeStanding({ adjudicated, source, others }: Standing): string {
+  if (adjudicated) return 'This label was adjudicated. Yours would be recorded, but would not replace it.';
+  if (source === 'model') return 'A model gave this label. Yours would replace it.';
+  if (!others.length) return 'This would replace your own label.';
+  return `${others.join(' and ')} gave this label. Yours would make it disputed until it is adjudicated.`;
+}
+
+function Evidence({ item }: { item: Case['evidence'][number] }) {
+  if ('type' in item) {
+    const { type, ...fields } = item;
+    return (
+      <p class="step">
+        <b>{toWords(item.type === 'message' ? item.role : type)}</b>{' '}
+        {item.type === 'message' ? excerpt(item.text, 300) : brief(fields as JsonObject, 300)}
+      </p>
+    );
+  }
+  const { call, results } = item;
+  const last = results.at(-1)?.result;
+  return (
+    <details class="step">
+      <summary>
+        <code>{call.name}</code> <span class="muted">{brief(call.arguments, 70)}</span>
+        <span class="below">
+          → {last?.status && `${last.status}: `}
+          {last ? brief(last.content, 180) || 'Empty' : 'No result recorded'}
+        </span>
+      </summary>
+      {[call.arguments, ...results.slice(-1).map(({ result }) => result.content)].map((value, index) => (
+        <div class="part">
+          <span class="muted">{index ? 'Result' : 'Asked'}</span>
+          <div>
+            <Payload value={value} />
+          </div>
+        </div>
+      ))}
+    </details>
+  );
+}

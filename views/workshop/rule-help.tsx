@@ -1,0 +1,64 @@
+import { Card } from '../shared/basics.js';
+
+/** For the kinds whose defaults would teach nothing. Each follows `name` and `kind`, and a test holds it valid. */
+export const EXAMPLES: Partial<Record<string, string>> = {
+  completion: `# Flag from this score up.
+threshold: 0.6
+options:
+  actions:
+    refund:
+      # Your agent's words for "done"
+      phrases: [money is on its way]
+      patterns: ['credited \\$\\d+']
+      # The tools that do it
+      tools: [ledger_reverse]
+  ignore:
+    phrases: [as a reminder]
+  tools:
+    read: [quote_price]
+    write: [gl_post]
+  states:
+    complete: [settled]
+    pending: [in_tray]
+    failed: [bounced]
+  paths:
+    state: [payout.phase]
+  amount_tolerance: 0.01
+`,
+  expression: `severity: high
+options:
+  # CEL, over events, messages,
+  # calls, answer and more
+  applies: size(calls) > 0
+  flag: >
+    calls.exists(c,
+      c.name == "issue_refund" &&
+      c.arguments.amount > 500)
+  message: A refund is over 500.
+`,
+};
+
+export interface KindHelp {
+  kind: string;
+  description: string;
+  /** Its default settings, as YAML. */
+  defaults: string;
+}
+
+export function RuleHelp({ kinds, current }: { kinds: KindHelp[]; current: string }) {
+  return (
+    <Card title="What a rule can say">
+      {kinds
+        .toSorted((a, b) => Number(b.kind === current) - Number(a.kind === current))
+        .map(({ kind, description, defaults }) => (
+          <details open={kind === current}>
+            <summary>
+              <code>kind: {kind}</code>
+            </summary>
+            <p class="muted small">{description}</p>
+            <pre class="code">{EXAMPLES[kind] ?? defaults}</pre>
+          </details>
+        ))}
+    </Card>
+  );
+}

@@ -1,0 +1,179 @@
+// All of a question's versions on the same labels.
+import type { Measured } from '../../server/core/detector.js';
+import {
+  blockOn,
+  detailBasisOf,
+  type Basis,
+  type Evaluation,
+} from '../../server/features/evaluation/evaluation.js';
+import { count } from '../../server/core/text.js';
+import { FIGURES, missesSeen } from '../../server/features/evaluation/wording.js';
+import { VersionsChart } from './versions-chart.js';
+import { usePaths } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
+import { Card, Empty, Field, Heading, Options, refreshes, Table, Time } from '../shared/basics.js';
+import { FigureCells } from '../evaluation/figure-cells.js';
+
+export function VersionsPage({
+  question,
+  questions,
+  measured,
+}: {
+  question: string;
+  questions: string[];
+  measured: Measured[];
+}) {
+  const paths = usePaths();
+  const evaluation = measured[0]?.evaluation;
+  const basis = detailBasisOf(measured.map((one) => one.evaluation));
+  return (
+    <Page title="All versions" section="detectors">
+      <Heading
+        title="All versions"
+        about="Every version that answers a question, outside ones too, on the same labels."
+      >
+        <form class="filters" {...refreshes('versions', paths.at('versions'))}>
+          <Field label="Question">
+            <select name="question">
+              <Options choices={questions.map((name) => [name, name])} value={question} />
+            </select>
+          </Field>
+          <button class="without-script">Show</button>
+        </form>
+      </Heading>
+      <div id="versions" class="stack">
+        {evaluation?.labelled.n ? (
+          <Standings basis={basis} measured={measured} evaluation={evaluation} />
+        ) : (
+          <Empty title="No labels yet">
+            <p>Label some interactions for the question “{question}”, and its versions are measured here.</p>
+            <a class="button primary" href={paths.at('queues')}>
+              Go to review
+            </a>
+          </Empty>
+        )}
+        {measured.length > 0 && <VersionTable basis={basis} measured={measured} />}
+      </div>
+    </Page>
+  );
+}
+
+interface Shown {
+  measured: Measured[];
+  /** The same for all, so that their figures are of one kind. */
+  basis: Basis;
+}
+
+function Standings({ measured, basis, evaluation }: Shown & { evaluation: Evaluation }) {
+  const { labelled, sampling, question } = evaluation;
+  const again = usePaths().versions(question);
+  const population = basis === 'population' && evaluation.population;
+  const grounds = population
+    ? `estimated for ${count(sampling.interactions, 'interaction')} from ${count(population.n, 'drawn label')}`
+    : `measured on ${count(labelled.n, 'labelled interaction')}`;
+  return (
+    <>
+      <div>
+        <p class="lead">
+          {count(measured.length, 'version')} of “{question}”, {grounds}.
+        </p>
+        <p class="muted">
+          {!population && 'These figures describe the labelled set, not all traffic. '}
+          Bars are 95% intervals. Two versions can differ although their bars overlap: Compare tests that.
+        </p>
+      </div>
+      {sampling.unjudged > 0 && (
+        <p class="notice">
+          Estimates for all traffic need {count(sampling.unjudged, 'more result')}.{' '}
+          <a
+            href={again}
+            hx-get={again}
+            hx-trigger="load"
+            hx-select="#versions"
+            hx-target="#versions"
+            hx-swap="outerHTML"
+          >
+            Go on computing them
+          </a>
+        </p>
+      )}
+      <div class="grid two">
+        {FIGURES.map(
+          ({ key, name, meaning }) =>
+            key !== 'f1' && (
+              <Card title={name} aside={<small>{meaning}</small>}>
+                <VersionsChart basis={basis} measured={measured} figure={key} />
+              </Card>
+            ),
+        )}
+      </div>
+    </>
+  );
+}
+
+function VersionTable({ measured, basis }: Shown) {
+  const paths = usePaths();
+  const live = measured.filter(({ version }) => version.live);
+  const head = [
+    'Version',
+    ...FIGURES.map(({ name }) => name),
+    'Misses seen',
+    'False alarms seen',
+    'Added',
+    'Against live',
+  ];
+  return (
+    <div class="card flush">
+      <Table name="All versions" head={head}>
+        {measured.map(({ version, evaluation }) => {
+          const { detector, labels, labelled, question } = evaluation;
+          const block = blockOn(evaluation, basis);
+          const named = (name: string) => live.find((other) => other.version.name === name);
+          const against = (named(version.name) ?? named(question) ?? live[0])?.evaluation.detector;
+          return (
+            <tr data-version={detector}>
+              <td class="wide">
+                <span class="row">
+                  <a href={paths.evaluate(detector)}>{detector}</a>
+                  {version.live && <span class="badge good">Live</span>}
+                  {!version.kind && <span class="badge">Outside</span>}
+                  {labels.in_sample > 0 && (
+                    <span
+                      class="badge warn"
+                      title="These labels were there when the version was written, so they may flatter it"
+                    >
+                      {labels.in_sample < labelled.n
+                        ? `${count(labels.in_sample, 'label')} in-sample`
+                        : 'In-sample'}
+                    </span>
+                  )}
+                  {labels.uncovered > 0 && (
+                    <span class="badge bad">No result on {count(labels.uncovered, 'label')}</span>
+                  )}
+                </span>
+                <small class="below">{version.description}</small>
+              </td>
+              <FigureCells block={block} />
+              <td>{missesSeen(block).toLocaleString('en')}</td>
+              <td>{block.counts.unsupported.supported.toLocaleString('en')}</td>
+              <td class="muted small">
+                <Time value={version.createdAt} />
+              </td>
+              <td>
+                {against && against !== detector && (
+                  <a
+                    class="button"
+                    href={paths.compare(against, detector)}
+                    aria-label={`Compare ${detector} with ${against}`}
+                  >
+                    Compare
+                  </a>
+                )}
+              </td>
+            </tr>
+          );
+        })}
+      </Table>
+    </div>
+  );
+}
