@@ -2,21 +2,20 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import express, { type Express } from 'express';
-import { apiErrors, apiRouter } from './wiring/api.js';
-import { metricsHandler } from './features/monitoring/api/metrics.js';
+import { InputError } from './core/errors.js';
+import { hasAccounts } from './features/accounts/people.js';
 import { otlpErrors, otlpRouter } from './features/ingest/api/otlp.js';
-import { needing } from './features/accounts/authenticate.js';
+import { metricsHandler } from './features/monitoring/api/metrics.js';
+import { ping, type Db } from './platform/database/database.js';
 import { refuseCrossOriginWrites, refuseUnknownHosts, securityHeaders } from './platform/http/guards.js';
+import { needing } from './platform/http/needing.js';
+import { pageErrors } from './platform/http/page-errors.js';
 import { logRequests } from './platform/http/request-log.js';
 import { httpUrl, outsideName, siteAt } from './platform/http/site.js';
-import { InputError } from './core/errors.js';
+import { finishWithin, type Service } from './platform/shutdown.js';
 import { needsAccount, type SiteSettings } from './platform/site-settings.js';
-import { pageErrors } from './platform/http/page-errors.js';
+import { apiErrors, apiRouter } from './wiring/api.js';
 import { webRouter } from './wiring/pages.js';
-import { hasAccounts } from './features/accounts/people.js';
-import { startRebuilding } from './wiring/scheduled-jobs.js';
-import type { Db } from './platform/database/scope.js';
-import { ping } from './features/projects/workbench.js';
 
 export interface ServerOptions {
   host: string;
@@ -26,13 +25,12 @@ export interface ServerOptions {
   site?: SiteSettings;
 }
 
-export interface RunningServer {
+export interface RunningServer extends Service {
   url: string;
-  /** Finishes the requests in flight first. */
-  close(): Promise<void>;
 }
 
-const SHUTDOWN_GRACE_MS = 10_000;
+/** How long a shutdown waits for the requests in flight. */
+const GRACE_MS = 10_000;
 
 export function createApp(db: Db, home: string): Express {
   const app = express().disable('x-powered-by').disable('etag');
@@ -76,7 +74,6 @@ export async function startServer(db: Db, options: ServerOptions): Promise<Runni
   const bound = (server.address() as AddressInfo).port;
   app.locals.site = siteAt(site, host, bound);
 
-  const stopRebuilding = startRebuilding(db);
   let inFlight = 0;
   const hangUpIfDone = () => !server.listening && inFlight === 0 && server.closeAllConnections();
   server.prependListener('request', (_request, response) => {
@@ -88,13 +85,10 @@ export async function startServer(db: Db, options: ServerOptions): Promise<Runni
   });
   return {
     url: httpUrl(host, bound),
-    async close() {
+    stop() {
       const closed = once(server.close(), 'close');
       hangUpIfDone();
-      const timer = setTimeout(() => server.closeAllConnections(), SHUTDOWN_GRACE_MS);
-      await closed;
-      clearTimeout(timer);
-      await stopRebuilding();
+      return finishWithin(GRACE_MS, closed, () => server.closeAllConnections());
     },
   };
 }

@@ -1,6 +1,6 @@
 import { InputError } from './core/errors.js';
+import type { DatabaseSettings } from './platform/database/database.js';
 import { isLoopback, type SiteSettings, type SsoSettings } from './platform/site-settings.js';
-import type { DatabaseSettings } from './features/projects/workbench.js';
 
 export function databaseSettings(env: NodeJS.ProcessEnv): DatabaseSettings {
   return { url: env.DATABASE_URL || undefined, dataFolder: env.SAYDO_DATA || '.saydo' };

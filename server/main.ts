@@ -1,12 +1,6 @@
 #!/usr/bin/env node
 import { runCommandLine } from './wiring/commands.js';
-import { outboundSettings } from './config-outbound.js';
-import { databaseSettings, siteSettings } from './config.js';
 
-process.exitCode = await runCommandLine(process.argv, {
-  database: databaseSettings(process.env),
-  site: () => siteSettings(process.env),
-  outbound: () => outboundSettings(process.env),
-  // Loaded on demand, so that other commands start faster.
-  startServer: async (db, options) => (await import('./app.js')).startServer(db, options),
-});
+// A failed write rejects its own promise. With no listener, the event would end the process first.
+process.stdout.on('error', () => {});
+process.exitCode = await runCommandLine(process.argv.slice(2), process.env);

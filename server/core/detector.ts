@@ -1,5 +1,3 @@
-import type { Evaluation } from '../features/evaluation/evaluation.js';
-
 export const SEVERITIES = ['low', 'medium', 'high'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
@@ -23,23 +21,4 @@ export interface Version {
 export interface DiffLine {
   change: 'added' | 'removed' | 'kept';
   text: string;
-}
-
-export interface Measured {
-  version: Version;
-  evaluation: Evaluation;
-}
-
-export interface Coverage {
-  version: Version;
-  runnable: boolean;
-  /** Why workers are computing its results, if they are. Only a run on request can be cancelled. */
-  running?: 'on request' | 'on arrivals';
-  judged: number;
-  total: number;
-}
-
-/** With steady traffic the last few arrivals are always waiting, and a page must not keep reloading for them. */
-export function isCaughtUp({ running, judged, total }: Coverage): boolean {
-  return total - judged <= (running === 'on arrivals' ? total / 100 : 0);
 }

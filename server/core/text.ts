@@ -41,3 +41,14 @@ export function guardCell(text: string): string {
 export function unguardCell(text: string): string {
   return text.startsWith("'") && FORMULA.test(text) ? text.slice(1) : text;
 }
+
+/** Never rounds to 0% or 100% what is not. */
+export function percent(share: number): string {
+  const rounded = Math.round(share * 1000) / 10;
+  return `${(share > 0 && share < 1 ? Math.min(99.9, Math.max(0.1, rounded)) : rounded).toFixed(1).replace(/^(100|0)\.0$/, '$1')}%`;
+}
+
+/** For sentences, where a decimal would suggest more certainty than a sample has. */
+export function roughly(share: number): string {
+  return share < 0.095 || share > 0.99 ? percent(share) : `${Math.round(share * 100)}%`;
+}

@@ -25,3 +25,11 @@ export function parseTime(text: string): Date | undefined {
   // Date turns 30 February into 2 March instead of refusing it.
   return new Date(day).toISOString().startsWith(day) ? time : undefined;
 }
+
+/** In UTC, so that everyone reading a shared page or report sees the same time. */
+export function describeTime(time: Date | string): string {
+  return `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+}
+
+export const HOUR = 3_600_000;
+export const DAY = 24 * HOUR;

@@ -1,7 +1,8 @@
 import type { Caller } from '../core/access.js';
 import { storable } from '../core/text.js';
 import { insertAudit, selectAudit } from './database/audit.js';
-import type { Db, Scope } from './database/scope.js';
+import type { Db } from './database/database.js';
+import type { Scope } from './database/scope.js';
 
 /** Call it in the transaction of the change. `action` and `subject` read as one phrase: "made live", "loop@2". */
 export function audit(

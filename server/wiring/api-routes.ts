@@ -1,15 +1,17 @@
 import { alertRoutes } from '../features/alerts/api.js';
-import { detectorRoutes } from '../features/workshop/api.js';
-import { erasureRoutes } from '../features/privacy/api.js';
+import { checkRoutes } from '../features/detection/api.js';
 import { evaluationRoutes } from '../features/evaluation/api.js';
-import { interactionRoutes } from '../features/interactions/api.js';
 import { labelRoutes } from '../features/ingest/api/labels.js';
-import { queueRoutes } from '../features/review/api.js';
-import { rateRoutes } from '../features/monitoring/api/rates.js';
 import { receiptRoutes } from '../features/ingest/api/receipts.js';
+import { interactionRoutes } from '../features/interactions/api.js';
+import { rateRoutes } from '../features/monitoring/api/rates.js';
+import { erasureRoutes } from '../features/privacy/api.js';
+import { queueRoutes } from '../features/review/api.js';
+import { detectorRoutes } from '../features/workshop/api.js';
 
 export const ROUTES = [
   ...interactionRoutes,
+  ...checkRoutes,
   ...erasureRoutes,
   ...receiptRoutes,
   ...labelRoutes,

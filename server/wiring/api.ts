@@ -1,12 +1,13 @@
 import { Router, type NextFunction, type Request, type Response } from 'express';
-import { admit, needing } from '../features/accounts/authenticate.js';
+import { NotFoundError } from '../core/errors.js';
+import { stringifyJson } from '../core/json.js';
+import { admit } from '../features/accounts/authenticate.js';
+import { finishPending } from '../features/ingest/telemetry/rebuild-traces.js';
+import type { Db } from '../platform/database/database.js';
 import { sendStream } from '../platform/http/bodies.js';
 import { explain } from '../platform/http/errors.js';
 import { readFields } from '../platform/http/fields.js';
-import { NotFoundError } from '../core/errors.js';
-import { stringifyJson } from '../core/json.js';
-import { finishPending } from '../features/ingest/telemetry/rebuild-traces.js';
-import type { Db } from '../platform/database/scope.js';
+import { needing } from '../platform/http/needing.js';
 import { openApiDocument } from '../platform/http/openapi.js';
 import { ROUTES } from './api-routes.js';
 

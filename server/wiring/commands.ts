@@ -1,45 +1,46 @@
+// The command line. Loading code takes longer than most commands do, so each loads only what it uses.
+import { parseArgs } from 'node:util';
 import { Command, CommanderError } from 'commander';
+import { outboundSettings } from '../config-outbound.js';
+import { databaseSettings, siteSettings } from '../config.js';
 import { InputError, UnavailableError } from '../core/errors.js';
 import { RELEASE } from '../core/package.js';
-import { backupCommands } from '../features/backup/commands.js';
-import { alertCommands } from '../features/alerts/commands.js';
-import { checkCommand } from '../features/detection/commands.js';
 import { Context, EXIT, type Environment } from '../platform/cli/context.js';
-import { detectorCommands } from '../features/workshop/commands.js';
-import { evaluationCommands } from '../features/evaluation/commands.js';
-import { interactionCommands } from '../features/ingest/commands/interactions.js';
-import { labelCommands } from '../features/review/commands/labels.js';
 import { note } from '../platform/cli/output.js';
-import { queueCommands } from '../features/review/commands/queues.js';
-import { ratesCommand } from '../features/monitoring/commands.js';
-import { reportCommand } from '../features/reports/commands.js';
-import { privacyCommands } from '../features/privacy/commands.js';
-import { receiptCommands } from '../features/ingest/commands/receipts.js';
-import { serveCommand } from './serve.js';
-import { tokenCommands } from '../features/accounts/commands/tokens.js';
-import { userCommands } from '../features/accounts/commands/users.js';
-import { workerCommand } from './worker-command.js';
 
-const COMMANDS = [
-  serveCommand,
-  workerCommand,
-  interactionCommands,
-  labelCommands,
-  queueCommands,
-  detectorCommands,
-  checkCommand,
-  evaluationCommands,
-  reportCommand,
-  ratesCommand,
-  alertCommands,
-  userCommands,
-  tokenCommands,
-  privacyCommands,
-  receiptCommands,
-  backupCommands,
+/** Each module, with the commands that it defines. Help lists them in this order. */
+export const COMMANDS: [string[], () => Promise<{ defineCommands(context: Context): void }>][] = [
+  [['serve', 'worker'], () => import('./serve.js')],
+  [['import', 'export'], () => import('../features/ingest/commands/interactions.js')],
+  [['labels'], () => import('../features/review/commands/labels.js')],
+  [['queues'], () => import('../features/review/commands/queues.js')],
+  [['detectors', 'run'], () => import('../features/workshop/commands.js')],
+  [['check'], () => import('../features/detection/commands.js')],
+  [['evaluate', 'compare'], () => import('../features/evaluation/commands.js')],
+  [['report'], () => import('../features/reports/commands.js')],
+  [['rates'], () => import('../features/monitoring/commands.js')],
+  [['alerts'], () => import('../features/alerts/commands.js')],
+  [['users'], () => import('../features/accounts/commands/users.js')],
+  [['tokens'], () => import('../features/accounts/commands/tokens.js')],
+  [['privacy', 'erase'], () => import('../features/privacy/commands.js')],
+  [['receipts'], () => import('../features/ingest/commands/receipts.js')],
+  [['backup', 'restore'], () => import('../features/backup/commands.js')],
 ];
 
-export function defineCommands(environment: Environment): Context {
+function environmentOf(env: NodeJS.ProcessEnv): Environment {
+  const database = databaseSettings(env);
+  const workbench = () => import('../features/projects/workbench.js');
+  return {
+    database,
+    site: () => siteSettings(env),
+    outbound: () => outboundSettings(env),
+    openDatabase: async () => (await workbench()).openWorkbench(database, note),
+    openProject: async (...project) => (await workbench()).openProject(...project),
+  };
+}
+
+/** The program, with the command that `args` name. If they name none, it has all, for help and suggestions. */
+export async function programFor(args: string[], env: NodeJS.ProcessEnv): Promise<Context> {
   const program = new Command('saydo')
     .description('Did the agent do what it said, and can you trust the detector that checks it?')
     .version(RELEASE)
@@ -47,18 +48,22 @@ export function defineCommands(environment: Environment): Context {
     .option('--json', 'print one JSON document')
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
-  const context = new Context(program, environment);
-  for (const define of COMMANDS) define(context);
+  const context = new Context(program, environmentOf(env));
+  const [name = ''] = parseArgs({
+    args,
+    strict: false,
+    options: { project: { type: 'string' } },
+  }).positionals;
+  const named = COMMANDS.filter(([names]) => names.includes(name));
+  for (const [, load] of named.length ? named : COMMANDS) (await load()).defineCommands(context);
   return context;
 }
 
 /** Returns the exit code. */
-export async function runCommandLine(argv: string[], environment: Environment): Promise<number> {
-  const context = defineCommands(environment);
-  // A failed write rejects its own promise; unheard, the event would end the process first.
-  process.stdout.on('error', () => {});
+export async function runCommandLine(args: string[], env: NodeJS.ProcessEnv): Promise<number> {
+  const context = await programFor(args, env);
   try {
-    await context.program.parseAsync(argv);
+    await context.program.parseAsync(args, { from: 'user' });
     return context.exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.badInput;

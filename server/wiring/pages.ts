@@ -1,21 +1,23 @@
 import { Router, urlencoded } from 'express';
 import { ASSETS, readAsset, type AssetName } from '../../views/shared/assets.js';
 import type { Frame } from '../../views/shared/frame.js';
-import { identify, needing } from '../features/accounts/authenticate.js';
-import { siteOf } from '../platform/http/site.js';
 import { may } from '../core/access.js';
 import { NotFoundError } from '../core/errors.js';
 import { sha256 } from '../core/hash.js';
 import type { Project } from '../core/project.js';
-import { takeRightOfWay, withKeptPlans } from '../features/review/review-session.js';
-import { projectsOf } from '../platform/projects.js';
-import type { Db, Scope } from '../platform/database/scope.js';
+import { identify } from '../features/accounts/authenticate.js';
 import { joinPages } from '../features/accounts/pages/join.js';
 import { ownAccountPages } from '../features/accounts/pages/own-account.js';
 import { signInPages } from '../features/accounts/pages/sign-in.js';
 import { ssoPages } from '../features/accounts/pages/sso.js';
-import { signedIn } from '../platform/http/page.js';
 import { projectPages } from '../features/projects/pages/projects.js';
+import { withKeptPlans, type Db } from '../platform/database/database.js';
+import type { Scope } from '../platform/database/scope.js';
+import { needing } from '../platform/http/needing.js';
+import { signedIn } from '../platform/http/page.js';
+import { siteOf } from '../platform/http/site.js';
+import { projectsOf } from '../platform/projects.js';
+import { takeRightOfWay } from '../platform/review-priority.js';
 import { SECTIONS } from './project-pages.js';
 
 export function webRouter(database: Db, home: string): Router {

@@ -1,13 +1,17 @@
 import { z } from 'zod';
-import { typedNumber } from '../features/interactions/filter.js';
-import { DEFAULT_PORT, isLoopback } from '../platform/site-settings.js';
+import { startServer } from '../app.js';
+import { InputError } from '../core/errors.js';
+import { typedNumber } from '../core/fields.js';
+import { loadDemo } from '../features/projects/demo.js';
 import { parsedBy, type Context } from '../platform/cli/context.js';
 import { note } from '../platform/cli/output.js';
-import { startWorker, stopSignal } from './worker-command.js';
+import { stopSignal } from '../platform/shutdown.js';
+import { DEFAULT_PORT, isLoopback } from '../platform/site-settings.js';
+import { startWorker } from './worker.js';
 
 const portSchema = typedNumber(z.int().min(0).max(65_535));
 
-export function serveCommand(context: Context): void {
+export function defineCommands(context: Context): void {
   context.program
     .command('serve')
     .description('run the web app, the API and one worker')
@@ -18,23 +22,33 @@ export function serveCommand(context: Context): void {
       const outbound = context.environment.outbound();
       const site = { ...context.environment.site(), webhooks: outbound.webhooks };
       const db = await context.database();
-      const { project } = demo
-        ? await (await import('../features/projects/demo.js')).loadDemo(db)
-        : await context.scope({ create: true });
-      const server = await context.environment.startServer(db, { host, port, home: project.name, site });
-      const origin = site.origin ?? (isLoopback(host) ? server.url : undefined);
-      const stopWorker = await startWorker(db, { ...outbound, origin }).catch(async (error: unknown) => {
-        await server.close();
-        throw error;
-      });
-      const stopping = stopSignal();
-      await context.answer({ url: server.url }, `Saydo is ready at ${server.url}`);
+      const { project } = demo ? await loadDemo(db) : await context.scope({ create: true });
+      const { url } = context.keep(await startServer(db, { host, port, home: project.name, site }));
+      const origin = site.origin ?? (isLoopback(host) ? url : undefined);
+      context.keep(await startWorker(db, { ...outbound, origin }));
+      const signal = stopSignal();
+      await context.answer({ url }, `Saydo is ready at ${url}`);
       if (!isLoopback(host) && !site.origin?.startsWith('https:')) {
         note(
           'Passwords and tokens travel unencrypted. Put an HTTPS proxy in front, and set SAYDO_URL to its address.',
         );
       }
-      await stopping;
-      await Promise.all([server.close(), stopWorker()]);
+      await signal;
+    });
+
+  context.program
+    .command('worker')
+    .description('do background work for every project, beside `serve`; needs DATABASE_URL')
+    .action(async () => {
+      if (!context.environment.database.url) {
+        throw new InputError(
+          'A worker needs a Postgres server in DATABASE_URL. With the embedded database, `saydo serve` does all the background work.',
+        );
+      }
+      const outbound = { ...context.environment.outbound(), origin: context.environment.site().origin };
+      context.keep(await startWorker(await context.database(), outbound));
+      const signal = stopSignal();
+      await context.answer({ ready: true }, 'The worker is ready.');
+      await signal;
     });
 }

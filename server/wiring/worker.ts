@@ -1,30 +1,24 @@
-import { messageOf } from '../core/errors.js';
-import type { OutboundSettings } from '../platform/outbound-settings.js';
-import { gatherArrivals, selectNextBatches } from '../features/detection/queries/batches.js';
-import { until } from '../platform/database/database.js';
-import { openJobs, type Jobs, type QueueSettings } from '../platform/database/jobs.js';
 import { checkAlerts } from '../features/alerts/check.js';
 import { ATTEMPTS, deliver, dueDeliveries } from '../features/alerts/webhooks.js';
-import { CHORES, forEachProject, repeat, reportFailure } from './scheduled-jobs.js';
-import { exportMetrics } from '../features/monitoring/metrics.js';
+import { workOnBatch } from '../features/detection/background-runs.js';
+import { gatherArrivals, selectNextBatches } from '../features/detection/queries/batches.js';
 import { IN_A_REQUEST } from '../features/detection/run.js';
-import { runBatch } from '../features/detection/background-runs.js';
-import type { Db } from '../platform/database/scope.js';
+import { startRebuilding } from '../features/ingest/telemetry/rebuild-traces.js';
+import { exportMetrics } from '../features/monitoring/metrics.js';
+import { until, type Db } from '../platform/database/database.js';
+import { openJobs } from '../platform/database/jobs.js';
+import { rowLane, serveLane, timedLane, type Lane } from '../platform/job-queues.js';
+import type { OutboundSettings } from '../platform/outbound-settings.js';
+import { forEachProject } from '../platform/projects.js';
+import { reportFailure } from '../platform/repeat.js';
+import { finishWithin, type Service } from '../platform/shutdown.js';
+import { SCHEDULED_JOBS } from './scheduled-jobs.js';
 
-const PAUSE_MS = 1000;
 /** How long a shutdown waits for the jobs under way. Each is safe to repeat. */
 const GRACE_MS = 5000;
 
-/** One queue, which a worker serves one job at a time. */
-interface Lane {
-  queue: QueueSettings;
-  /** Sends a job for the work that is due. Any worker may, any number of times: no job is sent twice. */
-  offer(jobs: Jobs): Promise<unknown>;
-  work(job: { id: string; data: unknown }): Promise<unknown>;
-}
-
-function lanesOf(root: Db, outbound: OutboundSettings, cut: AbortSignal): Lane[] {
-  const db = until(root, cut);
+/** `db` refuses queries once a shutdown has waited long enough. `root` never does. */
+function lanesOf(root: Db, db: Db, outbound: OutboundSettings): Lane[] {
   const { webhooks, otlpMetrics } = outbound;
   const watch = () => forEachProject(db, (scope) => checkAlerts(scope, IN_A_REQUEST));
   return [
@@ -32,11 +26,15 @@ function lanesOf(root: Db, outbound: OutboundSettings, cut: AbortSignal): Lane[]
       // A batch takes about a second. If a slow one is taken for dead, it is only computed twice.
       { name: 'batches', expireInSeconds: 15, retryLimit: 5, retryDelay: 1, retryBackoff: true },
       () => gatherArrivals(db).then(() => selectNextBatches(db)),
-      (job) => runBatch(db, job),
+      (job) => workOnBatch(db, job),
     ),
     timedLane(
-      'chores',
-      CHORES.map(({ everyMs, run }) => ({ everyMs, name: run.name, run: () => forEachProject(db, run) })),
+      'scheduled',
+      SCHEDULED_JOBS.map(({ everyMs, run }) => ({
+        everyMs,
+        name: run.name,
+        run: () => forEachProject(db, run),
+      })),
     ),
     timedLane('alerts', [{ name: 'check', everyMs: 10_000, run: watch }]),
     webhooks &&
@@ -51,79 +49,21 @@ function lanesOf(root: Db, outbound: OutboundSettings, cut: AbortSignal): Lane[]
   ].filter((lane) => lane !== undefined);
 }
 
-/** Does background work, together with any other workers, until the returned function is called. */
-export async function startWorker(db: Db, outbound: OutboundSettings = {}): Promise<() => Promise<void>> {
-  const cut = new AbortController();
-  const lanes = lanesOf(db, outbound, cut.signal);
+/** Does all background work, together with any other workers. */
+export async function startWorker(root: Db, outbound: OutboundSettings = {}): Promise<Service> {
+  const cutOff = new AbortController();
+  const db = until(root, cutOff.signal);
+  const lanes = lanesOf(root, db, outbound);
   const jobs = await openJobs(
-    db,
+    root,
     lanes.map(({ queue }) => queue),
     reportFailure,
   );
-  const stops = lanes.map((lane) => serveLane(jobs, lane));
-  return async () => {
-    const timer = setTimeout(() => cut.abort(), GRACE_MS);
-    await Promise.all(stops.map((stop) => stop()));
-    clearTimeout(timer);
-    await jobs.stop({ graceful: false });
-  };
-}
-
-// pg-boss's own `work` pauses after every job, even with more waiting.
-function serveLane(jobs: Jobs, lane: Lane): () => Promise<void> {
-  const { name } = lane.queue;
-  let [offeredAt, drained] = [0, true];
-  return repeat(PAUSE_MS, async () => {
-    const offering = drained || performance.now() - offeredAt > PAUSE_MS;
-    if (offering) {
-      await lane.offer(jobs);
-      offeredAt = performance.now();
-    }
-    const [job] = await jobs.fetch(name, { batchSize: 1 });
-    drained = !job;
-    if (!job) return !offering;
-    try {
-      await lane.work(job);
-      await jobs.complete(name, job.id);
-    } catch (error) {
-      reportFailure(error);
-      await jobs.fail(name, job.id, { message: messageOf(error) });
-    }
-    return true;
-  });
-}
-
-/** For work that rows of Saydo's own tables ask for. Each row holds the id of its job. */
-function rowLane(
-  queue: QueueSettings,
-  due: () => Promise<{ job: string; priority?: number }[]>,
-  work: (job: string) => Promise<unknown>,
-): Lane {
+  const loops = [...lanes.map((lane) => serveLane(jobs, lane)), startRebuilding(db)];
   return {
-    queue,
-    async offer(jobs) {
-      // In one order everywhere, so that two workers who offer at once cannot deadlock.
-      const rows = (await due()).sort((a, b) => a.job.localeCompare(b.job));
-      if (!rows.length) return;
-      await jobs.insert(rows.map(({ job, priority }) => ({ id: job, name: queue.name, priority })));
+    async stop() {
+      await finishWithin(GRACE_MS, Promise.all(loops.map((loop) => loop.stop())), () => cutOff.abort());
+      await jobs.stop({ graceful: false });
     },
-    work: ({ id }) => work(id),
-  };
-}
-
-/** For work that one worker does once in each period. */
-function timedLane(name: string, tasks: { name: string; everyMs: number; run(): Promise<unknown> }[]): Lane {
-  const periods = new Map<string, number>();
-  return {
-    queue: { name, retryLimit: 0, expireInSeconds: 3600, retentionMinutes: 10 },
-    async offer(jobs) {
-      for (const { name: task, everyMs } of tasks) {
-        const period = Math.floor(Date.now() / everyMs);
-        if (periods.get(task) === period) continue;
-        await jobs.send(name, { task }, { singletonKey: task, singletonSeconds: everyMs / 1000 });
-        periods.set(task, period);
-      }
-    },
-    work: async ({ data }) => tasks.find((task) => task.name === (data as { task: string }).task)?.run(),
   };
 }

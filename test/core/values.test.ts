@@ -2,10 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findGaps, pairCalls } from '../../server/core/calls.js';
 import { hashInteraction } from '../../server/core/hash.js';
-import { guardCell, unguardCell } from '../../server/core/text.js';
+import { guardCell, percent, unguardCell } from '../../server/core/text.js';
 import { isTime, parseTime } from '../../server/core/time.js';
 import { trustOf } from '../../server/features/detection/trust.js';
-import { percent } from '../../server/features/evaluation/wording.js';
 import { refund } from '../support/records.js';
 
 test.each([

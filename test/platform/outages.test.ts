@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
+import { createQueue } from '../../server/features/review/new-queue.js';
 import { findProject } from '../../server/platform/projects.js';
-import { createQueue } from '../../server/features/review/queues.js';
 import { serve } from '../support/cli.js';
 import { emptyDatabase, open } from '../support/database.js';
 import { SERVER_URL } from '../support/needs.js';

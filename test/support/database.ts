@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import pg from 'pg';
 import { afterAll, beforeAll } from 'vitest';
-import { embeddedPool } from '../../server/platform/database/embedded/pool.js';
-import { createProject } from '../../server/platform/projects.js';
+import { createProject } from '../../server/features/projects/new-project.js';
 import { openWorkbench } from '../../server/features/projects/workbench.js';
+import { embeddedPool } from '../../server/platform/database/embedded/pool.js';
 import { ENGINE, SERVER_URL } from './needs.js';
 
 const cleanups = [];

@@ -1,6 +1,6 @@
 import { exportLabels } from '../../server/features/labels/labels.js';
+import { createQueue } from '../../server/features/review/new-queue.js';
 import { skipPractice } from '../../server/features/review/practice.js';
-import { createQueue } from '../../server/features/review/queues.js';
 import { member } from './people.js';
 import { addRecords, collect, range, refund } from './records.js';
 

@@ -1,5 +1,5 @@
 import { importScores } from '../../server/features/ingest/import-scores.js';
-import { createQueue } from '../../server/features/review/queues.js';
+import { createQueue } from '../../server/features/review/new-queue.js';
 import { addLabels, addRecords, chat, file, range } from './records.js';
 
 /** Seeded numbers from 0 up to 1 (mulberry32). */

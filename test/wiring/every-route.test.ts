@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { COMMAND_LINE } from '../../server/core/access.js';
 import { setActive, setRole } from '../../server/features/accounts/people.js';
 import { createToken, revokeToken } from '../../server/features/accounts/tokens.js';
-import { createProject } from '../../server/platform/projects.js';
+import { createProject } from '../../server/features/projects/new-project.js';
 import { bearer, member } from '../support/people.js';
 import { addRecords, chat } from '../support/records.js';
 import { useServer } from '../support/server.js';

@@ -3,11 +3,11 @@ import { COMMAND_LINE } from '../../server/core/access.js';
 import { invite } from '../../server/features/accounts/links.js';
 import { createToken } from '../../server/features/accounts/tokens.js';
 import { addDetector } from '../../server/features/detection/versions.js';
-import { addQuestion } from '../../server/features/labels/guidelines.js';
 import { listImports } from '../../server/features/ingest/imports.js';
-import { createProject } from '../../server/platform/projects.js';
-import { createQueue } from '../../server/features/review/queues.js';
+import { addQuestion } from '../../server/features/labels/guidelines.js';
+import { createProject } from '../../server/features/projects/new-project.js';
 import { freezeReport } from '../../server/features/reports/reports.js';
+import { createQueue } from '../../server/features/review/new-queue.js';
 import { member } from '../support/people.js';
 import { addLabels, addRecords, refund } from '../support/records.js';
 

@@ -1,11 +1,11 @@
-import type { AuditEntry } from '../../server/features/accounts/account.js';
-import { PAGE_SIZE } from '../../server/features/interactions/filter.js';
+import { PAGE_SIZE } from '../../server/core/fields.js';
 import { count } from '../../server/core/text.js';
+import type { AuditEntry } from '../../server/platform/database/audit.js';
+import { Empty, Field, Heading, Pager, Time } from '../shared/basics.js';
 import { usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Empty, Field, Heading, Pager, Time } from '../shared/basics.js';
-import { Tabs } from '../shared/tabs.js';
 import { withQuery } from '../shared/paths.js';
+import { Tabs } from '../shared/tabs.js';
 
 interface AuditProps {
   entries: AuditEntry[];

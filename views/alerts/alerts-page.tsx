@@ -1,3 +1,6 @@
+import { PAGE_SIZE } from '../../server/core/fields.js';
+import { count, percent } from '../../server/core/text.js';
+import { describeTime } from '../../server/core/time.js';
 import {
   ALERT_TITLES,
   ALERTS,
@@ -9,16 +12,14 @@ import {
   type AlertRule,
   type AlertStatus,
 } from '../../server/features/alerts/alert.js';
-import { PAGE_SIZE } from '../../server/features/interactions/filter.js';
-import { count } from '../../server/core/text.js';
-import { describeTime, percent } from '../../server/features/evaluation/wording.js';
-import type { AlertHistory, ClosedWindow } from '../../server/features/alerts/states.js';
+import type { ClosedWindow } from '../../server/features/alerts/queries/windows.js';
+import type { AlertHistory } from '../../server/features/alerts/states.js';
+import { Card, Field, Heading, Options, Pager, Problem, Table, Time } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { AlertBanner, casesOf, HistoryList } from './alerts.js';
-import { Card, Field, Heading, Options, Pager, Problem, Table, Time } from '../shared/basics.js';
-import { Tabs } from '../shared/tabs.js';
 import { withQuery } from '../shared/paths.js';
+import { Tabs } from '../shared/tabs.js';
+import { AlertBanner, casesOf, HistoryList } from './alerts.js';
 
 interface AlertsProps {
   detector: string;

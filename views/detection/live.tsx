@@ -1,9 +1,10 @@
-import { isCaughtUp, type Coverage, type Version } from '../../server/core/detector.js';
-import type { LiveCause, LiveChange } from '../../server/features/detection/live-change.js';
+import type { Version } from '../../server/core/detector.js';
 import { versionName } from '../../server/core/names.js';
 import { count } from '../../server/core/text.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { isCaughtUp, type Coverage } from '../../server/features/detection/coverage.js';
+import type { LiveCause, LiveChange } from '../../server/features/detection/live-change.js';
 import { Card, Table, Time } from '../shared/basics.js';
+import { useCan, usePaths } from '../shared/frame.js';
 
 /** How far a version's results go. It follows a run in the background; with `eager`, it starts one. */
 export function RunState({ eager, ...coverage }: Coverage & { eager?: boolean }) {

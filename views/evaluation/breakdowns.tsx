@@ -1,3 +1,4 @@
+import { percent, toWords } from '../../server/core/text.js';
 import {
   detailBasisOf,
   DIMENSIONS,
@@ -5,11 +6,10 @@ import {
   type Evaluation,
   type Figure,
 } from '../../server/features/evaluation/evaluation.js';
-import { toWords } from '../../server/core/text.js';
-import { describeInterval, percent } from '../../server/features/evaluation/wording.js';
-import { IntervalBar } from './interval-bar.js';
+import { describeInterval } from '../../server/features/evaluation/wording.js';
 import { Card, Table } from '../shared/basics.js';
 import { BasisTag } from './figures.js';
+import { IntervalBar } from './interval-bar.js';
 
 const TITLES: Record<Dimension, string> = {
   release: 'By release',

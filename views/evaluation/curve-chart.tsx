@@ -1,12 +1,12 @@
 import { scaleLinear } from 'd3-scale';
 import { curveStepBefore, line } from 'd3-shape';
+import { percent } from '../../server/core/text.js';
 import {
   blockOn,
   type Basis,
   type Block,
   type Evaluation,
 } from '../../server/features/evaluation/evaluation.js';
-import { percent } from '../../server/features/evaluation/wording.js';
 
 /** The classes that colour version A and version B. */
 export const SERIES = ['series-a', 'series-b'];

@@ -1,21 +1,23 @@
 import type { ComponentChildren } from 'preact';
 import type { DiffLine, Version } from '../../server/core/detector.js';
+import { count, toWords } from '../../server/core/text.js';
 import {
   detailBasisOf,
   type Basis,
   type Comparison,
   type Evaluation,
 } from '../../server/features/evaluation/evaluation.js';
-import type { Example, ExampleGroup } from '../../server/features/reports/report.js';
-import { count, toWords } from '../../server/core/text.js';
+import type { Example, ExampleGroup } from '../../server/features/evaluation/examples.js';
 import {
   BASIS_NAMES,
   describeComparison,
   describeEvaluation,
 } from '../../server/features/evaluation/wording.js';
+import { Card, Empty, Heading, Hidden, VersionField } from '../shared/basics.js';
+import { Diff } from '../shared/diff.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Card, Empty, Heading, Hidden, VersionField } from '../shared/basics.js';
+import { withQuery } from '../shared/paths.js';
 import { Breakdowns } from './breakdowns.js';
 import { Differences } from './differences.js';
 import {
@@ -24,17 +26,15 @@ import {
   CurveCard,
   ExampleGroups,
   FigureTable,
-  Headline,
   HistogramCard,
   LabelNotes,
   Method,
   VerdictTable,
 } from './figures.js';
+import { Headline } from './headline.js';
 import { NextForComparison, NextLabels } from './next-labels.js';
-import { Diff } from '../shared/diff.js';
 import { SamplingDesign } from './sampling.js';
 import { ThresholdChoices, ThresholdSlider, type Asked } from './thresholds.js';
-import { withQuery } from '../shared/paths.js';
 
 function NoLabels({ evaluation: { detector, question } }: { evaluation: Evaluation }) {
   const paths = usePaths();

@@ -1,5 +1,6 @@
+import { percent } from '../../server/core/text.js';
 import type { Block } from '../../server/features/evaluation/evaluation.js';
-import { describeInterval, FIGURES, percent } from '../../server/features/evaluation/wording.js';
+import { describeInterval, FIGURES } from '../../server/features/evaluation/wording.js';
 
 /** Precision, recall and F1 as the cells of a table's row. */
 export function FigureCells({ block }: { block: Block }) {

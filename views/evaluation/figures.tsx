@@ -1,4 +1,7 @@
 // Measurements, drawn the same way on pages and in reports.
+import { LABELS, type LabelValue } from '../../server/core/label.js';
+import { VERDICTS, type Verdict } from '../../server/core/result.js';
+import { count, excerpt, toWords } from '../../server/core/text.js';
 import { describeGap } from '../../server/features/evaluation/advice.js';
 import {
   basisOf,
@@ -7,10 +10,7 @@ import {
   type Basis,
   type Evaluation,
 } from '../../server/features/evaluation/evaluation.js';
-import { LABELS, type LabelValue } from '../../server/core/label.js';
-import type { Example, ExampleGroup } from '../../server/features/reports/report.js';
-import { VERDICTS, type Verdict } from '../../server/core/result.js';
-import { count, excerpt, toWords } from '../../server/core/text.js';
+import type { Example, ExampleGroup } from '../../server/features/evaluation/examples.js';
 import {
   BASIS_NAMES,
   describeLabels,
@@ -21,11 +21,9 @@ import {
   VERDICT_MEANINGS,
   verdictTotal,
 } from '../../server/features/evaluation/wording.js';
+import { Badge, Card, Table } from '../shared/basics.js';
 import { CurveChart } from './curve-chart.js';
 import { Histogram } from './histogram.js';
-import { Badge, Card, Table } from '../shared/basics.js';
-
-export { Headline } from './headline.js';
 
 /** What the figures rest on and, for one version, why plain counting gives others. */
 export function LabelNotes({ evaluations }: { evaluations: Evaluation[] }) {

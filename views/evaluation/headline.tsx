@@ -1,3 +1,4 @@
+import { count, percent, roughly } from '../../server/core/text.js';
 import {
   basisOf,
   blockOn,
@@ -5,14 +6,7 @@ import {
   type Evaluation,
   type Figure,
 } from '../../server/features/evaluation/evaluation.js';
-import { count } from '../../server/core/text.js';
-import {
-  describeInterval,
-  fewMisses,
-  FIGURES,
-  percent,
-  roughly,
-} from '../../server/features/evaluation/wording.js';
+import { describeInterval, fewMisses, FIGURES } from '../../server/features/evaluation/wording.js';
 import { SERIES } from './curve-chart.js';
 import { IntervalBar } from './interval-bar.js';
 

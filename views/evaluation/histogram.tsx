@@ -1,6 +1,6 @@
 import { scaleLinear } from 'd3-scale';
+import { percent } from '../../server/core/text.js';
 import type { Block } from '../../server/features/evaluation/evaluation.js';
-import { percent } from '../../server/features/evaluation/wording.js';
 
 const [WIDTH, HEIGHT] = [480, 300];
 const [TOP, BOTTOM] = [24, HEIGHT - 44];

@@ -1,11 +1,10 @@
 // Trying, choosing and adopting a threshold.
+import { count, percent } from '../../server/core/text.js';
 import { describeCertification } from '../../server/features/evaluation/advice.js';
 import { blockOn, type Evaluation } from '../../server/features/evaluation/evaluation.js';
-import { count } from '../../server/core/text.js';
-import { percent } from '../../server/features/evaluation/wording.js';
+import { Card, Field, Hidden, refreshes, Table } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { withQuery } from '../shared/paths.js';
-import { Card, Field, Hidden, refreshes, Table } from '../shared/basics.js';
 import { BasisTag } from './figures.js';
 
 /** What the evaluation page was asked for, to be kept by its links and forms. */

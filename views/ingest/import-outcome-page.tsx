@@ -1,9 +1,10 @@
 import type { ComponentChildren } from 'preact';
-import { OUTCOMES, type ImportRun, type Rejection } from '../../server/features/ingest/import-summary.js';
 import { toWords } from '../../server/core/text.js';
+import type { Rejection } from '../../server/importers/upload.js';
+import { OUTCOMES, type ImportRun } from '../../server/features/ingest/import-summary.js';
+import { Card, Heading, Pager, Table, Time } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Card, Heading, Pager, Table, Time } from '../shared/basics.js';
 import { withQuery } from '../shared/paths.js';
 
 export function State({ run }: { run: ImportRun }) {

@@ -1,12 +1,12 @@
 import type { Interaction } from '../../server/core/interaction.js';
+import { count, excerpt } from '../../server/core/text.js';
+import { describeImport } from '../../server/features/ingest/import-summary.js';
 import {
   describeEvents,
   outline,
   previewWarnings,
   type Preview,
 } from '../../server/features/ingest/preview-summary.js';
-import { count, excerpt } from '../../server/core/text.js';
-import { describeImport } from '../../server/features/evaluation/wording.js';
 import { Table } from '../shared/basics.js';
 
 const EVENTS_SHOWN = 14;

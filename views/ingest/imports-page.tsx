@@ -1,15 +1,14 @@
 import type { ComponentChildren } from 'preact';
-import { OUTCOMES, type ImportRun } from '../../server/features/ingest/import-summary.js';
-import type { Preview } from '../../server/features/ingest/preview-summary.js';
 import { toWords } from '../../server/core/text.js';
-import { describeImport } from '../../server/features/evaluation/wording.js';
+import { describeImport, OUTCOMES, type ImportRun } from '../../server/features/ingest/import-summary.js';
+import type { Preview } from '../../server/features/ingest/preview-summary.js';
+import { Card, Empty, Field, Heading, Options, Pager, Table, Time } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Card, Empty, Field, Heading, Options, Pager, Table, Time } from '../shared/basics.js';
-import { ImportPreview } from './import-preview.js';
-import { Tabs } from '../shared/tabs.js';
 import { withQuery } from '../shared/paths.js';
+import { Tabs } from '../shared/tabs.js';
 import { State } from './import-outcome-page.js';
+import { ImportPreview } from './import-preview.js';
 
 export function UploadForm({
   kind,

@@ -6,11 +6,10 @@ import {
   type Lack,
   type Usability,
 } from '../../server/core/telemetry.js';
-import { count } from '../../server/core/text.js';
-import { percent } from '../../server/features/evaluation/wording.js';
+import { count, percent } from '../../server/core/text.js';
+import { Card, Time } from '../shared/basics.js';
 import { usePaths } from '../shared/frame.js';
 import { withQuery } from '../shared/paths.js';
-import { Card, Time } from '../shared/basics.js';
 
 const CHECKS: Record<Lack, { title: string; remedy: ComponentChildren }> = {
   text: {

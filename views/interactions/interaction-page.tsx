@@ -1,18 +1,17 @@
 import type { LabelRecord } from '../../server/core/label.js';
 import { versionName } from '../../server/core/names.js';
-import { parseTime } from '../../server/core/time.js';
-import { describeTime } from '../../server/features/evaluation/wording.js';
+import { describeTime, parseTime } from '../../server/core/time.js';
 import type { Inspection } from '../../server/features/interactions/inspect.js';
+import { ANSWER_FORM, AnswerFields, GuidelinePanel } from '../labels/answer.js';
+import { ErasedNotice, EraseLink } from '../privacy/privacy.js';
+import { Card, Heading, Hidden } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { ANSWER_FORM, AnswerFields, GuidelinePanel } from '../labels/answer.js';
-import { Card, Heading, Hidden } from '../shared/basics.js';
+import { Payload } from '../shared/payload.js';
 import { Conversation } from './conversation.js';
 import { Evidence } from './evidence.js';
 import { FindingsCard, TrustCard, VerdictsCard } from './findings.js';
 import { LabelHistory } from './label-history.js';
-import { Payload } from '../shared/payload.js';
-import { ErasedNotice, EraseLink } from '../privacy/privacy.js';
 
 export function InteractionPage({
   saved,

@@ -1,16 +1,16 @@
-import type { Coverage, Version } from '../../server/core/detector.js';
+import type { Version } from '../../server/core/detector.js';
+import { PAGE_SIZE } from '../../server/core/fields.js';
+import { VERDICTS } from '../../server/core/result.js';
+import { count, toWords } from '../../server/core/text.js';
+import type { Coverage } from '../../server/features/detection/coverage.js';
 import {
   filterSchema,
   type Facets,
   type Filter,
   type Listed,
-  PAGE_SIZE,
   type PartialListing,
 } from '../../server/features/interactions/filter.js';
-import { VERDICTS } from '../../server/core/result.js';
-import { count, toWords } from '../../server/core/text.js';
-import { useCan, usePaths } from '../shared/frame.js';
-import { Page } from '../shared/layout.js';
+import { RunState } from '../detection/live.js';
 import {
   Badge,
   Empty,
@@ -24,8 +24,9 @@ import {
   Time,
   VersionField,
 } from '../shared/basics.js';
+import { useCan, usePaths } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
-import { RunState } from '../detection/live.js';
 
 const LABEL_NAMES: Partial<Record<string, string>> = {
   none: 'Not labelled',

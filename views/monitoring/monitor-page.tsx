@@ -1,21 +1,21 @@
 import type { ComponentChildren } from 'preact';
-import type { AlertStatus } from '../../server/features/alerts/alert.js';
-import type { Coverage } from '../../server/core/detector.js';
-import { dayOf, PERIODS, type Watch } from '../../server/features/monitoring/periods.js';
 import { versionName } from '../../server/core/names.js';
+import { count, excerpt, percent } from '../../server/core/text.js';
+import type { AlertStatus } from '../../server/features/alerts/alert.js';
+import type { Coverage } from '../../server/features/detection/coverage.js';
 import { ratesOf, type Tally } from '../../server/features/detection/rates.js';
-import { count, excerpt } from '../../server/core/text.js';
-import { describeInterval, percent } from '../../server/features/evaluation/wording.js';
+import { describeInterval } from '../../server/features/evaluation/wording.js';
 import type { Watched } from '../../server/features/monitoring/monitor.js';
-import { RatesChart } from './rates-chart.js';
+import { dayOf, PERIODS, type Watch } from '../../server/features/monitoring/periods.js';
+import { AlertBanner } from '../alerts/alerts.js';
+import { RunState } from '../detection/live.js';
+import { Card, Empty, Field, Heading, Options, refreshes, Time, VersionField } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { AlertBanner } from '../alerts/alerts.js';
-import { Card, Empty, Field, Heading, Options, refreshes, Time, VersionField } from '../shared/basics.js';
-import { BreakdownCard, DetectorsCard, narrowingOf, useOpens } from './rate-tables.js';
-import { Tabs } from '../shared/tabs.js';
 import { withQuery } from '../shared/paths.js';
-import { RunState } from '../detection/live.js';
+import { Tabs } from '../shared/tabs.js';
+import { BreakdownCard, DetectorsCard, narrowingOf, useOpens } from './rate-tables.js';
+import { RatesChart } from './rates-chart.js';
 
 const MAX_NOTICES = 2;
 

@@ -1,13 +1,12 @@
 import type { ComponentChildren } from 'preact';
-import { shortTime } from '../../server/features/monitoring/periods.js';
 import { versionName } from '../../server/core/names.js';
+import { count, percent, toWords } from '../../server/core/text.js';
 import { ratesOf, type Tally } from '../../server/features/detection/rates.js';
-import { count, toWords } from '../../server/core/text.js';
-import { percent } from '../../server/features/evaluation/wording.js';
 import type { Group, Watched } from '../../server/features/monitoring/monitor.js';
+import { shortTime } from '../../server/features/monitoring/periods.js';
+import { Card, Table } from '../shared/basics.js';
 import { useFrame, usePaths } from '../shared/frame.js';
 import { withQuery } from '../shared/paths.js';
-import { Card, Table } from '../shared/basics.js';
 
 type Dimension = keyof Watched['breakdowns'];
 type Opens = (claim: 'any' | 'unsupported' | 'undecided') => string;

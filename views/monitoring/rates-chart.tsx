@@ -1,10 +1,11 @@
 import { scaleLinear } from 'd3-scale';
-import { HOUR, shortTime } from '../../server/features/monitoring/periods.js';
 import { versionName } from '../../server/core/names.js';
+import { count, excerpt, percent } from '../../server/core/text.js';
+import { describeTime, HOUR } from '../../server/core/time.js';
 import { ratesOf } from '../../server/features/detection/rates.js';
-import { count, excerpt } from '../../server/core/text.js';
-import { describeInterval, describeTime, percent } from '../../server/features/evaluation/wording.js';
+import { describeInterval } from '../../server/features/evaluation/wording.js';
 import type { Point, Watched } from '../../server/features/monitoring/monitor.js';
+import { shortTime } from '../../server/features/monitoring/periods.js';
 import { usePaths } from '../shared/frame.js';
 
 // Heights are in pixels and widths in percent, so that the text keeps its size in any window.

@@ -1,20 +1,21 @@
-import type { AlertStatus } from '../../server/features/alerts/alert.js';
-import { isCaughtUp, type Coverage } from '../../server/core/detector.js';
-import type { Evaluation } from '../../server/features/evaluation/evaluation.js';
-import { isFinished } from '../../server/features/review/queue.js';
 import type { Verdict } from '../../server/core/result.js';
 import { count } from '../../server/core/text.js';
+import type { AlertStatus } from '../../server/features/alerts/alert.js';
+import { isCaughtUp, type Coverage } from '../../server/features/detection/coverage.js';
+import type { Evaluation } from '../../server/features/evaluation/evaluation.js';
 import { describeEvaluation } from '../../server/features/evaluation/wording.js';
+import { isFinished } from '../../server/features/review/queue.js';
 import type { Waiting } from '../../server/features/review/review-backlog.js';
-import { useCan, usePaths } from '../shared/frame.js';
-import { Page } from '../shared/layout.js';
 import { AlertBanner } from '../alerts/alerts.js';
-import { Card, Empty, Heading } from '../shared/basics.js';
-import { Headline, LabelNotes } from '../evaluation/figures.js';
+import { LabelNotes } from '../evaluation/figures.js';
+import { Headline } from '../evaluation/headline.js';
 import { MaskingCard } from '../privacy/privacy.js';
 import { QueueList } from '../review/queues.js';
-import { Tabs } from '../shared/tabs.js';
 import { describeWaiting, ForAdmins } from '../review/review-backlog.js';
+import { Card, Empty, Heading } from '../shared/basics.js';
+import { useCan, usePaths } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
+import { Tabs } from '../shared/tabs.js';
 
 export function WelcomePage({ masks }: { masks: boolean }) {
   const paths = usePaths();

@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
 import { renderToString } from 'preact-render-to-string';
 import { detailBasisOf } from '../../server/features/evaluation/evaluation.js';
+import type { Example } from '../../server/features/evaluation/examples.js';
+import { describeP } from '../../server/features/evaluation/wording.js';
+import type { OpenReport } from '../../server/features/reports/report.js';
 import {
   comparisonOf,
   describeReport,
@@ -8,10 +11,6 @@ import {
   largestGroups,
   subjectOf,
 } from '../../server/features/reports/wording.js';
-import type { Example, OpenReport } from '../../server/features/reports/report.js';
-import { describeP } from '../../server/features/evaluation/wording.js';
-import { readAsset } from '../shared/assets.js';
-import { Card, Heading } from '../shared/basics.js';
 import { Breakdowns } from '../evaluation/breakdowns.js';
 import { Differences } from '../evaluation/differences.js';
 import {
@@ -19,11 +18,13 @@ import {
   CurveCard,
   ExampleGroups,
   FigureTable,
-  Headline,
   HistogramCard,
   LabelNotes,
   VerdictTable,
 } from '../evaluation/figures.js';
+import { Headline } from '../evaluation/headline.js';
+import { readAsset } from '../shared/assets.js';
+import { Card, Heading } from '../shared/basics.js';
 import { Grounds } from './report-method.js';
 
 /** Without `href` it holds no links, and so can be read away from the server. */

@@ -1,18 +1,18 @@
+import { LABELS } from '../../server/core/label.js';
+import { count, roughly, toWords } from '../../server/core/text.js';
 import {
   describeCoefficient,
   type Agreement,
   type Pair,
 } from '../../server/features/review/agreement-figures.js';
-import { LABELS } from '../../server/core/label.js';
-import { count, toWords } from '../../server/core/text.js';
-import { roughly } from '../../server/features/evaluation/wording.js';
-import type { Cell, Performance } from '../../server/features/review/agreement.js';
+import type { Cell } from '../../server/features/review/agreement.js';
+import type { Performance } from '../../server/features/review/queries/agreement.js';
+import { Card, Empty, Field, Heading, Options, Table } from '../shared/basics.js';
 import { usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Card, Empty, Field, Heading, Options, Table } from '../shared/basics.js';
+import { withQuery } from '../shared/paths.js';
 import { QuestionPicker } from '../shared/question-picker.js';
 import { Tabs } from '../shared/tabs.js';
-import { withQuery } from '../shared/paths.js';
 
 const MAX_PAIRS = 12;
 /** Below this many shared items a coefficient says little. */

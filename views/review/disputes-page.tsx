@@ -1,16 +1,17 @@
 import type { Question } from '../../server/core/guideline.js';
 import type { LabelRecord } from '../../server/core/label.js';
 import { count, toWords } from '../../server/core/text.js';
-import type { Dispute, OpenDispute, Side } from '../../server/features/review/disputes.js';
+import type { OpenDispute, Side } from '../../server/features/review/disputes.js';
+import type { Dispute } from '../../server/features/review/queries/disputes.js';
+import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
+import { ChangesSince } from '../labels/changes.js';
+import { Badge, Empty, Heading, Hidden, Pager, Table } from '../shared/basics.js';
 import { usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
-import { Badge, Empty, Heading, Hidden, Pager, Table } from '../shared/basics.js';
-import { ChangesSince } from '../labels/changes.js';
-import { QuestionPicker } from '../shared/question-picker.js';
-import { answerName, Panes, ReviewFrame, Step } from './review-frame.js';
-import { Tabs } from '../shared/tabs.js';
 import { withQuery } from '../shared/paths.js';
+import { QuestionPicker } from '../shared/question-picker.js';
+import { Tabs } from '../shared/tabs.js';
+import { answerName, Panes, ReviewFrame, Step } from './review-frame.js';
 
 const PER_PAGE = 100;
 

@@ -1,17 +1,17 @@
+import { count } from '../../server/core/text.js';
+import type { Aside } from '../../server/features/review/queries/set-aside.js';
 import {
   ITEM_STATES,
   type Item,
   type ItemState,
   type QueueInProgress,
 } from '../../server/features/review/queue.js';
-import { count } from '../../server/core/text.js';
-import type { Aside } from '../../server/features/review/queues.js';
+import { Card, Heading, Hidden, Pager, Table } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Card, Heading, Hidden, Pager, Table } from '../shared/basics.js';
-import { describeOrigin, QueueAction, QueueProgress } from './queues.js';
-import { Tabs } from '../shared/tabs.js';
 import { withQuery } from '../shared/paths.js';
+import { Tabs } from '../shared/tabs.js';
+import { describeOrigin, QueueAction, QueueProgress } from './queues.js';
 
 const STATES: Record<ItemState, [name: string, tone: string]> = {
   done: ['Labelled', 'good'],

@@ -1,11 +1,11 @@
-import { isFinished, type QueueInProgress } from '../../server/features/review/queue.js';
 import { count } from '../../server/core/text.js';
-import type { StoredLabel } from '../../server/features/labels/labels.js';
+import type { StoredLabel } from '../../server/features/labels/queries/labels.js';
+import { isFinished, type QueueInProgress } from '../../server/features/review/queue.js';
 import type { Review } from '../../server/features/review/review.js';
-import { useCan, usePaths } from '../shared/frame.js';
 import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
-import { Empty, Hidden } from '../shared/basics.js';
 import { ChangesSince } from '../labels/changes.js';
+import { Empty, Hidden } from '../shared/basics.js';
+import { useCan, usePaths } from '../shared/frame.js';
 import { describeRest, QueueProgress } from './queues.js';
 import { answerName, Panes, ReviewFrame, Step, type Key } from './review-frame.js';
 

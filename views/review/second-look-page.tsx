@@ -1,13 +1,14 @@
 import type { DiffLine } from '../../server/core/detector.js';
 import type { Question } from '../../server/core/guideline.js';
-import type { Cause } from '../../server/features/review/queue.js';
 import { count } from '../../server/core/text.js';
-import type { Outdated, SecondLook } from '../../server/features/review/second-look.js';
+import type { Outdated } from '../../server/features/review/queries/second-look.js';
+import type { Cause } from '../../server/features/review/queue.js';
+import type { SecondLook } from '../../server/features/review/second-look.js';
+import { Badge, Card, Empty, Heading, Hidden, Table } from '../shared/basics.js';
+import { Diff } from '../shared/diff.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Badge, Card, Empty, Heading, Hidden, Table } from '../shared/basics.js';
 import { QuestionPicker } from '../shared/question-picker.js';
-import { Diff } from '../shared/diff.js';
 import { Tabs } from '../shared/tabs.js';
 
 const MAX_ROWS = 50;

@@ -3,7 +3,7 @@ import type { Version } from '../../server/core/detector.js';
 import { versionName } from '../../server/core/names.js';
 import type { Verdict } from '../../server/core/result.js';
 import { toWords } from '../../server/core/text.js';
-import { describeTime } from '../../server/features/evaluation/wording.js';
+import { describeTime } from '../../server/core/time.js';
 
 type Children = { children?: ComponentChildren };
 

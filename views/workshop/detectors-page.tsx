@@ -1,14 +1,16 @@
-import type { Coverage, DiffLine, Measured } from '../../server/core/detector.js';
-import { estimateOf, headlineOf } from '../../server/features/evaluation/evaluation.js';
+import type { DiffLine } from '../../server/core/detector.js';
 import { DEFAULT_QUESTION, versionName } from '../../server/core/names.js';
 import { count } from '../../server/core/text.js';
+import type { Coverage } from '../../server/features/detection/coverage.js';
+import { estimateOf, headlineOf } from '../../server/features/evaluation/evaluation.js';
 import { FIGURES } from '../../server/features/evaluation/wording.js';
+import type { Measured } from '../../server/features/workshop/measure-versions.js';
+import { LiveAction, LiveHistory, RunState, type LiveHistoryProps } from '../detection/live.js';
+import { FigureCells } from '../evaluation/figure-cells.js';
+import { Card, Heading, Table, Time } from '../shared/basics.js';
+import { Diff } from '../shared/diff.js';
 import { usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Card, Heading, Table, Time } from '../shared/basics.js';
-import { FigureCells } from '../evaluation/figure-cells.js';
-import { LiveAction, LiveHistory, RunState, type LiveHistoryProps } from '../detection/live.js';
-import { Diff } from '../shared/diff.js';
 
 export function DetectorsPage({ detectors }: { detectors: Measured[] }) {
   const paths = usePaths();

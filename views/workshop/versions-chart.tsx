@@ -1,9 +1,9 @@
 import { scaleBand, scaleLinear } from 'd3-scale';
 import { line } from 'd3-shape';
-import type { Measured } from '../../server/core/detector.js';
+import { excerpt, percent } from '../../server/core/text.js';
 import { blockOn, type Basis } from '../../server/features/evaluation/evaluation.js';
-import { excerpt } from '../../server/core/text.js';
-import { describeInterval, percent } from '../../server/features/evaluation/wording.js';
+import { describeInterval } from '../../server/features/evaluation/wording.js';
+import type { Measured } from '../../server/features/workshop/measure-versions.js';
 
 const [WIDTH, HEIGHT, LEFT] = [540, 270, 50];
 const y = scaleLinear([0, 1], [HEIGHT - 46, 10]);

@@ -1,18 +1,18 @@
 // All of a question's versions on the same labels.
-import type { Measured } from '../../server/core/detector.js';
+import { count } from '../../server/core/text.js';
 import {
   blockOn,
   detailBasisOf,
   type Basis,
   type Evaluation,
 } from '../../server/features/evaluation/evaluation.js';
-import { count } from '../../server/core/text.js';
 import { FIGURES, missesSeen } from '../../server/features/evaluation/wording.js';
-import { VersionsChart } from './versions-chart.js';
+import type { Measured } from '../../server/features/workshop/measure-versions.js';
+import { FigureCells } from '../evaluation/figure-cells.js';
+import { Card, Empty, Field, Heading, Options, refreshes, Table, Time } from '../shared/basics.js';
 import { usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Card, Empty, Field, Heading, Options, refreshes, Table, Time } from '../shared/basics.js';
-import { FigureCells } from '../evaluation/figure-cells.js';
+import { VersionsChart } from './versions-chart.js';
 
 export function VersionsPage({
   question,

@@ -78,10 +78,3 @@ export interface Token {
   used_at: Date | null;
   revoked_at: Date | null;
 }
-
-export interface AuditEntry {
-  at: Date;
-  actor: string;
-  action: string;
-  subject: string;
-}

@@ -1,30 +1,15 @@
-import type { Request, Response } from 'express';
-import {
-  LOCAL,
-  may,
-  RefusedError,
-  scopeAllows,
-  type Caller,
-  type Need,
-  type OutsideNeed,
-} from '../../core/access.js';
+import type { Request } from 'express';
+import { LOCAL, may, RefusedError, scopeAllows, type Caller, type Need } from '../../core/access.js';
 import { DEFAULT_PROJECT } from '../../core/names.js';
 import type { Project } from '../../core/project.js';
+import type { Db } from '../../platform/database/database.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { readCookie } from '../../platform/http/cookies.js';
+import { siteOf } from '../../platform/http/site.js';
+import { findProject, projectsOf } from '../../platform/projects.js';
 import { isLoopback, needsAccount } from '../../platform/site-settings.js';
 import { callerOf } from './sessions.js';
 import { openToken, TOKEN_PREFIX } from './tokens.js';
-import { findProject, projectsOf } from '../../platform/projects.js';
-import type { Db, Scope } from '../../platform/database/scope.js';
-import { readCookie } from '../../platform/http/cookies.js';
-import { siteOf } from '../../platform/http/site.js';
-
-/** Marks a handler with the need that it enforces. The access test holds every route to its mark. */
-export function needing(
-  need: Need | OutsideNeed,
-  handler: (request: Request, response: Response) => void | Promise<void>,
-) {
-  return Object.assign(handler, { need });
-}
 
 /** The one account check, for pages and the API alike. */
 export async function identify(db: Db, request: Request): Promise<Caller | undefined> {

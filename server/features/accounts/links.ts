@@ -1,18 +1,19 @@
 import { COMMAND_LINE, governs, may, RefusedError, type Caller } from '../../core/access.js';
-import { joinPath, loginOf, type Identity, type IssuedLink, type Link, type Person } from './account.js';
 import { InputError, NotFoundError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import { validate } from '../../core/validate.js';
+import { audit, auditAccount } from '../../platform/audit.js';
+import { insertAudit } from '../../platform/database/audit.js';
+import type { Db } from '../../platform/database/database.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { joinPath, loginOf, type Identity, type IssuedLink, type Link, type Person } from './account.js';
+import { createAccount, findGoverned, findPerson, newcomerSchema } from './people.js';
 import { deleteLinks, insertLink, selectLink, selectLinks, type NewLink } from './queries/links.js';
 import { anyAccount, selectPerson, writeRole, type AccountChange } from './queries/people.js';
-import { insertAudit } from '../../platform/database/audit.js';
 import { projectsLabelledBy } from './queries/reviewers.js';
-import { audit, auditAccount } from '../../platform/audit.js';
-import type { Db, Scope } from '../../platform/database/scope.js';
-import { asAdmin, changingAccounts } from './transaction.js';
-import { createAccount, findGoverned, findPerson, newcomerSchema } from './people.js';
 import { hashPassword, newSecret } from './secrets.js';
 import { replaceCredentials, startSession, withPassword } from './sessions.js';
+import { asAdmin, changingAccounts } from './transaction.js';
 
 const SECONDS = { invitation: 7 * 24 * 3600, reset: 24 * 3600, connect: 600 };
 const NO_CREDENTIALS = { password_hash: null, sso_issuer: null, sso_subject: null };

@@ -1,27 +1,28 @@
 import { z } from 'zod';
 import { governs, may, RefusedError, ROLES, type Caller, type Need, type Role } from '../../core/access.js';
-import { loginOf, personNameSchema, type Person } from './account.js';
 import { InputError, NotFoundError } from '../../core/errors.js';
 import { LOCAL_REVIEWER } from '../../core/names.js';
 import { validate } from '../../core/validate.js';
+import { audit, auditAccount } from '../../platform/audit.js';
+import { insertAudit } from '../../platform/database/audit.js';
+import type { Db } from '../../platform/database/database.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { loginOf, personNameSchema, type Person } from './account.js';
 import { deleteLinks } from './queries/links.js';
 import {
   anyAccount,
+  deleteLeasesOf,
   insertAccount,
   selectPeople,
   selectPerson,
   updateAccount,
   writeRole,
 } from './queries/people.js';
+import { ensureReviewer, projectsLabelledBy, renameReviewer } from './queries/reviewers.js';
 import { deleteSessionsOf } from './queries/sessions.js';
 import { revokeTokensBy } from './queries/tokens.js';
-import { insertAudit } from '../../platform/database/audit.js';
-import { deleteLeasesOf } from '../review/queries/leases.js';
-import { ensureReviewer, projectsLabelledBy, renameReviewer } from './queries/reviewers.js';
-import { audit, auditAccount } from '../../platform/audit.js';
-import type { Db, Scope } from '../../platform/database/scope.js';
-import { asAdmin } from './transaction.js';
 import { hashPassword } from './secrets.js';
+import { asAdmin } from './transaction.js';
 
 export const hasAccounts = anyAccount;
 export const listEveryone = selectPeople;

@@ -1,9 +1,13 @@
 import { LOCAL, RefusedError, type Caller } from '../../core/access.js';
-import { loginOf, type Identity, type Person, type SignInMethod } from './account.js';
 import { InputError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
-import type { SsoSettings } from '../../platform/site-settings.js';
 import { count } from '../../core/text.js';
+import { auditAccount } from '../../platform/audit.js';
+import type { Db } from '../../platform/database/database.js';
+import type { Scope } from '../../platform/database/scope.js';
+import type { SsoSettings } from '../../platform/site-settings.js';
+import { loginOf, type Identity, type Person, type SignInMethod } from './account.js';
+import { addPerson, findPerson } from './people.js';
 import { deleteLinks } from './queries/links.js';
 import {
   anyAccount,
@@ -20,11 +24,8 @@ import {
   insertSession,
   selectSession,
 } from './queries/sessions.js';
-import { auditAccount } from '../../platform/audit.js';
-import type { Db, Scope } from '../../platform/database/scope.js';
-import { changingAccounts } from './transaction.js';
-import { addPerson, findPerson } from './people.js';
 import { hashPassword, newSecret, passwordMatches } from './secrets.js';
+import { changingAccounts } from './transaction.js';
 
 export const SESSION_SECONDS = 14 * 24 * 3600;
 const THROTTLE = { attempts: 10, seconds: 15 * 60 };

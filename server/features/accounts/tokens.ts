@@ -1,16 +1,17 @@
 import { z } from 'zod';
 import { TOKEN_SCOPES, type Caller } from '../../core/access.js';
-import type { Token } from './account.js';
 import { InputError, NotFoundError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import { nameSchema } from '../../core/names.js';
 import { storable } from '../../core/text.js';
 import { validate } from '../../core/validate.js';
-import { insertToken, revokeNamedToken, selectTokenForUse, selectTokens } from './queries/tokens.js';
 import { audit } from '../../platform/audit.js';
-import type { Db, Scope } from '../../platform/database/scope.js';
-import { asAdmin } from './transaction.js';
+import type { Db } from '../../platform/database/database.js';
+import type { Scope } from '../../platform/database/scope.js';
+import type { Token } from './account.js';
+import { insertToken, revokeNamedToken, selectTokenForUse, selectTokens } from './queries/tokens.js';
 import { newSecret } from './secrets.js';
+import { asAdmin } from './transaction.js';
 
 /** Lets people and secret scanners recognise a token. */
 export const TOKEN_PREFIX = 'saydo_';

@@ -1,6 +1,7 @@
 import { LOCAL, may, RefusedError, type Caller } from '../../core/access.js';
+import type { Db } from '../../platform/database/database.js';
+import type { Scope } from '../../platform/database/scope.js';
 import { anyAccount, lockAccounts, selectPerson } from './queries/people.js';
-import type { Db, Scope } from '../../platform/database/scope.js';
 
 /** One transaction that no other change to accounts overlaps, in any process. */
 export function changingAccounts<T>(root: Db, work: (db: Db) => Promise<T>): Promise<T> {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { typedNumber } from '../interactions/filter.js';
-import { count, excerpt } from '../../core/text.js';
-import { describeTime, percent } from '../evaluation/wording.js';
+import { typedNumber } from '../../core/fields.js';
+import { count, excerpt, percent } from '../../core/text.js';
+import { describeTime } from '../../core/time.js';
 
 export const ALERTS = ['unsupported_rate', 'evidence_coverage'] as const;
 export type AlertName = (typeof ALERTS)[number];

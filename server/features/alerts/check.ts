@@ -1,5 +1,9 @@
-import { ALERTS, MIN_WINDOW, type AlertName, type AlertRule } from './alert.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+import { pacer } from '../../platform/yield-event-loop.js';
 import { alertStates } from '../../stats/alert.js';
+import { runDetector, type RunOptions } from '../detection/run.js';
+import { ALERTS, MIN_WINDOW, type AlertName, type AlertRule } from './alert.js';
 import { insertChange, selectFiring } from './queries/changes.js';
 import {
   insertWindow,
@@ -8,10 +12,6 @@ import {
   selectUnjudgedIn,
   upsertRule,
 } from './queries/windows.js';
-import { lockProject } from '../../platform/database/projects.js';
-import { pacer } from '../../platform/yield-event-loop.js';
-import { runOn, type RunOptions } from '../detection/run.js';
-import { atomically, type Scope } from '../../platform/database/scope.js';
 import { findRule, listRules, type Watched } from './rules.js';
 
 type Member = Awaited<ReturnType<typeof selectMembers>>[number];
@@ -26,7 +26,7 @@ export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<v
     if (stretch.through <= stretch.after) continue;
     const unjudged = () => selectUnjudgedIn(db, project.id, version.id, stretch);
     const missing = await unjudged();
-    await runOn(scope, version, missing, run);
+    await runDetector(scope, version, { ...run, revisions: missing });
     const [left] = missing.length ? await unjudged() : [];
     const ready = { version, through: left ? left - 1 : stretch.through, caughtUp: !left };
     while (await atomically(scope, (inner) => closeWindow(inner, ready))) await turn();

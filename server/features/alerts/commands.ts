@@ -8,7 +8,7 @@ import { sendTest } from './webhooks.js';
 import { EXIT, parsedBy, type Context } from '../../platform/cli/context.js';
 import { showingProgress } from '../detection/ready-version.js';
 
-export function alertCommands(context: Context): void {
+export function defineCommands(context: Context): void {
   const alerts = context.program.command('alerts').description('check, set and test alerts');
 
   alerts

@@ -2,15 +2,15 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { AlertsPage } from '../../../views/alerts/alerts-page.js';
 import { withQuery } from '../../../views/shared/paths.js';
-import { readFields } from '../../platform/http/fields.js';
-import { siteOf } from '../../platform/http/site.js';
-import { windowSizeSchema } from './alert.js';
-import { ordinalSchema, typedNumber } from '../interactions/filter.js';
+import { ordinalSchema, typedNumber } from '../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
+import { readFields } from '../../platform/http/fields.js';
+import { handle, refusal, typedFields, type Visit } from '../../platform/http/page.js';
+import { siteOf } from '../../platform/http/site.js';
 import { addressesFor } from '../../platform/outbound-settings.js';
+import { windowSizeSchema } from './alert.js';
 import { changeRule, findRule, listRules } from './rules.js';
 import { alertHistory, alertStatuses, latestWindows } from './states.js';
-import { handle, refusal, typedFields, type Visit } from '../../platform/http/page.js';
 
 const WINDOWS_SHOWN = 10;
 

@@ -1,11 +1,9 @@
+import type { Scope } from '../../platform/database/scope.js';
 import { ALERTS, type AlertChange, type AlertStatus, type Delivery } from './alert.js';
 import { selectChanges, selectFiring } from './queries/changes.js';
 import { selectDeliveries } from './queries/deliveries.js';
 import { selectLatestWindows, type ClosedWindow } from './queries/windows.js';
-import type { Scope } from '../../platform/database/scope.js';
 import { listRules } from './rules.js';
-
-export type { ClosedWindow };
 
 /** Both alerts of each detector that is watched, as its latest window left them. */
 export async function alertStatuses(scope: Scope): Promise<AlertStatus[]> {

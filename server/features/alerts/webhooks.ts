@@ -1,11 +1,13 @@
 import { createHmac, randomUUID } from 'node:crypto';
-import { describeChange, describeSource, describeWindow, type AlertChange } from './alert.js';
 import { sha256 } from '../../core/hash.js';
+import type { Db } from '../../platform/database/database.js';
 import {
   addressesFor,
   type OutboundSettings,
   type WebhookSettings,
 } from '../../platform/outbound-settings.js';
+import { postJson } from '../../platform/post-json.js';
+import { describeChange, describeSource, describeWindow, type AlertChange } from './alert.js';
 import { selectChange } from './queries/changes.js';
 import {
   claimNews,
@@ -15,8 +17,6 @@ import {
   selectPendingDelivery,
   updateDelivery,
 } from './queries/deliveries.js';
-import { postJson } from '../../platform/post-json.js';
-import type { Db } from '../../platform/database/scope.js';
 
 /** With waits that double from a few seconds, the last comes after one to two hours. */
 export const ATTEMPTS = 12;

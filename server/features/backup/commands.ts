@@ -1,12 +1,12 @@
 import { createWriteStream, openSync, renameSync, rmSync, statSync } from 'node:fs';
-import type { RowCounts } from './archive.js';
 import { InputError } from '../../core/errors.js';
 import { count } from '../../core/text.js';
-import { backUp, restore } from './backup.js';
-import type { Db } from '../../platform/database/scope.js';
 import type { Context } from '../../platform/cli/context.js';
 import { fileError, openFile } from '../../platform/cli/files.js';
 import { note } from '../../platform/cli/output.js';
+import type { Db } from '../../platform/database/database.js';
+import type { RowCounts } from './archive.js';
+import { backUp, restore } from './backup.js';
 
 function summarise(file: string, { projects = 0, interactions = 0, labels = 0 }: RowCounts) {
   const text = `${count(projects, 'project')}, ${count(interactions, 'interaction')} and ${count(labels, 'label')}`;
@@ -30,7 +30,7 @@ async function backUpTo(db: Db, path: string): Promise<RowCounts> {
   }
 }
 
-export function backupCommands(context: Context): void {
+export function defineCommands(context: Context): void {
   context.program
     .command('backup')
     .description('write an archive of every project; - is standard output')

@@ -25,15 +25,21 @@ const replySchema = checkedSchema.extend({
     .describe("About the assistant's last message alone"),
 }) satisfies z.ZodType<CheckResult>;
 
-export const checkRoute = route({
-  id: 'check',
-  method: 'post',
-  need: 'ingest',
-  path: '/check',
-  summary: 'Judge one record, and a draft of its next answer, without storing them.',
-  input: z.object({ detector: z.string().optional().describe('By default, the live version of completion') }),
-  body: { 'application/json': z.union([recordSchema.extend({ draft }), chatRecordSchema.extend({ draft })]) },
-  reply: replySchema,
-  handle: (scope, { detector }, request) =>
-    withBody(request, (upload) => checkUpload(scope, upload, detector)),
-});
+export const checkRoutes = [
+  route({
+    id: 'check',
+    method: 'post',
+    need: 'ingest',
+    path: '/check',
+    summary: 'Judge one record, and a draft of its next answer, without storing them.',
+    input: z.object({
+      detector: z.string().optional().describe('By default, the live version of completion'),
+    }),
+    body: {
+      'application/json': z.union([recordSchema.extend({ draft }), chatRecordSchema.extend({ draft })]),
+    },
+    reply: replySchema,
+    handle: (scope, { detector }, request) =>
+      withBody(request, (upload) => checkUpload(scope, upload, detector)),
+  }),
+];

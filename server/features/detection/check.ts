@@ -1,19 +1,18 @@
+import { InputError } from '../../core/errors.js';
+import type { Json } from '../../core/json.js';
+import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
+import type { CheckResult } from '../../core/public.js';
+import type { Checked } from '../../core/result.js';
+import type { Rejection, Upload } from '../../importers/upload.js';
 import { compileRule, type Judge } from '../../detectors/engine/judge.js';
 import { parseRule } from '../../detectors/engine/rule.js';
 import { checkSignatures } from '../../detectors/engine/signatures.js';
 import { readInteractions } from '../../importers/index.js';
 import { readJsonValues } from '../../importers/json-values.js';
-import { InputError } from '../../core/errors.js';
-import type { CheckResult } from '../../core/public.js';
-import type { Rejection } from '../ingest/import-summary.js';
-import type { Json } from '../../core/json.js';
-import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
-import type { Checked } from '../../core/result.js';
-import { builtInRule } from './built-ins.js';
-import { listVersions, loadVersion, pickVersion } from './versions.js';
-import { checkDraft, handleKey } from './response-gate.js';
-import type { Upload } from '../ingest/imports.js';
 import type { Scope } from '../../platform/database/scope.js';
+import { builtInRule } from './built-ins.js';
+import { checkDraft, handleKey } from './response-gate.js';
+import { listVersions, loadVersion, pickVersion } from './versions.js';
 
 export function judgeFromRule(text: string, file: string): Judge {
   return compileRule(parseRule(text, file));

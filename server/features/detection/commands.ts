@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../core/errors.js';
-import type { Rejection } from '../ingest/import-summary.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
 import type { Checked } from '../../core/result.js';
 import { count, excerpt } from '../../core/text.js';
-import { BUILT_INS } from './built-ins.js';
-import { builtInJudge, checkFile, judgeFromRule } from './check.js';
-import { readRuleFile } from './versions.js';
+import type { Rejection } from '../../importers/upload.js';
 import { EXIT, type Context } from '../../platform/cli/context.js';
 import { openFile, openLogs } from '../../platform/cli/files.js';
 import { noteRejections } from '../../platform/cli/output.js';
+import { BUILT_INS } from './built-ins.js';
+import { builtInJudge, checkFile, judgeFromRule } from './check.js';
+import { readRuleFile } from './versions.js';
 
 async function findJudge(detector: string) {
   const builtIn = builtInJudge(detector);
@@ -33,7 +33,7 @@ function describe(results: Checked[]): string {
   return [...lines, `Flagged ${flagged} of ${count(results.length, 'interaction')}.`].join('\n');
 }
 
-export function checkCommand(context: Context): void {
+export function defineCommands(context: Context): void {
   context.program
     .command('check')
     .description('judge interactions without a database; exit 1 if any is flagged')

@@ -1,7 +1,11 @@
 // Counts over a span: from the summaries of days that have not changed, and from the results for the rest.
 // So they are exact at any moment, and the summaries only make them quick.
-import { DAY } from '../monitoring/periods.js';
-import { sumOf, type Span } from './rates.js';
+import { DAY } from '../../core/time.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+import { giveWay } from '../../platform/review-priority.js';
+import { liveVersions, type LiveVersion } from './live-versions.js';
+import { clearDay, insertSummaries, selectDueDays, selectSummaries } from './queries/day-summaries.js';
 import {
   RESULT_COUNTS,
   selectFlagPatterns,
@@ -10,12 +14,8 @@ import {
   type Cut,
   type ResultCounts,
 } from './queries/rates.js';
-import { clearDay, insertSummaries, selectDueDays, selectSummaries } from './queries/day-summaries.js';
-import { lockProject } from '../../platform/database/projects.js';
-import { giveWay } from '../../platform/review-priority.js';
+import { sumOf, type Span } from './rates.js';
 import { listVersions, liveAndNewest } from './versions.js';
-import { atomically, type Scope } from '../../platform/database/scope.js';
-import { liveVersions, type LiveVersion } from './live-versions.js';
 
 /** Other background work waits for one turn. */
 const TURN_MS = 20_000;

@@ -1,12 +1,11 @@
 // Reads off a result what its findings are grouped by, while the interaction is at hand.
-import { findAmounts, parseAmount } from '../../detectors/completion/language/mentions.js';
 import { findGaps, pairCalls } from '../../core/calls.js';
-import type { FiledFinding } from '../monitoring/inbox-filter.js';
 import type { Event, Interaction } from '../../core/interaction.js';
 import { ExactNumber } from '../../core/json.js';
 import type { Finding, Result } from '../../core/result.js';
 import { TELEMETRY_GAPS, telemetryGaps } from '../../core/telemetry.js';
 import { storable } from '../../core/text.js';
+import { findAmounts, parseAmount } from '../../detectors/completion/language/mentions.js';
 
 export function fileFindings(
   { verdict, findings, claims }: Result,
@@ -79,4 +78,16 @@ function* moneyIn(value: unknown, depth: number): Generator<number> {
       yield Number(String(field)) / scale;
     else yield* moneyIn(field, depth - 1);
   }
+}
+
+/** What a finding is grouped and ordered by. */
+export interface FiledFinding {
+  /** Its index in the result's findings. */
+  position: number;
+  reason: string;
+  /** Why the evidence is lacking. Null for a flag. */
+  cause: string | null;
+  tool: string | null;
+  /** The largest sum of money that a flag concerns, in whatever currency. */
+  amount: number | null;
 }

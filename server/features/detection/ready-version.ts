@@ -1,9 +1,10 @@
 import type { Version } from '../../core/detector.js';
 import { versionName } from '../../core/names.js';
-import { canRun, findVersion } from './versions.js';
-import { runDetector, type RunOptions } from './run.js';
-import type { Scope } from '../../platform/database/scope.js';
 import { note, progress } from '../../platform/cli/output.js';
+import type { Scope } from '../../platform/database/scope.js';
+import type { startRun } from './background-runs.js';
+import { runDetector, type RunOptions } from './run.js';
+import { canRun, findVersion } from './versions.js';
 
 export function showingProgress(): RunOptions {
   const report = progress();
@@ -11,7 +12,11 @@ export function showingProgress(): RunOptions {
 }
 
 /** Finds a version and computes the results that it lacks. */
-export async function readyVersion(scope: Scope, reference: string, run = runDetector): Promise<Version> {
+export async function readyVersion(
+  scope: Scope,
+  reference: string,
+  run: typeof startRun | typeof runDetector = runDetector,
+): Promise<Version> {
   const version = await findVersion(scope, reference);
   if (version.kind && !canRun(version)) {
     note(

@@ -1,9 +1,9 @@
 // What the figures mean for the reader, and what to do about them.
+import { VERDICTS } from '../../core/result.js';
+import { count, roughly } from '../../core/text.js';
 import { UNDRAWN } from './draw.js';
 import { estimateOf, type Block, type Comparison, type Evaluation, type Figure } from './evaluation.js';
-import { VERDICTS } from '../../core/result.js';
-import { count } from '../../core/text.js';
-import { figureCell, roughly, verdictTotal, type Cell } from './wording.js';
+import { figureCell, verdictTotal, type Cell } from './wording.js';
 
 function flaggedShare({ table }: Block): number {
   return (

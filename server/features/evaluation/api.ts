@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { BASES, comparisonSchema, evaluationSchema, missCostSchema } from './evaluation.js';
-import { shareSchema } from '../interactions/filter.js';
+import { shareSchema } from '../../core/fields.js';
+import { detectorParameter as detector, route } from '../../platform/http/api-route.js';
 import { findVersion } from '../detection/versions.js';
 import { compare, evaluate } from './evaluate.js';
-import { detectorParameter as detector, route } from '../../platform/http/api-route.js';
+import { BASES, comparisonSchema, evaluationSchema, missCostSchema } from './evaluation.js';
 
 export const evaluationRoutes = [
   route({

@@ -36,7 +36,7 @@ function enforce(context: Context, checks: Check[], lead: string): void {
 
 const SUMMARY = ['--summary <file>', 'append a Markdown summary, fit for a pull request'] as const;
 
-export function evaluationCommands(context: Context): void {
+export function defineCommands(context: Context): void {
   withMeasureOptions(context.program.command('evaluate'))
     .description('measure a version against the labels')
     .argument('<detector>')

@@ -1,10 +1,11 @@
 import type { Version } from '../../core/detector.js';
-import type { Comparison, Evaluation, Scored } from './evaluation.js';
+import type { Scope } from '../../platform/database/scope.js';
+import type { RunOptions } from '../detection/run.js';
+import type { Comparison, Evaluation } from './evaluation.js';
+import { loadSample } from './load-sample.js';
 import { measureChange } from './measure-change.js';
 import { measure, type MeasureOptions } from './measure.js';
-import type { RunOptions } from '../detection/run.js';
-import { loadSample } from './load-sample.js';
-import type { Scope } from '../../platform/database/scope.js';
+import type { Scored } from './sample.js';
 
 export async function evaluate(
   scope: Scope,

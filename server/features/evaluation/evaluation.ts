@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { FRAMES } from './draw.js';
+import { typedNumber } from '../../core/fields.js';
 import { LABELS } from '../../core/label.js';
-import { typedNumber } from '../interactions/filter.js';
 import { VERDICTS } from '../../core/result.js';
+import { FRAMES } from './draw.js';
 import { drawDesignSchema } from './sample.js';
-
-export { scoredSchema, type Scored } from './sample.js';
 
 export const BASES = ['labelled', 'population'] as const;
 export const DIMENSIONS = ['release', 'tool', 'tenant', 'reason', 'finding'] as const;

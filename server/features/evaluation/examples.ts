@@ -1,12 +1,13 @@
 import type { Version } from '../../core/detector.js';
-import type { Scored } from './evaluation.js';
-import type { Example, ExampleGroup } from '../reports/report.js';
-import { isBroken, isFixed, isMistake, verdictOf } from './scored.js';
+import type { LabelValue } from '../../core/label.js';
+import type { Finding, Verdict } from '../../core/result.js';
 import { excerpt, toWords } from '../../core/text.js';
+import type { Scope } from '../../platform/database/scope.js';
 import { selectResults } from '../detection/queries/results.js';
 import { findRevision } from '../revisions/revisions.js';
-import type { Scope } from '../../platform/database/scope.js';
-import { readPassage } from '../workshop/cases.js';
+import { readPassage } from './passage.js';
+import type { Scored } from './sample.js';
+import { isBroken, isFixed, isMistake, verdictOf } from './scored.js';
 
 /** For two versions, what the second fixed and broke; for one, its misses and false alarms. */
 export async function findExamples(
@@ -59,4 +60,21 @@ async function describe(
     examples.push({ ...example, summary, finding: result?.findings[0] });
   }
   return examples;
+}
+
+/** A mistake to show. A report holds references only, so its words are looked up when it is read. */
+export interface Example {
+  interaction: string;
+  revision: number;
+  /** The agent's words, or that they are erased. */
+  summary: string;
+  label: LabelValue;
+  verdicts: Verdict[];
+  finding?: Finding;
+}
+
+export interface ExampleGroup {
+  title: string;
+  total: number;
+  items: Example[];
 }

@@ -1,7 +1,11 @@
 // What a question's draws framed, counted by stratum and by the versions' results.
 import type { Version } from '../../core/detector.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
-import type { Sample } from './sample.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { countResults } from '../detection/queries/results.js';
+import { IN_A_REQUEST, runDetector, type RunOptions } from '../detection/run.js';
+import { canRun, findVersion } from '../detection/versions.js';
+import { selectTotals } from '../revisions/queries/totals.js';
 import {
   countFrames,
   selectFrameSummary,
@@ -11,11 +15,7 @@ import {
   type Framing,
 } from './queries/frame-summaries.js';
 import { selectDraws, selectUnjudgedFrame } from './queries/frames.js';
-import { countResults } from '../detection/queries/results.js';
-import { selectTotals } from '../revisions/queries/totals.js';
-import { canRun, findVersion } from '../detection/versions.js';
-import { IN_A_REQUEST, runUntilDone, type RunOptions } from '../detection/run.js';
-import type { Scope } from '../../platform/database/scope.js';
+import type { Sample } from './sample.js';
 
 export type Versions = [Version, ...Version[]];
 
@@ -41,7 +41,11 @@ export async function readFrames(
   const kept = await selectFrameSummary(db, framing, stamp);
   if (kept) return { framing, ...kept };
 
-  const unjudged = await runUntilDone(scope, versions, ({ id }) => selectUnjudgedFrame(db, drawIds, id), run);
+  let unjudged = 0;
+  for (const version of versions.filter(canRun)) {
+    const revisions = await selectUnjudgedFrame(db, drawIds, version.id);
+    unjudged += await runDetector(scope, version, { ...run, revisions });
+  }
   if (unjudged) return { unjudged };
   const summary = await countFrames(db, framing);
   await upsertFrameSummary(db, framing, stamp, summary);

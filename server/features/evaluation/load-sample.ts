@@ -3,7 +3,12 @@ import type { Version } from '../../core/detector.js';
 import { InputError } from '../../core/errors.js';
 import { versionName } from '../../core/names.js';
 import { reasonName } from '../../core/privacy.js';
-import { labelledSample, type DrawDesign, type Sample, type Scored } from './sample.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { runDetector, type RunOptions } from '../detection/run.js';
+import { canRun, listVersions } from '../detection/versions.js';
+import { selectLabelledSet } from '../labels/queries/in-force.js';
+import { selectTotals } from '../revisions/queries/totals.js';
+import { readFrames, setApart, type Frames, type Versions } from './frames.js';
 import {
   countDisagreements,
   selectDrawnItems,
@@ -11,14 +16,8 @@ import {
   type DrawnItem,
   type StoredDraw,
 } from './queries/frames.js';
-import { selectLabelledSet } from '../labels/queries/in-force.js';
-import { selectUnjudged } from '../detection/queries/results.js';
 import { selectBlindLabels, selectCircumstances, selectOutcomes } from './queries/scored.js';
-import { selectTotals } from '../revisions/queries/totals.js';
-import { canRun, listVersions } from '../detection/versions.js';
-import { readFrames, setApart, type Frames, type Versions } from './frames.js';
-import { runOn, runUntilDone, type RunOptions } from '../detection/run.js';
-import type { Scope } from '../../platform/database/scope.js';
+import { labelledSample, type DrawDesign, type Sample, type Scored } from './sample.js';
 
 /**
  * The labels in force, the draws, and the versions' results on both. Missing results are computed. If `run` has a
@@ -43,9 +42,14 @@ export async function loadSample(scope: Scope, versions: Versions, run?: RunOpti
   if ('unjudged' in frames) return { ...sample, unjudged: frames.unjudged };
   const { interactions, erased } = await selectTotals(db, project.id);
   sample.unframed = Math.max(0, interactions - erased - frames.unerased);
-  const unjudged = ({ id }: Version) => selectUnjudged(db, project.id, id);
-  if (second && versions.length === 2 && !(await runUntilDone(scope, versions, unjudged, run))) {
-    sample.disagreements = await countDisagreements(db, project.id, questionId, [versions[0].id, second.id]);
+  if (second && versions.length === 2) {
+    let left = 0;
+    for (const version of versions) left += await runDetector(scope, version, run);
+    if (!left)
+      sample.disagreements = await countDisagreements(db, project.id, questionId, [
+        versions[0].id,
+        second.id,
+      ]);
   }
   return draws.length ? { ...sample, ...(await weigh(scope, frames, draws, rows, all)) } : sample;
 }
@@ -79,7 +83,7 @@ async function scoreLabels(scope: Scope, versions: Versions): Promise<Map<number
   for (const version of versions) {
     const stored = await selectOutcomes(db, version.id, ids);
     const missing = canRun(version) ? ids.filter((id) => !stored.has(id)) : [];
-    await runOn(scope, version, missing);
+    await runDetector(scope, version, { revisions: missing });
     outcomes.push(missing.length ? await selectOutcomes(db, version.id, ids) : stored);
   }
   const resultsOn = (revisionId: number) => outcomes.map((byRevision) => byRevision.get(revisionId) ?? null);

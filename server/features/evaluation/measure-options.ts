@@ -1,8 +1,8 @@
 // The options that say how a version is measured, for `evaluate`, `compare` and `report`.
 import { Option, type Command } from 'commander';
-import { BASES, DEFAULT_MISS_COST, missCostSchema } from './evaluation.js';
-import { shareSchema } from '../interactions/filter.js';
+import { shareSchema } from '../../core/fields.js';
 import { parsedBy } from '../../platform/cli/context.js';
+import { BASES, DEFAULT_MISS_COST, missCostSchema } from './evaluation.js';
 
 export function basisOption(description: string): Option {
   return new Option('--basis <basis>', description).choices(BASES);

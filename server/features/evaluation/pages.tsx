@@ -1,19 +1,19 @@
 import { Router } from 'express';
 import { z } from 'zod';
 import { ComparePage, EvaluatePage } from '../../../views/evaluation/evaluate-page.js';
-import { readFields } from '../../platform/http/fields.js';
-import { detailBasisOf, estimateOf, missCostSchema } from './evaluation.js';
-import { shareSchema } from '../interactions/filter.js';
+import { shareSchema } from '../../core/fields.js';
 import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
-import { labelledSample, type Sample } from './sample.js';
-import { adoptThreshold } from './adopt-threshold.js';
+import { readFields } from '../../platform/http/fields.js';
+import { handle } from '../../platform/http/page.js';
+import { IN_A_REQUEST } from '../detection/run.js';
 import { diffRules, findVersion, listVersions } from '../detection/versions.js';
+import { adoptThreshold } from './adopt-threshold.js';
+import { detailBasisOf, estimateOf, missCostSchema } from './evaluation.js';
 import { findExamples } from './examples.js';
+import { loadSample } from './load-sample.js';
 import { measureChange } from './measure-change.js';
 import { measure, type MeasureOptions } from './measure.js';
-import { IN_A_REQUEST } from '../detection/run.js';
-import { loadSample } from './load-sample.js';
-import { handle } from '../../platform/http/page.js';
+import { labelledSample, type Sample } from './sample.js';
 
 /** The precision that the page tries to certify until it is given another. */
 const USUAL_TARGET = 0.9;

@@ -1,7 +1,8 @@
 // The conditions that a CI job holds a version to.
-import type { Basis, Comparison, Evaluation, Figure } from './evaluation.js';
 import { InputError } from '../../core/errors.js';
-import { describeInterval, favoured, percent } from './wording.js';
+import { percent } from '../../core/text.js';
+import type { Basis, Comparison, Evaluation, Figure } from './evaluation.js';
+import { describeInterval, favoured } from './wording.js';
 
 export interface Requirement {
   figure: 'precision' | 'recall' | 'f1';

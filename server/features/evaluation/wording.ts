@@ -1,4 +1,7 @@
 // Figures in words, the same on pages, in reports and on the command line.
+import { LABELS, type LabelValue } from '../../core/label.js';
+import { VERDICTS, type Verdict } from '../../core/result.js';
+import { count, percent, roughly } from '../../core/text.js';
 import {
   blockOn,
   detailBasisOf,
@@ -9,9 +12,6 @@ import {
   type Evaluation,
   type Figure,
 } from './evaluation.js';
-import { LABELS, type LabelValue } from '../../core/label.js';
-import { VERDICTS, type Verdict } from '../../core/result.js';
-import { count } from '../../core/text.js';
 
 export const FIGURES = [
   { key: 'precision', name: 'Precision', meaning: 'Of its flags, how many are real failures' },
@@ -41,19 +41,8 @@ export const METHOD = [
 /** With fewer misses than this among the drawn labels, estimated recall runs high, and its interval says more. */
 const FEW_MISSES = 5;
 
-/** Never rounds to 0% or 100% what is not. */
-export function percent(share: number): string {
-  const rounded = Math.round(share * 1000) / 10;
-  return `${(share > 0 && share < 1 ? Math.min(99.9, Math.max(0.1, rounded)) : rounded).toFixed(1).replace(/^(100|0)\.0$/, '$1')}%`;
-}
-
 export function describeInterval({ low, high }: { low: number; high: number }): string {
   return `${percent(low)} to ${percent(high)}`;
-}
-
-/** For sentences, where a decimal would suggest more certainty than a sample has. */
-export function roughly(share: number): string {
-  return share < 0.095 || share > 0.99 ? percent(share) : `${Math.round(share * 100)}%`;
 }
 
 export interface Cell {
@@ -287,17 +276,4 @@ export function describeComparison(comparison: Comparison): string {
     ? `At 95% confidence, ${shown.join(', and ')}${where}.${why}`
     : `That is not enough evidence to say that either catches more failures or raises fewer false alarms${where}${advice}`;
   return `Against ${a.detector}, ${b.detector} fixes ${count(fixed.length, 'interaction')} and breaks ${broken.length.toLocaleString('en')}. ${conclusion}`;
-}
-
-/** In UTC, so that everyone reading a shared page or report sees the same time. */
-export function describeTime(time: Date | string): string {
-  return `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
-}
-
-export function describeImport(
-  counts: Record<'created' | 'updated' | 'unchanged' | 'rejected', number>,
-): string {
-  return (['created', 'updated', 'unchanged', 'rejected'] as const)
-    .map((part) => `${counts[part].toLocaleString('en')} ${part}`)
-    .join(', ');
 }

@@ -1,7 +1,8 @@
-import { describeImport } from '../evaluation/wording.js';
-import { addSummary, emptySummary, type Imported, type Upload } from './imports.js';
+import type { Upload } from '../../importers/upload.js';
 import { EXIT, type Context } from '../../platform/cli/context.js';
 import { note, noteRejections, progress } from '../../platform/cli/output.js';
+import { describeImport } from './import-summary.js';
+import { addSummary, emptySummary, type Imported } from './imports.js';
 
 /** Imports the files in turn, and answers with their sum. */
 export async function importFiles(

@@ -2,11 +2,12 @@ import { peek } from '../../importers/bytes.js';
 import { readInteractions, recognise } from '../../importers/index.js';
 import { mapLocated } from '../../importers/json-values.js';
 import { otlp } from '../../importers/otlp/file.js';
-import { runImport, type Imported, type Upload } from './imports.js';
-import { findRevision } from '../revisions/revisions.js';
-import { maskerOf } from '../privacy/masking.js';
-import { runOnArrivals } from '../detection/run.js';
+import type { Upload } from '../../importers/upload.js';
 import type { Scope } from '../../platform/database/scope.js';
+import { maskerOf } from '../privacy/masking.js';
+import { findRevision } from '../revisions/revisions.js';
+import { runImport, type Imported } from './imports.js';
+import { judgeArrivals } from './judge-arrivals.js';
 import { prepare, storeInteractions, type Incoming, type Stored } from './store-interactions.js';
 import { importSpans } from './telemetry/import-spans.js';
 
@@ -59,6 +60,6 @@ async function importRecords(scope: Scope, upload: Upload): Promise<Imported> {
     },
     store: (inner, records) => store(inner, records, returns),
     postponed: { any: () => returns.size > 0, settle },
-    afterCommit: () => runOnArrivals(scope, arrivals),
+    afterCommit: () => judgeArrivals(scope, arrivals),
   });
 }

@@ -1,11 +1,17 @@
-import { toKeyword } from '../../importers/cells.js';
-import { readLabels, type Losses } from '../../importers/labels.js';
 import { InputError } from '../../core/errors.js';
 import type { Question } from '../../core/guideline.js';
 import type { LabelDefaults, LabelRow } from '../../core/label.js';
 import { DEFAULT_QUESTION, LOCAL_REVIEWER } from '../../core/names.js';
 import { reasonName } from '../../core/privacy.js';
 import { count, excerpt, storable } from '../../core/text.js';
+import type { Upload } from '../../importers/upload.js';
+import { toKeyword } from '../../importers/cells.js';
+import { readLabels, type Losses } from '../../importers/labels.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { ensureReviewers, localName } from '../accounts/queries/reviewers.js';
+import { selectQuestions } from '../detection/queries/questions.js';
+import { pickQuestion } from '../detection/questions.js';
+import { markedEvents, nextLabelTime, standing } from '../labels/labels.js';
 import {
   insertLabels,
   insertRetractions,
@@ -13,16 +19,11 @@ import {
   type NewLabel,
   type StoredLabel,
 } from '../labels/queries/labels.js';
-import { selectQuestions } from '../detection/queries/questions.js';
-import { ensureReviewers, localName } from '../accounts/queries/reviewers.js';
+import { answerOf, Repeats, voiceOf, type Stated } from '../labels/repeats.js';
+import { noteMasker } from '../privacy/masking.js';
 import { selectInteractions } from '../revisions/queries/revisions.js';
 import { bindRevisions, type BoundRevision } from '../revisions/resolve-revision.js';
-import { runImport, type Change, type Imported, type Upload } from './imports.js';
-import { answerOf, Repeats, voiceOf, type Stated } from '../labels/repeats.js';
-import { markedEvents, nextLabelTime, standing } from '../labels/labels.js';
-import { noteMasker } from '../privacy/masking.js';
-import { pickQuestion } from '../detection/questions.js';
-import type { Scope } from '../../platform/database/scope.js';
+import { runImport, type Change, type Imported } from './imports.js';
 
 interface Bound {
   row: Stated;

@@ -1,22 +1,22 @@
 import { z } from 'zod';
-import type { Located } from '../../importers/json-values.js';
-import { readScores, type ScoreRow } from '../../importers/scores.js';
 import type { Version } from '../../core/detector.js';
 import { InputError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
-import type { Rejection } from './import-summary.js';
 import { DEFAULT_QUESTION, nameSchema, versionName } from '../../core/names.js';
 import { excerpt } from '../../core/text.js';
+import type { Rejection, Upload } from '../../importers/upload.js';
 import { validate } from '../../core/validate.js';
-import { insertVersion } from '../detection/queries/versions.js';
-import { lockProject } from '../../platform/database/projects.js';
-import { insertResults, selectScores } from '../detection/queries/results.js';
+import type { Located } from '../../importers/json-values.js';
+import { readScores, type ScoreRow } from '../../importers/scores.js';
 import { audit } from '../../platform/audit.js';
-import { bindRevisions } from '../revisions/resolve-revision.js';
-import { findVersion, listVersions, requireSuccessor } from '../detection/versions.js';
-import { recordImport, type Upload } from './imports.js';
-import { findQuestion } from '../detection/questions.js';
+import { lockProject } from '../../platform/database/projects.js';
 import { atomically, chunks, type Scope } from '../../platform/database/scope.js';
+import { insertResults, selectScores } from '../detection/queries/results.js';
+import { insertVersion } from '../detection/queries/versions.js';
+import { findQuestion } from '../detection/questions.js';
+import { findVersion, listVersions, requireSuccessor } from '../detection/versions.js';
+import { bindRevisions } from '../revisions/resolve-revision.js';
+import { recordImport } from './imports.js';
 
 const BATCH = 1000;
 

@@ -1,7 +1,13 @@
+import { InputError, messageOf, NotFoundError } from '../../core/errors.js';
+import type { ImportSummary, Rejection, Upload } from '../../importers/upload.js';
 import type { Bytes } from '../../importers/bytes.js';
 import type { Located } from '../../importers/json-values.js';
-import { InputError, messageOf, NotFoundError } from '../../core/errors.js';
-import type { ImportKind, ImportRun, ImportSummary, Rejection } from './import-summary.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+import { batchSize } from '../../platform/review-priority.js';
+import { meanwhile, pacer } from '../../platform/yield-event-loop.js';
+import { maskerOf, type Masker } from '../privacy/masking.js';
+import type { ImportKind, ImportRun } from './import-summary.js';
 import {
   addToImport,
   countImports,
@@ -13,27 +19,12 @@ import {
   selectRejections,
   upsertDailyImport,
 } from './queries/imports.js';
-import { lockProject } from '../../platform/database/projects.js';
-import { batchSize } from '../../platform/review-priority.js';
-import { maskerOf, type Masker } from '../privacy/masking.js';
-import { meanwhile, pacer } from '../../platform/yield-event-loop.js';
-import { atomically, type Scope } from '../../platform/database/scope.js';
-
-export { readText } from '../../importers/bytes.js';
 
 const BATCH_RECORDS = 200;
 const BATCH_BYTES = 4 * 1024 * 1024;
 const REJECTIONS_KEPT_A_DAY = 10_000;
 const REJECTIONS_PER_PAGE = 200;
 const IMPORTS_PER_PAGE = 20;
-
-export interface Upload {
-  /** Only ever shown, never opened. */
-  name: string;
-  bytes: Bytes;
-  size?: number;
-  onProgress?: (sofar: ImportSummary) => void;
-}
 
 export type Change = 'created' | 'updated' | 'unchanged';
 

@@ -1,7 +1,7 @@
-import type { ImportSummary } from './import-summary.js';
 import type { Event, Interaction } from '../../core/interaction.js';
 import { jsonToText, stringifyJson } from '../../core/json.js';
 import { count, toWords } from '../../core/text.js';
+import type { ImportSummary } from '../../importers/upload.js';
 
 /** What an import would do, and what it understood of its files. */
 export interface Preview extends ImportSummary {

@@ -1,14 +1,15 @@
+import { findGaps } from '../../core/calls.js';
+import { hashInteraction } from '../../core/hash.js';
+import type { Upload } from '../../importers/upload.js';
 import { readInteractions } from '../../importers/index.js';
 import type { Located } from '../../importers/json-values.js';
 import { UNMASKED } from '../../importers/masking/masker.js';
 import type { ImportedRecord } from '../../importers/native.js';
-import { findGaps } from '../../core/calls.js';
-import { hashInteraction } from '../../core/hash.js';
-import type { Preview } from './preview-summary.js';
-import { selectFamilies, type Family } from '../revisions/queries/aliases.js';
-import { emptySummary, type Upload } from './imports.js';
-import { maskerOf, maskInteraction } from '../privacy/masking.js';
 import type { Scope } from '../../platform/database/scope.js';
+import { maskerOf, maskInteraction } from '../privacy/masking.js';
+import { selectFamilies, type Family } from '../revisions/queries/aliases.js';
+import { emptySummary } from './imports.js';
+import type { Preview } from './preview-summary.js';
 import { refuse } from './store-interactions.js';
 
 const EXAMPLES = 3;

@@ -44,7 +44,7 @@ export function prepare(raw: Interaction, masker: Masker): Prepared {
 export interface Stored {
   /** For each record in turn. */
   changes: (Change | InputError)[];
-  /** The new revisions by id, as they were stored: for `runOnArrivals`, after the commit. */
+  /** The new revisions by id, as they were stored: for `judgeArrivals`, after the commit. */
   arrivals: [number, Interaction][];
 }
 

@@ -1,17 +1,17 @@
 import { z } from 'zod';
-import { withBody } from '../../platform/http/bodies.js';
-import { importSummarySchema } from '../ingest/import-summary.js';
+import { ordinalSchema } from '../../core/fields.js';
 import { chatRecordSchema, recordSchema } from '../../core/interaction.js';
 import { labelRecordSchema } from '../../core/label.js';
-import { filterSchema, listingSchema, ordinalSchema } from './filter.js';
 import { versionName } from '../../core/names.js';
 import { resultSchema } from '../../core/result.js';
+import { importSummarySchema } from '../../importers/upload.js';
+import { route } from '../../platform/http/api-route.js';
+import { withBody } from '../../platform/http/bodies.js';
 import { importInteractions } from '../ingest/import-interactions.js';
+import { toRecord } from '../labels/labels.js';
+import { filterSchema, listingSchema } from './filter.js';
 import { inspectInteraction } from './inspect.js';
 import { listInteractions } from './listing.js';
-import { toRecord } from '../labels/labels.js';
-import { checkRoute } from '../detection/api.js';
-import { route } from '../../platform/http/api-route.js';
 
 const anyRecord = z.union([recordSchema, chatRecordSchema]);
 
@@ -64,5 +64,4 @@ export const interactionRoutes = [
       };
     },
   }),
-  checkRoute,
 ];

@@ -1,24 +1,7 @@
 import { z } from 'zod';
+import { ordinalSchema, shareSchema, timeSchema } from '../../core/fields.js';
 import { LABELS, SOURCES } from '../../core/label.js';
 import { VERDICTS } from '../../core/result.js';
-import { isTime, TIME_HINT } from '../../core/time.js';
-
-export const PAGE_SIZE = 50;
-
-/** A number typed as text, in a URL, a form or on the command line. */
-export function typedNumber(schema: z.ZodNumber) {
-  return z.preprocess((value) => (typeof value === 'string' && value.trim() ? Number(value) : value), schema);
-}
-
-export const shareSchema = typedNumber(z.number().min(0).max(1));
-export const ordinalSchema = typedNumber(
-  z
-    .int()
-    .min(1)
-    .max(2 ** 31 - 1),
-);
-
-export const timeSchema = z.string(TIME_HINT).refine(isTime, TIME_HINT);
 
 /** The closed list of what interactions can be filtered by. */
 export const filterSchema = z.object({

@@ -1,6 +1,11 @@
 import type { Version } from '../../core/detector.js';
-import { PAGE_SIZE, type Facets, type Filter, type Listing, type PartialListing } from './filter.js';
+import { PAGE_SIZE } from '../../core/fields.js';
 import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { giveWay } from '../../platform/review-priority.js';
+import { findVersion } from '../detection/versions.js';
+import { isLarge, totalInteractions } from '../revisions/revisions.js';
+import type { Facets, Filter, Listing, PartialListing } from './filter.js';
 import { selectFacets } from './queries/facets.js';
 import {
   countMatching,
@@ -10,10 +15,6 @@ import {
   selectMatching,
   type Match,
 } from './queries/listing.js';
-import { giveWay } from '../../platform/review-priority.js';
-import { findVersion } from '../detection/versions.js';
-import { isLarge, totalInteractions } from '../revisions/revisions.js';
-import type { Scope } from '../../platform/database/scope.js';
 
 /** How long a search of a large project goes on before its first page is shown as it stands. */
 const FIRST_LOOK_MS = 30;

@@ -2,20 +2,20 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { InteractionPage } from '../../../views/interactions/interaction-page.js';
 import { InteractionsPage } from '../../../views/interactions/interactions-page.js';
+import { ordinalSchema } from '../../core/fields.js';
+import { DEFAULT_QUESTION } from '../../core/names.js';
 import { sendStream } from '../../platform/http/bodies.js';
 import { readFields } from '../../platform/http/fields.js';
-import { filterSchema, ordinalSchema } from './filter.js';
-import { DEFAULT_QUESTION } from '../../core/names.js';
-import { labelLines } from '../labels/export-format.js';
-import { listVersions, pickVersion } from '../detection/versions.js';
-import { inspectInteraction } from './inspect.js';
-import { coverageOf } from '../detection/run.js';
-import { exportInteractions } from '../revisions/revisions.js';
-import { browseInteractions, listFacets } from './listing.js';
-import { exportLabels, labelOn } from '../labels/labels.js';
-import { labelInteraction } from '../review/review.js';
-import { readAnswer } from '../labels/answer-form.js';
 import { handle } from '../../platform/http/page.js';
+import { coverageOf } from '../detection/coverage.js';
+import { listVersions, pickVersion } from '../detection/versions.js';
+import { readAnswer } from '../labels/answer-form.js';
+import { labelLines } from '../labels/export-format.js';
+import { exportLabels, labelInteraction, labelOn } from '../labels/labels.js';
+import { exportInteractions } from '../revisions/revisions.js';
+import { filterSchema } from './filter.js';
+import { inspectInteraction } from './inspect.js';
+import { browseInteractions, listFacets } from './listing.js';
 
 const addressSchema = z.object({
   id: z.string(),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { readFields } from '../../platform/http/fields.js';
+import { ordinalSchema, typedNumber } from '../../core/fields.js';
 import { FAILURE_KINDS, LABELS, MAX_NOTE_LENGTH, NO_CLAIM, type Answer } from '../../core/label.js';
-import { ordinalSchema, typedNumber } from '../interactions/filter.js';
+import { readFields } from '../../platform/http/fields.js';
 import type { Shown } from './labels.js';
 
 const eventIndex = typedNumber(z.int().min(0));

@@ -3,18 +3,22 @@ import type { Question } from '../../core/guideline.js';
 import { labelRecordSchema, type Answer, type ExportedLabel, type LabelRecord } from '../../core/label.js';
 import { versionName } from '../../core/names.js';
 import { storable } from '../../core/text.js';
-import { insertLabels, insertRetractions, selectLabels, type StoredLabel } from './queries/labels.js';
 import { lockProject } from '../../platform/database/projects.js';
-import { ensureReviewer } from '../accounts/queries/reviewers.js';
-import type { Revision } from '../revisions/queries/revisions.js';
-import { answerReferrals } from '../review/queries/set-aside.js';
-import { listVersions } from '../detection/versions.js';
-import { answerOf } from './repeats.js';
-import { noteMasker } from '../privacy/masking.js';
-import { findGuideline, findQuestion } from '../detection/questions.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-
-export type { StoredLabel };
+import { ensureReviewer } from '../accounts/queries/reviewers.js';
+import { findGuideline, findQuestion } from '../detection/questions.js';
+import { listVersions } from '../detection/versions.js';
+import { noteMasker } from '../privacy/masking.js';
+import type { Revision } from '../revisions/queries/revisions.js';
+import { findRevision } from '../revisions/revisions.js';
+import {
+  answerReferrals,
+  insertLabels,
+  insertRetractions,
+  selectLabels,
+  type StoredLabel,
+} from './queries/labels.js';
+import { answerOf } from './repeats.js';
 
 /** The circumstances that a label records beside the answer. */
 export interface Setting {
@@ -173,4 +177,23 @@ export async function exportLabels(scope: Scope, question: string): Promise<Asyn
       after = page.at(-1)?.id;
     }
   })();
+}
+
+/** Labels an interaction from a page where the verdicts are in view. Only admins can, so it answers for an engineer. */
+export async function labelInteraction(
+  scope: Scope,
+  reviewer: string,
+  target: { id: string; revision: number; question: string },
+  answer: Answer,
+  shown: Shown,
+): Promise<number> {
+  return giveLabel(scope, await findRevision(scope, target.id, target.revision), answer, {
+    reviewer,
+    question: await findQuestion(scope, target.question),
+    guideline: shown.guideline,
+    routedBy: [],
+    onScreen: await knownVersions(scope, shown.versions),
+    verdictShown: shown.versions.length > 0,
+    engineer: true,
+  });
 }

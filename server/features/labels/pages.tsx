@@ -1,12 +1,12 @@
 import { Router } from 'express';
 import { z } from 'zod';
-import { GuidelineEditor, QuestionPage, QuestionsPage } from '../../../views/labels/questions-page.js';
 import { Markdown } from '../../../views/labels/answer.js';
+import { GuidelineEditor, QuestionPage, QuestionsPage } from '../../../views/labels/questions-page.js';
+import { ordinalSchema } from '../../core/fields.js';
 import { filledIn, readFields } from '../../platform/http/fields.js';
-import { ordinalSchema } from '../interactions/filter.js';
-import { addQuestion, listGuidelines, reviseGuideline } from './guidelines.js';
-import { findQuestion, listQuestions } from '../detection/questions.js';
 import { handle, refusal, typedFields, type Visit } from '../../platform/http/page.js';
+import { findQuestion, listQuestions } from '../detection/questions.js';
+import { addQuestion, listGuidelines, reviseGuideline } from './guidelines.js';
 
 const questionOf = ({ scope, request }: Visit) => findQuestion(scope, String(request.params.question));
 

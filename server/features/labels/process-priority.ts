@@ -1,9 +1,9 @@
 import { constants, setPriority } from 'node:os';
 import { setTimeout as pause } from 'node:timers/promises';
-import { selectIsLabelling } from './queries/labels.js';
+import type { Db } from '../../platform/database/database.js';
+import { repeat } from '../../platform/repeat.js';
 import { hearOfReviewers, STAY_MS } from '../../platform/review-priority.js';
-import { repeat } from '../../wiring/scheduled-jobs.js';
-import type { Db } from '../../platform/database/scope.js';
+import { selectIsLabelling } from './queries/labels.js';
 
 const LOOK_EVERY_MS = 1000;
 
@@ -12,7 +12,7 @@ const LOOK_EVERY_MS = 1000;
  * is labelling, this process runs at a low priority, which it has no right to raise again.
  */
 export async function yieldingToReviewers<T>(db: Db, work: () => Promise<T>): Promise<T> {
-  const stop = repeat(0, async (stopping) => {
+  const watching = repeat(0, async (stopping) => {
     // The work reports a database in trouble itself.
     await waitAndLook(db, stopping).catch(() => {});
     return true;
@@ -20,7 +20,7 @@ export async function yieldingToReviewers<T>(db: Db, work: () => Promise<T>): Pr
   try {
     return await work();
   } finally {
-    await stop();
+    await watching.stop();
   }
 }
 

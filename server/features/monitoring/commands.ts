@@ -1,18 +1,17 @@
 import { Option } from 'commander';
+import { timeSchema } from '../../core/fields.js';
 import { versionName } from '../../core/names.js';
-import { GROUPINGS, type Grouping, type Span } from '../detection/rates.js';
-import { toWords } from '../../core/text.js';
+import { percent, toWords } from '../../core/text.js';
 import { parseTime } from '../../core/time.js';
-import { timeSchema } from '../interactions/filter.js';
-import { percent } from '../evaluation/wording.js';
-import { rates } from './rates.js';
 import { parsedBy, type Context } from '../../platform/cli/context.js';
 import { columns } from '../../platform/cli/output.js';
+import { GROUPINGS, type Grouping, type Span } from '../detection/rates.js';
 import { readyVersion } from '../detection/ready-version.js';
+import { rates } from './rates.js';
 
 const shown = (rate: number | null) => (rate === null ? 'undefined' : percent(rate));
 
-export function ratesCommand(context: Context): void {
+export function defineCommands(context: Context): void {
   const time = parsedBy(timeSchema.transform(parseTime));
   context.program
     .command('rates')

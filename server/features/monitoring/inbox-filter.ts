@@ -1,17 +1,5 @@
 import { z } from 'zod';
-import { ordinalSchema } from '../interactions/filter.js';
-
-/** What a finding is grouped and ordered by. */
-export interface FiledFinding {
-  /** Its index in the result's findings. */
-  position: number;
-  reason: string;
-  /** Why the evidence is lacking. Null for a flag. */
-  cause: string | null;
-  tool: string | null;
-  /** The largest sum of money that a flag concerns, in whatever currency. */
-  amount: number | null;
-}
+import { ordinalSchema } from '../../core/fields.js';
 
 export const GROUPS_PER_PAGE = 50;
 export const FINDINGS_PER_PAGE = 20;

@@ -1,14 +1,16 @@
 import { RELEASE } from '../../core/package.js';
-import type { OutboundSettings } from '../../platform/outbound-settings.js';
 import type { Project } from '../../core/project.js';
-import { ratesOf } from '../detection/rates.js';
-import { countWaiting } from '../detection/queries/batches.js';
-import { alertStatuses } from '../alerts/states.js';
-import { liveVersions, trustIn } from './rates.js';
-import { summarise } from '../detection/day-summaries.js';
+import type { Db } from '../../platform/database/database.js';
+import type { Scope } from '../../platform/database/scope.js';
+import type { OutboundSettings } from '../../platform/outbound-settings.js';
 import { postJson } from '../../platform/post-json.js';
 import { listProjects } from '../../platform/projects.js';
-import type { Db, Scope } from '../../platform/database/scope.js';
+import { alertStatuses } from '../alerts/states.js';
+import { summarise } from '../detection/day-summaries.js';
+import { liveVersions } from '../detection/live-versions.js';
+import { countWaiting } from '../detection/queries/batches.js';
+import { ratesOf } from '../detection/rates.js';
+import { trustIn } from './rates.js';
 
 /** All are gauges that the database gives, so every server reports the same. */
 const METRICS = {

@@ -1,16 +1,16 @@
 // Everything that the monitor page shows.
-import { DAY, HOUR, PERIODS, type Period, type Watch } from './periods.js';
-import { byGroup, sumOf, type GroupTally, type Tally } from '../detection/rates.js';
-import { parseTime } from '../../core/time.js';
-import { lowerLimit } from '../../stats/interval.js';
-import { selectExtent } from './queries/periods.js';
-import { canRun, listLiveChanges, listVersions } from '../detection/versions.js';
-import type { RunOptions } from '../detection/run.js';
+import { DAY, HOUR, parseTime } from '../../core/time.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { correctedRate, DEFERRED, takesLong } from './corrected-rate.js';
-import { trustIn } from './rates.js';
+import { lowerLimit } from '../../stats/interval.js';
 import { summarise } from '../detection/day-summaries.js';
 import { liveVersions, watchedVersion } from '../detection/live-versions.js';
+import { byGroup, sumOf, type GroupTally, type Tally } from '../detection/rates.js';
+import type { RunOptions } from '../detection/run.js';
+import { canRun, listLiveChanges, listVersions } from '../detection/versions.js';
+import { correctedRate, DEFERRED, takesLong } from './corrected-rate.js';
+import { PERIODS, type Period, type Watch } from './periods.js';
+import { selectExtent } from './queries/periods.js';
+import { trustIn } from './rates.js';
 
 const MIN_STEPS = 7;
 const MAX_GROUPS = 12;

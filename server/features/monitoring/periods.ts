@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import { timeSchema } from '../interactions/filter.js';
-
-export const HOUR = 3_600_000;
-export const DAY = 24 * HOUR;
+import { timeSchema } from '../../core/fields.js';
+import { DAY, HOUR } from '../../core/time.js';
 
 /** How far the monitor looks back, in steps of one point on its chart. */
 export const PERIODS = {

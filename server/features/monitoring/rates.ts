@@ -1,5 +1,8 @@
 import { SEVERITIES, type Version } from '../../core/detector.js';
-import { dayOf } from './periods.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { summarise } from '../detection/day-summaries.js';
+import { liveVersions } from '../detection/live-versions.js';
+import type { FlagPattern } from '../detection/queries/rates.js';
 import {
   ALL,
   byGroup,
@@ -11,12 +14,7 @@ import {
   type Tally,
 } from '../detection/rates.js';
 import { trustOf } from '../detection/trust.js';
-import type { FlagPattern } from '../detection/queries/rates.js';
-import type { Scope } from '../../platform/database/scope.js';
-import { summarise } from '../detection/day-summaries.js';
-import { liveVersions } from '../detection/live-versions.js';
-
-export { liveVersions };
+import { dayOf } from './periods.js';
 
 /** The claims in the version's stored results on current revisions. It computes none. */
 export async function totalClaims(scope: Scope, version: Version, span: Span = {}): Promise<Tally> {

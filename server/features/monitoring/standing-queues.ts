@@ -1,15 +1,15 @@
 // Review queues that draw themselves, from the interactions that have arrived since the last sample.
 import { InputError, NotFoundError } from '../../core/errors.js';
 import { versionName } from '../../core/names.js';
-import { USUAL_SECONDS } from '../review/queue.js';
-import {
-  itemsFitting,
-  nextPeriodStart,
-  periodStart,
-  standingSchema,
-  type Standing,
-} from './standing-schedule.js';
 import { validate } from '../../core/validate.js';
+import { audit } from '../../platform/audit.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+import { watchedVersion } from '../detection/live-versions.js';
+import { listVersions } from '../detection/versions.js';
+import { createQueue } from '../review/new-queue.js';
+import { selectQueues } from '../review/queries/queues.js';
+import { USUAL_SECONDS } from '../review/queue.js';
+import { findQueue, setClosed, withProgress } from '../review/queues.js';
 import {
   deleteStanding,
   selectStanding,
@@ -17,12 +17,13 @@ import {
   updateDrawn,
   upsertStanding,
 } from './queries/standing-queues.js';
-import { selectQueues } from '../review/queries/queues.js';
-import { audit } from '../../platform/audit.js';
-import { listVersions } from '../detection/versions.js';
-import { createQueue, findQueue, setClosed, withProgress } from '../review/queues.js';
-import { atomically, type Scope } from '../../platform/database/scope.js';
-import { watchedVersion } from '../detection/live-versions.js';
+import {
+  itemsFitting,
+  nextPeriodStart,
+  periodStart,
+  standingSchema,
+  type Standing,
+} from './standing-schedule.js';
 
 type Stored = Awaited<ReturnType<typeof selectStanding>>[number];
 

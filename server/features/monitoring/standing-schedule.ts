@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { typedNumber } from '../interactions/filter.js';
-import { DAY, dayOf } from './periods.js';
+import { typedNumber } from '../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
+import { DAY } from '../../core/time.js';
 import { staffingSchema } from '../review/queue.js';
+import { dayOf } from './periods.js';
 
 export const CADENCES = ['day', 'week'] as const;
 

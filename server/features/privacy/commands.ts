@@ -40,7 +40,7 @@ function changesOf({ mask, field, pattern, expireDays }: Options): Partial<Priva
   };
 }
 
-export function privacyCommands(context: Context): void {
+export function defineCommands(context: Context): void {
   const commands = context.program.command('privacy').description('mask, expire and erase content');
   const show = (privacy: Privacy) => {
     const lines = [

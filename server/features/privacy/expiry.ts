@@ -1,15 +1,13 @@
 import type { Outlook } from '../../core/privacy.js';
 import { count } from '../../core/text.js';
-import { eraseContent } from './queries/erasure.js';
-import { countDue, selectDue, selectHolders } from './queries/expiry.js';
-import { lockProject } from '../../platform/database/projects.js';
-import { deleteWaiting } from '../ingest/queries/receipts.js';
-import { selectScores } from '../detection/queries/results.js';
 import { audit } from '../../platform/audit.js';
-import { listVersions } from '../detection/versions.js';
-import { privacyOf } from './settings.js';
-import { runOn } from '../detection/run.js';
+import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
+import { runDetector } from '../detection/run.js';
+import { listVersions } from '../detection/versions.js';
+import { eraseContent } from './queries/erasure.js';
+import { countDue, deleteWaitingReceipts, selectDue, selectHolders } from './queries/expiry.js';
+import { privacyOf } from './settings.js';
 
 const BATCH = 500;
 const DAY_MS = 86_400_000;
@@ -35,7 +33,7 @@ async function expireBatch(scope: Scope, now: Date): Promise<number> {
   return atomically(scope, async (inner) => {
     const { db, project } = inner;
     await lockProject(db, project.id, 'interactions');
-    await deleteWaiting(db, project.id, before);
+    await deleteWaitingReceipts(db, project.id, before);
     if (!due.length) return 0;
     // A label, a revision or another setting may have come in the meantime.
     await lockProject(db, project.id, 'labels');
@@ -53,12 +51,7 @@ async function expireBatch(scope: Scope, now: Date): Promise<number> {
 async function judgeWhileThereIsTime(scope: Scope, revisionIds: number[]): Promise<void> {
   if (!revisionIds.length) return;
   for (const version of (await listVersions(scope)).filter(({ live }) => live)) {
-    const judged = await selectScores(scope.db, version.id, revisionIds);
-    await runOn(
-      scope,
-      version,
-      revisionIds.filter((id) => !judged.has(id)),
-    );
+    await runDetector(scope, version, { revisions: revisionIds });
   }
 }
 

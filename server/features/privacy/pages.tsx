@@ -3,13 +3,13 @@ import { ErasePage } from '../../../views/privacy/erase-page.js';
 import { PrivacyPage, type PrivacyForm } from '../../../views/privacy/privacy-page.js';
 import { withQuery } from '../../../views/shared/paths.js';
 import type { Privacy } from '../../core/privacy.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { handle, refusal, typedFields, type Visit } from '../../platform/http/page.js';
+import { totalInteractions } from '../revisions/revisions.js';
 import { eraseInteractions, previewErasure } from './erasure.js';
 import { expiryOutlook } from './expiry.js';
-import { totalInteractions } from '../revisions/revisions.js';
 import { tryMasking } from './masking.js';
-import { finishPending } from '../ingest/telemetry/rebuild-traces.js';
 import { changePrivacy, checkPrivacy, privacyOf, startMasking } from './settings.js';
-import { handle, refusal, typedFields, type Visit } from '../../platform/http/page.js';
 
 function linesOf(text = ''): string[] {
   return [...new Set(text.split(/[\r\n]+/).map((line) => line.trim()))].filter(Boolean);
@@ -56,50 +56,50 @@ async function erase({ scope, response }: Visit, typed = '', confirmed = false) 
   // The link from an interaction gives its id exactly, spaces included.
   const ids = /[\r\n]/.test(typed) || !typed.trim() ? linesOf(typed) : [typed];
   try {
-    if (confirmed) {
-      await finishPending(scope);
-      await eraseInteractions(scope, ids);
-    }
+    if (confirmed) await eraseInteractions(scope, ids);
     return <ErasePage ids={typed} targets={await previewErasure(scope, ids)} />;
   } catch (error) {
     return <ErasePage ids={typed} targets={[]} problem={refusal(response, error)} />;
   }
 }
 
-export const privacyPages = Router()
-  .get(
-    '/privacy',
-    handle('manage', async ({ scope, request }) => {
-      const privacy = await privacyOf(scope);
-      return (
-        <PrivacyPage
-          form={toForm(privacy)}
-          interactions={await totalInteractions(scope)}
-          outlook={privacy.expire_days ? await expiryOutlook(scope, privacy.expire_days) : undefined}
-          saved={'saved' in request.query}
-        />
-      );
-    }),
-  )
-  .post('/privacy', handle('manage', save))
-  .post(
-    '/privacy/start',
-    handle('manage', async ({ scope, paths }) => {
-      await startMasking(scope);
-      return { redirect: paths.at() };
-    }),
-  )
-  .get(
-    '/privacy/erase',
-    handle('manage', (visit) => {
-      const { ids } = visit.request.query;
-      return erase(visit, typeof ids === 'string' ? ids : '');
-    }),
-  )
-  .post(
-    '/privacy/erase',
-    handle('manage', (visit) => {
-      const { ids, confirmed } = typedFields(visit.request);
-      return erase(visit, ids, confirmed === 'yes');
-    }),
-  );
+/** `rebuildTraces` turns waiting spans into interactions, so that an erasure finds them too. */
+export const privacyPages = (rebuildTraces: (scope: Scope) => Promise<void>) =>
+  Router()
+    .get(
+      '/privacy',
+      handle('manage', async ({ scope, request }) => {
+        const privacy = await privacyOf(scope);
+        return (
+          <PrivacyPage
+            form={toForm(privacy)}
+            interactions={await totalInteractions(scope)}
+            outlook={privacy.expire_days ? await expiryOutlook(scope, privacy.expire_days) : undefined}
+            saved={'saved' in request.query}
+          />
+        );
+      }),
+    )
+    .post('/privacy', handle('manage', save))
+    .post(
+      '/privacy/start',
+      handle('manage', async ({ scope, paths }) => {
+        await startMasking(scope);
+        return { redirect: paths.at() };
+      }),
+    )
+    .get(
+      '/privacy/erase',
+      handle('manage', (visit) => {
+        const { ids } = visit.request.query;
+        return erase(visit, typeof ids === 'string' ? ids : '');
+      }),
+    )
+    .post(
+      '/privacy/erase',
+      handle('manage', async (visit) => {
+        const { ids, confirmed } = typedFields(visit.request);
+        if (confirmed === 'yes') await rebuildTraces(visit.scope);
+        return erase(visit, ids, confirmed === 'yes');
+      }),
+    );

@@ -1,20 +1,22 @@
-import type { Truth } from '../../demo/chat.js';
-import { DEMO_RULE, demoCases } from '../../demo/index.js';
 import { InputError } from '../../core/errors.js';
 import { stringifyJson } from '../../core/json.js';
-import { dropNews } from '../alerts/queries/deliveries.js';
-import { selectHistories } from '../revisions/queries/revisions.js';
+import type { Upload } from '../../importers/upload.js';
+import type { Truth } from '../../demo/chat.js';
+import { DEMO_RULE, demoCases } from '../../demo/index.js';
+import type { Db } from '../../platform/database/database.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
 import { checkAlerts } from '../alerts/check.js';
+import { dropNews } from '../alerts/queries/deliveries.js';
 import { changeRule } from '../alerts/rules.js';
 import { addDetector, makeLive } from '../detection/versions.js';
 import { importInteractions } from '../ingest/import-interactions.js';
 import { importLabels } from '../ingest/import-labels.js';
-import type { Upload } from '../ingest/imports.js';
+import { createQueue } from '../review/new-queue.js';
+import { findQueue, setClosed } from '../review/queues.js';
+import { selectHistories } from '../revisions/queries/revisions.js';
 import { totalInteractions } from '../revisions/revisions.js';
-import { ensureProject } from '../../platform/projects.js';
-import { createQueue, findQueue, setClosed } from '../review/queues.js';
-import { atomically, type Db, type Scope } from '../../platform/database/scope.js';
-import { lockProject } from '../../platform/database/projects.js';
+import { ensureProject } from './new-project.js';
 
 const DEMO_PROJECT = 'demo';
 

@@ -1,11 +1,11 @@
 import { DEFAULT_PROJECT } from '../../core/names.js';
 import { openDatabase, type DatabaseSettings, type Db } from '../../platform/database/database.js';
 import { selectProjects } from '../../platform/database/projects.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { findProject } from '../../platform/projects.js';
 import { updateBuiltIns } from '../detection/built-ins.js';
-import { ensureProject } from '../../platform/projects.js';
-
-export { ping } from '../../platform/database/database.js';
-export type { DatabaseSettings };
+import { finishPending } from '../ingest/telemetry/rebuild-traces.js';
+import { ensureProject } from './new-project.js';
 
 /** Opens the database and brings it up to date. Close it with `destroy()`. */
 export async function openWorkbench(
@@ -21,4 +21,11 @@ export async function openWorkbench(
     await db.destroy();
     throw error;
   }
+}
+
+/** A project with every span that it has received built into interactions. */
+export async function openProject(db: Db, name: string, create: boolean): Promise<Scope> {
+  const scope = await (create ? ensureProject : findProject)(db, name);
+  await finishPending(scope);
+  return scope;
 }

@@ -40,7 +40,7 @@ function describe({
   ].join('\n');
 }
 
-export function reportCommand(context: Context): void {
+export function defineCommands(context: Context): void {
   const report = withMeasureOptions(context.program.command('report'))
     .description('freeze and export the evaluation of a version, or the comparison of two')
     .argument('<a>')

@@ -1,14 +1,14 @@
 import { Router } from 'express';
 import { z } from 'zod';
 import { ReportPage, ReportsPage } from '../../../views/reports/reports-page.js';
+import { ordinalSchema, shareSchema } from '../../core/fields.js';
 import { readFields } from '../../platform/http/fields.js';
-import { BASES, missCostSchema } from '../evaluation/evaluation.js';
-import { ordinalSchema, shareSchema } from '../interactions/filter.js';
-import { REPORT_FORMATS } from './report.js';
-import { writeReport } from './formats/index.js';
-import { findVersion } from '../detection/versions.js';
-import { freezeReport, listReports, openReport } from './reports.js';
 import { handle } from '../../platform/http/page.js';
+import { findVersion } from '../detection/versions.js';
+import { BASES, missCostSchema } from '../evaluation/evaluation.js';
+import { writeReport } from './formats/index.js';
+import { REPORT_FORMATS } from './report.js';
+import { freezeReport, listReports, openReport } from './reports.js';
 
 const requestSchema = z.object({
   a: z.string(),

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { agreementSchema, opinionSchema } from '../review/agreement-figures.js';
 import type { DiffLine } from '../../core/detector.js';
 import { BASES, comparisonSchema, evaluationSchema } from '../evaluation/evaluation.js';
-import type { LabelValue } from '../../core/label.js';
-import type { Finding, Verdict } from '../../core/result.js';
+import type { ExampleGroup } from '../evaluation/examples.js';
 import { drawDesignSchema, sampleSchema, scoredSchema } from '../evaluation/sample.js';
+import { agreementSchema, opinionSchema } from '../review/agreement-figures.js';
 
 export const REPORT_FORMATS = ['html', 'md', 'csv', 'json'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
@@ -67,23 +66,6 @@ export const storedReportSchema = z.discriminatedUnion('format', [currentSchema,
 
 export type Report = z.infer<typeof currentSchema>;
 export type StoredReport = z.infer<typeof storedReportSchema>;
-
-/** A mistake to show. A report holds references only, so its words are looked up when it is read. */
-export interface Example {
-  interaction: string;
-  revision: number;
-  /** The agent's words, or that they are erased. */
-  summary: string;
-  label: LabelValue;
-  verdicts: Verdict[];
-  finding?: Finding;
-}
-
-export interface ExampleGroup {
-  title: string;
-  total: number;
-  items: Example[];
-}
 
 /** A report with what is looked up or derived when it is read. */
 export interface OpenReport {

@@ -1,12 +1,20 @@
 import type { Version } from '../../core/detector.js';
 import { InputError, NotFoundError } from '../../core/errors.js';
-import { DEFAULT_MISS_COST } from '../evaluation/evaluation.js';
 import { versionName } from '../../core/names.js';
 import { RELEASE } from '../../core/package.js';
-import type { ExampleGroup, OpenReport, Report } from './report.js';
+import { audit } from '../../platform/audit.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+import { findQuestion } from '../detection/questions.js';
+import { diffRules, listVersions, pickVersion } from '../detection/versions.js';
+import { DEFAULT_MISS_COST } from '../evaluation/evaluation.js';
+import { findExamples, type ExampleGroup } from '../evaluation/examples.js';
+import { loadSample } from '../evaluation/load-sample.js';
+import type { MeasureOptions } from '../evaluation/measure.js';
 import { drawTotal } from '../evaluation/sample.js';
 import { isBroken } from '../evaluation/scored.js';
-import { lockProject } from '../../platform/database/projects.js';
+import { opinionsOn } from '../review/agreement.js';
+import { figuresOf, fingerprintOf, inCurrentFormat, weightsOf, type Inputs } from './figures.js';
 import {
   insertReport,
   nextReportNumber,
@@ -14,15 +22,7 @@ import {
   selectReport,
   selectReports,
 } from './queries/reports.js';
-import { opinionsOn } from '../review/agreement.js';
-import { audit } from '../../platform/audit.js';
-import { diffRules, listVersions, pickVersion } from '../detection/versions.js';
-import { findExamples } from '../evaluation/examples.js';
-import type { MeasureOptions } from '../evaluation/measure.js';
-import { findQuestion } from '../detection/questions.js';
-import { figuresOf, fingerprintOf, inCurrentFormat, weightsOf, type Inputs } from './figures.js';
-import { loadSample } from '../evaluation/load-sample.js';
-import { atomically, type Scope } from '../../platform/database/scope.js';
+import type { OpenReport, Report } from './report.js';
 
 const EXAMPLES = 10;
 

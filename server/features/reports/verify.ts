@@ -1,13 +1,13 @@
-import { readText } from '../../importers/bytes.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import { isJsonObject, parseJson } from '../../core/json.js';
 import { RELEASE } from '../../core/package.js';
-import { storedReportSchema, type StoredReport, type Verification } from './report.js';
 import { excerpt } from '../../core/text.js';
+import type { Upload } from '../../importers/upload.js';
 import { describePath, validate } from '../../core/validate.js';
-import type { Upload } from '../ingest/imports.js';
+import { readText } from '../../importers/bytes.js';
 import { figuresOf, fingerprintOf, inputsOf } from './figures.js';
+import { storedReportSchema, type StoredReport, type Verification } from './report.js';
 
 const MAX_MEGABYTES = 400;
 /** Logarithms differ in their last digits between machines. */

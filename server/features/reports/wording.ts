@@ -1,12 +1,13 @@
 // What a report rests on, in the words that its HTML and Markdown forms share.
-import { describeCertification, describeNext } from '../evaluation/advice.js';
-import { describeCoefficient, type Agreement } from '../review/agreement-figures.js';
-import { DIMENSIONS, type Comparison, type Evaluation } from '../evaluation/evaluation.js';
 import { LABELS } from '../../core/label.js';
-import type { Report } from './report.js';
+import { count, percent, toWords } from '../../core/text.js';
+import { describeTime } from '../../core/time.js';
+import { describeCertification, describeNext } from '../evaluation/advice.js';
+import { DIMENSIONS, type Comparison, type Evaluation } from '../evaluation/evaluation.js';
 import { drawTotal } from '../evaluation/sample.js';
-import { count, toWords } from '../../core/text.js';
-import { BASIS_NAMES, describeTime, labelTotal, METHOD, percent } from '../evaluation/wording.js';
+import { BASIS_NAMES, labelTotal, METHOD } from '../evaluation/wording.js';
+import { describeCoefficient, type Agreement } from '../review/agreement-figures.js';
+import type { Report } from './report.js';
 
 const sentences = (...all: (string | false | null)[]) => all.filter((one) => typeof one === 'string');
 

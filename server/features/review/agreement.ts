@@ -1,13 +1,11 @@
-import type { Agreement, Opinion, Pair } from './agreement-figures.js';
 import { LABELS, type LabelValue } from '../../core/label.js';
-import type { Queue } from './queue.js';
-import { cohensKappa, krippendorffsAlpha } from '../../stats/agreement.js';
-import { selectOpinions, selectPerformance, type Performance } from './queries/agreement.js';
-import { selectSummaries } from '../revisions/queries/revisions.js';
-import { findQuestion } from '../detection/questions.js';
 import type { Scope } from '../../platform/database/scope.js';
-
-export type { Performance };
+import { cohensKappa, krippendorffsAlpha } from '../../stats/agreement.js';
+import { findQuestion } from '../detection/questions.js';
+import { selectSummaries } from '../revisions/queries/revisions.js';
+import type { Agreement, Opinion, Pair } from './agreement-figures.js';
+import { selectOpinions, selectPerformance, type Performance } from './queries/agreement.js';
+import type { Queue } from './queue.js';
 
 type Within = Pick<Queue, 'id'>;
 

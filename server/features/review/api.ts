@@ -1,12 +1,12 @@
 import { z } from 'zod';
+import { LOCAL_REVIEWER } from '../../core/names.js';
+import { route } from '../../platform/http/api-route.js';
 import { readJsonBody } from '../../platform/http/bodies.js';
 import { agreementSchema } from './agreement-figures.js';
-import { LOCAL_REVIEWER } from '../../core/names.js';
-import { ITEM_STATES } from './queue.js';
 import { agreementOf } from './agreement.js';
-import { pickedSchema, queueRequestSchema } from './new-queue.js';
-import { createQueue, extendQueue, findQueue, findSubject, listProgress } from './queues.js';
-import { route } from '../../platform/http/api-route.js';
+import { createQueue, extendQueue, pickedSchema, queueRequestSchema } from './new-queue.js';
+import { ITEM_STATES } from './queue.js';
+import { findQueue, findSubject, listProgress } from './queues.js';
 
 const addedSchema = z.object({
   queue: z.string(),

@@ -1,21 +1,19 @@
 import { ConflictError, NotFoundError } from '../../core/errors.js';
 import type { Question } from '../../core/guideline.js';
 import type { Answer, LabelRecord } from '../../core/label.js';
-import { selectDisputes, type Dispute } from './queries/disputes.js';
-import { selectLabelledSet } from '../labels/queries/in-force.js';
-import { selectLabels, type StoredLabel } from '../labels/queries/labels.js';
-import { lockProject } from '../../platform/database/projects.js';
-import { updateAnonymous } from '../detection/queries/questions.js';
 import { audit } from '../../platform/audit.js';
-import { changesSinceLabel } from '../labels/changes-since-label.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+import { updateAnonymous } from '../detection/queries/questions.js';
+import { listQuestions } from '../detection/questions.js';
 import { listVersions } from '../detection/versions.js';
 import { readWithHints } from '../interactions/hints.js';
-import { findRevision } from '../revisions/revisions.js';
+import { changesSinceLabel } from '../labels/changes-since-label.js';
 import { giveLabel, knownVersions, retractLabel, type Shown } from '../labels/labels.js';
-import { listQuestions } from '../detection/questions.js';
-import { atomically, type Scope } from '../../platform/database/scope.js';
-
-export type { Dispute };
+import { selectLabelledSet } from '../labels/queries/in-force.js';
+import { selectLabels, type StoredLabel } from '../labels/queries/labels.js';
+import { findRevision } from '../revisions/revisions.js';
+import { selectDisputes, type Dispute } from './queries/disputes.js';
 
 /** One side of a dispute. It has no name when the question's disputes are anonymous. */
 export type Side = Pick<

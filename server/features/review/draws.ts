@@ -1,6 +1,15 @@
 import { randomInt } from 'node:crypto';
 import { z } from 'zod';
 import type { Version } from '../../core/detector.js';
+import { InputError } from '../../core/errors.js';
+import { ordinalSchema, shareSchema, typedNumber } from '../../core/fields.js';
+import { sha256 } from '../../core/hash.js';
+import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { interleave } from '../../stats/design.js';
+import { findQuestion } from '../detection/questions.js';
+import { runDetector, type RunOptions } from '../detection/run.js';
+import { findVersion, loadVersion } from '../detection/versions.js';
 import {
   COVERING,
   DEFAULT_QUEUE_SIZE,
@@ -9,21 +18,12 @@ import {
   STRATEGIES,
   type Strategy,
 } from '../evaluation/draw.js';
-import { InputError } from '../../core/errors.js';
-import { sha256 } from '../../core/hash.js';
-import { ordinalSchema, shareSchema, typedNumber } from '../interactions/filter.js';
-import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
-import { interleave } from '../../stats/design.js';
-import { insertDraw, selectCandidates, type Candidate } from './queries/draws.js';
-import { selectDraws } from '../evaluation/queries/frames.js';
-import { findVersion, loadVersion } from '../detection/versions.js';
 import { stratify } from '../evaluation/figures/strata.js';
-import { nothingToQueue, noticeOfGoingOn } from './active-conversations.js';
-import { finishPending } from '../ingest/telemetry/rebuild-traces.js';
-import { findQuestion } from '../detection/questions.js';
-import { runDetector, type RunOptions } from '../detection/run.js';
 import { requireOneQuestion } from '../evaluation/load-sample.js';
-import type { Scope } from '../../platform/database/scope.js';
+import { selectDraws } from '../evaluation/queries/frames.js';
+import { finishPending } from '../ingest/telemetry/rebuild-traces.js';
+import { nothingToQueue, noticeOfGoingOn } from './active-conversations.js';
+import { insertDraw, selectCandidates, type Candidate } from './queries/draws.js';
 
 export const drawSchema = z.object({
   strategy: z.enum(STRATEGIES),

@@ -1,16 +1,13 @@
 import { InputError, NotFoundError } from '../../core/errors.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
-import { USUAL_SECONDS, type Item, type Queue, type QueueInProgress } from './queue.js';
 import { storable } from '../../core/text.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
 import { selectItems, selectProgress } from './queries/items.js';
 import { deleteLeases } from './queries/leases.js';
 import { selectQueues, updateClosed } from './queries/queues.js';
-import { selectExclusions, selectReferrals, type Aside } from './queries/set-aside.js';
 import { selectPace } from './queries/reviewer-history.js';
-import { atomically, type Scope } from '../../platform/database/scope.js';
-
-export { createQueue, extendQueue, freeName } from './new-queue.js';
-export type { Aside };
+import { selectExclusions, selectReferrals, type Aside } from './queries/set-aside.js';
+import { USUAL_SECONDS, type Item, type Queue, type QueueInProgress } from './queue.js';
 
 export const ITEMS_PER_PAGE = 100;
 

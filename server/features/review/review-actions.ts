@@ -1,6 +1,10 @@
 // What a reviewer does to an item. Each also leases the item that comes next, in the same transaction.
 import { InputError } from '../../core/errors.js';
 import type { Answer } from '../../core/label.js';
+import { findQuestion } from '../detection/questions.js';
+import { giveLabel, knownVersions, retractLabel, storedNote, type Shown } from '../labels/labels.js';
+import { findRevision } from '../revisions/revisions.js';
+import type { Deed } from './queries/reviewer-history.js';
 import {
   deleteExclusion,
   deleteReferral,
@@ -9,13 +13,7 @@ import {
   insertSkip,
   upsertReferral,
 } from './queries/set-aside.js';
-import type { Deed } from './queries/reviewer-history.js';
 import { findItem, hasPlace, inTurn, keepItem, lost, takeNext, type Desk } from './review-session.js';
-import { findRevision } from '../revisions/revisions.js';
-import { giveLabel, knownVersions, retractLabel, storedNote, type Shown } from '../labels/labels.js';
-import { findQuestion } from '../detection/questions.js';
-
-export { DEEDS } from './queries/reviewer-history.js';
 
 /** Returns the label's id. With `extra`, the reviewer was told that the item needs no label from them. */
 export async function labelItem(

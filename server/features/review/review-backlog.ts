@@ -1,7 +1,8 @@
-import type { QueueInProgress } from './queue.js';
-import { countDisputes } from './disputes.js';
-import { listProgress, listReferrals, paceOf, type Aside, type Pace } from './queues.js';
 import type { Scope } from '../../platform/database/scope.js';
+import { countDisputes } from './disputes.js';
+import type { Aside } from './queries/set-aside.js';
+import type { QueueInProgress } from './queue.js';
+import { listProgress, listReferrals, paceOf, type Pace } from './queues.js';
 
 /** The review work in a project, as one person sees it. */
 export interface Waiting {

@@ -1,13 +1,10 @@
 // Handing out a queue's items. All of it happens under one lock, so that no place is ever given twice.
 import { ConflictError, NotFoundError } from '../../core/errors.js';
-import type { Item, Queue } from './queue.js';
-import { selectItem, selectNextItem } from './queries/items.js';
-import { deleteLeases, selectLeased, upsertLease } from './queries/leases.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-
-export { withKeptPlans } from '../../platform/database/database.js';
-export { takeRightOfWay } from '../../platform/review-priority.js';
+import { selectItem, selectNextItem } from './queries/items.js';
+import { deleteLeases, selectLeased, upsertLease } from './queries/leases.js';
+import type { Item, Queue } from './queue.js';
 
 /** One reviewer at work in one queue. */
 export interface Desk {

@@ -1,21 +1,18 @@
 import type { Question } from '../../core/guideline.js';
-import type { Answer } from '../../core/label.js';
-import type { Item, QueueInProgress } from './queue.js';
-import type { Transcript } from '../interactions/transcript-steps.js';
-import { selectReferrals, type Aside } from './queries/set-aside.js';
-import { selectLastDeed, selectPrevious, type Deed } from './queries/reviewer-history.js';
-import { changesSinceLabel, type Changes } from '../labels/changes-since-label.js';
-import { currentItem, findItem, hasPlace, type Desk } from './review-session.js';
+import { findQuestion } from '../detection/questions.js';
 import { listVersions } from '../detection/versions.js';
 import { readWithHints } from '../interactions/hints.js';
-import { findRevision } from '../revisions/revisions.js';
-import { giveLabel, knownVersions, labelOn, type Shown, type StoredLabel } from '../labels/labels.js';
-import { findQuestion } from '../detection/questions.js';
-import { withProgress } from './queues.js';
-import type { Scope } from '../../platform/database/scope.js';
+import type { Transcript } from '../interactions/transcript-steps.js';
 import { withoutHints } from '../interactions/transcript.js';
-
-export type { Shown };
+import { changesSinceLabel, type Changes } from '../labels/changes-since-label.js';
+import { labelOn } from '../labels/labels.js';
+import type { StoredLabel } from '../labels/queries/labels.js';
+import { findRevision } from '../revisions/revisions.js';
+import { selectLastDeed, selectPrevious, type Deed } from './queries/reviewer-history.js';
+import { selectReferrals, type Aside } from './queries/set-aside.js';
+import type { Item, QueueInProgress } from './queue.js';
+import { withProgress } from './queues.js';
+import { currentItem, findItem, hasPlace, type Desk } from './review-session.js';
 
 /** What the review page shows. It holds no verdict, no score and nobody else's label. */
 export interface Review {
@@ -77,23 +74,4 @@ export async function openReview(desk: Desk, position?: number): Promise<Review>
           : undefined,
     },
   };
-}
-
-/** Labels an interaction from a page where the verdicts are in view. Only admins can, so it answers for an engineer. */
-export async function labelInteraction(
-  scope: Scope,
-  reviewer: string,
-  target: { id: string; revision: number; question: string },
-  answer: Answer,
-  shown: Shown,
-): Promise<number> {
-  return giveLabel(scope, await findRevision(scope, target.id, target.revision), answer, {
-    reviewer,
-    question: await findQuestion(scope, target.question),
-    guideline: shown.guideline,
-    routedBy: [],
-    onScreen: await knownVersions(scope, shown.versions),
-    verdictShown: shown.versions.length > 0,
-    engineer: true,
-  });
 }

@@ -1,16 +1,14 @@
 import { may } from '../../core/access.js';
 import type { Question } from '../../core/guideline.js';
-import { CAUSES, type Cause } from './queue.js';
+import type { Scope } from '../../platform/database/scope.js';
 import { selectPeople } from '../accounts/queries/people.js';
+import { findGuideline, findQuestion } from '../detection/questions.js';
 import { selectQueueable } from '../interactions/queries/listing.js';
-import { selectOutdated, type Outdated } from './queries/second-look.js';
 import { diffGuidelines } from '../labels/changes-since-label.js';
 import { nothingToQueue, noticeOfGoingOn } from './active-conversations.js';
-import { findGuideline, findQuestion } from '../detection/questions.js';
-import type { Scope } from '../../platform/database/scope.js';
+import { selectOutdated, type Outdated } from './queries/second-look.js';
 import type { Pick } from './queue-assignment.js';
-
-export type { Outdated };
+import { CAUSES, type Cause } from './queue.js';
 
 function listOutdated({ db }: Scope, question: Question, cause: Cause): Promise<Outdated[]> {
   return selectOutdated(db, question, cause);

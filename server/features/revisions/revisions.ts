@@ -1,10 +1,8 @@
 import { NotFoundError } from '../../core/errors.js';
 import { parseJson, stringifyJson, type JsonObject } from '../../core/json.js';
+import type { Scope } from '../../platform/database/scope.js';
 import { selectRevision, streamDocuments, type Revision } from './queries/revisions.js';
 import { selectTotals } from './queries/totals.js';
-import type { Scope } from '../../platform/database/scope.js';
-
-export type { Revision };
 
 const LARGE = 5000;
 

@@ -1,14 +1,15 @@
 import { z } from 'zod';
-import { withBody } from '../../platform/http/bodies.js';
-import { rejectionSchema } from '../ingest/import-summary.js';
 import { versionName } from '../../core/names.js';
 import { VERDICTS } from '../../core/result.js';
+import { rejectionSchema } from '../../importers/upload.js';
+import { detectorParameter as detector, route } from '../../platform/http/api-route.js';
+import { withBody } from '../../platform/http/bodies.js';
+import { startRun } from '../detection/background-runs.js';
+import { verdictCounts } from '../detection/coverage.js';
+import { IN_A_REQUEST } from '../detection/run.js';
 import { addDetector, findVersion, listVersions, readRuleFile } from '../detection/versions.js';
 import { importScores } from '../ingest/import-scores.js';
 import { promote } from './promote.js';
-import { IN_A_REQUEST, verdictCounts } from '../detection/run.js';
-import { runShared } from '../detection/background-runs.js';
-import { detectorParameter as detector, route } from '../../platform/http/api-route.js';
 
 export const detectorRoutes = [
   route({
@@ -94,7 +95,7 @@ export const detectorRoutes = [
     reply: z.record(z.enum(VERDICTS), z.int()),
     async handle(scope, input) {
       const version = await findVersion(scope, input.detector);
-      await runShared(scope, version);
+      await startRun(scope, version);
       return verdictCounts(scope, version);
     },
   }),

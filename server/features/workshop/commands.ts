@@ -1,18 +1,18 @@
 import { versionName } from '../../core/names.js';
 import { count } from '../../core/text.js';
-import { describeComparison } from '../evaluation/wording.js';
-import { addDetector, findVersion, readRuleFile } from '../detection/versions.js';
-import { importScores } from '../ingest/import-scores.js';
-import { describeMeasured, promote, rollBack, type Candidacy } from './promote.js';
-import { verdictCounts } from '../detection/run.js';
-import { runShared } from '../detection/background-runs.js';
-import { yieldingToReviewers } from '../labels/process-priority.js';
 import { EXIT, type Context } from '../../platform/cli/context.js';
 import { openFile } from '../../platform/cli/files.js';
 import { columns, noteRejections } from '../../platform/cli/output.js';
+import { startRun } from '../detection/background-runs.js';
+import { verdictCounts } from '../detection/coverage.js';
 import { readyVersion, showingProgress } from '../detection/ready-version.js';
+import { addDetector, findVersion, readRuleFile } from '../detection/versions.js';
+import { describeComparison } from '../evaluation/wording.js';
+import { importScores } from '../ingest/import-scores.js';
+import { yieldingToReviewers } from '../labels/process-priority.js';
+import { describeMeasured, promote, rollBack, type Candidacy } from './promote.js';
 
-export function detectorCommands(context: Context): void {
+export function defineCommands(context: Context): void {
   const detectors = context.program
     .command('detectors')
     .description('add detector versions, and choose the live one');
@@ -90,7 +90,7 @@ export function detectorCommands(context: Context): void {
     .argument('<detector>')
     .action(async (reference: string) => {
       const scope = await context.scope();
-      const version = await yieldingToReviewers(scope.db, () => readyVersion(scope, reference, runShared));
+      const version = await yieldingToReviewers(scope.db, () => readyVersion(scope, reference, startRun));
       const counts = await verdictCounts(scope, version);
       await context.answer(counts, `${versionName(version)}\n${columns(Object.entries(counts))}`);
     });

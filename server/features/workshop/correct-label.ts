@@ -1,11 +1,11 @@
 import type { Version } from '../../core/detector.js';
 import type { Answer } from '../../core/label.js';
 import { versionName } from '../../core/names.js';
-import type { Correction } from './trial-outcome.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { labelInteraction } from '../labels/labels.js';
 import { selectLabelledSet } from '../labels/queries/in-force.js';
 import { findRevision } from '../revisions/revisions.js';
-import { labelInteraction } from '../review/review.js';
-import type { Scope } from '../../platform/database/scope.js';
+import type { Correction } from './trial-outcome.js';
 
 /** Gives a label with the verdicts of `base` and its draft in view, and tells what that leaves in force. */
 export async function correctLabel(

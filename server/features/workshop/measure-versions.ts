@@ -1,10 +1,11 @@
-import type { Measured } from '../../core/detector.js';
-import { listVersions } from '../detection/versions.js';
-import { measure } from '../evaluation/measure.js';
+import type { Version } from '../../core/detector.js';
+import type { Scope } from '../../platform/database/scope.js';
 import { findQuestion } from '../detection/questions.js';
 import { IN_A_REQUEST } from '../detection/run.js';
+import { listVersions } from '../detection/versions.js';
+import type { Evaluation } from '../evaluation/evaluation.js';
 import { loadSample } from '../evaluation/load-sample.js';
-import type { Scope } from '../../platform/database/scope.js';
+import { measure } from '../evaluation/measure.js';
 
 /** Every version that answers a question, on the same labels: by detector, and then newest first. */
 export async function measureVersions(
@@ -23,4 +24,9 @@ export async function measureVersions(
     measured: versions.map((version, index) => ({ version, evaluation: measure(sample, index) })),
     questions,
   };
+}
+
+export interface Measured {
+  version: Version;
+  evaluation: Evaluation;
 }

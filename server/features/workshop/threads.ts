@@ -6,8 +6,9 @@ import { dirname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { InputError } from '../../core/errors.js';
 import type { Result } from '../../core/result.js';
+import type { Db } from '../../platform/database/database.js';
+import { chunks } from '../../platform/database/scope.js';
 import { selectDocuments } from './queries/trials.js';
-import { chunks, type Db } from '../../platform/database/scope.js';
 import type { Batch } from './thread.js';
 
 const BATCH = 100;

@@ -1,9 +1,8 @@
 // A draft of a rule, tried on the labelled set before it is saved.
 import type { Question } from '../../core/guideline.js';
-import type { Call } from '../../core/calls.js';
-import type { Event } from '../../core/interaction.js';
 import type { LabelValue, Source } from '../../core/label.js';
 import type { Finding, Verdict } from '../../core/result.js';
+import type { Passage } from '../evaluation/passage.js';
 
 export const CASES_PER_PAGE = 8;
 
@@ -31,7 +30,7 @@ export interface Standing {
 }
 
 /** A labelled interaction, with enough of it to tell who is right. */
-export interface Case {
+export interface Case extends Passage {
   interaction: string;
   revision: number;
   label: LabelValue;
@@ -42,11 +41,6 @@ export interface Case {
   after: Verdict;
   /** The draft's, or else the one that it no longer makes. */
   finding?: Finding & { dropped: boolean };
-  /** The claim, or the agent's words where the detector saw none. */
-  words?: { quote: string; isClaim: boolean };
-  evidence: (Call | Event)[];
-  /** Whether the finding names that evidence. If not, it is what came just before the words. */
-  cited: boolean;
 }
 
 export interface Trial {

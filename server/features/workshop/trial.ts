@@ -1,17 +1,18 @@
-import { parseRule, type Rule } from '../../detectors/engine/rule.js';
 import type { Version } from '../../core/detector.js';
 import { versionName } from '../../core/names.js';
 import type { Result, Verdict } from '../../core/result.js';
-import { CASES_PER_PAGE, type CaseGroup, type Tally, type Trial } from './trial-outcome.js';
-import { selectLabelledSet } from '../labels/queries/in-force.js';
-import { selectResultsOf, selectScores } from '../detection/queries/results.js';
-import { selectReadable } from './queries/trials.js';
-import { canRun, listVersions } from '../detection/versions.js';
-import { findQuestion } from '../detection/questions.js';
-import { runOn } from '../detection/run.js';
+import { parseRule, type Rule } from '../../detectors/engine/rule.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { claimAtIssue, describeCases, type Tried } from './cases.js';
+import { selectResultsOf, selectScores } from '../detection/queries/results.js';
+import { findQuestion } from '../detection/questions.js';
+import { runDetector } from '../detection/run.js';
+import { canRun, listVersions } from '../detection/versions.js';
+import { claimAtIssue } from '../evaluation/passage.js';
+import { selectLabelledSet } from '../labels/queries/in-force.js';
+import { describeCases, type Tried } from './cases.js';
+import { selectReadable } from './queries/trials.js';
 import { judgeDraft } from './threads.js';
+import { CASES_PER_PAGE, type CaseGroup, type Tally, type Trial } from './trial-outcome.js';
 
 export interface TrialRequest {
   source: string;
@@ -89,7 +90,7 @@ async function judgeLabelled(scope: Scope, base: Version, draft: Rule | undefine
   let scores = await selectScores(db, base.id, ids);
   const missing = ids.filter((id) => !scores.has(id));
   if (missing.length) {
-    await runOn(scope, base, missing);
+    await runDetector(scope, base, { revisions: missing });
     scores = await selectScores(db, base.id, ids);
   }
 

@@ -1,27 +1,25 @@
 import { Command, InvalidArgumentError } from 'commander';
 import type { z } from 'zod';
 import { COMMAND_LINE } from '../../core/access.js';
-import type { SiteSettings } from '../site-settings.js';
 import { messageOf } from '../../core/errors.js';
 import { DEFAULT_PROJECT } from '../../core/names.js';
-import type { OutboundSettings } from '../outbound-settings.js';
 import { validate } from '../../core/validate.js';
-import { finishPending } from '../../features/ingest/telemetry/rebuild-traces.js';
-import { ensureProject, findProject } from '../projects.js';
-import type { Db, Scope } from '../database/scope.js';
-import { openWorkbench, type DatabaseSettings } from '../../features/projects/workbench.js';
-import { note, print } from './output.js';
+import type { DatabaseSettings, Db } from '../database/database.js';
+import type { Scope } from '../database/scope.js';
+import type { OutboundSettings } from '../outbound-settings.js';
+import type { Service } from '../shutdown.js';
+import type { SiteSettings } from '../site-settings.js';
+import { print } from './output.js';
 
-/** What `main` hands to the commands. */
+/** The settings, and the ways into the database, that commands work with. */
 export interface Environment {
   database: DatabaseSettings;
   /** Read on demand, so that a faulty setting stops only the commands that use it. */
   site(): SiteSettings;
   outbound(): OutboundSettings;
-  startServer(
-    db: Db,
-    options: { host: string; port: number; home: string; site: SiteSettings },
-  ): Promise<{ url: string; close(): Promise<void> }>;
+  /** Opens the database and brings it up to date. */
+  openDatabase(): Promise<Db>;
+  openProject(db: Db, name: string, create: boolean): Promise<Scope>;
 }
 
 export const EXIT = { failedCheck: 1, badInput: 2, fault: 3 } as const;
@@ -30,6 +28,7 @@ export const EXIT = { failedCheck: 1, badInput: 2, fault: 3 } as const;
 export class Context {
   exitCode = 0;
   private db?: Db;
+  private readonly services: Service[] = [];
 
   constructor(
     readonly program: Command,
@@ -41,16 +40,13 @@ export class Context {
   }
 
   async database(): Promise<Db> {
-    return (this.db ??= await openWorkbench(this.environment.database, note));
+    return (this.db ??= await this.environment.openDatabase());
   }
 
   /** Only commands that bring something in create a project, so that a mistyped name is noticed. */
   async scope({ create = false } = {}): Promise<Scope> {
-    const scope = await (create ? ensureProject : findProject)(
-      await this.database(),
-      this.options.project ?? DEFAULT_PROJECT,
-    );
-    await finishPending(scope);
+    const name = this.options.project ?? DEFAULT_PROJECT;
+    const scope = await this.environment.openProject(await this.database(), name, create);
     return { ...scope, actor: COMMAND_LINE.name };
   }
 
@@ -65,7 +61,15 @@ export class Context {
     this.exitCode = Math.max(this.exitCode, code);
   }
 
+  /** The service runs until the command ends, for whatever reason. */
+  keep<T extends Service>(service: T): T {
+    this.services.push(service);
+    return service;
+  }
+
+  /** The one shutdown: the services finish their work together, and then the database closes. */
   async close(): Promise<void> {
+    await Promise.all(this.services.map((service) => service.stop()));
     await this.db?.destroy();
   }
 }

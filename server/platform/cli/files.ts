@@ -2,7 +2,7 @@ import { accessSync, constants, createReadStream, readdirSync, statSync } from '
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { count, excerpt } from '../../core/text.js';
-import type { Upload } from '../../features/ingest/imports.js';
+import type { Upload } from '../../importers/upload.js';
 import { note } from './output.js';
 
 const CAUSES: Partial<Record<string, string>> = {

@@ -1,4 +1,4 @@
-import type { Rejection } from '../../features/ingest/import-summary.js';
+import type { Rejection } from '../../importers/upload.js';
 
 /** Transcripts can hold escape sequences, which a terminal would obey. */
 function harmless(text: string): string {

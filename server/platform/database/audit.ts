@@ -1,6 +1,5 @@
 import { sql, type Insertable } from 'kysely';
-import type { AuditEntry } from '../../features/accounts/account.js';
-import { PAGE_SIZE } from '../../features/interactions/filter.js';
+import { PAGE_SIZE } from '../../core/fields.js';
 import type { Db } from './database.js';
 import type { Tables } from './tables.js';
 
@@ -31,4 +30,11 @@ export async function selectAudit(
     .offset((page - 1) * PAGE_SIZE)
     .execute();
   return { entries, total };
+}
+
+export interface AuditEntry {
+  at: Date;
+  actor: string;
+  action: string;
+  subject: string;
 }

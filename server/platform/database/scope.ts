@@ -1,8 +1,6 @@
 import type { Project } from '../../core/project.js';
 import type { Db } from './database.js';
 
-export type { Db };
-
 /** What every workflow works in. */
 export interface Scope {
   db: Db;

@@ -1,19 +1,7 @@
-import type { AccountTables } from '../../features/accounts/queries/tables.js';
-import type { ImportTables } from '../../features/ingest/queries/tables.js';
-import type { InteractionTables } from '../../features/revisions/queries/tables.js';
-import type { LiveTables } from '../../features/alerts/queries/tables.js';
-import type { MeasurementTables } from '../../features/detection/queries/tables.js';
-import type { MonitorTables } from '../../features/monitoring/queries/tables.js';
-import type { ReviewTables } from '../../features/review/queries/tables.js';
-import type { SpanTables } from '../../features/ingest/queries/span-tables.js';
+import type { Id, Now } from './columns.js';
 
-export interface Tables
-  extends
-    AccountTables,
-    ReviewTables,
-    MeasurementTables,
-    ImportTables,
-    MonitorTables,
-    InteractionTables,
-    LiveTables,
-    SpanTables {}
+/** Each feature adds its own tables to this interface, in its `queries/tables.ts`. */
+export interface Tables {
+  projects: { id: Id; name: string; created_at: Now };
+  audit: { id: Id; project_id: number | null; actor: string; action: string; subject: string; at: Now };
+}

@@ -3,11 +3,12 @@ import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { FrameContext, NO_FRAME, type Frame } from '../../../views/shared/frame.js';
 import { pathsOf, type Paths } from '../../../views/shared/paths.js';
-import { needing } from '../../features/accounts/authenticate.js';
-import { siteOf } from './site.js';
 import { RefusedError, type Caller, type Need } from '../../core/access.js';
 import { InputError } from '../../core/errors.js';
-import type { Db, Scope } from '../database/scope.js';
+import type { Db } from '../database/database.js';
+import type { Scope } from '../database/scope.js';
+import { needing } from './needing.js';
+import { siteOf } from './site.js';
 
 /** What a handler inside a project works with. */
 export interface Visit {

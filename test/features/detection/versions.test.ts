@@ -1,7 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { KINDS } from '../../../server/detectors/index.js';
 import { versionName } from '../../../server/core/names.js';
+import { KINDS } from '../../../server/detectors/index.js';
 import { updateBuiltIns } from '../../../server/features/detection/built-ins.js';
+import { verdictCounts } from '../../../server/features/detection/coverage.js';
+import { findQuestion } from '../../../server/features/detection/questions.js';
+import { runDetector } from '../../../server/features/detection/run.js';
 import {
   addDetector,
   findVersion,
@@ -11,8 +14,6 @@ import {
 import { compare, evaluate } from '../../../server/features/evaluation/evaluate.js';
 import { importScores } from '../../../server/features/ingest/import-scores.js';
 import { findImport, listImports } from '../../../server/features/ingest/imports.js';
-import { findQuestion } from '../../../server/features/detection/questions.js';
-import { runDetector, verdictCounts } from '../../../server/features/detection/run.js';
 import { useWorkbench } from '../../support/database.js';
 import { addLabels, addRecords, addScores, file, refund } from '../../support/records.js';
 

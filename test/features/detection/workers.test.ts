@@ -2,20 +2,20 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { sql } from 'kysely';
 import pg from 'pg';
 import { expect, test, vi } from 'vitest';
+import { cancelRun, startRun } from '../../../server/features/detection/background-runs.js';
+import { coverageOf, verdictCounts } from '../../../server/features/detection/coverage.js';
 import { insertRun } from '../../../server/features/detection/queries/batches.js';
-import { CHORES } from '../../../server/wiring/scheduled-jobs.js';
 import { findVersion, listVersions } from '../../../server/features/detection/versions.js';
-import { findProject } from '../../../server/platform/projects.js';
-import { coverageOf, verdictCounts } from '../../../server/features/detection/run.js';
-import { cancelRun, runShared } from '../../../server/features/detection/background-runs.js';
 import { atomically } from '../../../server/platform/database/scope.js';
 import { log } from '../../../server/platform/log.js';
+import { findProject } from '../../../server/platform/projects.js';
+import { SCHEDULED_JOBS } from '../../../server/wiring/scheduled-jobs.js';
 import { startWorker } from '../../../server/wiring/worker.js';
 import { saydo, worker } from '../../support/cli.js';
 import { atEnd, emptyDatabase, open, useWorkbench } from '../../support/database.js';
+import { countOf, eventually, rowsOf, variant } from '../../support/live.js';
 import { SERVER_URL } from '../../support/needs.js';
 import { addRecords, range, refund } from '../../support/records.js';
-import { countOf, eventually, rowsOf, variant } from '../../support/live.js';
 
 const bench = useWorkbench();
 const refunds = (n) => range(n).map((index) => refund(`t-${index}`, index % 4 ? 'completed' : 'pending'));
@@ -52,14 +52,14 @@ test('a run shows its progress, keeps its results when cancelled, and goes on fr
   const scope = await bench.project();
   await addRecords(scope, refunds(450));
   const version = await variant(scope, 'second');
-  await runShared(scope, version, { budgetMs: 0 });
-  expect(await coverageOf(scope, version)).toMatchObject({ judged: 50, total: 450, running: 'on request' });
+  await startRun(scope, version, { budgetMs: 0 });
+  expect(await coverageOf(scope, version)).toMatchObject({ judged: 200, total: 450, running: 'on request' });
   await cancelRun(scope, version);
-  expect(await coverageOf(scope, version)).toMatchObject({ judged: 50, running: undefined });
+  expect(await coverageOf(scope, version)).toMatchObject({ judged: 200, running: undefined });
 
   const progress = [];
-  await runShared(scope, version, { onProgress: (...step) => progress.push(step.join('/')) });
-  expect(progress).toEqual(['200/400', '400/400']);
+  await startRun(scope, version, { onProgress: (...step) => progress.push(step.join('/')) });
+  expect(progress).toEqual(['200/250', '250/250']);
   expect(await verdictCounts(scope, version)).toMatchObject({ unsupported: 113, supported: 337 });
 });
 
@@ -72,8 +72,8 @@ test('stopping a worker cuts a long job short, rolls its transaction back and lo
       await inner.db.insertInto('reviewers').values({ name: 'half done' }).execute();
       for (started = true; ;) await sql`select pg_sleep(0.01)`.execute(inner.db).then(() => pause(10));
     });
-  CHORES.unshift({ everyMs: 600_000, run: endless });
-  const stop = await startWorker(db).finally(() => CHORES.shift());
+  SCHEDULED_JOBS.unshift({ everyMs: 600_000, run: endless });
+  const stop = await startWorker(db).finally(() => SCHEDULED_JOBS.shift());
   await expect.poll(() => started, { timeout: 30_000 }).toBe(true);
   await stop();
   expect(await db.selectFrom('reviewers').select('name').execute()).toEqual([]);

@@ -1,19 +1,20 @@
 // What a large project counts once, puts off or reads in slices must come out as if it did none of that.
 import { sql } from 'kysely';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { filterSchema } from '../../../server/features/interactions/filter.js';
-import { selectTotals } from '../../../server/features/revisions/queries/totals.js';
+import { coverageOf } from '../../../server/features/detection/coverage.js';
+import { runDetector } from '../../../server/features/detection/run.js';
 import { findVersion } from '../../../server/features/detection/versions.js';
-import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
+import { loadSample } from '../../../server/features/evaluation/load-sample.js';
+import { importScores } from '../../../server/features/ingest/import-scores.js';
+import { mergeInteraction } from '../../../server/features/ingest/merge.js';
+import { filterSchema } from '../../../server/features/interactions/filter.js';
 import {
   browseInteractions,
   listFacets,
   listInteractions,
 } from '../../../server/features/interactions/listing.js';
-import { mergeInteraction } from '../../../server/features/ingest/merge.js';
-import { coverageOf, runDetector } from '../../../server/features/detection/run.js';
-import { importScores } from '../../../server/features/ingest/import-scores.js';
-import { loadSample } from '../../../server/features/evaluation/load-sample.js';
+import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
+import { selectTotals } from '../../../server/features/revisions/queries/totals.js';
 import { accessibilityFaults, useBrowser } from '../../support/browser.js';
 import { CHROMIUM } from '../../support/needs.js';
 import { addRecords, chat, file, range, refund } from '../../support/records.js';

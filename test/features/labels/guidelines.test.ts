@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
+import { findQuestion } from '../../../server/features/detection/questions.js';
 import { findVersion } from '../../../server/features/detection/versions.js';
 import { evaluate } from '../../../server/features/evaluation/evaluate.js';
 import { mergeInteraction } from '../../../server/features/ingest/merge.js';
-import { findQuestion } from '../../../server/features/detection/questions.js';
-import { createQueue } from '../../../server/features/review/queues.js';
+import { createQueue } from '../../../server/features/review/new-queue.js';
 import { addRecords, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
 import { teamAt } from '../../support/team.js';

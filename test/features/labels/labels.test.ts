@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
-import { labelLines } from '../../../server/features/labels/export-format.js';
-import { changesSinceLabel } from '../../../server/features/labels/changes-since-label.js';
+import { findQuestion } from '../../../server/features/detection/questions.js';
 import { importLabels } from '../../../server/features/ingest/import-labels.js';
 import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
-import { exportInteractions, findRevision } from '../../../server/features/revisions/revisions.js';
-import { exportLabels, retractLabel } from '../../../server/features/labels/labels.js';
-import { findQuestion } from '../../../server/features/detection/questions.js';
-import { createQueue, findQueue } from '../../../server/features/review/queues.js';
+import { changesSinceLabel } from '../../../server/features/labels/changes-since-label.js';
+import { labelLines } from '../../../server/features/labels/export-format.js';
+import { exportLabels, labelInteraction, retractLabel } from '../../../server/features/labels/labels.js';
+import { createQueue } from '../../../server/features/review/new-queue.js';
+import { findQueue } from '../../../server/features/review/queues.js';
 import { labelItem } from '../../../server/features/review/review-actions.js';
-import { labelInteraction } from '../../../server/features/review/review.js';
 import { listSecondLooks } from '../../../server/features/review/second-look.js';
+import { exportInteractions, findRevision } from '../../../server/features/revisions/revisions.js';
 import { useWorkbench } from '../../support/database.js';
 import { addLabels, addRecords, collect, file, refund } from '../../support/records.js';
 

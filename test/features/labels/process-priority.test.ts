@@ -1,9 +1,10 @@
 import { constants, getPriority } from 'node:os';
 import { expect, test } from 'vitest';
 import { selectIsLabelling } from '../../../server/features/labels/queries/labels.js';
-import { findProject } from '../../../server/platform/projects.js';
-import { createQueue, findQueue } from '../../../server/features/review/queues.js';
+import { createQueue } from '../../../server/features/review/new-queue.js';
+import { findQueue } from '../../../server/features/review/queues.js';
 import { labelItem } from '../../../server/features/review/review-actions.js';
+import { findProject } from '../../../server/platform/projects.js';
 import { launch } from '../../support/cli.js';
 import { atEnd, emptyDatabase, open } from '../../support/database.js';
 import { addLabels, addRecords, jsonLines, refund } from '../../support/records.js';

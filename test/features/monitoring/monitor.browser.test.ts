@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
-import { createQueue } from '../../../server/features/review/queues.js';
-import { lostResult, on } from '../../support/monitoring.js';
+import { createQueue } from '../../../server/features/review/new-queue.js';
 import { accessibilityFaults, useBrowser } from '../../support/browser.js';
+import { lostResult, on } from '../../support/monitoring.js';
 import { CHROMIUM } from '../../support/needs.js';
 import { addLabels, addRecords, range, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';

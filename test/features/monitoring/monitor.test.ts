@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { dayOf, watchSchema } from '../../../server/features/monitoring/periods.js';
 import { addDetector, findVersion, makeLive } from '../../../server/features/detection/versions.js';
 import { evaluate } from '../../../server/features/evaluation/evaluate.js';
 import { watch } from '../../../server/features/monitoring/monitor.js';
-import { createQueue } from '../../../server/features/review/queues.js';
+import { dayOf, watchSchema } from '../../../server/features/monitoring/periods.js';
+import { createQueue } from '../../../server/features/review/new-queue.js';
 import { useWorkbench } from '../../support/database.js';
-import { addLabels, addRecords, range, refund } from '../../support/records.js';
 import { lostResult, on } from '../../support/monitoring.js';
+import { addLabels, addRecords, range, refund } from '../../support/records.js';
 
 const bench = useWorkbench();
 const look = (scope, wanted = {}) => watch(scope, watchSchema.parse(wanted));

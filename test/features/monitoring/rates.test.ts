@@ -1,15 +1,16 @@
 import { expect, test } from 'vitest';
-import { filterSchema } from '../../../server/features/interactions/filter.js';
+import { demoCases } from '../../../server/demo/index.js';
+import { liveVersions } from '../../../server/features/detection/live-versions.js';
 import { GROUPINGS } from '../../../server/features/detection/rates.js';
-import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
+import { runDetector } from '../../../server/features/detection/run.js';
+import { filterSchema } from '../../../server/features/interactions/filter.js';
 import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
 import { listInteractions } from '../../../server/features/interactions/listing.js';
-import { liveVersions, meanTrust } from '../../../server/features/monitoring/rates.js';
-import { runDetector } from '../../../server/features/detection/run.js';
-import { demoCases } from '../../../server/demo/index.js';
+import { meanTrust } from '../../../server/features/monitoring/rates.js';
+import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
+import { lostResult, noCall, on, rateRows } from '../../support/monitoring.js';
 import { addRecords, addScores, chat, range, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
-import { lostResult, noCall, on, rateRows } from '../../support/monitoring.js';
 
 const bench = useServer();
 

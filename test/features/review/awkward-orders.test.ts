@@ -1,17 +1,11 @@
 import { expect, test } from 'vitest';
 import { COMMAND_LINE } from '../../../server/core/access.js';
 import { setActive, setRole } from '../../../server/features/accounts/people.js';
-import { agreementOf } from '../../../server/features/review/agreement.js';
 import { findQuestion } from '../../../server/features/detection/questions.js';
+import { agreementOf } from '../../../server/features/review/agreement.js';
+import { createQueue, extendQueue } from '../../../server/features/review/new-queue.js';
+import { findQueue, listItems, listProgress, listReferrals } from '../../../server/features/review/queues.js';
 import { listSecondLooks } from '../../../server/features/review/second-look.js';
-import {
-  createQueue,
-  extendQueue,
-  findQueue,
-  listItems,
-  listProgress,
-  listReferrals,
-} from '../../../server/features/review/queues.js';
 import { member } from '../../support/people.js';
 import { addLabels, addRecords, range, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { agreementOf, performanceOf } from '../../../server/features/review/agreement.js';
 import { findVersion } from '../../../server/features/detection/versions.js';
 import { evaluate } from '../../../server/features/evaluation/evaluate.js';
-import { createQueue, findQueue, listProgress } from '../../../server/features/review/queues.js';
+import { agreementOf, performanceOf } from '../../../server/features/review/agreement.js';
+import { createQueue } from '../../../server/features/review/new-queue.js';
+import { findQueue, listProgress } from '../../../server/features/review/queues.js';
 import { bearer } from '../../support/people.js';
 import { addLabels, addRecords, range, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';

@@ -1,24 +1,20 @@
 import { expect, test } from 'vitest';
-import { agreementOf } from '../../../server/features/review/agreement.js';
-import { loadDemo } from '../../../server/features/projects/demo.js';
-import { listDisputes } from '../../../server/features/review/disputes.js';
 import { findQuestion } from '../../../server/features/detection/questions.js';
-import { takeNext } from '../../../server/features/review/review-session.js';
 import { findVersion } from '../../../server/features/detection/versions.js';
 import { compare } from '../../../server/features/evaluation/evaluate.js';
 import { exportLabels } from '../../../server/features/labels/labels.js';
-import {
-  createQueue,
-  findQueue,
-  listProgress,
-  withProgress,
-} from '../../../server/features/review/queues.js';
+import { loadDemo } from '../../../server/features/projects/demo.js';
+import { agreementOf } from '../../../server/features/review/agreement.js';
+import { listDisputes } from '../../../server/features/review/disputes.js';
+import { createQueue } from '../../../server/features/review/new-queue.js';
+import { findQueue, listProgress, withProgress } from '../../../server/features/review/queues.js';
 import {
   labelItem,
   restoreSkipped,
   skipItem,
   undoDeed,
 } from '../../../server/features/review/review-actions.js';
+import { takeNext } from '../../../server/features/review/review-session.js';
 import { openReview } from '../../../server/features/review/review.js';
 import { useWorkbench } from '../../support/database.js';
 import { addLabels, addRecords, collect, range, refund } from '../../support/records.js';

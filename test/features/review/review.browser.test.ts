@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
 import { exportLabels } from '../../../server/features/labels/labels.js';
-import { createQueue } from '../../../server/features/review/queues.js';
+import { createQueue } from '../../../server/features/review/new-queue.js';
 import { pressAndWait, useBrowser } from '../../support/browser.js';
 import { CHROMIUM } from '../../support/needs.js';
 import { addRecords, chat, collect, range, refund } from '../../support/records.js';

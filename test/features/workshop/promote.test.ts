@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
+import { coverageOf } from '../../../server/features/detection/coverage.js';
 import { findVersion, listLiveChanges, makeLive } from '../../../server/features/detection/versions.js';
 import { promote, rollBack } from '../../../server/features/workshop/promote.js';
-import { coverageOf } from '../../../server/features/detection/run.js';
+import { variant } from '../../support/live.js';
 import { addLabels, addRecords, addScores, range, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
 import { visitor } from '../../support/visitor.js';
-import { variant } from '../../support/live.js';
 
 const bench = useServer();
 

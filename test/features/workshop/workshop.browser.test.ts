@@ -1,14 +1,14 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { selectLabels } from '../../../server/features/labels/queries/labels.js';
+import { IN_A_REQUEST } from '../../../server/features/detection/run.js';
 import {
   addDetector,
   findVersion,
   listVersions,
   makeLive,
 } from '../../../server/features/detection/versions.js';
+import { selectLabels } from '../../../server/features/labels/queries/labels.js';
 import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
-import { createQueue } from '../../../server/features/review/queues.js';
-import { IN_A_REQUEST } from '../../../server/features/detection/run.js';
+import { createQueue } from '../../../server/features/review/new-queue.js';
 import { tryDraft } from '../../../server/features/workshop/trial.js';
 import { accessibilityFaults, useBrowser } from '../../support/browser.js';
 import { CHROMIUM } from '../../support/needs.js';

@@ -1,11 +1,11 @@
 import { Option } from 'commander';
 import { COMMAND_LINE, TOKEN_SCOPES } from '../../../core/access.js';
-import { describeTime } from '../../evaluation/wording.js';
-import { createToken, listTokens, revokeToken } from '../tokens.js';
+import { describeTime } from '../../../core/time.js';
 import type { Context } from '../../../platform/cli/context.js';
 import { columns, note } from '../../../platform/cli/output.js';
+import { createToken, listTokens, revokeToken } from '../tokens.js';
 
-export function tokenCommands(context: Context): void {
+export function defineCommands(context: Context): void {
   const tokens = context.program.command('tokens').description("manage the project's API tokens");
 
   tokens

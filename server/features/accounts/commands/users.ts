@@ -1,14 +1,14 @@
 import { Argument, Option } from 'commander';
 import { COMMAND_LINE, ROLES, type Role } from '../../../core/access.js';
-import { describeStanding, type IssuedLink, type Person } from '../account.js';
+import { describeTime } from '../../../core/time.js';
+import type { Context } from '../../../platform/cli/context.js';
+import { columns, note } from '../../../platform/cli/output.js';
+import { listProjects } from '../../../platform/projects.js';
 import { DEFAULT_PORT } from '../../../platform/site-settings.js';
-import { describeTime } from '../../evaluation/wording.js';
+import { describeStanding, type IssuedLink, type Person } from '../account.js';
 import { invite, issueReset, setPassword } from '../links.js';
 import { addPerson, listEveryone, setActive, setRole, setServerAdmin } from '../people.js';
 import { allowPasswords } from '../sessions.js';
-import { listProjects } from '../../../platform/projects.js';
-import type { Context } from '../../../platform/cli/context.js';
-import { columns, note } from '../../../platform/cli/output.js';
 import { passwordFromStdin } from './password.js';
 
 const SWITCHES = [
@@ -22,7 +22,7 @@ const roleOption = () => new Option('--role <role>', 'in the project').choices(R
 const passwordOption = () =>
   new Option('--password-stdin', 'read the password from standard input, in place of printing a link');
 
-export function userCommands(context: Context): void {
+export function defineCommands(context: Context): void {
   const users = context.program.command('users').description('manage accounts and roles');
 
   async function published({ name, active, server_admin, roles }: Person) {

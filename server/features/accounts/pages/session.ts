@@ -1,12 +1,12 @@
 import type { Request, Response } from 'express';
 import { pathsOf } from '../../../../views/shared/paths.js';
+import { InputError } from '../../../core/errors.js';
+import type { Db } from '../../../platform/database/database.js';
 import { clearCookie, readCookie, setCookie } from '../../../platform/http/cookies.js';
+import { typedFields } from '../../../platform/http/page.js';
 import { siteOf } from '../../../platform/http/site.js';
 import type { Link } from '../account.js';
-import { InputError } from '../../../core/errors.js';
 import { allowPasswords, endSession, SESSION_SECONDS } from '../sessions.js';
-import type { Db } from '../../../platform/database/scope.js';
-import { typedFields } from '../../../platform/http/page.js';
 
 /** Ends the browser's session on the server, and gives it the new one if there is one. */
 export async function replaceSession(db: Db, response: Response, session?: string): Promise<void> {

@@ -1,8 +1,9 @@
 import { sql, type Insertable, type Updateable } from 'kysely';
 import type { Role } from '../../../core/access.js';
-import { loginOf, type Identity, type Person } from '../account.js';
+import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
+import { loginOf, type Identity, type Person } from '../account.js';
 
 export type AccountChange = Updateable<Tables['accounts']>;
 
@@ -71,4 +72,13 @@ export async function writeRole(db: Db, account_id: number, project_id: number, 
     .where((where) => where.and({ account_id, project_id }))
     .execute();
   if (role) await db.insertInto('members').values({ account_id, project_id, role }).execute();
+}
+
+/** The reviewer's leases in every project but the ones to keep. */
+export async function deleteLeasesOf(db: Db, reviewerId: number, keep: number[]): Promise<void> {
+  await db
+    .deleteFrom('leases')
+    .where('reviewer_id', '=', reviewerId)
+    .where('queue_id', 'not in', db.selectFrom('queues').select('id').where('project_id', '=', anyId(keep)))
+    .execute();
 }

@@ -1,6 +1,6 @@
-import type { AlertChange, AlertName, AlertWindow } from '../alert.js';
-import { PAGE_SIZE } from '../../interactions/filter.js';
+import { PAGE_SIZE } from '../../../core/fields.js';
 import type { Db } from '../../../platform/database/database.js';
+import type { AlertChange, AlertName, AlertWindow } from '../alert.js';
 import { selectWindows } from './windows.js';
 
 export async function insertChange(

@@ -44,8 +44,9 @@ export async function insertRun(db: Db, projectId: number, versionId: number): P
     from numbered group by batch order by batch`.execute(db);
 }
 
-export async function deleteRun(db: Db, versionId: number): Promise<void> {
-  await db.deleteFrom('batches').where('version_id', '=', versionId).execute();
+/** With `through`, only the batches up to that id. */
+export async function deleteRun(db: Db, versionId: number, through = Number.MAX_SAFE_INTEGER): Promise<void> {
+  await db.deleteFrom('batches').where('version_id', '=', versionId).where('id', '<=', through).execute();
 }
 
 /** The next batches of each run. Priority falls with a batch's place, so that runs take turns. */
@@ -58,26 +59,24 @@ export async function selectNextBatches(db: Db): Promise<{ job: string; priority
   return rows;
 }
 
-function batches(db: Db) {
+export function selectBatch(db: Db, job: string) {
   return db
     .selectFrom('batches as b')
     .innerJoin('projects as p', 'p.id', 'b.project_id')
     .select(['b.id', 'b.project_id', 'p.name as project', 'b.version_id'])
-    .select(sql<number[]>`to_json(b.revision_ids)`.as('revisionIds'));
-}
-
-export function selectBatch(db: Db, job: string) {
-  return batches(db).where('b.job', '=', job).executeTakeFirst();
-}
-
-/** The batch of a version's run that workers would reach last, among those with an id below `before`. */
-export function selectLastBatch(db: Db, versionId: number, before = Number.MAX_SAFE_INTEGER) {
-  return batches(db)
-    .where('b.id', '<', before)
-    .where('b.version_id', '=', versionId)
-    .orderBy('b.id', 'desc')
-    .limit(1)
+    .select(sql<number[]>`to_json(b.revision_ids)`.as('revisionIds'))
+    .where('b.job', '=', job)
     .executeTakeFirst();
+}
+
+/** 0 if the version's run has no batch. */
+export async function selectLastBatchId(db: Db, versionId: number): Promise<number> {
+  const { id } = await db
+    .selectFrom('batches')
+    .select(sql<number>`coalesce(max(id), 0)`.as('id'))
+    .where('version_id', '=', versionId)
+    .executeTakeFirstOrThrow();
+  return id;
 }
 
 export async function deleteBatch(db: Db, id: number): Promise<void> {

@@ -1,10 +1,10 @@
 import { sql } from 'kysely';
-import type { FiledFinding } from '../../monitoring/inbox-filter.js';
 import type { Result, Verdict } from '../../../core/result.js';
 import { storable } from '../../../core/text.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { currentRevisions } from '../../revisions/queries/revisions.js';
+import type { FiledFinding } from '../finding-groups.js';
 
 /** A result that is already there stays as it is, so two runs at once do no harm. */
 export async function insertResults(

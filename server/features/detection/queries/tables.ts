@@ -1,32 +1,66 @@
+import type { Generated } from 'kysely';
+import type { Guideline } from '../../../core/guideline.js';
 import type { Verdict } from '../../../core/result.js';
-import type { Id, Now } from '../../../platform/database/columns.js';
+import type { Id, Jsonb, Now } from '../../../platform/database/columns.js';
+import type { FiledFinding } from '../finding-groups.js';
+import type { LiveCause } from '../live-change.js';
 
-export interface MeasurementTables {
-  detectors: { id: Id; project_id: number; question_id: number; name: string; live_number: number | null };
-  detector_versions: {
-    id: Id;
-    detector_id: number;
-    number: number;
-    kind: string | null;
-    logic_revision: number | null;
-    source: string | null;
-    hash: string;
-    description: string;
-    created_at: Now;
-  };
-  results: {
-    version_id: number;
-    revision_id: number;
-    verdict: Verdict;
-    score: number;
-    claims: number;
-    unsupported_claims: number;
-    undecided_claims: number;
-    claim_tools: (string | null)[] | null;
-    claim_verdicts: Verdict[] | null;
-    detail: string;
-  };
-  draws: { id: Id; queue_id: number; seed: number; created_at: Now };
-  draw_members: { draw_id: number; stratum: string; position: number; revision_id: number };
-  reports: { project_id: number; number: number; title: string; document: string; created_at: Now };
+declare module '../../../platform/database/tables.js' {
+  interface Tables {
+    questions: { id: Id; project_id: number; name: string; anonymous: Generated<boolean> };
+    guidelines: {
+      question_id: number;
+      number: number;
+      prompt: string;
+      body: string;
+      outcomes: Jsonb<Guideline['outcomes']>;
+      reasons: Jsonb<Guideline['reasons']>;
+      asks_kind: Generated<boolean>;
+      created_at: Now;
+    };
+    detectors: { id: Id; project_id: number; question_id: number; name: string; live_number: number | null };
+    detector_versions: {
+      id: Id;
+      detector_id: number;
+      number: number;
+      kind: string | null;
+      logic_revision: number | null;
+      source: string | null;
+      hash: string;
+      description: string;
+      created_at: Now;
+    };
+    live_changes: {
+      id: Id;
+      detector_id: number;
+      number: number;
+      previous: number | null;
+      cause: LiveCause;
+      actor: string | null;
+      note: string;
+      at: Now;
+    };
+    results: {
+      version_id: number;
+      revision_id: number;
+      verdict: Verdict;
+      score: number;
+      claims: number;
+      unsupported_claims: number;
+      undecided_claims: number;
+      claim_tools: (string | null)[] | null;
+      claim_verdicts: Verdict[] | null;
+      detail: string;
+    };
+    findings: FiledFinding & { version_id: number; revision_id: number };
+    batches: {
+      id: Id;
+      project_id: number;
+      version_id: number | null;
+      revision_ids: number[];
+      job: string | null;
+    };
+    day_summaries: { project_id: number; day: Date; name: string; counts: Jsonb<unknown[]> };
+    changed_days: { id: Id; project_id: number; day: Date };
+  }
 }

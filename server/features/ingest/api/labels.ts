@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { withBody } from '../../../platform/http/bodies.js';
-import { importSummarySchema } from '../import-summary.js';
 import { exportedLabelSchema, labelDefaultsSchema, labelRecordSchema } from '../../../core/label.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
-import { importLabels } from '../import-labels.js';
-import { exportLabels } from '../../labels/labels.js';
+import { importSummarySchema } from '../../../importers/upload.js';
 import { route } from '../../../platform/http/api-route.js';
+import { withBody } from '../../../platform/http/bodies.js';
+import { exportLabels } from '../../labels/labels.js';
+import { importLabels } from '../import-labels.js';
 
 export const labelRoutes = [
   route({

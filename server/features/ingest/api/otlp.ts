@@ -1,11 +1,13 @@
 // OTLP/HTTP. Exporters retry after 429, 502, 503 and 504 only, and drop their data after any other failure.
 import { raw, Router, type NextFunction, type Request, type Response } from 'express';
-import { admit, needing } from '../../accounts/authenticate.js';
-import { explain, HttpError } from '../../../platform/http/errors.js';
 import { MAX_REQUEST_MEGABYTES, type Encoding, type Signal } from '../../../core/telemetry.js';
-import type { Db } from '../../../platform/database/scope.js';
+import { encodeMessage } from '../../../importers/otlp/protobuf.js';
+import type { Db } from '../../../platform/database/database.js';
+import { explain, HttpError } from '../../../platform/http/errors.js';
+import { needing } from '../../../platform/http/needing.js';
+import { admit } from '../../accounts/authenticate.js';
 import { receiving } from '../telemetry/burst.js';
-import { encodeMessage, receive } from '../telemetry/receive.js';
+import { receive } from '../telemetry/receive.js';
 
 const MEDIA_TYPES = new Map<string | undefined, Encoding>([
   ['application/json', 'json'],

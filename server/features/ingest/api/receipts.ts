@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { withBody } from '../../../platform/http/bodies.js';
-import { importSummarySchema } from '../import-summary.js';
-import { importReceipts } from '../receipts/import-receipts.js';
+import { importSummarySchema } from '../../../importers/upload.js';
 import { route } from '../../../platform/http/api-route.js';
+import { withBody } from '../../../platform/http/bodies.js';
+import { importReceipts } from '../receipts/import-receipts.js';
 
 const receiptSchema = z.object({
   interaction: z.string().optional().describe('The conversation. Without it, id has to find one.'),

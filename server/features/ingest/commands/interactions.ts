@@ -7,7 +7,7 @@ import { importFiles } from '../import-files.js';
 import { printAll, printList } from '../../../platform/cli/output.js';
 import { previewFiles } from './preview.js';
 
-export function interactionCommands(context: Context): void {
+export function defineCommands(context: Context): void {
   context.program
     .command('import')
     .description('import interactions from files or folders, in any known format')

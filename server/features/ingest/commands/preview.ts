@@ -1,13 +1,13 @@
 import { stringifyJson } from '../../../core/json.js';
-import { describeEvents, outline, previewWarnings, type Preview } from '../preview-summary.js';
-import { count, excerpt } from '../../../core/text.js';
-import { describeImport } from '../../evaluation/wording.js';
-import type { Upload } from '../imports.js';
-import { Previewer } from '../preview.js';
-import { listProjects } from '../../../platform/projects.js';
 import { DEFAULT_PROJECT } from '../../../core/names.js';
+import { count, excerpt } from '../../../core/text.js';
+import type { Upload } from '../../../importers/upload.js';
 import { EXIT, type Context } from '../../../platform/cli/context.js';
 import { columns, noteRejections, print } from '../../../platform/cli/output.js';
+import { listProjects } from '../../../platform/projects.js';
+import { describeImport } from '../import-summary.js';
+import { describeEvents, outline, previewWarnings, type Preview } from '../preview-summary.js';
+import { Previewer } from '../preview.js';
 
 const EVENTS_SHOWN = 12;
 

@@ -3,7 +3,7 @@ import type { Context } from '../../../platform/cli/context.js';
 import { openFile } from '../../../platform/cli/files.js';
 import { importFiles } from '../import-files.js';
 
-export function receiptCommands(context: Context): void {
+export function defineCommands(context: Context): void {
   context.program
     .command('receipts')
     .description('take in what the business system recorded')

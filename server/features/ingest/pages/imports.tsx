@@ -1,22 +1,22 @@
 import { Router } from 'express';
 import { z } from 'zod';
 import { ImportPage, ResultsImportedPage } from '../../../../views/ingest/import-outcome-page.js';
-import { ImportsPage, Progress } from '../../../../views/ingest/imports-page.js';
 import { ImportPreview } from '../../../../views/ingest/import-preview.js';
+import { ImportsPage, Progress } from '../../../../views/ingest/imports-page.js';
+import { ordinalSchema } from '../../../core/fields.js';
+import { labelDefaultsSchema } from '../../../core/label.js';
+import { versionName } from '../../../core/names.js';
+import type { Scope } from '../../../platform/database/scope.js';
 import { withFiles } from '../../../platform/http/bodies.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { labelDefaultsSchema } from '../../../core/label.js';
-import { ordinalSchema } from '../../interactions/filter.js';
-import { versionName } from '../../../core/names.js';
-import type { Preview } from '../preview-summary.js';
+import { fromHtmx, handle, type Visit } from '../../../platform/http/page.js';
+import { questionNames } from '../../detection/questions.js';
 import { importInteractions } from '../import-interactions.js';
 import { importLabels } from '../import-labels.js';
 import { importScores } from '../import-scores.js';
 import { findImport, listImports, pageOfImports, type Imported } from '../imports.js';
+import type { Preview } from '../preview-summary.js';
 import { Previewer } from '../preview.js';
-import { questionNames } from '../../detection/questions.js';
-import type { Scope } from '../../../platform/database/scope.js';
-import { fromHtmx, handle, type Visit } from '../../../platform/http/page.js';
 
 /** One file has a page of its own; several show in the list. */
 function showImported({ paths }: Visit, [first, ...others]: [Imported, ...Imported[]]) {

@@ -1,11 +1,11 @@
 import { Router } from 'express';
 import { z } from 'zod';
 import { ReceiptsPage } from '../../../../views/ingest/receipts-page.js';
+import { ordinalSchema } from '../../../core/fields.js';
 import { withFiles } from '../../../platform/http/bodies.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { ordinalSchema } from '../../interactions/filter.js';
-import { importReceipts, listReceipts } from '../receipts/import-receipts.js';
 import { handle } from '../../../platform/http/page.js';
+import { importReceipts, listReceipts } from '../receipts/import-receipts.js';
 
 export const receiptPages = Router()
   .get(

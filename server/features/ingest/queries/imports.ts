@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
-import type { ImportKind, ImportRun, ImportState, ImportSummary, Rejection } from '../import-summary.js';
 import { excerpt, storable } from '../../../core/text.js';
+import type { ImportSummary, Rejection } from '../../../importers/upload.js';
 import type { Db } from '../../../platform/database/database.js';
+import type { ImportKind, ImportRun, ImportState } from '../import-summary.js';
 
 export async function insertImport(
   db: Db,

@@ -149,9 +149,3 @@ export async function selectWaiting(
     .execute();
   return rows.map(withEvent);
 }
-
-/** Forgets the receipts that have waited since before that time. */
-export async function deleteWaiting(db: Db, projectId: number, before: Date): Promise<void> {
-  const old = waiting(db, projectId).select('id').where('received_at', '<', before);
-  await db.deleteFrom('receipts').where('id', 'in', old).execute();
-}

@@ -1,9 +1,15 @@
-import { readReceipts } from '../../../importers/receipts.js';
 import type { InputError } from '../../../core/errors.js';
 import { sha256 } from '../../../core/hash.js';
 import { receiptKey, type Receipt, type ReceiptListing } from '../../../core/receipt.js';
 import { count, excerpt } from '../../../core/text.js';
+import { readReceipts } from '../../../importers/receipts.js';
+import type { Upload } from '../../../importers/upload.js';
+import { chunks, type Scope } from '../../../platform/database/scope.js';
+import { maskerOf } from '../../privacy/masking.js';
 import { selectFamilies } from '../../revisions/queries/aliases.js';
+import { selectInteractions } from '../../revisions/queries/revisions.js';
+import { runImport, type Change, type Imported } from '../imports.js';
+import { judgeArrivals } from '../judge-arrivals.js';
 import {
   countReceipts,
   insertReceipts,
@@ -11,13 +17,8 @@ import {
   selectTakers,
   selectWaiting,
 } from '../queries/receipts.js';
-import { selectInteractions } from '../../revisions/queries/revisions.js';
-import { runImport, type Change, type Imported, type Upload } from '../imports.js';
-import { sameness } from './join-receipts.js';
-import { maskerOf } from '../../privacy/masking.js';
-import { runOnArrivals } from '../../detection/run.js';
-import { chunks, type Scope } from '../../../platform/database/scope.js';
 import { erasedError, storeInteractions, type Stored } from '../store-interactions.js';
+import { sameness } from './join-receipts.js';
 
 const PER_PAGE = 50;
 const REVISED_AT_ONCE = 100;
@@ -36,7 +37,7 @@ export function importReceipts(scope: Scope, upload: Upload): Promise<Imported> 
       waiting += stored.waiting;
       return stored.changes;
     },
-    afterCommit: () => runOnArrivals(scope, arrivals),
+    afterCommit: () => judgeArrivals(scope, arrivals),
     notice() {
       const notices = [
         waiting > 0 &&

@@ -1,8 +1,12 @@
-import { originOf } from '../../../platform/database/database.js';
+import { originOf, type Db } from '../../../platform/database/database.js';
+import { chunks, type Scope } from '../../../platform/database/scope.js';
+import { forEachProject } from '../../../platform/projects.js';
+import { repeat } from '../../../platform/repeat.js';
+import type { Service } from '../../../platform/shutdown.js';
+import { judgeArrivals } from '../judge-arrivals.js';
 import { deleteStrayTraces } from '../queries/spans.js';
 import { selectPending, type Patience } from '../queries/traces.js';
-import { runOnArrivals } from '../../detection/run.js';
-import { chunks, type Scope } from '../../../platform/database/scope.js';
+import { isInBurst } from './burst.js';
 import { rebuild } from './rebuild.js';
 
 const REBUILT_AT_ONCE = 200;
@@ -22,7 +26,7 @@ async function rebuildAll(scope: Scope, conversations: string[], signal?: AbortS
   for (const batch of chunks(conversations, REBUILT_AT_ONCE)) {
     if (signal?.aborted) return;
     const turn = Promise.resolve(turns.get(scope.project.id)).then(async () =>
-      runOnArrivals(scope, await rebuild(scope, batch)),
+      judgeArrivals(scope, await rebuild(scope, batch)),
     );
     turns.set(
       scope.project.id,
@@ -46,4 +50,12 @@ export async function finishSettled(scope: Scope, signal?: AbortSignal): Promise
 /** Traces of other work than an agent's make no interaction, so no erasure or expiry would ever reach them. */
 export async function dropStrayTraces({ db, project }: Scope): Promise<void> {
   while (await deleteStrayTraces(db, project.id));
+}
+
+/** Keeps rebuilding conversations from the spans that arrive. */
+export function startRebuilding(db: Db): Service {
+  return repeat(1000, async (signal) => {
+    if (!isInBurst()) await forEachProject(db, (scope) => finishSettled(scope, signal));
+    return false;
+  });
 }

@@ -1,16 +1,17 @@
-import { NO_SESSION } from '../../../importers/otlp/context.js';
-import { buildConversation, lacksOf } from '../../../importers/otlp/conversation.js';
 import type { Interaction } from '../../../core/interaction.js';
 import { GAPS_ATTRIBUTE, type Lack, type TelemetryGap } from '../../../core/telemetry.js';
-import { selectFamilies } from '../../revisions/queries/aliases.js';
+import { NO_SESSION } from '../../../importers/otlp/context.js';
+import { buildConversation, lacksOf } from '../../../importers/otlp/conversation.js';
 import { lockProject } from '../../../platform/database/projects.js';
-import { eraseSpans, selectSpans, selectSpanSizes, updateSpan, type SpanRow } from '../queries/spans.js';
-import { selectTraces, updateBuilt, updateConversation, type Built, type Trace } from '../queries/traces.js';
+import { atomically, type Scope } from '../../../platform/database/scope.js';
 import { logFault } from '../../../platform/log.js';
 import { eraseInteractions } from '../../privacy/erasure.js';
 import { maskerOf, type Masker } from '../../privacy/masking.js';
+import { eraseSpans } from '../../privacy/queries/erasure.js';
+import { selectFamilies } from '../../revisions/queries/aliases.js';
 import { mergeInteraction } from '../merge.js';
-import { atomically, type Scope } from '../../../platform/database/scope.js';
+import { selectSpans, selectSpanSizes, updateSpan, type SpanRow } from '../queries/spans.js';
+import { selectTraces, updateBuilt, updateConversation, type Built, type Trace } from '../queries/traces.js';
 import { storeInteractions, type Stored } from '../store-interactions.js';
 import { maskPiece, readPiece, writePiece } from './stored-spans.js';
 

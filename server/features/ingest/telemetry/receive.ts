@@ -1,17 +1,15 @@
+import { sha256 } from '../../../core/hash.js';
+import type { Encoding, Signal } from '../../../core/telemetry.js';
+import type { ImportSummary } from '../../../importers/upload.js';
 import { readBody, tracesOf, type Received } from '../../../importers/otlp/request.js';
 import { isSpan, type Piece } from '../../../importers/otlp/span.js';
-import { sha256 } from '../../../core/hash.js';
-import type { ImportSummary } from '../import-summary.js';
-import type { Encoding, Signal } from '../../../core/telemetry.js';
+import { atomically, type Scope } from '../../../platform/database/scope.js';
+import { erasedAmong } from '../../privacy/erasure.js';
+import { maskerOf, type Masker } from '../../privacy/masking.js';
+import { recordArrival } from '../imports.js';
 import { insertSpans } from '../queries/spans.js';
 import { upsertTraces } from '../queries/traces.js';
-import { erasedAmong } from '../../privacy/erasure.js';
-import { recordArrival } from '../imports.js';
-import { maskerOf, type Masker } from '../../privacy/masking.js';
-import { atomically, type Scope } from '../../../platform/database/scope.js';
 import { maskPiece, writePiece } from './stored-spans.js';
-
-export { encodeMessage } from '../../../importers/otlp/protobuf.js';
 
 /** Spans or log records: the new, those known already or of no use, and the cause of each rejection. */
 export interface Taken {

@@ -1,9 +1,10 @@
 import { sql, type Insertable } from 'kysely';
 import type { LabelRecord } from '../../../core/label.js';
-import { familyIds } from '../../revisions/queries/aliases.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
+import { familyIds } from '../../revisions/queries/aliases.js';
+import { unanswered } from './retractions.js';
 
 export type NewLabel = Insertable<Tables['labels']>;
 
@@ -110,4 +111,19 @@ export async function selectIsLabelling(db: Db, withinMs: number): Promise<boole
     select queue is not null and labelled_at > now() - ${withinMs} * interval '1 millisecond' as fresh
     from labels order by id desc limit 1`.execute(db);
   return rows[0]?.fresh ?? false;
+}
+
+export async function answerReferrals(
+  db: Db,
+  questionId: number,
+  revisionId: number,
+  labelId: number,
+): Promise<void> {
+  await db
+    .updateTable('referrals')
+    .set({ answer_id: labelId })
+    .where('question_id', '=', questionId)
+    .where('revision_id', '=', revisionId)
+    .where(unanswered)
+    .execute();
 }

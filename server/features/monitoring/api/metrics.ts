@@ -1,10 +1,11 @@
 import type { Request } from 'express';
 import { z } from 'zod';
-import { admit, needing, readableProjects } from '../../accounts/authenticate.js';
-import { readFields } from '../../../platform/http/fields.js';
 import type { Project } from '../../../core/project.js';
+import type { Db } from '../../../platform/database/database.js';
+import { readFields } from '../../../platform/http/fields.js';
+import { needing } from '../../../platform/http/needing.js';
+import { admit, readableProjects } from '../../accounts/authenticate.js';
 import { exposeMetrics } from '../metrics.js';
-import type { Db } from '../../../platform/database/scope.js';
 
 const querySchema = z.object({ project: z.string().optional() });
 

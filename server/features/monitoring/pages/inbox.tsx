@@ -3,10 +3,11 @@ import { z } from 'zod';
 import { FindingsPage } from '../../../../views/monitoring/findings-page.js';
 import { InboxPage } from '../../../../views/monitoring/inbox-page.js';
 import { withQuery } from '../../../../views/shared/paths.js';
-import { readFields } from '../../../platform/http/fields.js';
-import { findingGroupSchema, inboxFilterSchema } from '../inbox-filter.js';
+import { ordinalSchema, typedNumber } from '../../../core/fields.js';
 import { MAX_NOTE_LENGTH } from '../../../core/label.js';
-import { ordinalSchema, typedNumber } from '../../interactions/filter.js';
+import { readFields } from '../../../platform/http/fields.js';
+import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+import { findingGroupSchema, inboxFilterSchema } from '../inbox-filter.js';
 import {
   assignFindings,
   helpDeskOf,
@@ -18,7 +19,6 @@ import {
   resolveFindings,
   setHelpDesk,
 } from '../inbox.js';
-import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
 
 const index = typedNumber(z.int().min(0));
 const actionSchema = z.object({

@@ -1,11 +1,12 @@
 import { Router } from 'express';
 import { MonitorPage } from '../../../../views/monitoring/monitor-page.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { watchSchema } from '../periods.js';
-import { alertStatuses } from '../../alerts/states.js';
-import { watch } from '../monitor.js';
-import { coverageOf, IN_A_REQUEST } from '../../detection/run.js';
 import { handle } from '../../../platform/http/page.js';
+import { alertStatuses } from '../../alerts/states.js';
+import { coverageOf } from '../../detection/coverage.js';
+import { IN_A_REQUEST } from '../../detection/run.js';
+import { watch } from '../monitor.js';
+import { watchSchema } from '../periods.js';
 
 export const monitorPage = Router().get(
   '/monitor',

@@ -1,8 +1,7 @@
 import { sql } from 'kysely';
 import { storable } from '../../../core/text.js';
-import { familyIds } from '../../revisions/queries/aliases.js';
 import type { Db } from '../../../platform/database/database.js';
-import { eraseSpans } from '../../ingest/queries/spans.js';
+import { familyIds } from '../../revisions/queries/aliases.js';
 
 export async function selectErased(db: Db, projectId: number, ids: string[]): Promise<string[]> {
   const rows = await db
@@ -51,4 +50,24 @@ export async function eraseContent(
   ];
   for (const statement of statements) await statement.execute(db);
   await eraseSpans(db, projectId, names);
+}
+
+/**
+ * Deletes the raw spans and logs behind the interactions with these ids. Their traces stay, marked, so that
+ * an exporter's retry cannot bring the content back. Call it in a transaction.
+ */
+export async function eraseSpans(db: Db, projectId: number, externalIds: string[]): Promise<void> {
+  const { rows } = await sql<{ trace_id: string }>`
+    update traces set erased = true, pending_since = null
+    where project_id = ${projectId} and trace_id in (
+      select trace_id from traces
+      where project_id = ${projectId}
+        and (conversation = any(${externalIds}::text[]) or trace_id = any(${externalIds}::text[])
+          or (pending_since is not null and built_into = any(${externalIds}::text[])))
+      order by trace_id for update)
+    returning trace_id`.execute(db);
+  await sql`delete from spans
+    where project_id = ${projectId} and trace_id = any(${rows.map((row) => row.trace_id)}::text[])`.execute(
+    db,
+  );
 }

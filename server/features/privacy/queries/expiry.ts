@@ -63,3 +63,14 @@ export async function selectHolders(db: Db, projectId: number, before: Date) {
     group by name order by name`.execute(db);
   return rows;
 }
+
+/** Forgets the receipts that have waited since before that time. */
+export async function deleteWaitingReceipts(db: Db, projectId: number, before: Date): Promise<void> {
+  await db
+    .deleteFrom('receipts')
+    .where('project_id', '=', projectId)
+    .where('received_at', '<', before)
+    .where('document', '<>', '')
+    .where(sql<boolean>`not exists (select from receipt_joins where receipt_id = receipts.id)`)
+    .execute();
+}

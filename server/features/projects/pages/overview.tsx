@@ -2,15 +2,16 @@ import { Router } from 'express';
 import { OverviewPage, ReviewerHome, WelcomePage } from '../../../../views/projects/overview-page.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
 import { masksAnything } from '../../../core/privacy.js';
+import { handle } from '../../../platform/http/page.js';
 import { alertStatuses } from '../../alerts/states.js';
+import { resultsSoFar } from '../../detection/coverage.js';
+import { IN_A_REQUEST } from '../../detection/run.js';
 import { findVersion } from '../../detection/versions.js';
 import { evaluate } from '../../evaluation/evaluate.js';
-import { totalInteractions } from '../../revisions/revisions.js';
-import { needsPractice } from '../../review/practice.js';
 import { privacyOf } from '../../privacy/settings.js';
-import { IN_A_REQUEST, resultsSoFar } from '../../detection/run.js';
+import { needsPractice } from '../../review/practice.js';
 import { waitingFor } from '../../review/review-backlog.js';
-import { handle } from '../../../platform/http/page.js';
+import { totalInteractions } from '../../revisions/revisions.js';
 
 export const overviewPage = Router().get(
   '/',

@@ -1,11 +1,11 @@
 import { Router } from 'express';
-import type { Frame } from '../../../../views/shared/frame.js';
 import { ProjectsPage } from '../../../../views/projects/projects-page.js';
+import type { Frame } from '../../../../views/shared/frame.js';
 import { pathsOf } from '../../../../views/shared/paths.js';
-import { loadDemo } from '../demo.js';
-import { startMasking } from '../../privacy/settings.js';
-import { createProject } from '../../../platform/projects.js';
 import { handleOutside, refusal, typedFields } from '../../../platform/http/page.js';
+import { startMasking } from '../../privacy/settings.js';
+import { loadDemo } from '../demo.js';
+import { createProject } from '../new-project.js';
 
 /** Choosing a project, and making one. */
 export function projectPages(home: string): Router {

@@ -1,3 +1,7 @@
+import { LABELS } from '../../../core/label.js';
+import { VERDICTS } from '../../../core/result.js';
+import { excerpt, toWords } from '../../../core/text.js';
+import { describeTime } from '../../../core/time.js';
 import { describeGap, describeStrategy, differenceRows, namedStrata } from '../../evaluation/advice.js';
 import {
   basisOf,
@@ -8,7 +12,10 @@ import {
   type Comparison,
   type Evaluation,
 } from '../../evaluation/evaluation.js';
-import { LABELS } from '../../../core/label.js';
+import type { ExampleGroup } from '../../evaluation/examples.js';
+import { diffBlock, document, fenced, figureTable, list, plain, table } from '../../evaluation/markdown.js';
+import { BASIS_NAMES, cellText, describeLabels, describeP, figureCell } from '../../evaluation/wording.js';
+import type { OpenReport, Report } from '../report.js';
 import {
   comparisonOf,
   describeAgreement,
@@ -25,18 +32,6 @@ import {
   pairRows,
   subjectOf,
 } from '../wording.js';
-import type { ExampleGroup, OpenReport, Report } from '../report.js';
-import { VERDICTS } from '../../../core/result.js';
-import { excerpt, toWords } from '../../../core/text.js';
-import {
-  BASIS_NAMES,
-  cellText,
-  describeLabels,
-  describeP,
-  describeTime,
-  figureCell,
-} from '../../evaluation/wording.js';
-import { diffBlock, document, fenced, figureTable, list, plain, table } from '../../evaluation/markdown.js';
 
 function differences(comparison: Comparison) {
   const { basis, p_value } = comparison;

@@ -1,21 +1,20 @@
 import { Option } from 'commander';
-import { describeCoefficient, type Agreement } from '../agreement-figures.js';
 import { labelDefaultsSchema, SOURCES } from '../../../core/label.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
-import { count } from '../../../core/text.js';
+import { count, roughly } from '../../../core/text.js';
 import { validate } from '../../../core/validate.js';
-import { roughly } from '../../evaluation/wording.js';
-import { LABEL_FORMATS, labelLines, type LabelFormat } from '../../labels/export-format.js';
-import { agreementOf } from '../agreement.js';
-import { importLabels } from '../../ingest/import-labels.js';
-import { exportLabels } from '../../labels/labels.js';
-import { findSubject } from '../queues.js';
 import type { Context } from '../../../platform/cli/context.js';
 import { openFile } from '../../../platform/cli/files.js';
-import { importFiles } from '../../ingest/import-files.js';
 import { columns, printAll, printList } from '../../../platform/cli/output.js';
+import { importFiles } from '../../ingest/import-files.js';
+import { importLabels } from '../../ingest/import-labels.js';
+import { LABEL_FORMATS, labelLines, type LabelFormat } from '../../labels/export-format.js';
+import { exportLabels } from '../../labels/labels.js';
+import { describeCoefficient, type Agreement } from '../agreement-figures.js';
+import { agreementOf } from '../agreement.js';
+import { findSubject } from '../queues.js';
 
-export function labelCommands(context: Context): void {
+export function defineCommands(context: Context): void {
   const labels = context.program
     .command('labels')
     .description('import and export labels, and measure agreement');

@@ -1,12 +1,12 @@
 import { Option } from 'commander';
-import { DEFAULT_QUEUE_SIZE, FRAMES, STRATEGIES } from '../../evaluation/draw.js';
 import { count } from '../../../core/text.js';
-import { createQueue } from '../queues.js';
 import type { Context } from '../../../platform/cli/context.js';
 import { note } from '../../../platform/cli/output.js';
 import { showingProgress } from '../../detection/ready-version.js';
+import { DEFAULT_QUEUE_SIZE, FRAMES, STRATEGIES } from '../../evaluation/draw.js';
+import { createQueue } from '../new-queue.js';
 
-export function queueCommands(context: Context): void {
+export function defineCommands(context: Context): void {
   context.program
     .command('queues')
     .description('draw interactions for review')

@@ -2,15 +2,15 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { DisputesPage, SettlePage } from '../../../../views/review/disputes-page.js';
 import { withQuery } from '../../../../views/shared/paths.js';
-import { readFields } from '../../../platform/http/fields.js';
-import { ordinalSchema } from '../../interactions/filter.js';
+import { ordinalSchema } from '../../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
-import { listDisputes, openDispute, setAnonymous, settle, unsettle } from '../disputes.js';
-import { findRevision } from '../../revisions/revisions.js';
-import { ownLabel } from '../../labels/labels.js';
+import { readFields } from '../../../platform/http/fields.js';
+import { handle, type Visit } from '../../../platform/http/page.js';
 import { findQuestion, questionNames } from '../../detection/questions.js';
 import { readAnswer } from '../../labels/answer-form.js';
-import { handle, type Visit } from '../../../platform/http/page.js';
+import { ownLabel } from '../../labels/labels.js';
+import { findRevision } from '../../revisions/revisions.js';
+import { listDisputes, openDispute, setAnonymous, settle, unsettle } from '../disputes.js';
 
 const listSchema = z.object({
   question: z.string().default(DEFAULT_QUESTION),

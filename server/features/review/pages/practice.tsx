@@ -1,13 +1,13 @@
 import { Router } from 'express';
 import { z } from 'zod';
 import { PracticePage } from '../../../../views/review/practice-page.js';
-import { readFields } from '../../../platform/http/fields.js';
-import { ordinalSchema } from '../../interactions/filter.js';
+import { ordinalSchema } from '../../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
-import { answerPractice, openPractice, skipPractice } from '../practice.js';
+import { readFields } from '../../../platform/http/fields.js';
+import { handle } from '../../../platform/http/page.js';
 import { findQuestion } from '../../detection/questions.js';
 import { readAnswer } from '../../labels/answer-form.js';
-import { handle } from '../../../platform/http/page.js';
+import { answerPractice, openPractice, skipPractice } from '../practice.js';
 
 const addressSchema = z.object({ number: ordinalSchema });
 

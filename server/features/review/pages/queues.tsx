@@ -2,18 +2,17 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { QueuePage } from '../../../../views/review/queue-page.js';
 import { NewQueuePage, QueuesPage } from '../../../../views/review/queues-page.js';
-import { filledIn, readFields } from '../../../platform/http/fields.js';
 import { InputError } from '../../../core/errors.js';
-import { filterSchema, ordinalSchema } from '../../interactions/filter.js';
-import { takeNext } from '../review-session.js';
-import { findVersion, listVersions } from '../../detection/versions.js';
-import { listInteractions } from '../../interactions/listing.js';
+import { ordinalSchema } from '../../../core/fields.js';
+import { filledIn, readFields } from '../../../platform/http/fields.js';
+import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
 import { questionNames } from '../../detection/questions.js';
+import { findVersion, listVersions } from '../../detection/versions.js';
+import { filterSchema } from '../../interactions/filter.js';
+import { listInteractions } from '../../interactions/listing.js';
+import { createQueue, extendQueue, freeName } from '../new-queue.js';
 import {
-  createQueue,
-  extendQueue,
   findQueue,
-  freeName,
   ITEMS_PER_PAGE,
   listExclusions,
   listItems,
@@ -22,7 +21,7 @@ import {
   withProgress,
 } from '../queues.js';
 import { waitingFor } from '../review-backlog.js';
-import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+import { takeNext } from '../review-session.js';
 
 async function queuesPage({ scope, reviewer, request, can }: Visit, problem?: string) {
   // Other pages link here with a queue to suggest.

@@ -1,25 +1,18 @@
 import { Router } from 'express';
 import { z } from 'zod';
 import { ReviewPage } from '../../../../views/review/review-page.js';
-import { readFields } from '../../../platform/http/fields.js';
-import { ordinalSchema } from '../../interactions/filter.js';
+import { ordinalSchema } from '../../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
-import { holdItem, takeNext, type Desk } from '../review-session.js';
+import { readFields } from '../../../platform/http/fields.js';
+import { fromHtmx, handle, type Visit } from '../../../platform/http/page.js';
+import { noteField, readAnswer } from '../../labels/answer-form.js';
 import { ownLabel } from '../../labels/labels.js';
 import { needsPractice } from '../practice.js';
+import { DEEDS } from '../queries/reviewer-history.js';
 import { findQueue } from '../queues.js';
-import {
-  DEEDS,
-  includeAgain,
-  labelItem,
-  restoreSkipped,
-  setAside,
-  skipItem,
-  undoDeed,
-} from '../review-actions.js';
+import { includeAgain, labelItem, restoreSkipped, setAside, skipItem, undoDeed } from '../review-actions.js';
+import { holdItem, takeNext, type Desk } from '../review-session.js';
 import { openReview } from '../review.js';
-import { noteField, readAnswer } from '../../labels/answer-form.js';
-import { fromHtmx, handle, type Visit } from '../../../platform/http/page.js';
 
 const labelSchema = z.object({ label: ordinalSchema.optional() });
 const submissionSchema = z.object({

@@ -1,13 +1,13 @@
 import { Router } from 'express';
 import { z } from 'zod';
 import { SecondLookPage } from '../../../../views/review/second-look-page.js';
-import { readFields } from '../../../platform/http/fields.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
-import { CAUSES } from '../queue.js';
-import { findQuestion, questionNames } from '../../detection/questions.js';
-import { createQueue } from '../queues.js';
-import { listSecondLooks } from '../second-look.js';
+import { readFields } from '../../../platform/http/fields.js';
 import { handle } from '../../../platform/http/page.js';
+import { findQuestion, questionNames } from '../../detection/questions.js';
+import { createQueue } from '../new-queue.js';
+import { CAUSES } from '../queue.js';
+import { listSecondLooks } from '../second-look.js';
 
 const questionSchema = z.object({ question: z.string().default(DEFAULT_QUESTION) });
 

@@ -1,9 +1,8 @@
 import { sql } from 'kysely';
-import { LEASE_SECONDS } from '../queue.js';
-import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
-import type { Seat } from './items.js';
 import { ensureReviewer, reviewerNamed } from '../../accounts/queries/reviewers.js';
+import { LEASE_SECONDS } from '../queue.js';
+import type { Seat } from './items.js';
 
 /** A reviewer holds one item in a queue, so this ends their lease on any other. Hold the project's lock on labels. */
 export async function upsertLease(db: Db, { queue, reviewer }: Seat, revisionId: number): Promise<void> {
@@ -27,15 +26,6 @@ export async function deleteLeases(db: Db, queueId: number, reviewer?: string): 
     .$if(reviewer !== undefined, (query) =>
       query.where('reviewer_id', '=', reviewerNamed(db, reviewer ?? '')),
     )
-    .execute();
-}
-
-/** The reviewer's leases in every project but the ones to keep. */
-export async function deleteLeasesOf(db: Db, reviewerId: number, keep: number[]): Promise<void> {
-  await db
-    .deleteFrom('leases')
-    .where('reviewer_id', '=', reviewerId)
-    .where('queue_id', 'not in', db.selectFrom('queues').select('id').where('project_id', '=', anyId(keep)))
     .execute();
 }
 

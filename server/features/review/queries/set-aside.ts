@@ -1,10 +1,10 @@
 // What a reviewer can do with an item in place of labelling it: skip it, exclude it, or ask an engineer.
 import { sql } from 'kysely';
-import type { Queue } from '../queue.js';
 import type { Db } from '../../../platform/database/database.js';
-import type { Seat } from './items.js';
-import { unanswered } from '../../labels/queries/retractions.js';
 import { ensureReviewer, reviewerNamed } from '../../accounts/queries/reviewers.js';
+import { unanswered } from '../../labels/queries/retractions.js';
+import type { Queue } from '../queue.js';
+import type { Seat } from './items.js';
 
 export async function insertSkip(db: Db, { queue, reviewer }: Seat, position: number): Promise<void> {
   await db
@@ -74,21 +74,6 @@ export async function deleteReferral(db: Db, { queue, reviewer }: Seat, revision
     .where('question_id', '=', queue.question_id)
     .where('revision_id', '=', revisionId)
     .where('reviewer_id', '=', reviewerNamed(db, reviewer))
-    .where(unanswered)
-    .execute();
-}
-
-export async function answerReferrals(
-  db: Db,
-  questionId: number,
-  revisionId: number,
-  labelId: number,
-): Promise<void> {
-  await db
-    .updateTable('referrals')
-    .set({ answer_id: labelId })
-    .where('question_id', '=', questionId)
-    .where('revision_id', '=', revisionId)
     .where(unanswered)
     .execute();
 }

@@ -1,50 +1,40 @@
-import type { ColumnType, Generated } from 'kysely';
-import type { Privacy } from '../../../core/privacy.js';
+import type { Generated } from 'kysely';
 import type { Id, Now } from '../../../platform/database/columns.js';
 
-export interface InteractionTables {
-  interactions: {
-    id: Id;
-    project_id: number;
-    external_id: string;
-    revision: number;
-    occurred_at: Date;
-    active_at: Date | null;
-    erased_at: Date | null;
-    expired: Generated<boolean>;
-    merged_into: number | null;
-    receipt_keys: number[] | null;
-    tenant: string | null;
-    release: string | null;
-    tools: Generated<string[]>;
-  };
-  tools: { project_id: number; name: string };
-  totals: { project_id: number; interactions: number; erased: number; reframings: number };
-  revisions: {
-    id: Id;
-    interaction_id: number;
-    number: number;
-    content_hash: string;
-    evidence_hash: string;
-    sent_hash: string | null;
-    created_at: Now;
-    document: string;
-    tenant: string | null;
-    release: string | null;
-    tools: string[];
-    complete: boolean;
-    summary: string;
-    search_text: string;
-  };
-  receipts: {
-    id: Id;
-    project_id: number;
-    hash: string;
-    interaction: string | null;
-    keys: number[];
-    document: string;
-    received_at: Now;
-  };
-  receipt_joins: { receipt_id: number; interaction_id: number };
-  privacy: { project_id: number; key: string; settings: ColumnType<Privacy, string, string> };
+declare module '../../../platform/database/tables.js' {
+  interface Tables {
+    interactions: {
+      id: Id;
+      project_id: number;
+      external_id: string;
+      revision: number;
+      occurred_at: Date;
+      active_at: Date | null;
+      erased_at: Date | null;
+      expired: Generated<boolean>;
+      merged_into: number | null;
+      receipt_keys: number[] | null;
+      tenant: string | null;
+      release: string | null;
+      tools: Generated<string[]>;
+    };
+    revisions: {
+      id: Id;
+      interaction_id: number;
+      number: number;
+      content_hash: string;
+      evidence_hash: string;
+      sent_hash: string | null;
+      created_at: Now;
+      document: string;
+      tenant: string | null;
+      release: string | null;
+      tools: string[];
+      complete: boolean;
+      summary: string;
+      search_text: string;
+    };
+    tools: { project_id: number; name: string };
+    totals: { project_id: number; interactions: number; erased: number; reframings: number };
+  }
 }

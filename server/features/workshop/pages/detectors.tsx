@@ -1,5 +1,8 @@
 import { Router } from 'express';
 import { DetectorPage, DetectorsPage } from '../../../../views/workshop/detectors-page.js';
+import { handle } from '../../../platform/http/page.js';
+import { coverageOf } from '../../detection/coverage.js';
+import { IN_A_REQUEST } from '../../detection/run.js';
 import {
   diffRules,
   findVersion,
@@ -9,9 +12,7 @@ import {
 } from '../../detection/versions.js';
 import { evaluate } from '../../evaluation/evaluate.js';
 import { versionBefore } from '../promote.js';
-import { coverageOf, IN_A_REQUEST } from '../../detection/run.js';
 import { livePages } from './live.js';
-import { handle } from '../../../platform/http/page.js';
 import { rulePages } from './rule.js';
 import { versionsPage } from './versions.js';
 

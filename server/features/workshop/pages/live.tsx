@@ -1,12 +1,12 @@
 import { Router } from 'express';
-import { PromotePage } from '../../../../views/workshop/promote-page.js';
 import { RunState } from '../../../../views/detection/live.js';
-import { isCaughtUp } from '../../../core/detector.js';
+import { PromotePage } from '../../../../views/workshop/promote-page.js';
+import { fromHtmx, handle, type Visit } from '../../../platform/http/page.js';
+import { cancelRun, startRun } from '../../detection/background-runs.js';
+import { coverageOf, isCaughtUp } from '../../detection/coverage.js';
+import { IN_A_REQUEST } from '../../detection/run.js';
 import { canRun, findVersion } from '../../detection/versions.js';
 import { promote, weighCandidate } from '../promote.js';
-import { coverageOf, IN_A_REQUEST } from '../../detection/run.js';
-import { cancelRun, runShared } from '../../detection/background-runs.js';
-import { fromHtmx, handle, type Visit } from '../../../platform/http/page.js';
 
 const versionOf = ({ scope, request }: Visit) => findVersion(scope, String(request.params.detector));
 
@@ -25,7 +25,7 @@ export const livePages = Router()
     '/detectors/:detector/run',
     handle('manage', async (visit) => {
       // A short run ends within the request.
-      await runShared(visit.scope, await versionOf(visit), { budgetMs: 1000 });
+      await startRun(visit.scope, await versionOf(visit), { budgetMs: 1000 });
       return showRun(visit);
     }),
   )

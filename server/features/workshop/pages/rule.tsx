@@ -3,18 +3,18 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { RulePage, RuleProblems } from '../../../../views/workshop/rule-page.js';
 import { TrialView, type TrialState } from '../../../../views/workshop/rule-trial.js';
-import { readFields } from '../../../platform/http/fields.js';
 import { InputError } from '../../../core/errors.js';
+import { ordinalSchema } from '../../../core/fields.js';
 import { LABELS } from '../../../core/label.js';
-import { ordinalSchema } from '../../interactions/filter.js';
 import { versionName } from '../../../core/names.js';
+import { readFields } from '../../../platform/http/fields.js';
+import { fromHtmx, handle, refusal, type Visit } from '../../../platform/http/page.js';
 import { describeKinds } from '../../detection/built-ins.js';
+import { IN_A_REQUEST, runDetector } from '../../detection/run.js';
 import { addDetector, findVersion, listVersions, ruleProblems } from '../../detection/versions.js';
 import { retractLabel } from '../../labels/labels.js';
-import { IN_A_REQUEST, runDetector } from '../../detection/run.js';
 import { correctLabel } from '../correct-label.js';
 import { pickBase, prepareDrafts, tryDraft } from '../trial.js';
-import { fromHtmx, handle, refusal, type Visit } from '../../../platform/http/page.js';
 
 const NEW_RULE = 'name: my-detector\nkind: completion\ndescription: What it is for\n';
 

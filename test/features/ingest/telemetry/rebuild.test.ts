@@ -1,21 +1,21 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { parseJson, stringifyJson } from '../../../../server/core/json.js';
-import { eraseInteractions } from '../../../../server/features/privacy/erasure.js';
+import { findQuestion } from '../../../../server/features/detection/questions.js';
 import { importInteractions } from '../../../../server/features/ingest/import-interactions.js';
-import { inspectInteraction } from '../../../../server/features/interactions/inspect.js';
-import { findRevision } from '../../../../server/features/revisions/revisions.js';
+import { importReceipts } from '../../../../server/features/ingest/receipts/import-receipts.js';
 import {
   dropStrayTraces,
   finishPending,
   finishSettled,
 } from '../../../../server/features/ingest/telemetry/rebuild-traces.js';
-import { changePrivacy } from '../../../../server/features/privacy/settings.js';
-import { findQuestion } from '../../../../server/features/detection/questions.js';
-import { createQueue } from '../../../../server/features/review/queues.js';
-import { importReceipts } from '../../../../server/features/ingest/receipts/import-receipts.js';
-import { listSecondLooks } from '../../../../server/features/review/second-look.js';
 import { receive } from '../../../../server/features/ingest/telemetry/receive.js';
+import { inspectInteraction } from '../../../../server/features/interactions/inspect.js';
+import { eraseInteractions } from '../../../../server/features/privacy/erasure.js';
+import { changePrivacy } from '../../../../server/features/privacy/settings.js';
+import { createQueue } from '../../../../server/features/review/new-queue.js';
+import { listSecondLooks } from '../../../../server/features/review/second-look.js';
+import { findRevision } from '../../../../server/features/revisions/revisions.js';
 import { useWorkbench } from '../../../support/database.js';
 import { addLabels, addRecords, file, range } from '../../../support/records.js';
 import {

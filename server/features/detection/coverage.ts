@@ -1,0 +1,60 @@
+import type { Version } from '../../core/detector.js';
+import type { Verdict } from '../../core/result.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { summarise } from './day-summaries.js';
+import { countWaiting } from './queries/batches.js';
+import type { ResultCounts } from './queries/rates.js';
+import { canRun } from './versions.js';
+
+/** Over current revisions. */
+export async function verdictCounts(scope: Scope, version: Version): Promise<Record<Verdict, number>> {
+  return verdictsIn((await summarise(scope, {}).results([version])).byVersion(version));
+}
+
+function verdictsIn({ judged, flagged, cleared, abstained, failed }: ResultCounts): Record<Verdict, number> {
+  return {
+    unsupported: flagged,
+    supported: cleared,
+    insufficient_evidence: abstained,
+    no_claim: judged - flagged - cleared - abstained - failed,
+    error: failed,
+  };
+}
+
+/** How many interactions have a result from the version on their current revision. */
+export async function coverageOf(scope: Scope, version: Version): Promise<Coverage> {
+  return (await resultsSoFar(scope, version)).coverage;
+}
+
+/** The verdict counts and how far they go, from one reading. */
+export async function resultsSoFar(scope: Scope, version: Version) {
+  const waiting = (versionId: number | null) => countWaiting(scope.db, scope.project.id, versionId);
+  // Asked first: a run that ends meanwhile must not look as if it had stopped short.
+  const requested = await waiting(version.id);
+  const arriving = version.live && (await waiting(null));
+  const { interactions, erased, byVersion } = await summarise(scope, {}).results([version]);
+  const own = byVersion(version);
+  const coverage: Coverage = {
+    version,
+    runnable: canRun(version),
+    running: requested ? 'on request' : arriving ? 'on arrivals' : undefined,
+    judged: own.judged,
+    // An erased interaction keeps its result, but can get none.
+    total: interactions - erased + own.erased,
+  };
+  return { coverage, verdicts: verdictsIn(own) };
+}
+
+export interface Coverage {
+  version: Version;
+  runnable: boolean;
+  /** Why workers are computing its results, if they are. Only a run on request can be cancelled. */
+  running?: 'on request' | 'on arrivals';
+  judged: number;
+  total: number;
+}
+
+/** With steady traffic the last few arrivals are always waiting, and a page must not keep reloading for them. */
+export function isCaughtUp({ running, judged, total }: Coverage): boolean {
+  return total - judged <= (running === 'on arrivals' ? total / 100 : 0);
+}

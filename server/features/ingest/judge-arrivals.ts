@@ -1,0 +1,16 @@
+import type { Interaction } from '../../core/interaction.js';
+import { DEFAULT_QUESTION } from '../../core/names.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { runDetector } from '../detection/run.js';
+import { listVersions, liveAndNewest } from '../detection/versions.js';
+
+/**
+ * Runs the main question's live and newest versions on revisions that have just been stored, so that an import
+ * shows its verdicts at once. Workers run the other live versions, and these too if this process dies first.
+ */
+export async function judgeArrivals(scope: Scope, arrivals: [number, Interaction][]): Promise<void> {
+  if (!arrivals.length) return;
+  const versions = (await listVersions(scope)).filter(({ question }) => question === DEFAULT_QUESTION);
+  const revisions = new Map(arrivals);
+  for (const version of liveAndNewest(versions)) await runDetector(scope, version, { revisions });
+}

@@ -1,0 +1,10 @@
+import type { Request, Response } from 'express';
+import type { Need, OutsideNeed } from '../../core/access.js';
+
+/** Marks a handler with the need that it enforces. The access test holds every route to its mark. */
+export function needing(
+  need: Need | OutsideNeed,
+  handler: (request: Request, response: Response) => void | Promise<void>,
+) {
+  return Object.assign(handler, { need });
+}

@@ -1,0 +1,76 @@
+import { messageOf } from '../core/errors.js';
+import type { Jobs, QueueSettings } from './database/jobs.js';
+import { repeat, reportFailure } from './repeat.js';
+import type { Service } from './shutdown.js';
+
+const PAUSE_MS = 1000;
+
+/** One queue, which a worker serves one job at a time. */
+export interface Lane {
+  queue: QueueSettings;
+  /** Sends a job for the work that is due. Any worker may, any number of times: no job is sent twice. */
+  offer(jobs: Jobs): Promise<unknown>;
+  work(job: { id: string; data: unknown }): Promise<unknown>;
+}
+
+// pg-boss's own `work` pauses after every job, even with more waiting.
+export function serveLane(jobs: Jobs, lane: Lane): Service {
+  const { name } = lane.queue;
+  let [offeredAt, drained] = [0, true];
+  return repeat(PAUSE_MS, async () => {
+    const offering = drained || performance.now() - offeredAt > PAUSE_MS;
+    if (offering) {
+      await lane.offer(jobs);
+      offeredAt = performance.now();
+    }
+    const [job] = await jobs.fetch(name, { batchSize: 1 });
+    drained = !job;
+    if (!job) return !offering;
+    try {
+      await lane.work(job);
+      await jobs.complete(name, job.id);
+    } catch (error) {
+      reportFailure(error);
+      await jobs.fail(name, job.id, { message: messageOf(error) });
+    }
+    return true;
+  });
+}
+
+/** For work that rows of Saydo's own tables ask for. Each row holds the id of its job. */
+export function rowLane(
+  queue: QueueSettings,
+  due: () => Promise<{ job: string; priority?: number }[]>,
+  work: (job: string) => Promise<unknown>,
+): Lane {
+  return {
+    queue,
+    async offer(jobs) {
+      // In one order everywhere, so that two workers who offer at once cannot deadlock.
+      const rows = (await due()).sort((a, b) => a.job.localeCompare(b.job));
+      if (!rows.length) return;
+      await jobs.insert(rows.map(({ job, priority }) => ({ id: job, name: queue.name, priority })));
+    },
+    work: ({ id }) => work(id),
+  };
+}
+
+/** For work that one worker does once in each period. */
+export function timedLane(
+  name: string,
+  tasks: { name: string; everyMs: number; run(): Promise<unknown> }[],
+): Lane {
+  const periods = new Map<string, number>();
+  return {
+    queue: { name, retryLimit: 0, expireInSeconds: 3600, retentionMinutes: 10 },
+    async offer(jobs) {
+      for (const { name: task, everyMs } of tasks) {
+        const period = Math.floor(Date.now() / everyMs);
+        if (periods.get(task) === period) continue;
+        await jobs.send(name, { task }, { singletonKey: task, singletonSeconds: everyMs / 1000 });
+        periods.set(task, period);
+      }
+    },
+    work: async ({ data }) => tasks.find((task) => task.name === (data as { task: string }).task)?.run(),
+  };
+}
