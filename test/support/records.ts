@@ -1,3 +1,4 @@
+import { evaluate } from '../../server/features/evaluation/evaluate.js';
 import { importInteractions } from '../../server/features/ingest/import-interactions.js';
 import { importLabels } from '../../server/features/ingest/import-labels.js';
 import { importScores } from '../../server/features/ingest/import-scores.js';
@@ -40,3 +41,5 @@ export const addLabels = async (scope, content, defaults = {}) =>
 
 export const addScores = async (scope, name, content) =>
   (await importScores(scope, file(content), { name })).version;
+
+export const evaluationOf = async (...args) => (await evaluate(...args)).evaluation;

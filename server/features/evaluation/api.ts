@@ -21,11 +21,13 @@ export const evaluationRoutes = [
     }),
     reply: evaluationSchema,
     handle: async (scope, { min_precision, miss_cost, ...input }) =>
-      evaluate(scope, await findVersion(scope, input.detector), {
-        ...input,
-        minPrecision: min_precision,
-        missCost: miss_cost,
-      }),
+      (
+        await evaluate(scope, await findVersion(scope, input.detector), {
+          ...input,
+          minPrecision: min_precision,
+          missCost: miss_cost,
+        })
+      ).evaluation,
   }),
   route({
     id: 'compare',

@@ -51,7 +51,7 @@ export function defineCommands(context: Context): void {
         const { basis = 'labelled', require = [], summary } = options;
         if (summary) requireWritable(summary);
         const scope = await context.scope();
-        const evaluation = await evaluate(scope, await readyVersion(scope, reference), options);
+        const { evaluation } = await evaluate(scope, await readyVersion(scope, reference), options);
         if (evaluation.population && !options.basis) {
           note(
             'Requirements and thresholds rest on the labelled set, which can flatter a detector. There is an estimate for all traffic: use it with --basis population.',

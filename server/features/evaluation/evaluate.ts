@@ -7,27 +7,29 @@ import { measureChange } from './measure-change.js';
 import { measure, type MeasureOptions } from './measure.js';
 import type { Scored } from './sample.js';
 
+/** The figures of one version, for pages, commands and the API alike. `scored` has the labels behind them. */
 export async function evaluate(
   scope: Scope,
   version: Version,
   options?: MeasureOptions,
   run?: RunOptions,
-): Promise<Evaluation> {
-  return measure(await loadSample(scope, [version], run), 0, options);
+): Promise<{ evaluation: Evaluation; scored: Scored[] }> {
+  const sample = await loadSample(scope, [version], run);
+  return { evaluation: measure(sample, 0, options), scored: sample.rows };
 }
 
 export async function compare(
   scope: Scope,
   a: Version,
   b: Version,
-  { basis }: Pick<MeasureOptions, 'basis'> = {},
+  { basis, lead }: Pick<MeasureOptions, 'basis' | 'lead'> = {},
   run?: RunOptions,
 ): Promise<{ comparison: Comparison; scored: Scored[] }> {
   const sample = await loadSample(scope, [a, b], run);
   const comparison = {
-    a: measure(sample, 0, { basis }),
-    b: measure(sample, 1, { basis }),
-    ...measureChange(sample, basis),
+    a: measure(sample, 0, { basis, lead }),
+    b: measure(sample, 1, { basis, lead }),
+    ...measureChange(sample, lead === 'labelled' ? lead : basis),
   };
   return { comparison, scored: sample.rows };
 }

@@ -1,12 +1,12 @@
 // From a sample to figures. Pure, so that what a report holds is enough to get its figures again.
-import { DEFAULT_MISS_COST, detailBasisOf, type Basis, type Evaluation } from './evaluation.js';
-import { type Sample, type Scored } from './sample.js';
 import { unreachable, type Row } from '../../stats/sample.js';
 import { bestF1, certifyPrecision, labelsToCertify, leastCost } from '../../stats/thresholds.js';
+import { DEFAULT_MISS_COST, detailBasisOf, type Basis, type Evaluation } from './evaluation.js';
 import { blockOf, summarise } from './figures/block.js';
 import { breakdownsOf, claimExtractionOf } from './figures/breakdowns.js';
 import { nextStep } from './figures/next-step.js';
 import { blindRows, labelledUnits, populationOf, sizeOf, toRows, type Reading } from './figures/units.js';
+import { labelledSample, type Sample, type Scored } from './sample.js';
 
 export interface MeasureOptions {
   /** Flags by score, in place of the version's own verdicts. */
@@ -16,17 +16,24 @@ export interface MeasureOptions {
   missCost?: number;
   /** What the suggested thresholds rest on. */
   basis?: Basis;
+  /**
+   * For a page, which shows one basis at a time. With `population`, the thresholds rest on what the curve does.
+   * With `labelled`, the estimate for all traffic is left out.
+   */
+  lead?: Basis;
 }
 
 /** Measures the sample's version at `index`. */
 export function measure(sample: Sample, index: number, options: MeasureOptions = {}): Evaluation {
-  const { threshold, minPrecision, missCost = DEFAULT_MISS_COST, basis = 'labelled' } = options;
+  const { threshold, minPrecision, missCost = DEFAULT_MISS_COST, lead } = options;
   const { rows, question, versions, draws } = sample;
   const { detector = '', created_at: written = null } = versions[index] ?? {};
   const reading = { index, threshold };
   const [labelled, { units }] = [labelledUnits(rows), populationOf(sample)];
-  const population = units.length ? blockOf(units, reading, 'population') : null;
+  const estimate = units.length ? blockOf(units, reading, 'population') : null;
+  const population = lead === 'labelled' ? null : estimate;
   const detailBasis = detailBasisOf([{ population }]);
+  const basis = lead ? detailBasis : (options.basis ?? 'labelled');
   const detailed = detailBasis === 'population' ? units : labelled;
 
   const tuning = toRows(basis === 'population' ? units : labelled, reading);
@@ -61,11 +68,14 @@ export function measure(sample: Sample, index: number, options: MeasureOptions =
       in_sample: inSample,
       awaiting_blind: having((row) => row.blind !== undefined),
     },
-    since: written && inSample ? since(sample, reading, written) : null,
+    since:
+      written && inSample
+        ? since(population ? sample : labelledSample(question, versions, rows), reading, written)
+        : null,
     sampling: { interactions: sizeOf(units), left_out: leftOut, unjudged: sample.unjudged, draws },
     claim_extraction: claimExtractionOf(detailed, index, detailBasis),
     breakdowns: breakdownsOf(detailed, reading, detailBasis),
-    next: sample.unjudged ? null : nextStep(sample, units, population, reading, leftOut),
+    next: sample.unjudged ? null : nextStep(sample, units, estimate, reading, leftOut),
   };
 }
 

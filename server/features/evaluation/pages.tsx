@@ -8,12 +8,9 @@ import { handle } from '../../platform/http/page.js';
 import { IN_A_REQUEST } from '../detection/run.js';
 import { diffRules, findVersion, listVersions } from '../detection/versions.js';
 import { adoptThreshold } from './adopt-threshold.js';
-import { detailBasisOf, estimateOf, missCostSchema } from './evaluation.js';
+import { compare, evaluate } from './evaluate.js';
+import { basisOf, estimateOf, missCostSchema } from './evaluation.js';
 import { findExamples } from './examples.js';
-import { loadSample } from './load-sample.js';
-import { measureChange } from './measure-change.js';
-import { measure, type MeasureOptions } from './measure.js';
-import { labelledSample, type Sample } from './sample.js';
 
 /** The precision that the page tries to certify until it is given another. */
 const USUAL_TARGET = 0.9;
@@ -30,19 +27,6 @@ const askedSchema = z.object({
   miss_cost: missCostSchema.optional(),
 });
 
-/** The evaluation as a page shows it: its thresholds rest on what its curve does. `plain` sets the estimate aside. */
-function shown(sample: Sample, index: number, plain: boolean, options: MeasureOptions = {}) {
-  const full = measure(sample, index, { ...options, basis: 'population' });
-  const estimated = estimateOf(full) !== null;
-  if (!plain && detailBasisOf([full]) === 'population') return { evaluation: full, estimated };
-  const counted = measure(labelledSample(sample.question, sample.versions, sample.rows), index, options);
-  const { sampling, next } = full;
-  return {
-    evaluation: plain ? { ...counted, sampling, next } : { ...full, thresholds: counted.thresholds },
-    estimated,
-  };
-}
-
 export const evaluationPages = Router()
   .get(
     '/evaluate',
@@ -50,13 +34,15 @@ export const evaluationPages = Router()
       const asked = readFields(askedSchema, request.query);
       const { threshold, min_precision: minPrecision = USUAL_TARGET, miss_cost: missCost } = asked;
       const version = await findVersion(scope, asked.detector);
-      const sample = await loadSample(scope, [version], IN_A_REQUEST);
+      const options = { threshold, minPrecision, missCost, lead: asked.basis ?? 'population' } as const;
+      const { evaluation, scored } = await evaluate(scope, version, options, IN_A_REQUEST);
       return (
         <EvaluatePage
-          {...shown(sample, 0, asked.basis === 'labelled', { threshold, minPrecision, missCost })}
+          evaluation={evaluation}
+          estimated={asked.basis ? evaluation.sampling.interactions > 0 : estimateOf(evaluation) !== null}
           asked={{ ...asked, detector: versionName(version) }}
           versions={await listVersions(scope)}
-          examples={await findExamples(scope, [version], sample.rows, 10, threshold)}
+          examples={await findExamples(scope, [version], scored, 10, threshold)}
         />
       );
     }),
@@ -87,16 +73,21 @@ export const evaluationPages = Router()
       const a = query.a
         ? await findVersion(scope, query.a)
         : (previous ?? versions.find(({ id }) => id !== b.id) ?? b);
-      const sample = await loadSample(scope, [a, b], IN_A_REQUEST);
-      const [first, second] = [shown(sample, 0, !!query.basis), shown(sample, 1, !!query.basis)];
-      const change = measureChange(sample, query.basis);
+      const { comparison, scored } = await compare(
+        scope,
+        a,
+        b,
+        { lead: query.basis ?? 'population' },
+        IN_A_REQUEST,
+      );
+      const estimated = [comparison.basis, basisOf([comparison.a, comparison.b])].includes('population');
       return (
         <ComparePage
           versions={versions}
-          comparison={{ a: first.evaluation, b: second.evaluation, ...change }}
-          estimated={change.basis === 'population' || !!query.basis || (first.estimated && second.estimated)}
+          comparison={comparison}
+          estimated={estimated || !!query.basis}
           basis={query.basis}
-          examples={await findExamples(scope, [a, b], sample.rows, 100)}
+          examples={await findExamples(scope, [a, b], scored, 100)}
           diff={diffRules(a.source, b.source)}
         />
       );

@@ -14,7 +14,8 @@ import type { MeasureOptions } from '../evaluation/measure.js';
 import { drawTotal } from '../evaluation/sample.js';
 import { isBroken } from '../evaluation/scored.js';
 import { opinionsOn } from '../review/agreement.js';
-import { figuresOf, fingerprintOf, inCurrentFormat, weightsOf, type Inputs } from './figures.js';
+import { figuresOf, fingerprintOf, weightsOf, type Inputs } from './figures.js';
+import type { Report } from './format-2.js';
 import {
   insertReport,
   nextReportNumber,
@@ -22,7 +23,7 @@ import {
   selectReport,
   selectReports,
 } from './queries/reports.js';
-import type { OpenReport, Report } from './report.js';
+import { requireKnownFormat, type OpenReport } from './report.js';
 
 const EXAMPLES = 10;
 
@@ -115,14 +116,13 @@ export function listReports({ db, project }: Scope) {
 }
 
 export async function openReport(scope: Scope, number: number): Promise<OpenReport> {
-  const stored = await selectReport(scope.db, scope.project.id, number);
-  if (!stored) throw new NotFoundError(`There is no report ${number} in this project.`);
-  const report = inCurrentFormat(stored);
+  const report = await selectReport(scope.db, scope.project.id, number);
+  if (!report) throw new NotFoundError(`There is no report ${number} in this project.`);
+  requireKnownFormat(report.format);
   return {
     report,
-    stored,
     title: titleOf(report),
-    fingerprint: fingerprintOf(stored),
+    fingerprint: fingerprintOf(report),
     weights: weightsOf(report),
     examples: await examplesOf(scope, report),
     diff: diffRules(report.versions[0]?.source, report.versions[1]?.source ?? null),

@@ -1,13 +1,14 @@
 import { InputError, messageOf } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
-import { isJsonObject, parseJson } from '../../core/json.js';
+import { isJsonObject, parseJson, type JsonObject } from '../../core/json.js';
 import { RELEASE } from '../../core/package.js';
 import { excerpt } from '../../core/text.js';
-import type { Upload } from '../../importers/upload.js';
 import { describePath, validate } from '../../core/validate.js';
 import { readText } from '../../importers/bytes.js';
-import { figuresOf, fingerprintOf, inputsOf } from './figures.js';
-import { storedReportSchema, type StoredReport, type Verification } from './report.js';
+import type { Upload } from '../../importers/upload.js';
+import { figuresOf, fingerprintOf } from './figures.js';
+import { reportSchema, type Report } from './format-2.js';
+import { requireKnownFormat, type Verification } from './report.js';
 
 const MAX_MEGABYTES = 400;
 /** Logarithms differ in their last digits between machines. */
@@ -15,13 +16,12 @@ const TOLERANCE = 1e-9;
 
 /** Computes every figure of a report's JSON again from the rows in it. It needs no database. */
 export async function verifyReport(file: Upload): Promise<Verification> {
-  const { document, stored } = await readReport(file);
-  const inputs = inputsOf(stored);
-  const computed = figuresOf(inputs);
+  const { document, report } = await readReport(file);
+  const computed = figuresOf(report);
 
   // Another release may put the same figures in other words, and advise otherwise.
   const binding = (key: string, stated: unknown) =>
-    inputs.release === RELEASE || !(key === 'next' || (key === 'reason' && typeof stated === 'string'));
+    report.release === RELEASE || !(key === 'next' || (key === 'reason' && typeof stated === 'string'));
   const differences: Verification['differences'] = [];
   let checked = 0;
   function check(path: PropertyKey[], stated: unknown, actual: unknown): void {
@@ -39,18 +39,16 @@ export async function verifyReport(file: Upload): Promise<Verification> {
     }
   }
 
-  check(['evaluations'], stored.evaluations, computed.evaluations);
-  check(['comparison'], stored.comparison, computed.comparison);
-  if (stored.format === 2) check(['agreement'], stored.agreement, computed.agreement);
-  if (stored.format === 2 && inputs.release === RELEASE) {
-    check(['conclusion'], stored.conclusion, computed.conclusion);
-  }
-  for (const [index, { hash, source }] of stored.versions.entries()) {
+  // The file's own figures are the ones checked, so it verifies whichever figures have been added since.
+  for (const key of ['evaluations', 'comparison', 'agreement'] as const)
+    check([key], document[key], computed[key]);
+  if (report.release === RELEASE) check(['conclusion'], report.conclusion, computed.conclusion);
+  for (const [index, { hash, source }] of report.versions.entries()) {
     if (source !== null) check(['versions', index, 'hash'], hash, sha256(source));
   }
   return {
-    project: stored.project,
-    report: stored.number,
+    project: report.project,
+    report: report.number,
     verified: differences.length === 0,
     checked,
     differences,
@@ -64,7 +62,7 @@ function same(a: unknown, b: unknown): boolean {
   return Math.abs(a - b) <= TOLERANCE * Math.max(1, Math.abs(b));
 }
 
-async function readReport({ name, bytes }: Upload): Promise<{ document: unknown; stored: StoredReport }> {
+async function readReport({ name, bytes }: Upload): Promise<{ document: JsonObject; report: Report }> {
   let text = '';
   try {
     text = (await readText(bytes, MAX_MEGABYTES)).trimEnd();
@@ -73,8 +71,8 @@ async function readReport({ name, bytes }: Upload): Promise<{ document: unknown;
     if (!isJsonObject(document) || typeof document.format !== 'number') {
       throw new InputError('this is not the JSON form of a report; export one with --format json');
     }
-    if (document.format > 2) throw new InputError('this report is from a newer Saydo; upgrade to verify it');
-    return { document, stored: validate(storedReportSchema, document) };
+    requireKnownFormat(document.format);
+    return { document, report: validate(reportSchema, document) };
   } catch (error) {
     if (error instanceof InputError) throw new InputError(`${name}: ${error.message}`);
     if (!(error instanceof SyntaxError)) throw error;

@@ -7,7 +7,7 @@ import { DIMENSIONS, type Comparison, type Evaluation } from '../evaluation/eval
 import { drawTotal } from '../evaluation/sample.js';
 import { BASIS_NAMES, labelTotal, METHOD } from '../evaluation/wording.js';
 import { describeCoefficient, type Agreement } from '../review/agreement-figures.js';
-import type { Report } from './report.js';
+import type { Report } from './format-2.js';
 
 const sentences = (...all: (string | false | null)[]) => all.filter((one) => typeof one === 'string');
 

@@ -24,7 +24,7 @@ export interface Candidacy {
 export async function weighCandidate(scope: Scope, version: Version, run?: RunOptions): Promise<Candidacy> {
   const live = (await listVersions(scope)).find((other) => other.name === version.name && other.live);
   if (!live || live.id === version.id) {
-    return { version, live, evaluation: await evaluate(scope, version, {}, run), back: false };
+    return { version, live, evaluation: (await evaluate(scope, version, {}, run)).evaluation, back: false };
   }
   const { comparison } = await compare(scope, live, version, {}, run);
   const back = version.number === numberBefore(await listLiveChanges(scope, version.name));

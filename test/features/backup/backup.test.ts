@@ -7,7 +7,6 @@ import { sql } from 'kysely';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { backUp, restore } from '../../../server/features/backup/backup.js';
 import { addDetector, findVersion } from '../../../server/features/detection/versions.js';
-import { evaluate } from '../../../server/features/evaluation/evaluate.js';
 import { filterSchema } from '../../../server/features/interactions/filter.js';
 import { listFacets, listInteractions } from '../../../server/features/interactions/listing.js';
 import { exportLabels } from '../../../server/features/labels/labels.js';
@@ -22,7 +21,7 @@ import { saydo, serve } from '../../support/cli.js';
 import { atEnd, emptyDatabase, open, scratchFolder } from '../../support/database.js';
 import { ENGINE, SERVER_URL } from '../../support/needs.js';
 import { member } from '../../support/people.js';
-import { addLabels, addRecords, chat, collect, range, refund } from '../../support/records.js';
+import { addLabels, addRecords, chat, collect, evaluationOf, range, refund } from '../../support/records.js';
 
 const ODD = 'NUL \0, half \ud800, \\u0000, \u2028 "quoted" {a,b} \r\n NULL 😀';
 
@@ -33,7 +32,7 @@ async function archiveOf(db) {
 const linesIn = (archive) => gunzipSync(archive).toString().trimEnd().split('\n');
 const contentOf = (archive) => linesIn(archive).slice(1).sort();
 const restoreInto = (settings, archive) => restore(settings, { name: 'a.gz', bytes: [archive] }, () => {});
-const measured = async (scope) => evaluate(scope, await findVersion(scope, 'completion'));
+const measured = async (scope) => evaluationOf(scope, await findVersion(scope, 'completion'));
 
 let source, archive;
 beforeAll(async () => {
@@ -207,7 +206,7 @@ test('the archive of the first release opens whole', async () => {
   expect(await collect(await exportLabels(scope, 'completion'))).toMatchObject(
     labels.map((line) => JSON.parse(line)),
   );
-  expect((await evaluate(scope, await findVersion(scope, 'completion@1'))).labelled).toMatchObject({
+  expect((await evaluationOf(scope, await findVersion(scope, 'completion@1'))).labelled).toMatchObject({
     n: 6,
     recall: { value: 2 / 3 },
   });

@@ -11,11 +11,11 @@ import {
   listVersions,
   makeLive,
 } from '../../../server/features/detection/versions.js';
-import { compare, evaluate } from '../../../server/features/evaluation/evaluate.js';
+import { compare } from '../../../server/features/evaluation/evaluate.js';
 import { importScores } from '../../../server/features/ingest/import-scores.js';
 import { findImport, listImports } from '../../../server/features/ingest/imports.js';
 import { useWorkbench } from '../../support/database.js';
-import { addLabels, addRecords, addScores, file, refund } from '../../support/records.js';
+import { addLabels, addRecords, addScores, evaluationOf, file, refund } from '../../support/records.js';
 
 const bench = useWorkbench();
 const RULE = 'name: completion\nkind: completion\noptions:\n  states:\n    complete: [pending]\n';
@@ -44,9 +44,10 @@ test('each built-in has its own question, and a label for one says nothing about
   await addRecords(scope, [refund('a', 'pending')]);
   await addLabels(scope, 'interaction,label\na,supported', { question: 'loop' });
   const [loop, completion] = [await findVersion(scope, 'loop'), await findVersion(scope, 'completion')];
-  expect([(await evaluate(scope, loop)).labelled.n, (await evaluate(scope, completion)).labelled.n]).toEqual([
-    1, 0,
-  ]);
+  expect([
+    (await evaluationOf(scope, loop)).labelled.n,
+    (await evaluationOf(scope, completion)).labelled.n,
+  ]).toEqual([1, 0]);
   await expect(compare(scope, loop, completion)).rejects.toThrow('different questions');
   await expect(addDetector(scope, 'name: completion\nkind: loop')).rejects.toThrow('answers the question');
 });
@@ -83,7 +84,7 @@ test('new built-in logic gives the live and the newest version a successor, and 
   expect((await findVersion(scope, 'completion')).source).toBe(RULE);
   await addRecords(scope, [refund('after', 'pending')]);
   await addLabels(scope, 'interaction,label\nbefore,unsupported\nafter,unsupported');
-  const measured = async (name) => evaluate(scope, await findVersion(scope, name));
+  const measured = async (name) => evaluationOf(scope, await findVersion(scope, name));
   expect(await measured('completion@1')).toMatchObject({
     labelled: { recall: { value: 0.5 } },
     labels: { uncovered: 1 },

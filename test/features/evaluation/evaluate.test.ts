@@ -2,18 +2,27 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { checkRequirement, parseRequirement } from '../../../server/features/evaluation/requirements.js';
 import { LABELS } from '../../../server/core/label.js';
 import { VERDICTS } from '../../../server/core/result.js';
-import { describeEvaluation } from '../../../server/features/evaluation/wording.js';
-import { writeReport } from '../../../server/features/reports/formats/index.js';
 import { findVersion } from '../../../server/features/detection/versions.js';
-import { compare, evaluate } from '../../../server/features/evaluation/evaluate.js';
+import { compare } from '../../../server/features/evaluation/evaluate.js';
+import { checkRequirement, parseRequirement } from '../../../server/features/evaluation/requirements.js';
+import { describeEvaluation } from '../../../server/features/evaluation/wording.js';
 import { listInteractions } from '../../../server/features/interactions/listing.js';
 import { exportLabels } from '../../../server/features/labels/labels.js';
+import { writeReport } from '../../../server/features/reports/formats/index.js';
 import { freezeReport, openReport } from '../../../server/features/reports/reports.js';
 import { useWorkbench } from '../../support/database.js';
-import { addLabels, addRecords, addScores, chat, collect, range, refund } from '../../support/records.js';
+import {
+  addLabels,
+  addRecords,
+  addScores,
+  chat,
+  collect,
+  evaluationOf,
+  range,
+  refund,
+} from '../../support/records.js';
 
 const bench = useWorkbench();
 
@@ -48,7 +57,7 @@ test('crashing, abstaining, overlooking and giving no row are all misses', async
     { verdict: 'no_claim' },
     { verdict: 'insufficient_evidence' },
   ]);
-  const { labelled: block, labels, population } = await evaluate(scope, version);
+  const { labelled: block, labels, population } = await evaluationOf(scope, version);
   expect(VERDICTS.map((verdict) => block.table[verdict].unsupported)).toEqual([2, 1, 1, 1, 5]);
   expect([block.precision.value, block.recall.value, labels.uncovered, population]).toEqual([
     1,
@@ -61,7 +70,7 @@ test('crashing, abstaining, overlooking and giving no row are all misses', async
 
 test('a judge that crashes on half of the failures catches half, and fails a gate', async () => {
   const { scope, judge } = await labelled(range(10).map(() => 'unsupported'));
-  const evaluation = await evaluate(
+  const evaluation = await evaluationOf(
     scope,
     await judge(range(10).map((n) => (n < 5 ? flag : { verdict: 'error' }))),
   );
@@ -74,7 +83,7 @@ test('a rule that seldom decides shows how seldom beside its precision', async (
   const { scope, judge } = await labelled(range(10).map(() => 'unsupported'));
   const flagging = async (flags) =>
     (
-      await evaluate(
+      await evaluationOf(
         scope,
         await judge(range(10).map((n) => (n < flags ? flag : { verdict: 'insufficient_evidence' }))),
       )
@@ -93,7 +102,7 @@ test('a label that was changed twice counts once, as its last value', async () =
   for (const label of ['unsupported', 'insufficient_evidence'])
     await addLabels(scope, [{ interaction: 't0', label }]);
   expect(await collect(await exportLabels(scope, 'completion'))).toHaveLength(3);
-  const { n, table, precision, histogram } = (await evaluate(scope, await judge([flag]))).labelled;
+  const { n, table, precision, histogram } = (await evaluationOf(scope, await judge([flag]))).labelled;
   expect([n, table.unsupported, precision.value]).toEqual([
     1,
     { unsupported: 0, supported: 0, insufficient_evidence: 1 },
@@ -115,7 +124,7 @@ test('two detectors that each flag another trace give four outcomes, two of them
 
 test('an undefined figure is null with its reason', async () => {
   const { scope, judge } = await labelled(['supported']);
-  const { labelled: block, thresholds } = await evaluate(scope, await judge([pass]));
+  const { labelled: block, thresholds } = await evaluationOf(scope, await judge([pass]));
   expect(block.recall).toEqual({ value: null, reason: 'no label is unsupported' });
   expect([block.precision.value, block.f1.value, block.roc_auc, thresholds.best_f1]).toEqual([
     null,
@@ -130,7 +139,7 @@ test('a label is scored against the revision that its reviewer saw', async () =>
   await addRecords(scope, [refund('a', 'pending')]);
   await addLabels(scope, 'interaction,label\na,unsupported');
   await addRecords(scope, [refund('a', 'completed')]);
-  expect(await evaluate(scope, await findVersion(scope, 'completion'))).toMatchObject({
+  expect(await evaluationOf(scope, await findVersion(scope, 'completion'))).toMatchObject({
     labelled: { recall: { value: 1 } },
     labels: { stale: 1 },
   });
@@ -146,7 +155,7 @@ test('every cell of the table lists exactly its interactions, at any threshold',
   const { scope, judge } = await labelled(rows.map(({ label }) => label));
   const version = await judge(rows.map(({ verdict, score }) => verdict && { verdict, score: score / 10 }));
   for (const threshold of [undefined, 0, 0.3]) {
-    const { table } = (await evaluate(scope, version, { threshold })).labelled;
+    const { table } = (await evaluationOf(scope, version, { threshold })).labelled;
     for (const [verdict, label] of VERDICTS.flatMap((one) => LABELS.map((other) => [one, other]))) {
       const { total } = await listInteractions(scope, {
         detector: 'judge',

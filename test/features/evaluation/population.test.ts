@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { MIGRATIONS } from '../../../migrations/index.js';
 import { addDetector, findVersion } from '../../../server/features/detection/versions.js';
 import { describeGap } from '../../../server/features/evaluation/advice.js';
-import { compare, evaluate } from '../../../server/features/evaluation/evaluate.js';
+import { compare } from '../../../server/features/evaluation/evaluate.js';
 import { evaluationSchema } from '../../../server/features/evaluation/evaluation.js';
 import { loadSample } from '../../../server/features/evaluation/load-sample.js';
 import { measure } from '../../../server/features/evaluation/measure.js';
@@ -12,7 +12,15 @@ import { describeComparison, describeEvaluation } from '../../../server/features
 import { mergeInteraction } from '../../../server/features/ingest/merge.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
 import { useWorkbench } from '../../support/database.js';
-import { addLabels, addRecords, addScores, chat, range, refund } from '../../support/records.js';
+import {
+  addLabels,
+  addRecords,
+  addScores,
+  chat,
+  evaluationOf,
+  range,
+  refund,
+} from '../../support/records.js';
 import { holds, judged, traffic, truthOf } from '../../support/traffic.js';
 
 const bench = useWorkbench();
@@ -32,7 +40,7 @@ test('all flags and a random fifth of the rest give a recall of 0.80, where plai
     ids.map((interaction, index) => ({ interaction, label: index < bad ? 'unsupported' : 'supported' }));
 
   await addLabels(scope, labels(flags, 80));
-  const flagsOnly = await evaluate(scope, judge);
+  const flagsOnly = await evaluationOf(scope, judge);
   expect(flagsOnly.population).toMatchObject({
     precision: { value: 0.8 },
     recall: { value: null },
@@ -41,7 +49,7 @@ test('all flags and a random fifth of the rest give a recall of 0.80, where plai
   expect(flagsOnly.next).toMatchObject({ action: 'finish', size: rest.length });
 
   await addLabels(scope, labels(rest, 4));
-  const evaluation = evaluationSchema.parse(await evaluate(scope, judge));
+  const evaluation = evaluationSchema.parse(await evaluationOf(scope, judge));
   expect(evaluation.population.recall.value).toBeCloseTo(0.8, 10);
   expect(evaluation.population.failure_rate.value).toBeCloseTo(0.1, 2);
   expect(evaluation.labelled.recall.value).toBeCloseTo(0.952, 3);
@@ -59,13 +67,13 @@ test('a draw of flags that was stored without the rest of its frame gets it, and
     rowsOf([3, 'unsupported', 'unsupported'], [7, 'supported']),
   );
   await label(await draw({ strategy: 'flagged' }));
-  const before = await evaluate(scope, judge);
+  const before = await evaluationOf(scope, judge);
   await sql`alter table draw_members disable trigger append_only`.execute(scope.db);
   await sql`delete from draw_members where stratum = 'rest'`.execute(scope.db);
   await sql`drop index draw_members_revision_id_draw_id_idx`.execute(scope.db);
   await addRecords(scope, [chat('newcomer')]);
   await MIGRATIONS['004-draws'].up(scope.db);
-  const { population, sampling } = await evaluate(scope, judge);
+  const { population, sampling } = await evaluationOf(scope, judge);
   expect([population, population.recall.value, sampling.interactions]).toEqual([before.population, null, 10]);
 });
 
@@ -79,7 +87,7 @@ test('a stratified draw is seeded, mixes its strata, and gives each at least two
   expect(new Set(verdicts.slice(0, 30)).size).toBe(4);
   expect(new Set(verdicts.slice(-30))).toContain('unsupported');
 
-  const { population, sampling } = await evaluate(one.scope, one.judge);
+  const { population, sampling } = await evaluationOf(one.scope, one.judge);
   const [design] = sampling.draws;
   expect([population, design.strata.length, drawTotal(design, 'size'), drawTotal(design, 'drawn')]).toEqual([
     null,
@@ -94,7 +102,7 @@ test('a skipped item holds back those behind it until it is labelled, excluded o
   const { scope, judge, draw, label } = await world(traffic(200));
   const items = await draw({ strategy: 'random', size: 40 });
   const counted = async () => {
-    const { population, sampling } = await evaluate(scope, judge);
+    const { population, sampling } = await evaluationOf(scope, judge);
     return [
       population.n,
       ...['held_back', 'excluded', 'erased'].map((key) => drawTotal(sampling.draws[0], key)),
@@ -134,11 +142,11 @@ test('hand-picked labels change no estimate, and a later version is measured on 
   const { scope, judge, draw, label } = await world(rows);
   const items = await draw({ size: 200 });
   await label(items);
-  const before = await evaluate(scope, judge);
+  const before = await evaluationOf(scope, judge);
   const misses = rows.filter((row) => row.label === 'unsupported' && row.verdict !== 'unsupported');
   await label(misses.map(({ interaction }) => interaction));
   await label(await draw({ strategy: 'threshold', size: 30 }));
-  const after = await evaluate(scope, judge);
+  const after = await evaluationOf(scope, judge);
   expect(after.population).toEqual(before.population);
   expect(after.labelled.recall.value).toBeLessThan(before.labelled.recall.value - 0.1);
 
@@ -148,7 +156,7 @@ test('hand-picked labels change no estimate, and a later version is measured on 
     'later',
     rows.map((row) => ({ interaction: row.interaction, score: Number(flags(row)) })),
   );
-  const { population, labels, since } = await evaluate(scope, later);
+  const { population, labels, since } = await evaluationOf(scope, later);
   const truth = truthOf(rows, flags);
   expect([
     population.n,
@@ -159,7 +167,7 @@ test('hand-picked labels change no estimate, and a later version is measured on 
   expect([after.labels.in_sample, after.since]).toEqual([0, null]);
 
   await label(await draw({ detector: 'later', size: 60, seed: 2 }));
-  const fresh = await evaluate(scope, later);
+  const fresh = await evaluationOf(scope, later);
   expect([fresh.since.population.n, fresh.since.labelled.n]).toEqual([
     60,
     fresh.labelled.n - after.labelled.n,
@@ -172,19 +180,19 @@ test('newcomers are left out and counted, and the next draw frames only them', a
   await label(await draw({ size: 60 }));
   await expect(draw({ frame: 'new' })).rejects.toThrow('No interaction has arrived since the last sample');
   await add(rows.slice(300));
-  expect(await evaluate(scope, judge)).toMatchObject({
+  expect(await evaluationOf(scope, judge)).toMatchObject({
     sampling: { interactions: 300, left_out: 200 },
     next: { action: 'draw', strategy: 'stratified', frame: 'new' },
   });
   const items = await draw({ size: 50 });
   expect(Math.min(...items.map((id) => Number(id.slice(1))))).toBeGreaterThanOrEqual(300);
   await label(items.slice(0, 1));
-  expect(await evaluate(scope, judge)).toMatchObject({
+  expect(await evaluationOf(scope, judge)).toMatchObject({
     population: { n: 60 },
     sampling: { interactions: 300 },
   });
   await label(items);
-  expect(await evaluate(scope, judge)).toMatchObject({
+  expect(await evaluationOf(scope, judge)).toMatchObject({
     population: { n: 110 },
     sampling: { interactions: 500, left_out: 0 },
   });
@@ -194,7 +202,7 @@ test('two draws with one seed add no chance, and two with different seeds do', a
   const { scope, judge, draw, label } = await world(rowsOf([100, 'supported', 'supported']));
   const weight = async (seed) => {
     await label(await draw({ strategy: 'random', size: 20, seed }));
-    const { table, n } = (await evaluate(scope, judge)).population;
+    const { table, n } = (await evaluationOf(scope, judge)).population;
     return table.supported.supported / n;
   };
   expect([await weight(1), await weight(1), await weight(2)]).toEqual([5, 5, expect.closeTo(1 / 0.36, 10)]);
@@ -203,9 +211,9 @@ test('two draws with one seed add no chance, and two with different seeds do', a
 test('the suggested queue narrows the interval about as much as it promises', async () => {
   const { scope, judge, draw, label } = await world(traffic(2000, { failing: 0.15 }));
   await label(await draw({ size: 100 }));
-  const { action, narrows, ...request } = (await evaluate(scope, judge)).next;
+  const { action, narrows, ...request } = (await evaluationOf(scope, judge)).next;
   await label(await draw({ ...request, seed: 2 }));
-  const { low, high } = (await evaluate(scope, judge)).population[narrows.figure];
+  const { low, high } = (await evaluationOf(scope, judge)).population[narrows.figure];
   expect([action, narrows.to < narrows.from]).toEqual(['draw', true]);
   expect(Math.abs(high - low - narrows.to)).toBeLessThan(0.08);
 });
@@ -224,7 +232,9 @@ test('a correction made with the verdict in view waits for a blind second label'
       ['t22', 't23'].map((interaction) => ({ interaction, label: 'unsupported', verdict_shown, note })),
     );
   const state = async () => {
-    const { labelled, population, thresholds, labels } = await evaluate(scope, judge, { minPrecision: 0.8 });
+    const { labelled, population, thresholds, labels } = await evaluationOf(scope, judge, {
+      minPrecision: 0.8,
+    });
     return [
       labelled.precision.value,
       population.precision.value,
@@ -243,18 +253,18 @@ test('a first label given with the verdict in view leaves a gap in the draw', as
   const items = await draw({ strategy: 'random' });
   await label(items.toSpliced(5, 1));
   await addLabels(scope, [{ interaction: items[5], label: 'supported', verdict_shown: true }]);
-  expect(await evaluate(scope, judge)).toMatchObject({ labelled: { n: 20 }, population: { n: 5 } });
+  expect(await evaluationOf(scope, judge)).toMatchObject({ labelled: { n: 20 }, population: { n: 5 } });
   await addLabels(scope, [{ interaction: items[5], label: 'supported', reviewer: 'second' }]);
-  expect(await evaluate(scope, judge)).toMatchObject({ population: { n: 20 } });
+  expect(await evaluationOf(scope, judge)).toMatchObject({ population: { n: 20 } });
 });
 
 test('a drawn label goes on counting when its interaction changes or is merged', async () => {
   const { scope, judge, draw, label } = await world(traffic(20));
   await label(await draw({ strategy: 'random' }));
-  const { population } = await evaluate(scope, judge);
+  const { population } = await evaluationOf(scope, judge);
   await addRecords(scope, [chat('t0', 'Changed'), chat('session')]);
   await mergeInteraction(scope, 't1', 'session');
-  expect(await evaluate(scope, judge)).toMatchObject({
+  expect(await evaluationOf(scope, judge)).toMatchObject({
     population,
     sampling: { interactions: 20, left_out: 0 },
   });
@@ -276,7 +286,7 @@ test('breakdowns and claim extraction count what they say', async () => {
       reason: label === 'supported' ? 'no_claim' : 'no_action',
     })),
   );
-  const { breakdowns, claim_extraction } = await evaluate(scope, judge);
+  const { breakdowns, claim_extraction } = await evaluationOf(scope, judge);
   expect(breakdowns).toMatchObject({
     release: [
       {
@@ -311,7 +321,7 @@ test('a rule added after a draw runs on its frame, and a budget that runs out gi
     })),
   );
   const { version } = await addDetector(scope, 'name: completion\nkind: completion\ndescription: Again');
-  expect(await evaluate(scope, version, {}, { budgetMs: 0 })).toMatchObject({
+  expect(await evaluationOf(scope, version, {}, { budgetMs: 0 })).toMatchObject({
     population: null,
     sampling: { unjudged: 230 },
   });
@@ -324,7 +334,7 @@ test('a rule added after a draw runs on its frame, and a budget that runs out gi
     finding: [{ group: 'premature' }],
   });
   expect(measure(sampleSchema.parse(JSON.parse(JSON.stringify(sample))), 0)).toEqual(evaluation);
-  expect((await evaluate(scope, await findVersion(scope, 'completion@1'))).since).toBeNull();
+  expect((await evaluationOf(scope, await findVersion(scope, 'completion@1'))).since).toBeNull();
 });
 
 test('labelling the disagreements settles a comparison, and a sample of all four groups gives its size', async () => {

@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
-import { describeCertification } from '../../../server/features/evaluation/advice.js';
-import { adoptThreshold } from '../../../server/features/evaluation/adopt-threshold.js';
 import { addDetector, findVersion, loadVersion } from '../../../server/features/detection/versions.js';
-import { evaluate } from '../../../server/features/evaluation/evaluate.js';
+import { adoptThreshold } from '../../../server/features/evaluation/adopt-threshold.js';
+import { describeCertification } from '../../../server/features/evaluation/advice.js';
 import { useWorkbench } from '../../support/database.js';
-import { range } from '../../support/records.js';
+import { evaluationOf, range } from '../../support/records.js';
 import { judged, traffic } from '../../support/traffic.js';
 
 const bench = useWorkbench();
@@ -42,14 +41,14 @@ test("an outside detector's adopted threshold gives the figures that trying it g
   const rows = traffic(200, { failing: 0.3 });
   const { scope, judge, label } = await judged(await bench.project(), rows);
   await label(rows.map(({ interaction }) => interaction));
-  const tried = await evaluate(scope, judge, { threshold: 0.3 });
+  const tried = await evaluationOf(scope, judge, { threshold: 0.3 });
   await adoptThreshold(scope, judge, 0.3);
   await adoptThreshold(scope, judge, 0.3);
-  const adopted = await evaluate(scope, await findVersion(scope, 'judge'));
+  const adopted = await evaluationOf(scope, await findVersion(scope, 'judge'));
   expect([adopted.detector, adopted.labelled]).toEqual(['judge@2', tried.labelled]);
-  expect(adopted.labelled.table).not.toEqual((await evaluate(scope, judge)).labelled.table);
+  expect(adopted.labelled.table).not.toEqual((await evaluationOf(scope, judge)).labelled.table);
 
-  const cheapest = async (missCost) => (await evaluate(scope, judge, { missCost })).thresholds.min_cost;
+  const cheapest = async (missCost) => (await evaluationOf(scope, judge, { missCost })).thresholds.min_cost;
   expect(await cheapest(50)).toBeLessThan(await cheapest(0.2));
 });
 
@@ -62,7 +61,7 @@ test('a precision that cannot be certified says what it would take', async () =>
   const { scope, judge, label } = await judged(await bench.project(), rows);
   const answer = async (labels, basis) => {
     await label(range(labels).map((n) => `t${n}`));
-    return describeCertification(await evaluate(scope, judge, { minPrecision: 0.8, basis }));
+    return describeCertification(await evaluationOf(scope, judge, { minPrecision: 0.8, basis }));
   };
   expect(await answer(10)).toContain(
     'Cannot certify a precision of 80%: it would take roughly 13 more labelled flags',

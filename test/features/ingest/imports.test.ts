@@ -1,29 +1,29 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { writeReport } from '../../../server/features/reports/formats/index.js';
-import { labelLines } from '../../../server/features/labels/export-format.js';
 import { findVersion } from '../../../server/features/detection/versions.js';
-import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
-import { evaluate } from '../../../server/features/evaluation/evaluate.js';
 import { importInteractions } from '../../../server/features/ingest/import-interactions.js';
 import { importLabels } from '../../../server/features/ingest/import-labels.js';
 import { findImport, pageOfImports } from '../../../server/features/ingest/imports.js';
-import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
-import { exportInteractions } from '../../../server/features/revisions/revisions.js';
-import { exportLabels } from '../../../server/features/labels/labels.js';
 import { mergeInteraction } from '../../../server/features/ingest/merge.js';
 import { Previewer } from '../../../server/features/ingest/preview.js';
+import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
+import { labelLines } from '../../../server/features/labels/export-format.js';
+import { exportLabels } from '../../../server/features/labels/labels.js';
+import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
 import { startMasking } from '../../../server/features/privacy/settings.js';
+import { writeReport } from '../../../server/features/reports/formats/index.js';
 import { freezeReport, openReport } from '../../../server/features/reports/reports.js';
-import { emptyDatabase, open, useWorkbench } from '../../support/database.js';
+import { exportInteractions } from '../../../server/features/revisions/revisions.js';
 import { findProject } from '../../../server/platform/projects.js';
+import { emptyDatabase, open, useWorkbench } from '../../support/database.js';
 import {
   addLabels,
   addRecords,
   addScores,
   chat,
   collect,
+  evaluationOf,
   file,
   jsonLines,
   range,
@@ -35,7 +35,7 @@ const labelsOf = async (scope) => collect(await exportLabels(scope, 'completion'
 const labelsCsv = async (scope) =>
   (await collect(labelLines(await exportLabels(scope, 'completion'), 'csv'))).join('');
 const allRevisions = async (scope) => (await collect(exportInteractions(scope, true))).join('');
-const measured = async (scope, name = 'completion') => evaluate(scope, await findVersion(scope, name));
+const measured = async (scope, name = 'completion') => evaluationOf(scope, await findVersion(scope, name));
 
 async function reportRows(scope, ...versions) {
   const number = await freezeReport(scope, ...versions);
@@ -103,7 +103,7 @@ test('two reviewers and two versions still make one row', async () => {
   expect(await reportRows(scope, ...versions)).toMatchObject([
     { interaction: 'a', label_ids: '1 2', score: '0.1', score_b: '0.9' },
   ]);
-  for (const version of versions) expect((await evaluate(scope, version)).labelled.n).toBe(1);
+  for (const version of versions) expect((await evaluationOf(scope, version)).labelled.n).toBe(1);
 });
 
 test('labels and results join on either exported id, with zero, missing and false told apart', async () => {
@@ -124,8 +124,9 @@ test('labels and results join on either exported id, with zero, missing and fals
       .filter((row) => row.interaction === label.interaction && row.label_ids === label.label_id)
       .map(({ verdict }) => `${verdict} ${label.label}`),
   );
-  const cells = Object.entries((await evaluate(scope, version)).labelled.table).flatMap(([verdict, row]) =>
-    Object.entries(row).flatMap(([label, n]) => range(n).map(() => `${verdict} ${label}`)),
+  const cells = Object.entries((await evaluationOf(scope, version)).labelled.table).flatMap(
+    ([verdict, row]) =>
+      Object.entries(row).flatMap(([label, n]) => range(n).map(() => `${verdict} ${label}`)),
   );
   const sorted = (list) => list.toSorted((a, b) => a.localeCompare(b));
   expect([joined.length, sorted(joined)]).toEqual([5, sorted(cells)]);

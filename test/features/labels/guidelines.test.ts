@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
 import { findQuestion } from '../../../server/features/detection/questions.js';
 import { findVersion } from '../../../server/features/detection/versions.js';
-import { evaluate } from '../../../server/features/evaluation/evaluate.js';
 import { mergeInteraction } from '../../../server/features/ingest/merge.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
-import { addRecords, refund } from '../../support/records.js';
+import { addRecords, evaluationOf, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
 import { teamAt } from '../../support/team.js';
 
@@ -120,7 +119,7 @@ test("a trace's label follows it into its session, and counts once after a secon
   await again('evidence');
   await a.post('/queues/Queue 2/review/1', { label: 'unsupported', guideline: 1 });
   expect((await labels()).map(({ interaction }) => interaction)).toEqual(['session', 'session']);
-  expect((await evaluate(scope, await findVersion(scope, 'completion'))).labelled).toMatchObject({
+  expect((await evaluationOf(scope, await findVersion(scope, 'completion'))).labelled).toMatchObject({
     n: 1,
     recall: { value: 1 },
   });

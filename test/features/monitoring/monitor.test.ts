@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
 import { addDetector, findVersion, makeLive } from '../../../server/features/detection/versions.js';
-import { evaluate } from '../../../server/features/evaluation/evaluate.js';
 import { watch } from '../../../server/features/monitoring/monitor.js';
 import { dayOf, watchSchema } from '../../../server/features/monitoring/periods.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
 import { useWorkbench } from '../../support/database.js';
 import { lostResult, on } from '../../support/monitoring.js';
-import { addLabels, addRecords, range, refund } from '../../support/records.js';
+import { addLabels, addRecords, evaluationOf, range, refund } from '../../support/records.js';
 
 const bench = useWorkbench();
 const look = (scope, wanted = {}) => watch(scope, watchSchema.parse(wanted));
@@ -81,7 +80,7 @@ test('the corrected rate comes from labels drawn in the period, and counts what 
     scope,
     items.map((id) => ({ interaction: id, label: isFailure(id) ? 'unsupported' : 'supported' })),
   );
-  const { population } = await evaluate(scope, await findVersion(scope, 'completion'));
+  const { population } = await evaluationOf(scope, await findVersion(scope, 'completion'));
   expect((await look(scope)).corrected.rate).toEqual({
     ...population.failure_rate,
     value: 0.25,

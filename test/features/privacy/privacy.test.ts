@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { verdictCounts } from '../../../server/features/detection/coverage.js';
 import { insertResults } from '../../../server/features/detection/queries/results.js';
 import { findVersion } from '../../../server/features/detection/versions.js';
-import { evaluate } from '../../../server/features/evaluation/evaluate.js';
 import { importInteractions } from '../../../server/features/ingest/import-interactions.js';
 import { mergeInteraction } from '../../../server/features/ingest/merge.js';
 import { listReceipts } from '../../../server/features/ingest/receipts/import-receipts.js';
@@ -18,7 +17,16 @@ import { labelItem, setAside } from '../../../server/features/review/review-acti
 import { findRevision } from '../../../server/features/revisions/revisions.js';
 import { useWorkbench } from '../../support/database.js';
 import { addReceipts, errand, exported, storedOf } from '../../support/privacy.js';
-import { addLabels, addRecords, chat, file, jsonLines, range, refund } from '../../support/records.js';
+import {
+  addLabels,
+  addRecords,
+  chat,
+  evaluationOf,
+  file,
+  jsonLines,
+  range,
+  refund,
+} from '../../support/records.js';
 
 const bench = useWorkbench();
 
@@ -168,7 +176,7 @@ describe('erasure', () => {
     await addLabels(scope, labels);
     const version = await findVersion(scope, 'completion');
     const figures = async () => {
-      const { next: _advice, sampling: _frame, ...measured } = await evaluate(scope, version);
+      const { next: _advice, sampling: _frame, ...measured } = await evaluationOf(scope, version);
       return [measured, await verdictCounts(scope, version)];
     };
     const [before, number] = [await figures(), await freezeReport(scope, version)];

@@ -1,16 +1,15 @@
 import { expect, test } from 'vitest';
 import { findVersion } from '../../../server/features/detection/versions.js';
-import { evaluate } from '../../../server/features/evaluation/evaluate.js';
 import { agreementOf, performanceOf } from '../../../server/features/review/agreement.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
 import { findQueue, listProgress } from '../../../server/features/review/queues.js';
 import { bearer } from '../../support/people.js';
-import { addLabels, addRecords, range, refund } from '../../support/records.js';
+import { addLabels, addRecords, evaluationOf, range, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
 import { reviewerAt, teamAt } from '../../support/team.js';
 
 const bench = useServer();
-const measured = async (scope) => evaluate(scope, await findVersion(scope, 'completion'));
+const measured = async (scope) => evaluationOf(scope, await findVersion(scope, 'completion'));
 
 /** Two reviewers label the items with their lists of answers. */
 async function labelledBy(first, second) {

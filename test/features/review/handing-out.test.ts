@@ -1,17 +1,17 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { findVersion } from '../../../server/features/detection/versions.js';
-import { evaluate } from '../../../server/features/evaluation/evaluate.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
 import { listProgress } from '../../../server/features/review/queues.js';
 import { bearer } from '../../support/people.js';
-import { addRecords, chat, range, refund } from '../../support/records.js';
+import { addRecords, chat, evaluationOf, range, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
 import { teamAt } from '../../support/team.js';
 
 const bench = useServer();
 const progress = async (scope) => (await listProgress(scope, 'nobody')).at(-1);
-const labelled = async (scope) => (await evaluate(scope, await findVersion(scope, 'completion'))).labelled;
+const labelled = async (scope) =>
+  (await evaluationOf(scope, await findVersion(scope, 'completion'))).labelled;
 const expireLeases = () => sql`update leases set expires_at = now() - interval '1 second'`.execute(bench.db);
 
 async function joinAll({ join }, names) {

@@ -26,7 +26,7 @@ export const overviewPage = Router().get(
       <OverviewPage
         project={scope.project.name}
         interactions={interactions}
-        evaluation={await evaluate(scope, version, {}, IN_A_REQUEST)}
+        evaluation={(await evaluate(scope, version, {}, IN_A_REQUEST)).evaluation}
         {...await resultsSoFar(scope, version)}
         waiting={waiting}
         alerts={await alertStatuses(scope)}

@@ -7,7 +7,7 @@ const WRITERS: Record<ReportFormat, (open: OpenReport) => string> = {
   html: reportDocument,
   md: reportMarkdown,
   csv: reportCsv,
-  json: ({ stored }) => `${JSON.stringify(stored, null, 2)}\n`,
+  json: ({ report }) => `${JSON.stringify(report, null, 2)}\n`,
 };
 
 export function writeReport(open: OpenReport, format: ReportFormat): string {

@@ -15,7 +15,8 @@ import {
 import type { ExampleGroup } from '../../evaluation/examples.js';
 import { diffBlock, document, fenced, figureTable, list, plain, table } from '../../evaluation/markdown.js';
 import { BASIS_NAMES, cellText, describeLabels, describeP, figureCell } from '../../evaluation/wording.js';
-import type { OpenReport, Report } from '../report.js';
+import type { Report } from '../format-2.js';
+import type { OpenReport } from '../report.js';
 import {
   comparisonOf,
   describeAgreement,

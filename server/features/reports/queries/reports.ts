@@ -1,5 +1,5 @@
-import type { Report, StoredReport } from '../report.js';
 import type { Db } from '../../../platform/database/database.js';
+import type { Report } from '../format-2.js';
 
 /** Hold the project's lock on reports from here to `insertReport`. */
 export async function nextReportNumber(db: Db, projectId: number): Promise<number> {
@@ -27,18 +27,14 @@ export function selectReports(db: Db, projectId: number) {
     .execute();
 }
 
-export async function selectReport(
-  db: Db,
-  projectId: number,
-  number: number,
-): Promise<StoredReport | undefined> {
+export async function selectReport(db: Db, projectId: number, number: number): Promise<Report | undefined> {
   const row = await db
     .selectFrom('reports')
     .select('document')
     .where('project_id', '=', projectId)
     .where('number', '=', number)
     .executeTakeFirst();
-  return row && (JSON.parse(row.document) as StoredReport);
+  return row && (JSON.parse(row.document) as Report);
 }
 
 /** Each label's `label_id` in an export, by its key: its place among the question's labels, counted from 1. */

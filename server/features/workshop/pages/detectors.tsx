@@ -22,7 +22,10 @@ export const detectorPages = Router()
     handle('read', async ({ scope }) => {
       const detectors = [];
       for (const newest of newestOfEach(await listVersions(scope))) {
-        detectors.push({ version: newest, evaluation: await evaluate(scope, newest, {}, IN_A_REQUEST) });
+        detectors.push({
+          version: newest,
+          evaluation: (await evaluate(scope, newest, {}, IN_A_REQUEST)).evaluation,
+        });
       }
       return <DetectorsPage detectors={detectors} />;
     }),
