@@ -11,6 +11,7 @@ COPY --from=build /app/package.json /app/LICENSE ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY --from=build /app/views/assets views/assets
+COPY --from=build /app/fixtures/demo fixtures/demo
 RUN ln -s /app/dist/server/main.js /usr/local/bin/saydo && install -d -o node -g node /data
 ENV NODE_ENV=production SAYDO_DATA=/data SAYDO_LOG=info
 USER node

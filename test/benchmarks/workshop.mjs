@@ -1,5 +1,5 @@
-import { demoCases } from '../../dist/server/demo/index.js';
 import { KINDS } from '../../dist/server/detectors/index.js';
+import { demoCases } from '../../dist/server/features/projects/demo-cases.js';
 import { duration, heading, median, report, seconds } from './support/figures.mjs';
 import { ask, newDatabase, saydo, serve } from './support/saydo.mjs';
 

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { Random } from '../../server/demo/random.js';
+import { randomInts } from '../support/random.mjs';
 import { launch, saydo, serve } from '../support/cli.js';
 import { emptyDatabase, scratchFolder } from '../support/database.js';
 import { ENGINE } from '../support/needs.js';
@@ -9,7 +9,7 @@ import { requestsTo } from '../support/requests.js';
 
 const ROUNDS = Number(process.env.SAYDO_TEST_KILLS ?? 2);
 const timeout = 120_000 * (ROUNDS + 1);
-const random = new Random(9);
+const random = randomInts(9);
 
 test(
   `what was acknowledged survives ${ROUNDS} kills during labelling and importing`,
@@ -24,7 +24,7 @@ test(
     const [notes, ids] = [[], []];
     async function label(note) {
       const body = new URLSearchParams({ label: 'supported', guideline: '1', note });
-      const reply = await fetch(`${server.url}/projects/default/queues/q/review/${random.int(1, 20)}`, {
+      const reply = await fetch(`${server.url}/projects/default/queues/q/review/${random(1, 20)}`, {
         method: 'POST',
         body,
         redirect: 'manual',
@@ -50,7 +50,7 @@ test(
       const before = [notes.length, ids.length];
       const working = Promise.all([repeat(label, round), repeat(send, round)]);
       await expect.poll(() => notes.length > before[0] && ids.length > before[1]).toBe(true);
-      await pause(random.int(0, 500));
+      await pause(random(0, 500));
       await server.stop('SIGKILL');
       await working;
       server = await serve(env);

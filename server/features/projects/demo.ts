@@ -1,8 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { stringifyJson } from '../../core/json.js';
 import type { Upload } from '../../importers/upload.js';
-import type { Truth } from '../../demo/chat.js';
-import { DEMO_RULE, demoCases } from '../../demo/index.js';
 import type { Db } from '../../platform/database/database.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
@@ -16,6 +14,7 @@ import { createQueue } from '../review/new-queue.js';
 import { findQueue, setClosed } from '../review/queues.js';
 import { selectHistories } from '../revisions/queries/revisions.js';
 import { totalInteractions } from '../revisions/revisions.js';
+import { demoCases, demoRule, type DemoCase } from './demo-cases.js';
 import { ensureProject } from './new-project.js';
 
 const DEMO_PROJECT = 'demo';
@@ -44,7 +43,7 @@ export async function loadDemo(db: Db): Promise<Scope> {
       );
     }
 
-    await makeLive(scope, (await addDetector(scope, DEMO_RULE)).version);
+    await makeLive(scope, (await addDetector(scope, demoRule())).version);
     await changeRule(scope, 'completion', DEMO_ALERTS);
     await importInteractions(
       scope,
@@ -83,7 +82,7 @@ export async function loadDemo(db: Db): Promise<Scope> {
 }
 
 /** It differs only where the record cannot tell. A dispute counts as just that, so no figure moves. */
-function secondOpinions(labels: (Truth & { interaction: string })[]) {
+function secondOpinions(labels: (Omit<DemoCase, 'interaction'> & { interaction: string })[]) {
   const unclear = labels.filter(({ label }) => label === 'insufficient_evidence');
   const disputed = new Set(unclear.filter((_, index) => index % DISPUTED_EVERY === 0));
   return labels

@@ -1,24 +1,27 @@
 import { createWriteStream, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { demoCases } from '../../../dist/server/demo/index.js';
-import { Random } from '../../../dist/server/demo/random.js';
+import { randomInts } from '../../support/random.mjs';
+import { demoCases } from '../../../dist/server/features/projects/demo-cases.js';
 import { scratchFolder } from './saydo.mjs';
 
 const RECORD_BYTES = 5000;
-/** Each seed gives the demo's conversations other wordings, ids and amounts. */
-const SEEDS = 28;
+const COPIES = 28;
+
+/** The demo's conversations with other long numbers, such as those of orders. */
+const renumbered = (copy) =>
+  JSON.parse(JSON.stringify(demoCases()).replace(/\b[1-9]\d{4,8}\b/g, (digits) => Number(digits) + copy));
 
 /** The demo's conversations, with a longer system prompt and a lookup of a policy that bring them to 5 KB. */
 function lengthened() {
-  const cases = Array.from({ length: SEEDS }, (_, seed) => demoCases(seed)).flat();
+  const cases = Array.from({ length: COPIES }, (_, copy) => renumbered(copy)).flat();
   const messages = cases.slice(0, 400).flatMap(({ interaction }) => interaction.events);
   const words = messages.flatMap(({ text = '' }) => text.match(/\b[a-z]+\b/g) ?? []);
-  const random = new Random(1);
+  const random = randomInts(1);
   const prose = (bytes) => {
     let text = '';
     while (text.length < bytes)
-      text += `${words[random.int(0, words.length - 1)]}${random.chance(8) ? '. ' : ' '}`;
+      text += `${words[random(0, words.length - 1)]}${random(1, 100) <= 8 ? '. ' : ' '}`;
     return text;
   };
   return cases.map(({ interaction }) => {

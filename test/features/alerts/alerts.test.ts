@@ -4,12 +4,13 @@ import { checkAlerts } from '../../../server/features/alerts/check.js';
 import { changeRule, findRule } from '../../../server/features/alerts/rules.js';
 import { alertHistory, alertStatuses, latestWindows } from '../../../server/features/alerts/states.js';
 import { dueDeliveries } from '../../../server/features/alerts/webhooks.js';
-import { loadDemo } from '../../../server/features/projects/demo.js';
 import { makeLive } from '../../../server/features/detection/versions.js';
+import { demoCases } from '../../../server/features/projects/demo-cases.js';
+import { loadDemo } from '../../../server/features/projects/demo.js';
+import { receipted, rowsOf, variant } from '../../support/live.js';
 import { addRecords, chat, range, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
 import { visitor } from '../../support/visitor.js';
-import { receipted, rowsOf, variant } from '../../support/live.js';
 
 const bench = useServer();
 
@@ -167,7 +168,8 @@ test('in the demo, the bad release fires the alert and the next one ends it, and
   const scope = await loadDemo(bench.db);
   await checkAlerts(scope);
   expect(await history(scope)).toEqual(['unsupported_rate firing', 'unsupported_rate resolved']);
-  expect((await alertHistory(scope)).changes[1].window.flagged_release).toBe('2026.12.03.1');
+  const bad = demoCases().find(({ interaction }) => interaction.attributes.model === 'assistant-mini');
+  expect((await alertHistory(scope)).changes[1].window.flagged_release).toBe(bad.interaction.release);
   const { webhooks } = outboundSettings({
     SAYDO_WEBHOOKS: `demo=${bench.url}`,
     SAYDO_WEBHOOK_SECRET: 'x'.repeat(16),

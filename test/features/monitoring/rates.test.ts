@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { demoCases } from '../../../server/demo/index.js';
 import { liveVersions } from '../../../server/features/detection/live-versions.js';
 import { GROUPINGS } from '../../../server/features/detection/rates.js';
 import { runDetector } from '../../../server/features/detection/run.js';
@@ -8,6 +7,7 @@ import { inspectInteraction } from '../../../server/features/interactions/inspec
 import { listInteractions } from '../../../server/features/interactions/listing.js';
 import { meanTrust } from '../../../server/features/monitoring/rates.js';
 import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
+import { DEMO_END, demoCases } from '../../../server/features/projects/demo-cases.js';
 import { lostResult, noCall, on, rateRows } from '../../support/monitoring.js';
 import { addRecords, addScores, chat, range, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
@@ -146,7 +146,7 @@ test.each([
 
 test("the mean trust is the mean of the interactions' own scores", async () => {
   const scope = await bench.project();
-  const records = demoCases().flatMap(({ interaction }, n) => (n % 5 ? [] : interaction));
+  const records = demoCases(DEMO_END).flatMap(({ interaction }, n) => (n % 5 ? [] : interaction));
   await addRecords(scope, records);
   for (const version of await liveVersions(scope)) await runDetector(scope, version);
   const span = { from: new Date('2026-12-02'), to: new Date('2026-12-07') };

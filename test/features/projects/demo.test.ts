@@ -1,12 +1,17 @@
 import { describe, expect, it } from 'vitest';
-import { DEMO_RULE, demoCases, type DemoCase } from '../../../server/demo/index.js';
-import { compileRule } from '../../../server/detectors/engine/judge.js';
-import { parseRule } from '../../../server/detectors/engine/rule.js';
-import { readRecord } from '../../../server/importers/index.js';
 import { findGaps } from '../../../server/core/calls.js';
 import { parseJson } from '../../../server/core/json.js';
+import { compileRule } from '../../../server/detectors/engine/judge.js';
+import { parseRule } from '../../../server/detectors/engine/rule.js';
+import {
+  DEMO_END,
+  demoCases,
+  demoRule,
+  type DemoCase,
+} from '../../../server/features/projects/demo-cases.js';
+import { readRecord } from '../../../server/importers/index.js';
 
-const cases = demoCases();
+const cases = demoCases(DEMO_END);
 const interactions = cases.map(({ interaction }) => interaction);
 const events = interactions.flatMap((interaction) => interaction.events);
 const texts = events.flatMap((event) => (event.type === 'message' ? [event.text] : []));
@@ -16,8 +21,19 @@ const share = (among: DemoCase[], matches: (item: DemoCase) => boolean) =>
 const isUnsupported = ({ label }: DemoCase) => label === 'unsupported';
 
 describe('the demo cases', () => {
-  it('are the same on every call, oldest first, under ids of their own', () => {
-    expect(demoCases()).toEqual(cases);
+  it('end on the day before they are loaded, in releases that are named after their first day', () => {
+    const later = demoCases(Date.parse('2028-03-01T15:00Z')).map(({ interaction }) => interaction);
+    expect(later.at(-1).started_at).toBe('2028-02-29T21:52:17.000Z');
+    expect(later[0]).toMatchObject({
+      release: '2028.02.09.1',
+      started_at: expect.stringMatching(/^2028-02-09T/),
+    });
+    expect(later.filter(({ started_at, events }) => !(events[0].at >= started_at))).toEqual([]);
+    const judge = compileRule(parseRule(demoRule()));
+    expect(later.map((one) => judge(one).verdict)).toEqual(interactions.map((one) => judge(one).verdict));
+  });
+
+  it('come oldest first, under ids of their own', () => {
     const times = interactions.map(({ started_at }) => started_at ?? '');
     expect(times).toEqual(times.toSorted());
     expect(new Set(interactions.map(({ id }) => id)).size).toBe(cases.length);
@@ -95,7 +111,7 @@ describe('the demo rule', () => {
 
   it('fixes many of the default rule’s mistakes, and makes a few of its own', () => {
     const before = mistakes('name: completion\nkind: completion');
-    const after = mistakes(DEMO_RULE);
+    const after = mistakes(demoRule());
     const fixed = before.filter((item) => !after.includes(item));
     const broken = after.filter((item) => !before.includes(item));
     expect(fixed.length).toBeGreaterThanOrEqual(8);
