@@ -63,8 +63,6 @@ function leading(parts: GroupTally[], total: Tally) {
   return { groups, more: ranked.length - groups.length };
 }
 
-export type Breakdown = ReturnType<typeof leading>;
-
 /** Null while the project has no interactions. */
 export async function watch(scope: Scope, wanted: Watch, run?: RunOptions) {
   const versions = await listVersions(scope);

@@ -5,11 +5,14 @@ import { buffer } from 'node:stream/consumers';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { sql } from 'kysely';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { listEveryone } from '../../../server/features/accounts/people.js';
+import { findRule } from '../../../server/features/alerts/rules.js';
 import { backUp, restore } from '../../../server/features/backup/backup.js';
 import { addDetector, findVersion } from '../../../server/features/detection/versions.js';
 import { filterSchema } from '../../../server/features/interactions/filter.js';
 import { listFacets, listInteractions } from '../../../server/features/interactions/listing.js';
 import { exportLabels } from '../../../server/features/labels/labels.js';
+import { writeReport } from '../../../server/features/reports/formats/index.js';
 import { freezeReport, openReport } from '../../../server/features/reports/reports.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
 import { listProgress } from '../../../server/features/review/queues.js';
@@ -21,6 +24,7 @@ import { saydo, serve } from '../../support/cli.js';
 import { atEnd, emptyDatabase, open, scratchFolder } from '../../support/database.js';
 import { ENGINE, SERVER_URL } from '../../support/needs.js';
 import { member } from '../../support/people.js';
+import { exported } from '../../support/privacy.js';
 import { addLabels, addRecords, chat, collect, evaluationOf, range, refund } from '../../support/records.js';
 
 const ODD = 'NUL \0, half \ud800, \\u0000, \u2028 "quoted" {a,b} \r\n NULL 😀';
@@ -197,23 +201,33 @@ test('the commands back up beside a running Saydo, replace no file, and restore 
   });
 });
 
-// Never make this fixture anew: it stands for what users have stored.
-test('the archive of the first release opens whole', async () => {
-  const [target, old] = [await emptyDatabase(), fs.readFileSync('fixtures/archives/format-1.gz')];
+// Never make these fixtures anew: they stand for what users have stored.
+test('an archive of release 0.1.0 opens whole, and gives the figures that it gave then', async () => {
+  const released = (name) => fs.readFileSync(`fixtures/release-0.1.0/${name}`);
+  const records = (name) =>
+    String(released(name))
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+  const [target, old] = [await emptyDatabase(), released('backup.gz')];
   expect(await restoreInto(target, old)).toEqual(JSON.parse(linesIn(old).at(-1)).end);
+
   const scope = await findProject(await open(target), 'default');
-  const labels = fs.readFileSync('fixtures/archives/format-1.labels.jsonl', 'utf8').trim().split('\n');
-  expect(await collect(await exportLabels(scope, 'completion'))).toMatchObject(
-    labels.map((line) => JSON.parse(line)),
-  );
-  expect((await evaluationOf(scope, await findVersion(scope, 'completion@1'))).labelled).toMatchObject({
-    n: 6,
-    recall: { value: 2 / 3 },
+  expect(await exported(scope)).toMatchObject(records('interactions.jsonl'));
+  expect(await collect(await exportLabels(scope, 'completion'))).toMatchObject(records('labels.jsonl'));
+  const { labelled, population } = JSON.parse(released('evaluation.json'));
+  expect(await evaluationOf(scope, await findVersion(scope, 'completion@2'))).toMatchObject({
+    labelled,
+    population,
   });
-  const { total } = await listInteractions(scope, filterSchema.parse({}));
-  expect(await selectTotals(scope.db, scope.project.id)).toMatchObject({ interactions: total });
+  const report = await openReport(scope, 1);
+  expect(writeReport(report, 'json')).toBe(String(released('report.json')));
+  for (const format of ['html', 'md', 'csv']) expect(writeReport(report, format)).toContain('t-1006');
+
+  expect(await selectTotals(scope.db, scope.project.id)).toMatchObject({ interactions: 7 });
   const [tool] = (await listFacets(scope)).tool;
   expect((await listInteractions(scope, filterSchema.parse({ tool }))).total).toBeGreaterThan(0);
   expect(await listProgress(scope, 'local')).toMatchObject([{ name: 'first', size: 7 }]);
-  expect((await openReport(scope, 1)).report).toMatchObject({ comparison: { fixed: ['t-1006'] } });
+  expect(await listEveryone(scope.db)).toMatchObject([{ name: 'admin', server_admin: true }]);
+  expect((await findRule(scope, 'completion')).rule.rate_limit).toBe(0.3);
 });

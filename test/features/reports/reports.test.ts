@@ -8,7 +8,6 @@ import { importScores } from '../../../server/features/ingest/import-scores.js';
 import { exportLabels } from '../../../server/features/labels/labels.js';
 import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
 import { writeReport } from '../../../server/features/reports/formats/index.js';
-import { insertReport } from '../../../server/features/reports/queries/reports.js';
 import { freezeReport, openReport } from '../../../server/features/reports/reports.js';
 import { verifyReport } from '../../../server/features/reports/verify.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
@@ -132,6 +131,7 @@ test.each([
   ['', 'r.json: this is not the JSON form of a report'],
   ['<!doctype html>', 'r.json: this is not the JSON form of a report'],
   ['{"format": 2,\n"rows": [1 2]}', 'r.json:2: not valid JSON'],
+  ['{"format": 1}', 'no longer read'],
   ['{"format": 3}', 'from a newer Saydo'],
   ['{"format": 2}', 'is required'],
 ])('verifying %j says what is wrong', async (text, cause) => {
@@ -217,15 +217,20 @@ test('an erased example shows as erased, and the figures stay', async () => {
   expect(after.json).not.toContain('Canary');
 });
 
-test('a report in the first format still verifies, opens, and is exported as it was', async () => {
-  const text = readFileSync('fixtures/reports/format-1.json', 'utf8');
-  expect(await verify(JSON.parse(text))).toMatchObject({ verified: true });
+test('a report of release 0.1.0 verifies, unless a figure in it is changed or missing', async () => {
+  const released = () => JSON.parse(readFileSync('fixtures/release-0.1.0/report.json', 'utf8'));
+  expect(await verify(released())).toMatchObject({ verified: true, differences: [] });
 
-  const scope = await bench.project();
-  await addRecords(scope, readFileSync('fixtures/sample/traces.jsonl', 'utf8'));
-  await addDetector(scope, JSON.parse(text).versions[1].source);
-  await insertReport(scope.db, scope.project.id, 'Old', JSON.parse(text));
-  const { json, html, md } = await written(scope, 1);
-  expect(json).toBe(text);
-  for (const form of [html, md]) expect(form).toContain('t-1006');
+  const [changed, short] = [released(), released()];
+  changed.evaluations[0].labelled.recall.value = 1;
+  expect((await verify(changed)).differences).toEqual([
+    { path: 'evaluations[0].labelled.recall.value', stated: 1, computed: 2 / 3 },
+  ]);
+  delete short.evaluations[0].labelled.recall;
+  await expect(verify(short)).rejects.toThrow('evaluations[0].labelled.recall');
+});
+
+test('the frozen format shares no schema with the live figures', () => {
+  const imports = readFileSync('server/features/reports/format-2.ts', 'utf8').match(/(?<=from ').*(?=')/g);
+  expect(imports).toEqual(['zod']);
 });
