@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import express, { type Express } from 'express';
 import { InputError } from './core/errors.js';
-import { hasAccounts } from './features/accounts/people.js';
+import { hasAccounts } from './features/accounts/index.js';
 import { otlpErrors, otlpRouter } from './features/ingest/api/otlp.js';
 import { metricsHandler } from './features/monitoring/api/metrics.js';
 import { ping, type Db } from './platform/database/database.js';

@@ -1,11 +1,11 @@
 // All that the package exports. It needs no server and no database.
-import { fingerprintOf } from './detectors/shared/fingerprint.js';
+import { InputError } from './core/errors.js';
+import { parseJson, type Json } from './core/json.js';
+import type { CheckInput, CheckOptions, CheckResult, Handle, HandleInput } from './core/public.js';
 import { compileRule, type Judge } from './detectors/engine/judge.js';
 import { parseRule, type Rule } from './detectors/engine/rule.js';
 import { signatureOf } from './detectors/engine/signatures.js';
-import { InputError } from './core/errors.js';
-import type { CheckInput, CheckOptions, CheckResult, Handle, HandleInput } from './core/public.js';
-import { parseJson, type Json } from './core/json.js';
+import { fingerprintOf } from './detectors/shared/fingerprint.js';
 import { checkDraft } from './features/detection/response-gate.js';
 
 export type {

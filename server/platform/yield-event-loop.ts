@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { giveWay } from './review-priority.js';
 import type { Scope } from './database/scope.js';
+import { giveWay } from './review-priority.js';
 
 /** How long bulk work may keep the thread, which requests and the database's replies share. */
 const TURN_MS = 2;

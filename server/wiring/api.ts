@@ -1,8 +1,8 @@
 import { Router, type NextFunction, type Request, type Response } from 'express';
 import { NotFoundError } from '../core/errors.js';
 import { stringifyJson } from '../core/json.js';
-import { admit } from '../features/accounts/authenticate.js';
-import { finishPending } from '../features/ingest/telemetry/rebuild-traces.js';
+import { admit } from '../features/accounts/index.js';
+import { finishPending } from '../features/ingest/index.js';
 import type { Db } from '../platform/database/database.js';
 import { sendStream } from '../platform/http/bodies.js';
 import { explain } from '../platform/http/errors.js';

@@ -5,7 +5,7 @@ import { may } from '../core/access.js';
 import { NotFoundError } from '../core/errors.js';
 import { sha256 } from '../core/hash.js';
 import type { Project } from '../core/project.js';
-import { identify } from '../features/accounts/authenticate.js';
+import { identify } from '../features/accounts/index.js';
 import { joinPages } from '../features/accounts/pages/join.js';
 import { ownAccountPages } from '../features/accounts/pages/own-account.js';
 import { signInPages } from '../features/accounts/pages/sign-in.js';

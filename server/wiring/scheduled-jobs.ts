@@ -1,8 +1,8 @@
-import { summariseDays } from '../features/detection/day-summaries.js';
-import { summariseFrames } from '../features/evaluation/frames.js';
-import { dropStrayTraces } from '../features/ingest/telemetry/rebuild-traces.js';
-import { drawDueSamples } from '../features/monitoring/standing-queues.js';
-import { expireContent } from '../features/privacy/expiry.js';
+import { summariseDays } from '../features/detection/index.js';
+import { summariseFrames } from '../features/evaluation/index.js';
+import { dropStrayTraces } from '../features/ingest/index.js';
+import { drawDueSamples } from '../features/monitoring/index.js';
+import { expireContent } from '../features/privacy/index.js';
 import type { Scope } from '../platform/database/scope.js';
 
 export interface ScheduledJob {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { startServer } from '../app.js';
 import { InputError } from '../core/errors.js';
 import { typedNumber } from '../core/fields.js';
-import { loadDemo } from '../features/projects/demo.js';
+import { loadDemo } from '../features/projects/index.js';
 import { parsedBy, type Context } from '../platform/cli/context.js';
 import { note } from '../platform/cli/output.js';
 import { stopSignal } from '../platform/shutdown.js';

@@ -1,10 +1,7 @@
-import { checkAlerts } from '../features/alerts/check.js';
-import { ATTEMPTS, deliver, dueDeliveries } from '../features/alerts/webhooks.js';
-import { workOnBatch } from '../features/detection/background-runs.js';
-import { gatherArrivals, selectNextBatches } from '../features/detection/queries/batches.js';
-import { IN_A_REQUEST } from '../features/detection/run.js';
-import { startRebuilding } from '../features/ingest/telemetry/rebuild-traces.js';
-import { exportMetrics } from '../features/monitoring/metrics.js';
+import { ATTEMPTS, checkAlerts, deliver, dueDeliveries } from '../features/alerts/index.js';
+import { gatherArrivals, IN_A_REQUEST, selectNextBatches, workOnBatch } from '../features/detection/index.js';
+import { startRebuilding } from '../features/ingest/index.js';
+import { exportMetrics } from '../features/monitoring/index.js';
 import { until, type Db } from '../platform/database/database.js';
 import { openJobs } from '../platform/database/jobs.js';
 import { rowLane, serveLane, timedLane, type Lane } from '../platform/job-queues.js';

@@ -1,12 +1,12 @@
 import { roleIn } from '../../server/core/access.js';
-import type { Person } from '../../server/features/accounts/account.js';
 import type { Project } from '../../server/core/project.js';
 import { toWords } from '../../server/core/text.js';
+import type { Person } from '../../server/features/accounts/account.js';
+import { Card, Field, Heading, Problem } from '../shared/basics.js';
 import { useFrame } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { NewPassword } from './fields.js';
-import { Card, Field, Heading, Problem } from '../shared/basics.js';
 import { pathsOf } from '../shared/paths.js';
+import { NewPassword } from './fields.js';
 
 interface AccountProps {
   person: Person;

@@ -1,15 +1,15 @@
 import type { ComponentChildren } from 'preact';
 import type { Role } from '../../server/core/access.js';
+import { toWords } from '../../server/core/text.js';
 import {
   MAX_NAME_LENGTH,
   MIN_PASSWORD_LENGTH,
   type IssuedLink,
 } from '../../server/features/accounts/account.js';
 import { isLoopback } from '../../server/platform/site-settings.js';
-import { toWords } from '../../server/core/text.js';
+import { Field, Hidden, Time } from '../shared/basics.js';
 import { useFrame } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Field, Hidden, Time } from '../shared/basics.js';
 
 export const ROLE_MEANINGS: Record<Role, string> = {
   reviewer: 'Labels items in queues, and sees no verdicts or other people’s labels beforehand.',

@@ -1,7 +1,7 @@
 import { joinPath, type Link } from '../../server/features/accounts/account.js';
+import { Field, Hidden, Problem } from '../shared/basics.js';
 import { useFrame } from '../shared/frame.js';
 import { Door, NewPassword, ROLE_MEANINGS, WaysIn } from './fields.js';
-import { Field, Hidden, Problem } from '../shared/basics.js';
 
 interface JoinProps {
   secret: string;

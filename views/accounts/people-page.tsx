@@ -1,16 +1,16 @@
+import type { Project } from '../../server/core/project.js';
+import { toWords } from '../../server/core/text.js';
 import {
   describeStanding,
   type IssuedLink,
   type Link,
   type Person,
 } from '../../server/features/accounts/account.js';
-import type { Project } from '../../server/core/project.js';
-import { toWords } from '../../server/core/text.js';
+import { Card, Heading, Problem, Table, Time } from '../shared/basics.js';
 import { useFrame, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Choices, NewLink, NewName, ROLE_MEANINGS } from './fields.js';
-import { Card, Heading, Problem, Table, Time } from '../shared/basics.js';
 import { Tabs } from '../shared/tabs.js';
+import { Choices, NewLink, NewName, ROLE_MEANINGS } from './fields.js';
 
 export interface PeopleProps {
   project: Project;

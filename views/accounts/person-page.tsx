@@ -1,11 +1,11 @@
 import type { ComponentChildren } from 'preact';
-import { describeStanding, type IssuedLink, type Person } from '../../server/features/accounts/account.js';
 import type { Project } from '../../server/core/project.js';
+import { describeStanding, type IssuedLink, type Person } from '../../server/features/accounts/account.js';
+import { Card, Heading, Problem } from '../shared/basics.js';
 import { useFrame, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Choices, NewLink, ROLE_MEANINGS } from './fields.js';
-import { Card, Heading, Problem } from '../shared/basics.js';
 import { Tabs } from '../shared/tabs.js';
+import { Choices, NewLink, ROLE_MEANINGS } from './fields.js';
 
 export interface PersonProps {
   project: Project;

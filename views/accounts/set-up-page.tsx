@@ -1,9 +1,9 @@
+import { MaskingOffer } from '../privacy/privacy.js';
+import { Card, Heading, Problem } from '../shared/basics.js';
 import { useFrame, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { NewName, NewPassword } from './fields.js';
-import { Card, Heading, Problem } from '../shared/basics.js';
-import { MaskingOffer } from '../privacy/privacy.js';
 import { Tabs } from '../shared/tabs.js';
+import { NewName, NewPassword } from './fields.js';
 
 interface SetUpProps {
   /** The project masks what arrives already. */

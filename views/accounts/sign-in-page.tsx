@@ -1,5 +1,5 @@
-import { Door, WaysIn } from './fields.js';
 import { Field, Hidden, Problem } from '../shared/basics.js';
+import { Door, WaysIn } from './fields.js';
 
 export function SignInPage({ next, name, problem }: { next: string; name?: string; problem?: string }) {
   return (

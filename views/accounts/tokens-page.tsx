@@ -1,11 +1,11 @@
 import type { TokenScope } from '../../server/core/access.js';
-import type { Token } from '../../server/features/accounts/account.js';
 import { toWords } from '../../server/core/text.js';
+import type { Token } from '../../server/features/accounts/account.js';
+import { Card, Empty, Field, Heading, Problem, Time } from '../shared/basics.js';
 import { useFrame, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Choices, ShownOnce } from './fields.js';
-import { Card, Empty, Field, Heading, Problem, Time } from '../shared/basics.js';
 import { Tabs } from '../shared/tabs.js';
+import { Choices, ShownOnce } from './fields.js';
 
 const SCOPE_MEANINGS: Record<TokenScope, string> = {
   ingest: 'Sends traces, interactions and receipts, and reads nothing that is stored. For your agent.',

@@ -1,3 +1,4 @@
+import { count } from '../../server/core/text.js';
 import {
   ALERT_TITLES,
   describeChange,
@@ -8,11 +9,10 @@ import {
   type AlertWindow,
   type Delivery,
 } from '../../server/features/alerts/alert.js';
-import { count } from '../../server/core/text.js';
 import type { AlertHistory } from '../../server/features/alerts/states.js';
+import { Time } from '../shared/basics.js';
 import { usePaths } from '../shared/frame.js';
 import { withQuery, type Paths } from '../shared/paths.js';
-import { Time } from '../shared/basics.js';
 
 /** One line for each alert that fires. Its latest window may be within the limit, if evidence is missing. */
 export function AlertBanner({ statuses }: { statuses: AlertStatus[] }) {

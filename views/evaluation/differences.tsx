@@ -1,8 +1,8 @@
 import { differenceRows } from '../../server/features/evaluation/advice.js';
 import type { Comparison } from '../../server/features/evaluation/evaluation.js';
-import { IntervalBar } from './interval-bar.js';
 import { Card, Table } from '../shared/basics.js';
 import { BasisTag } from './figures.js';
+import { IntervalBar } from './interval-bar.js';
 
 export function Differences({ comparison }: { comparison: Comparison }) {
   return (

@@ -1,13 +1,13 @@
 // The buttons that make or open the queue that a page suggests.
 import type { ComponentChildren } from 'preact';
+import { count } from '../../server/core/text.js';
 import { describeNext, describeUnlabelled } from '../../server/features/evaluation/advice.js';
 import type { Comparison, Evaluation } from '../../server/features/evaluation/evaluation.js';
 import { drawTotal } from '../../server/features/evaluation/sample.js';
-import { count } from '../../server/core/text.js';
 import { settling } from '../../server/features/evaluation/wording.js';
+import { Hidden } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { withQuery } from '../shared/paths.js';
-import { Hidden } from '../shared/basics.js';
 
 function Suggestion({
   title,

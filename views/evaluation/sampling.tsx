@@ -1,7 +1,7 @@
+import { count } from '../../server/core/text.js';
 import { describeStrategy, namedStrata } from '../../server/features/evaluation/advice.js';
 import type { Evaluation } from '../../server/features/evaluation/evaluation.js';
 import { drawTotal, type DrawDesign } from '../../server/features/evaluation/sample.js';
-import { count } from '../../server/core/text.js';
 import { Table, Time } from '../shared/basics.js';
 
 function Draw({ draw }: { draw: DrawDesign }) {

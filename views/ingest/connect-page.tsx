@@ -1,12 +1,12 @@
 import type { Arrivals, Usability } from '../../server/core/telemetry.js';
+import { Card, Heading } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Card, Heading } from '../shared/basics.js';
-import { RECIPES, SDKS, TOKEN_PLACEHOLDER, type Sdk, type Target } from './sdk-recipes.js';
+import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';
+import { RECIPES, SDKS, TOKEN_PLACEHOLDER, type Sdk, type Target } from './sdk-recipes.js';
 import { TelemetryStatus } from './telemetry-status.js';
 import { ToolAccess, type ToolAccessProps } from './tool-access.js';
-import { withQuery } from '../shared/paths.js';
 
 interface ConnectProps {
   sdk: Sdk;

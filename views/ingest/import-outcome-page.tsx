@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { toWords } from '../../server/core/text.js';
-import type { Rejection } from '../../server/importers/upload.js';
 import { OUTCOMES, type ImportRun } from '../../server/features/ingest/import-summary.js';
+import type { Rejection } from '../../server/importers/upload.js';
 import { Card, Heading, Pager, Table, Time } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';

@@ -1,10 +1,10 @@
 import type { ReceiptListing } from '../../server/core/receipt.js';
 import { count } from '../../server/core/text.js';
+import { Card, Empty, Field, Heading, Pager, Table, Time } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Card, Empty, Field, Heading, Pager, Table, Time } from '../shared/basics.js';
-import { Tabs } from '../shared/tabs.js';
 import { withQuery } from '../shared/paths.js';
+import { Tabs } from '../shared/tabs.js';
 import { UploadForm } from './imports-page.js';
 
 const EXAMPLE = `interaction,action,entity,state,amount

@@ -2,11 +2,11 @@
 import type { ComponentChildren } from 'preact';
 import type { Event, EventOf } from '../../server/core/interaction.js';
 import type { JsonObject } from '../../server/core/json.js';
-import type { FindingMark } from '../../server/features/interactions/finding-marks.js';
 import { toWords } from '../../server/core/text.js';
+import type { FindingMark } from '../../server/features/interactions/finding-marks.js';
 import type { Step } from '../../server/features/interactions/transcript-steps.js';
-import { Pin } from './findings.js';
 import { brief, Payload } from '../shared/payload.js';
+import { Pin } from './findings.js';
 
 /** What is marked in a conversation, and the form that the reviewer's own marks belong to. */
 export interface Marking {

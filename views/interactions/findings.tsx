@@ -1,7 +1,7 @@
-import type { FindingMark } from '../../server/features/interactions/finding-marks.js';
 import { versionName } from '../../server/core/names.js';
 import { count, excerpt, toWords } from '../../server/core/text.js';
-import type { Trust } from '../../server/features/detection/trust.js';
+import type { Trust } from '../../server/features/detection/index.js';
+import type { FindingMark } from '../../server/features/interactions/finding-marks.js';
 import type { Judged } from '../../server/features/interactions/inspect.js';
 import { Badge, Card } from '../shared/basics.js';
 

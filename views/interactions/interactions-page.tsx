@@ -2,7 +2,7 @@ import type { Version } from '../../server/core/detector.js';
 import { PAGE_SIZE } from '../../server/core/fields.js';
 import { VERDICTS } from '../../server/core/result.js';
 import { count, toWords } from '../../server/core/text.js';
-import type { Coverage } from '../../server/features/detection/coverage.js';
+import type { Coverage } from '../../server/features/detection/index.js';
 import {
   filterSchema,
   type Facets,

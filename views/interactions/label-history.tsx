@@ -1,9 +1,9 @@
 import type { LabelRecord } from '../../server/core/label.js';
 import { count, toWords } from '../../server/core/text.js';
 import type { Inspection } from '../../server/features/interactions/inspect.js';
-import { useCan, usePaths } from '../shared/frame.js';
-import { Badge, Card, Time } from '../shared/basics.js';
 import { ChangesSince } from '../labels/changes.js';
+import { Badge, Card, Time } from '../shared/basics.js';
+import { useCan, usePaths } from '../shared/frame.js';
 
 const FEW_VERSIONS = 2;
 

@@ -2,13 +2,13 @@ import type { Guideline, Question } from '../../server/core/guideline.js';
 import { LABELS } from '../../server/core/label.js';
 import { toWords } from '../../server/core/text.js';
 import type { GuidelineVersion } from '../../server/features/labels/guidelines.js';
-import { useCan, usePaths } from '../shared/frame.js';
-import { Page } from '../shared/layout.js';
-import { Markdown } from './answer.js';
 import { Card, Field, Heading, Hidden, Problem, Table, Time } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
-import { Tabs } from '../shared/tabs.js';
+import { useCan, usePaths } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
+import { Tabs } from '../shared/tabs.js';
+import { Markdown } from './answer.js';
 
 type Typed = Partial<Record<string, string>>;
 

@@ -1,15 +1,15 @@
 import type { ComponentChildren } from 'preact';
-import type { FindingGroup } from '../../server/features/monitoring/inbox-filter.js';
 import { MAX_NOTE_LENGTH } from '../../server/core/label.js';
 import { versionName } from '../../server/core/names.js';
 import { count, excerpt, toWords } from '../../server/core/text.js';
+import type { FindingGroup } from '../../server/features/monitoring/inbox-filter.js';
 import type { Findings } from '../../server/features/monitoring/inbox.js';
+import { Empty, Heading, Hidden, Options, Pager, Time } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Empty, Heading, Hidden, Options, Pager, Time } from '../shared/basics.js';
-import { choicesOf, describeAmount, SeverityBadge } from './inbox.js';
-import { Tabs } from '../shared/tabs.js';
 import { withQuery } from '../shared/paths.js';
+import { Tabs } from '../shared/tabs.js';
+import { choicesOf, describeAmount, SeverityBadge } from './inbox.js';
 
 const MAX_QUOTED = 5;
 

@@ -1,14 +1,14 @@
+import { count, toWords } from '../../server/core/text.js';
 import { MAX_TEMPLATE_LENGTH } from '../../server/features/monitoring/help-desk.js';
 import { FINDING_STATES, NOBODY, type InboxFilter } from '../../server/features/monitoring/inbox-filter.js';
-import { dayOf } from '../../server/features/monitoring/periods.js';
-import { count, toWords } from '../../server/core/text.js';
 import type { Inbox } from '../../server/features/monitoring/inbox.js';
+import { dayOf } from '../../server/features/monitoring/periods.js';
+import { Empty, Field, Heading, Options, Pager, Problem, refreshes, Table } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Empty, Field, Heading, Options, Pager, Problem, refreshes, Table } from '../shared/basics.js';
-import { choicesOf, describeAmount, SeverityBadge } from './inbox.js';
-import { Tabs } from '../shared/tabs.js';
 import { withQuery } from '../shared/paths.js';
+import { Tabs } from '../shared/tabs.js';
+import { choicesOf, describeAmount, SeverityBadge } from './inbox.js';
 
 interface Props {
   filter: InboxFilter;

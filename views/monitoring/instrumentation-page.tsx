@@ -1,12 +1,12 @@
-import type { GapGroup } from '../../server/features/monitoring/inbox-filter.js';
-import { dayOf } from '../../server/features/monitoring/periods.js';
 import { count, excerpt, toWords } from '../../server/core/text.js';
+import type { GapGroup } from '../../server/features/monitoring/inbox-filter.js';
 import type { Gaps, WaitingItems } from '../../server/features/monitoring/instrumentation.js';
+import { dayOf } from '../../server/features/monitoring/periods.js';
+import { Empty, Heading, Pager, Table, Time } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Empty, Heading, Pager, Table, Time } from '../shared/basics.js';
-import { Tabs } from '../shared/tabs.js';
 import { withQuery } from '../shared/paths.js';
+import { Tabs } from '../shared/tabs.js';
 
 const WHOLE_RESULT = 'Record the whole result, or at least the fields that say how the call ended.';
 

@@ -1,10 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { versionName } from '../../server/core/names.js';
 import { count, excerpt, percent } from '../../server/core/text.js';
-import type { AlertStatus } from '../../server/features/alerts/alert.js';
-import type { Coverage } from '../../server/features/detection/coverage.js';
-import { ratesOf, type Tally } from '../../server/features/detection/rates.js';
-import { describeInterval } from '../../server/features/evaluation/wording.js';
+import type { AlertStatus } from '../../server/features/alerts/index.js';
+import { ratesOf, type Coverage, type Tally } from '../../server/features/detection/index.js';
+import { describeInterval } from '../../server/features/evaluation/index.js';
 import type { Watched } from '../../server/features/monitoring/monitor.js';
 import { dayOf, PERIODS, type Watch } from '../../server/features/monitoring/periods.js';
 import { AlertBanner } from '../alerts/alerts.js';

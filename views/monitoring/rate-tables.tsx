@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { versionName } from '../../server/core/names.js';
 import { count, percent, toWords } from '../../server/core/text.js';
-import { ratesOf, type Tally } from '../../server/features/detection/rates.js';
+import { ratesOf, type Tally } from '../../server/features/detection/index.js';
 import type { Group, Watched } from '../../server/features/monitoring/monitor.js';
 import { shortTime } from '../../server/features/monitoring/periods.js';
 import { Card, Table } from '../shared/basics.js';

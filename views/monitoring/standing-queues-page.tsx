@@ -1,14 +1,14 @@
 import { DEFAULT_QUESTION } from '../../server/core/names.js';
-import { CADENCES, type Standing } from '../../server/features/monitoring/standing-schedule.js';
 import { count } from '../../server/core/text.js';
 import type { StandingQueue } from '../../server/features/monitoring/standing-queues.js';
+import { CADENCES, type Standing } from '../../server/features/monitoring/standing-schedule.js';
+import { QueueProgress } from '../review/queues.js';
+import { Card, Empty, Field, Heading, Hidden, Options, Problem } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Card, Empty, Field, Heading, Hidden, Options, Problem } from '../shared/basics.js';
-import { choicesOf } from './inbox.js';
-import { QueueProgress } from '../review/queues.js';
-import { Tabs } from '../shared/tabs.js';
 import { withQuery } from '../shared/paths.js';
+import { Tabs } from '../shared/tabs.js';
+import { choicesOf } from './inbox.js';
 
 interface Props {
   queues: StandingQueue[];

@@ -1,10 +1,10 @@
 import type { Outlook } from '../../server/core/privacy.js';
 import { count } from '../../server/core/text.js';
+import { Card, Field, Heading, Problem } from '../shared/basics.js';
 import { usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Card, Field, Heading, Problem } from '../shared/basics.js';
-import { Choice } from './privacy.js';
 import { Tabs } from '../shared/tabs.js';
+import { Choice } from './privacy.js';
 
 /** The form as it was typed. */
 export type PrivacyForm = Partial<

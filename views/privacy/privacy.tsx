@@ -1,7 +1,7 @@
 import type { Erasure } from '../../server/core/privacy.js';
+import { Empty, Time } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { withQuery } from '../shared/paths.js';
-import { Empty, Time } from '../shared/basics.js';
 
 /** Stands where the conversation would. */
 export function ErasedNotice({ erased }: { erased: Erasure }) {

@@ -1,11 +1,9 @@
 import type { Verdict } from '../../server/core/result.js';
 import { count } from '../../server/core/text.js';
-import type { AlertStatus } from '../../server/features/alerts/alert.js';
-import { isCaughtUp, type Coverage } from '../../server/features/detection/coverage.js';
-import type { Evaluation } from '../../server/features/evaluation/evaluation.js';
-import { describeEvaluation } from '../../server/features/evaluation/wording.js';
-import { isFinished } from '../../server/features/review/queue.js';
-import type { Waiting } from '../../server/features/review/review-backlog.js';
+import type { AlertStatus } from '../../server/features/alerts/index.js';
+import { isCaughtUp, type Coverage } from '../../server/features/detection/index.js';
+import { describeEvaluation, type Evaluation } from '../../server/features/evaluation/index.js';
+import { isFinished, type Waiting } from '../../server/features/review/index.js';
 import { AlertBanner } from '../alerts/alerts.js';
 import { LabelNotes } from '../evaluation/figures.js';
 import { Headline } from '../evaluation/headline.js';

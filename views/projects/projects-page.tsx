@@ -1,7 +1,7 @@
+import { MaskingOffer } from '../privacy/privacy.js';
+import { Card, Field, Heading, Problem } from '../shared/basics.js';
 import { useFrame } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Card, Field, Heading, Problem } from '../shared/basics.js';
-import { MaskingOffer } from '../privacy/privacy.js';
 import { pathsOf } from '../shared/paths.js';
 import { DemoCard } from './overview-page.js';
 

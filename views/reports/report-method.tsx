@@ -1,4 +1,5 @@
 // What a report's figures rest on.
+import type { OpenReport } from '../../server/features/reports/report.js';
 import {
   describeAgreement,
   describeGuideline,
@@ -11,10 +12,9 @@ import {
   pairRows,
   subjectOf,
 } from '../../server/features/reports/wording.js';
-import type { OpenReport } from '../../server/features/reports/report.js';
+import { SamplingDesign } from '../evaluation/sampling.js';
 import { Card, Table } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
-import { SamplingDesign } from '../evaluation/sampling.js';
 
 function Rows({ name, head, rows }: { name: string; head: string[]; rows: (string | number)[][] }) {
   if (!rows.length) return null;

@@ -1,8 +1,6 @@
 import { createHash } from 'node:crypto';
 import { renderToString } from 'preact-render-to-string';
-import { detailBasisOf } from '../../server/features/evaluation/evaluation.js';
-import type { Example } from '../../server/features/evaluation/examples.js';
-import { describeP } from '../../server/features/evaluation/wording.js';
+import { describeP, detailBasisOf, type Example } from '../../server/features/evaluation/index.js';
 import type { OpenReport } from '../../server/features/reports/report.js';
 import {
   comparisonOf,

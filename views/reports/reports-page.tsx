@@ -1,8 +1,8 @@
-import { describeReport } from '../../server/features/reports/wording.js';
 import { REPORT_FORMATS, type OpenReport } from '../../server/features/reports/report.js';
+import { describeReport } from '../../server/features/reports/wording.js';
+import { Empty, Heading, Table, Time } from '../shared/basics.js';
 import { usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Empty, Heading, Table, Time } from '../shared/basics.js';
 import { ReportBody } from './report.js';
 
 const FORMAT_NAMES = { html: 'HTML', md: 'Markdown', csv: 'CSV', json: 'JSON' };

@@ -1,7 +1,10 @@
-import { describeStrategy } from '../../server/features/evaluation/advice.js';
 import type { Version } from '../../server/core/detector.js';
-import { DEFAULT_QUEUE_SIZE, type Strategy } from '../../server/features/evaluation/draw.js';
 import { versionName } from '../../server/core/names.js';
+import {
+  DEFAULT_QUEUE_SIZE,
+  describeStrategy,
+  type Strategy,
+} from '../../server/features/evaluation/index.js';
 import type { Queue } from '../../server/features/review/queue.js';
 import { Field, Options, VersionField } from '../shared/basics.js';
 

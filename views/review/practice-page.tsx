@@ -2,9 +2,9 @@ import type { Question } from '../../server/core/guideline.js';
 import { NO_CLAIM } from '../../server/core/label.js';
 import { toWords } from '../../server/core/text.js';
 import type { Practice } from '../../server/features/review/practice.js';
-import { usePaths } from '../shared/frame.js';
 import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
 import { Empty } from '../shared/basics.js';
+import { usePaths } from '../shared/frame.js';
 import { Panes, ReviewFrame, Step } from './review-frame.js';
 
 type Solution = NonNullable<NonNullable<Practice['item']>['solution']>;

@@ -1,13 +1,13 @@
 import type { Version } from '../../server/core/detector.js';
-import type { Queue } from '../../server/features/review/queue.js';
 import { count } from '../../server/core/text.js';
+import type { Queue } from '../../server/features/review/queue.js';
 import type { Waiting } from '../../server/features/review/review-backlog.js';
+import { Card, Field, Heading, Hidden, Options, Problem } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
-import { Card, Field, Heading, Hidden, Options, Problem } from '../shared/basics.js';
+import { Tabs } from '../shared/tabs.js';
 import { DrawFields } from './draw-fields.js';
 import { NameField, QueueList, StaffingFields } from './queues.js';
-import { Tabs } from '../shared/tabs.js';
 import { describeWaiting, ForAdmins } from './review-backlog.js';
 
 interface FormProps {

@@ -1,13 +1,13 @@
+import { count } from '../../server/core/text.js';
 import {
   isFinished,
   type Progress,
   type Queue,
   type QueueInProgress,
 } from '../../server/features/review/queue.js';
-import { count } from '../../server/core/text.js';
 import type { Pace } from '../../server/features/review/queues.js';
-import { useCan, usePaths } from '../shared/frame.js';
 import { Field, Options } from '../shared/basics.js';
+import { useCan, usePaths } from '../shared/frame.js';
 import { describeDraw } from './draw-fields.js';
 
 const figure = (n: number) => n.toLocaleString('en');

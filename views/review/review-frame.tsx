@@ -4,11 +4,11 @@ import type { Question } from '../../server/core/guideline.js';
 import { NO_CLAIM, type LabelRecord } from '../../server/core/label.js';
 import { DEFAULT_QUESTION } from '../../server/core/names.js';
 import { toWords } from '../../server/core/text.js';
-import type { Transcript } from '../../server/features/interactions/transcript-steps.js';
-import { Page } from '../shared/layout.js';
-import { ANSWER_FORM, GuidelinePanel, Panel } from '../labels/answer.js';
+import type { Transcript } from '../../server/features/interactions/index.js';
 import { Conversation } from '../interactions/conversation.js';
 import { Evidence } from '../interactions/evidence.js';
+import { ANSWER_FORM, GuidelinePanel, Panel } from '../labels/answer.js';
+import { Page } from '../shared/layout.js';
 
 type Children = { children?: ComponentChildren };
 

@@ -1,5 +1,5 @@
 import { count } from '../../server/core/text.js';
-import type { StoredLabel } from '../../server/features/labels/queries/labels.js';
+import type { StoredLabel } from '../../server/features/labels/index.js';
 import { isFinished, type QueueInProgress } from '../../server/features/review/queue.js';
 import type { Review } from '../../server/features/review/review.js';
 import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';

@@ -1,5 +1,5 @@
-import { Page } from './layout.js';
 import { Empty, Field, Hidden } from './basics.js';
+import { Page } from './layout.js';
 
 interface ErrorProps {
   status: number;

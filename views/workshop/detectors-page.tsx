@@ -1,9 +1,8 @@
 import type { DiffLine } from '../../server/core/detector.js';
 import { DEFAULT_QUESTION, versionName } from '../../server/core/names.js';
 import { count } from '../../server/core/text.js';
-import type { Coverage } from '../../server/features/detection/coverage.js';
-import { estimateOf, headlineOf } from '../../server/features/evaluation/evaluation.js';
-import { FIGURES } from '../../server/features/evaluation/wording.js';
+import type { Coverage } from '../../server/features/detection/index.js';
+import { estimateOf, FIGURES, headlineOf } from '../../server/features/evaluation/index.js';
 import type { Measured } from '../../server/features/workshop/measure-versions.js';
 import { LiveAction, LiveHistory, RunState, type LiveHistoryProps } from '../detection/live.js';
 import { FigureCells } from '../evaluation/figure-cells.js';

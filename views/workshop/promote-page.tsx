@@ -1,12 +1,17 @@
-import { basisOf, blockOn } from '../../server/features/evaluation/evaluation.js';
 import { versionName } from '../../server/core/names.js';
-import { describeComparison, favoured, FIGURES } from '../../server/features/evaluation/wording.js';
+import {
+  basisOf,
+  blockOn,
+  describeComparison,
+  favoured,
+  FIGURES,
+} from '../../server/features/evaluation/index.js';
 import type { Candidacy } from '../../server/features/workshop/promote.js';
-import { usePaths } from '../shared/frame.js';
-import { Page } from '../shared/layout.js';
-import { Card, Heading, Table } from '../shared/basics.js';
 import { FigureCells } from '../evaluation/figure-cells.js';
 import { LabelNotes } from '../evaluation/figures.js';
+import { Card, Heading, Table } from '../shared/basics.js';
+import { usePaths } from '../shared/frame.js';
+import { Page } from '../shared/layout.js';
 
 export function PromotePage(props: Candidacy & { runnable: boolean }) {
   const { version, live, evaluation, comparison, back, runnable } = props;

@@ -1,9 +1,9 @@
 // What a draft would fix and break, and the mistakes that it leaves.
 import { count, toWords } from '../../server/core/text.js';
 import type { CaseGroup, Correction, Tally, Trial } from '../../server/features/workshop/trial-outcome.js';
+import { Card, Empty, Hidden, Problem } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { withQuery } from '../shared/paths.js';
-import { Card, Empty, Hidden, Problem } from '../shared/basics.js';
 import { Action, INTO_TRIAL } from './rule-action.js';
 import { CaseView } from './rule-case.js';
 

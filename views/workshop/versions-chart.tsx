@@ -1,8 +1,7 @@
 import { scaleBand, scaleLinear } from 'd3-scale';
 import { line } from 'd3-shape';
 import { excerpt, percent } from '../../server/core/text.js';
-import { blockOn, type Basis } from '../../server/features/evaluation/evaluation.js';
-import { describeInterval } from '../../server/features/evaluation/wording.js';
+import { blockOn, describeInterval, type Basis } from '../../server/features/evaluation/index.js';
 import type { Measured } from '../../server/features/workshop/measure-versions.js';
 
 const [WIDTH, HEIGHT, LEFT] = [540, 270, 50];

@@ -3,10 +3,11 @@ import { count } from '../../server/core/text.js';
 import {
   blockOn,
   detailBasisOf,
+  FIGURES,
+  missesSeen,
   type Basis,
   type Evaluation,
-} from '../../server/features/evaluation/evaluation.js';
-import { FIGURES, missesSeen } from '../../server/features/evaluation/wording.js';
+} from '../../server/features/evaluation/index.js';
 import type { Measured } from '../../server/features/workshop/measure-versions.js';
 import { FigureCells } from '../evaluation/figure-cells.js';
 import { Card, Empty, Field, Heading, Options, refreshes, Table, Time } from '../shared/basics.js';

@@ -1,8 +1,8 @@
 import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
-import { passwordSchema } from './account.js';
 import { sha256 } from '../../core/hash.js';
 import { validate } from '../../core/validate.js';
+import { passwordSchema } from './account.js';
 
 /** Only the hash is stored. 256 random bits cannot be guessed, so a fast hash is enough. */
 export function newSecret(prefix = ''): { secret: string; hash: string } {

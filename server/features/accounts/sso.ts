@@ -1,7 +1,7 @@
 import * as oidc from 'openid-client';
-import type { Identity } from './account.js';
 import { InputError, messageOf, UnavailableError } from '../../core/errors.js';
 import type { SsoSettings } from '../../platform/site-settings.js';
+import type { Identity } from './account.js';
 
 /** What the browser keeps while it is at the provider, and what the provider's answer is held to. */
 export interface Challenge {

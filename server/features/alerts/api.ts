@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { route } from '../../platform/http/api-route.js';
 import { alertStatusSchema } from './alert.js';
 import { alertStatuses } from './states.js';
-import { route } from '../../platform/http/api-route.js';
 
 export const alertRoutes = [
   route({

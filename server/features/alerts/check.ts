@@ -2,7 +2,7 @@ import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { pacer } from '../../platform/yield-event-loop.js';
 import { alertStates } from '../../stats/alert.js';
-import { runDetector, type RunOptions } from '../detection/run.js';
+import { runDetector, type RunOptions } from '../detection/index.js';
 import { ALERTS, MIN_WINDOW, type AlertName, type AlertRule } from './alert.js';
 import { insertChange, selectFiring } from './queries/changes.js';
 import {

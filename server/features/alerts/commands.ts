@@ -1,12 +1,12 @@
-import { ALERT_TITLES, alertShareSchema, describeWindow, windowSizeSchema } from './alert.js';
 import { InputError } from '../../core/errors.js';
+import { EXIT, parsedBy, type Context } from '../../platform/cli/context.js';
 import { addressesFor } from '../../platform/outbound-settings.js';
+import { showingProgress } from '../detection/index.js';
+import { ALERT_TITLES, alertShareSchema, describeWindow, windowSizeSchema } from './alert.js';
 import { checkAlerts } from './check.js';
 import { changeRule, describeRule } from './rules.js';
 import { alertStatuses } from './states.js';
 import { sendTest } from './webhooks.js';
-import { EXIT, parsedBy, type Context } from '../../platform/cli/context.js';
-import { showingProgress } from '../detection/ready-version.js';
 
 export function defineCommands(context: Context): void {
   const alerts = context.program.command('alerts').description('check, set and test alerts');

@@ -1,7 +1,11 @@
-import { DEFAULT_RULE, describeLimit, type AlertRule } from './alert.js';
 import type { Version } from '../../core/detector.js';
 import { InputError } from '../../core/errors.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
+import { audit } from '../../platform/audit.js';
+import { lockProject } from '../../platform/database/projects.js';
+import { atomically, type Scope } from '../../platform/database/scope.js';
+import { findVersion, listVersions } from '../detection/index.js';
+import { DEFAULT_RULE, describeLimit, type AlertRule } from './alert.js';
 import { insertChange, selectFiring } from './queries/changes.js';
 import {
   selectLatestWindows,
@@ -10,10 +14,6 @@ import {
   upsertRule,
   type StoredRule,
 } from './queries/windows.js';
-import { lockProject } from '../../platform/database/projects.js';
-import { audit } from '../../platform/audit.js';
-import { findVersion, listVersions } from '../detection/versions.js';
-import { atomically, type Scope } from '../../platform/database/scope.js';
 
 export interface Watched {
   /** The live one. */

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { withBody } from '../../platform/http/bodies.js';
-import type { CheckResult } from '../../core/public.js';
 import { chatRecordSchema, recordSchema } from '../../core/interaction.js';
+import type { CheckResult } from '../../core/public.js';
 import { checkedSchema, claimSchema, VERDICTS } from '../../core/result.js';
-import { checkUpload } from './check.js';
 import { route } from '../../platform/http/api-route.js';
+import { withBody } from '../../platform/http/bodies.js';
+import { checkUpload } from './check.js';
 
 const draft = z
   .string()

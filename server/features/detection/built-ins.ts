@@ -1,12 +1,12 @@
 import { stringify } from 'yaml';
-import { KINDS } from '../../detectors/index.js';
-import { parseRule, type Rule } from '../../detectors/engine/rule.js';
 import type { Version } from '../../core/detector.js';
 import { versionName } from '../../core/names.js';
-import { lockProject } from '../../platform/database/projects.js';
+import { parseRule, type Rule } from '../../detectors/engine/rule.js';
+import { KINDS } from '../../detectors/index.js';
 import { audit } from '../../platform/audit.js';
-import { findVersion, listVersions, liveAndNewest, storeRule } from './versions.js';
+import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
+import { findVersion, listVersions, liveAndNewest, storeRule } from './versions.js';
 
 /** The detectors that need no set-up. Every project has them. */
 export const BUILT_INS = KINDS.filter(({ needsOptions }) => !needsOptions);

@@ -1,7 +1,7 @@
 import type { Severity, Version } from '../../core/detector.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
-import { listVersions, loadVersion, pickVersion } from './versions.js';
 import type { Scope } from '../../platform/database/scope.js';
+import { listVersions, loadVersion, pickVersion } from './versions.js';
 
 /** Here a bare name means the live version, if there is one. */
 export function watchedVersion(versions: Version[], reference = DEFAULT_QUESTION): Version {

@@ -1,9 +1,9 @@
-import type { Rule } from '../../detectors/engine/rule.js';
 import { NotFoundError } from '../../core/errors.js';
 import type { Guideline, Question } from '../../core/guideline.js';
 import { storable } from '../../core/text.js';
-import { insertQuestion, selectGuidelines, selectQuestions } from './queries/questions.js';
+import type { Rule } from '../../detectors/engine/rule.js';
 import type { Scope } from '../../platform/database/scope.js';
+import { insertQuestion, selectGuidelines, selectQuestions } from './queries/questions.js';
 
 export function pickQuestion(questions: Question[], name: string): Question {
   const question = questions.find((candidate) => candidate.name === name);

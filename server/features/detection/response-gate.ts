@@ -1,13 +1,13 @@
 // The response gate. The package runs this without a database, so it must import nothing that reaches the store.
+import { InputError } from '../../core/errors.js';
+import type { Interaction } from '../../core/interaction.js';
+import { isJsonObject, type Json } from '../../core/json.js';
+import type { CheckResult } from '../../core/public.js';
 import { advise } from '../../detectors/engine/advice.js';
 import type { Judge } from '../../detectors/engine/judge.js';
 import type { Rule } from '../../detectors/engine/rule.js';
 import { checkSignatures } from '../../detectors/engine/signatures.js';
 import { readRecord } from '../../importers/index.js';
-import { InputError } from '../../core/errors.js';
-import type { CheckResult } from '../../core/public.js';
-import type { Interaction } from '../../core/interaction.js';
-import { isJsonObject, type Json } from '../../core/json.js';
 
 /** The key that a server or command checks handles' signatures with. */
 export function handleKey(): string | undefined {

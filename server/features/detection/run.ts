@@ -5,7 +5,7 @@ import type { Db } from '../../platform/database/database.js';
 import { chunks, type Scope } from '../../platform/database/scope.js';
 import { batchSize } from '../../platform/review-priority.js';
 import { meanwhile, pacer } from '../../platform/yield-event-loop.js';
-import { selectInteractions } from '../revisions/queries/revisions.js';
+import { selectInteractions } from '../revisions/index.js';
 import { fileFindings } from './finding-groups.js';
 import { BATCH } from './queries/batches.js';
 import { insertResults, selectJudged, selectUnjudged } from './queries/results.js';

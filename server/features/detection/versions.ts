@@ -1,20 +1,20 @@
 import { diffLines } from 'diff';
-import { KINDS } from '../../detectors/index.js';
-import { compileRule, type Judge } from '../../detectors/engine/judge.js';
-import { parseRule, RuleError, type Rule, type RuleProblem } from '../../detectors/engine/rule.js';
-import { readText, type Bytes } from '../../importers/bytes.js';
 import type { DiffLine, Version } from '../../core/detector.js';
 import { InputError, NotFoundError } from '../../core/errors.js';
-import type { LiveCause, LiveChange } from './live-change.js';
 import { versionName } from '../../core/names.js';
 import { storable } from '../../core/text.js';
-import { insertRun } from './queries/batches.js';
-import { insertVersion, selectVersions } from './queries/versions.js';
-import { selectLiveChanges, updateLive } from './queries/live.js';
-import { lockProject } from '../../platform/database/projects.js';
+import { compileRule, type Judge } from '../../detectors/engine/judge.js';
+import { parseRule, RuleError, type Rule, type RuleProblem } from '../../detectors/engine/rule.js';
+import { KINDS } from '../../detectors/index.js';
+import { readText, type Bytes } from '../../importers/bytes.js';
 import { audit } from '../../platform/audit.js';
-import { ensureQuestion } from './questions.js';
+import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
+import type { LiveCause, LiveChange } from './live-change.js';
+import { insertRun } from './queries/batches.js';
+import { selectLiveChanges, updateLive } from './queries/live.js';
+import { insertVersion, selectVersions } from './queries/versions.js';
+import { ensureQuestion } from './questions.js';
 
 /** By detector, and then newest first. */
 export function listVersions({ db, project }: Scope): Promise<Version[]> {

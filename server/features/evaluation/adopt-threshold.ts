@@ -2,14 +2,12 @@ import { isMap, isScalar, parseDocument } from 'yaml';
 import type { Version } from '../../core/detector.js';
 import { sha256 } from '../../core/hash.js';
 import { versionName } from '../../core/names.js';
-import { verdictOf } from './scored.js';
-import { insertVersion } from '../detection/queries/versions.js';
-import { lockProject } from '../../platform/database/projects.js';
-import { insertResults } from '../detection/queries/results.js';
-import { selectOutcomes } from './queries/scored.js';
 import { audit } from '../../platform/audit.js';
-import { addDetector, findVersion } from '../detection/versions.js';
+import { lockProject } from '../../platform/database/projects.js';
 import { atomically, chunks, type Scope } from '../../platform/database/scope.js';
+import { addDetector, findVersion, insertResults, insertVersion } from '../detection/index.js';
+import { selectOutcomes } from './queries/scored.js';
+import { verdictOf } from './scored.js';
 
 /** Makes the detector's next version: `version`, flagging from this score up. */
 export async function adoptThreshold(scope: Scope, version: Version, threshold: number): Promise<Version> {

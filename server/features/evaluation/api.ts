@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { shareSchema } from '../../core/fields.js';
 import { detectorParameter as detector, route } from '../../platform/http/api-route.js';
-import { findVersion } from '../detection/versions.js';
+import { findVersion } from '../detection/index.js';
 import { compare, evaluate } from './evaluate.js';
 import { BASES, comparisonSchema, evaluationSchema, missCostSchema } from './evaluation.js';
 

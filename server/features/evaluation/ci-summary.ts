@@ -1,6 +1,7 @@
 // A gate's outcome, short enough for a pull request. It names interactions, and quotes none.
 import type { DiffLine } from '../../core/detector.js';
 import { basisOf, blockOn, type Basis, type Comparison, type Evaluation } from './evaluation.js';
+import { diffBlock, document, figureTable, list, plain, table } from './markdown.js';
 import type { Check } from './requirements.js';
 import {
   BASIS_NAMES,
@@ -10,7 +11,6 @@ import {
   figureCell,
   FIGURES,
 } from './wording.js';
-import { diffBlock, document, figureTable, list, plain, table } from './markdown.js';
 
 const MAX_IDS = 20;
 

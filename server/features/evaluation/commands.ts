@@ -1,6 +1,15 @@
 import { InvalidArgumentError } from 'commander';
 import { messageOf } from '../../core/errors.js';
+import { EXIT, type Context } from '../../platform/cli/context.js';
+import { note } from '../../platform/cli/output.js';
+import { requireWritable, writeText } from '../../platform/cli/writing.js';
+import { diffRules, readyVersion } from '../detection/index.js';
+import { comparisonSummary, evaluationSummary } from './ci-summary.js';
+import { compare, evaluate } from './evaluate.js';
 import type { Basis } from './evaluation.js';
+import { basisOption, withMeasureOptions } from './measure-options.js';
+import type { MeasureOptions } from './measure.js';
+import { printedComparison, printedEvaluation } from './printed-figures.js';
 import {
   checkRegression,
   checkRequirement,
@@ -8,16 +17,6 @@ import {
   type Check,
   type Requirement,
 } from './requirements.js';
-import { comparisonSummary, evaluationSummary } from './ci-summary.js';
-import { diffRules } from '../detection/versions.js';
-import { compare, evaluate } from './evaluate.js';
-import type { MeasureOptions } from './measure.js';
-import { EXIT, type Context } from '../../platform/cli/context.js';
-import { printedComparison, printedEvaluation } from './printed-figures.js';
-import { basisOption, withMeasureOptions } from './measure-options.js';
-import { note } from '../../platform/cli/output.js';
-import { readyVersion } from '../detection/ready-version.js';
-import { requireWritable, writeText } from '../../platform/cli/writing.js';
 
 function addRequirement(text: string, earlier: Requirement[] = []): Requirement[] {
   try {

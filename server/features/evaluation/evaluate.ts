@@ -1,6 +1,6 @@
 import type { Version } from '../../core/detector.js';
 import type { Scope } from '../../platform/database/scope.js';
-import type { RunOptions } from '../detection/run.js';
+import type { RunOptions } from '../detection/index.js';
 import type { Comparison, Evaluation } from './evaluation.js';
 import { loadSample } from './load-sample.js';
 import { measureChange } from './measure-change.js';

@@ -2,10 +2,15 @@
 import type { Version } from '../../core/detector.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { countResults } from '../detection/queries/results.js';
-import { IN_A_REQUEST, runDetector, type RunOptions } from '../detection/run.js';
-import { canRun, findVersion } from '../detection/versions.js';
-import { selectTotals } from '../revisions/queries/totals.js';
+import {
+  canRun,
+  countResults,
+  findVersion,
+  IN_A_REQUEST,
+  runDetector,
+  type RunOptions,
+} from '../detection/index.js';
+import { selectTotals } from '../revisions/index.js';
 import {
   countFrames,
   selectFrameSummary,

@@ -4,10 +4,9 @@ import { InputError } from '../../core/errors.js';
 import { versionName } from '../../core/names.js';
 import { reasonName } from '../../core/privacy.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { runDetector, type RunOptions } from '../detection/run.js';
-import { canRun, listVersions } from '../detection/versions.js';
-import { selectLabelledSet } from '../labels/queries/in-force.js';
-import { selectTotals } from '../revisions/queries/totals.js';
+import { canRun, listVersions, runDetector, type RunOptions } from '../detection/index.js';
+import { selectLabelledSet } from '../labels/index.js';
+import { selectTotals } from '../revisions/index.js';
 import { readFrames, setApart, type Frames, type Versions } from './frames.js';
 import {
   countDisagreements,

@@ -1,7 +1,7 @@
 // The pieces that Markdown documents are made of.
 import type { DiffLine } from '../../core/detector.js';
-import type { Evaluation } from './evaluation.js';
 import { excerpt } from '../../core/text.js';
+import type { Evaluation } from './evaluation.js';
 import { cellText, figureRows } from './wording.js';
 
 /** Users' text on one line, with nothing left that Markdown would act on. */

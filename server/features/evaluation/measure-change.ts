@@ -1,12 +1,12 @@
 // What changes from a sample's first version to its second. Pure, like `measure`.
-import type { Basis, Comparison } from './evaluation.js';
-import type { Sample } from './sample.js';
-import { flags, isBroken, isFixed } from './scored.js';
 import { mcnemar } from '../../stats/interval.js';
 import { pairedDifferences, pairedShares, type PairedRow } from '../../stats/paired.js';
 import { unreachable } from '../../stats/sample.js';
+import type { Basis, Comparison } from './evaluation.js';
 import { figure, lacking } from './figures/block.js';
 import { labelledUnits, populationOf, weighted, type Unit } from './figures/units.js';
+import type { Sample } from './sample.js';
+import { flags, isBroken, isFixed } from './scored.js';
 
 function paired(units: Unit[]): PairedRow[] {
   return units.map((unit) => ({ a: flags(unit, 0), b: flags(unit, 1), ...weighted(unit) }));

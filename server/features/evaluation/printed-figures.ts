@@ -1,9 +1,10 @@
 // Figures as the commands print them.
-import { describeCertification, describeGap, describeNext, differenceRows } from './advice.js';
-import type { Comparison, Evaluation } from './evaluation.js';
 import { LABELS } from '../../core/label.js';
 import { VERDICTS } from '../../core/result.js';
 import { count } from '../../core/text.js';
+import { columns } from '../../platform/cli/output.js';
+import { describeCertification, describeGap, describeNext, differenceRows } from './advice.js';
+import type { Comparison, Evaluation } from './evaluation.js';
 import {
   BASIS_NAMES,
   cellText,
@@ -13,7 +14,6 @@ import {
   describeP,
   figureRows,
 } from './wording.js';
-import { columns } from '../../platform/cli/output.js';
 
 const paragraphs = (...all: (string | null | false)[][]) =>
   all

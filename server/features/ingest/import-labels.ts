@@ -4,25 +4,28 @@ import type { LabelDefaults, LabelRow } from '../../core/label.js';
 import { DEFAULT_QUESTION, LOCAL_REVIEWER } from '../../core/names.js';
 import { reasonName } from '../../core/privacy.js';
 import { count, excerpt, storable } from '../../core/text.js';
-import type { Upload } from '../../importers/upload.js';
 import { toKeyword } from '../../importers/cells.js';
 import { readLabels, type Losses } from '../../importers/labels.js';
+import type { Upload } from '../../importers/upload.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { ensureReviewers, localName } from '../accounts/queries/reviewers.js';
-import { selectQuestions } from '../detection/queries/questions.js';
-import { pickQuestion } from '../detection/questions.js';
-import { markedEvents, nextLabelTime, standing } from '../labels/labels.js';
+import { ensureReviewers, localName } from '../accounts/index.js';
+import { pickQuestion, selectQuestions } from '../detection/index.js';
 import {
+  answerOf,
   insertLabels,
   insertRetractions,
+  markedEvents,
+  nextLabelTime,
+  Repeats,
   selectLabels,
+  standing,
+  voiceOf,
   type NewLabel,
+  type Stated,
   type StoredLabel,
-} from '../labels/queries/labels.js';
-import { answerOf, Repeats, voiceOf, type Stated } from '../labels/repeats.js';
-import { noteMasker } from '../privacy/masking.js';
-import { selectInteractions } from '../revisions/queries/revisions.js';
-import { bindRevisions, type BoundRevision } from '../revisions/resolve-revision.js';
+} from '../labels/index.js';
+import { noteMasker } from '../privacy/index.js';
+import { bindRevisions, selectInteractions, type BoundRevision } from '../revisions/index.js';
 import { runImport, type Change, type Imported } from './imports.js';
 
 interface Bound {

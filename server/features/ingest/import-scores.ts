@@ -4,18 +4,23 @@ import { InputError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import { DEFAULT_QUESTION, nameSchema, versionName } from '../../core/names.js';
 import { excerpt } from '../../core/text.js';
-import type { Rejection, Upload } from '../../importers/upload.js';
 import { validate } from '../../core/validate.js';
 import type { Located } from '../../importers/json-values.js';
 import { readScores, type ScoreRow } from '../../importers/scores.js';
+import type { Rejection, Upload } from '../../importers/upload.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, chunks, type Scope } from '../../platform/database/scope.js';
-import { insertResults, selectScores } from '../detection/queries/results.js';
-import { insertVersion } from '../detection/queries/versions.js';
-import { findQuestion } from '../detection/questions.js';
-import { findVersion, listVersions, requireSuccessor } from '../detection/versions.js';
-import { bindRevisions } from '../revisions/resolve-revision.js';
+import {
+  findQuestion,
+  findVersion,
+  insertResults,
+  insertVersion,
+  listVersions,
+  requireSuccessor,
+  selectScores,
+} from '../detection/index.js';
+import { bindRevisions } from '../revisions/index.js';
 import { recordImport } from './imports.js';
 
 const BATCH = 1000;

@@ -1,12 +1,12 @@
 import { InputError, messageOf, NotFoundError } from '../../core/errors.js';
-import type { ImportSummary, Rejection, Upload } from '../../importers/upload.js';
 import type { Bytes } from '../../importers/bytes.js';
 import type { Located } from '../../importers/json-values.js';
+import type { ImportSummary, Rejection, Upload } from '../../importers/upload.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { batchSize } from '../../platform/review-priority.js';
 import { meanwhile, pacer } from '../../platform/yield-event-loop.js';
-import { maskerOf, type Masker } from '../privacy/masking.js';
+import { maskerOf, type Masker } from '../privacy/index.js';
 import type { ImportKind, ImportRun } from './import-summary.js';
 import {
   addToImport,

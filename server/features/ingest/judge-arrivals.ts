@@ -1,8 +1,7 @@
 import type { Interaction } from '../../core/interaction.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { runDetector } from '../detection/run.js';
-import { listVersions, liveAndNewest } from '../detection/versions.js';
+import { listVersions, liveAndNewest, runDetector } from '../detection/index.js';
 
 /**
  * Runs the main question's live and newest versions on revisions that have just been stored, so that an import

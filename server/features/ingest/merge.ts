@@ -1,7 +1,6 @@
-import { selectFamilies, updateAliases } from '../revisions/queries/aliases.js';
 import { lockProject } from '../../platform/database/projects.js';
-import { findRevision } from '../revisions/revisions.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
+import { findRevision, selectFamilies, updateAliases } from '../revisions/index.js';
 import { storeInteractions, type Stored } from './store-interactions.js';
 
 /**

@@ -1,13 +1,13 @@
 import { findGaps } from '../../core/calls.js';
 import { hashInteraction } from '../../core/hash.js';
-import type { Upload } from '../../importers/upload.js';
 import { readInteractions } from '../../importers/index.js';
 import type { Located } from '../../importers/json-values.js';
 import { UNMASKED } from '../../importers/masking/masker.js';
 import type { ImportedRecord } from '../../importers/native.js';
+import type { Upload } from '../../importers/upload.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { maskerOf, maskInteraction } from '../privacy/masking.js';
-import { selectFamilies, type Family } from '../revisions/queries/aliases.js';
+import { maskerOf, maskInteraction } from '../privacy/index.js';
+import { selectFamilies, type Family } from '../revisions/index.js';
 import { emptySummary } from './imports.js';
 import type { Preview } from './preview-summary.js';
 import { refuse } from './store-interactions.js';

@@ -1,18 +1,22 @@
-import { checkSignatures, renewSignatures } from '../../detectors/engine/signatures.js';
 import { InputError } from '../../core/errors.js';
 import { hashInteraction } from '../../core/hash.js';
 import type { Interaction } from '../../core/interaction.js';
 import { excerpt } from '../../core/text.js';
-import { selectFamilies, type Family } from '../revisions/queries/aliases.js';
-import { insertArrivals } from '../detection/queries/batches.js';
-import { draftRevision, insertRevisions, type Draft } from '../revisions/queries/new-revisions.js';
+import { checkSignatures, renewSignatures } from '../../detectors/engine/signatures.js';
 import { lockProject } from '../../platform/database/projects.js';
-import { insertJoins, updateReceipts } from './queries/receipts.js';
-import { handleKey } from '../detection/response-gate.js';
-import type { Change } from './imports.js';
-import { joinReceipts, receiptIdsIn, type Joined } from './receipts/join-receipts.js';
-import { maskerOf, maskInteraction, type Masker } from '../privacy/masking.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
+import { handleKey, insertArrivals } from '../detection/index.js';
+import { maskerOf, maskInteraction, type Masker } from '../privacy/index.js';
+import {
+  draftRevision,
+  insertRevisions,
+  selectFamilies,
+  type Draft,
+  type Family,
+} from '../revisions/index.js';
+import type { Change } from './imports.js';
+import { insertJoins, updateReceipts } from './queries/receipts.js';
+import { joinReceipts, receiptIdsIn, type Joined } from './receipts/join-receipts.js';
 
 export interface Incoming {
   interaction: Interaction;

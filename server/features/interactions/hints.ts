@@ -1,9 +1,9 @@
-import { completion } from '../../detectors/completion/index.js';
 import type { Version } from '../../core/detector.js';
 import type { Interaction } from '../../core/interaction.js';
 import { versionName } from '../../core/names.js';
+import { completion } from '../../detectors/completion/index.js';
+import { canRun, loadVersion } from '../detection/index.js';
 import type { Transcript } from './transcript-steps.js';
-import { canRun, loadVersion } from '../detection/versions.js';
 import { toTranscript } from './transcript.js';
 
 /**

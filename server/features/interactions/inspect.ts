@@ -1,17 +1,21 @@
 import type { Version } from '../../core/detector.js';
-import { markFindings } from './finding-marks.js';
 import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
 import type { Result } from '../../core/result.js';
-import { trustOf } from '../detection/trust.js';
-import { selectLabelledSet } from '../labels/queries/in-force.js';
-import { selectLabels } from '../labels/queries/labels.js';
-import { selectResults } from '../detection/queries/results.js';
-import { changesSinceLabel } from '../labels/changes-since-label.js';
-import { judgeOf, listVersions, liveAndNewest, loadVersion, pickVersion } from '../detection/versions.js';
-import { readWithHints } from './hints.js';
-import { findRevision } from '../revisions/revisions.js';
-import { findQuestion } from '../detection/questions.js';
 import type { Scope } from '../../platform/database/scope.js';
+import {
+  findQuestion,
+  judgeOf,
+  listVersions,
+  liveAndNewest,
+  loadVersion,
+  pickVersion,
+  selectResults,
+  trustOf,
+} from '../detection/index.js';
+import { changesSinceLabel, selectLabelledSet, selectLabels } from '../labels/index.js';
+import { findRevision } from '../revisions/index.js';
+import { markFindings } from './finding-marks.js';
+import { readWithHints } from './hints.js';
 
 export interface Judged {
   version: Version;

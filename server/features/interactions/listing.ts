@@ -3,8 +3,8 @@ import { PAGE_SIZE } from '../../core/fields.js';
 import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { giveWay } from '../../platform/review-priority.js';
-import { findVersion } from '../detection/versions.js';
-import { isLarge, totalInteractions } from '../revisions/revisions.js';
+import { findVersion } from '../detection/index.js';
+import { isLarge, totalInteractions } from '../revisions/index.js';
 import type { Facets, Filter, Listing, PartialListing } from './filter.js';
 import { selectFacets } from './queries/facets.js';
 import {

@@ -1,10 +1,10 @@
-import { compileOptions, optionsSchema } from '../../detectors/completion/options.js';
-import { readOutcome } from '../../detectors/completion/evidence/outcome.js';
-import { buildRows } from '../../detectors/completion/rows/index.js';
-import { isLookup } from '../../detectors/completion/evidence/tools.js';
 import { pairCalls } from '../../core/calls.js';
 import type { Interaction } from '../../core/interaction.js';
 import { stringifyJson } from '../../core/json.js';
+import { readOutcome } from '../../detectors/completion/evidence/outcome.js';
+import { isLookup } from '../../detectors/completion/evidence/tools.js';
+import { compileOptions, optionsSchema } from '../../detectors/completion/options.js';
+import { buildRows } from '../../detectors/completion/rows/index.js';
 import type { Step, Transcript } from './transcript-steps.js';
 
 /** Prepares an interaction for reading, with the `options` of a completion rule. It holds no verdict. */

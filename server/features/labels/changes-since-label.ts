@@ -6,9 +6,8 @@ import type { Event, Interaction } from '../../core/interaction.js';
 import { stringifyJson } from '../../core/json.js';
 import { excerpt, toWords } from '../../core/text.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { findGuideline } from '../detection/questions.js';
-import type { Revision } from '../revisions/queries/revisions.js';
-import { findRevision } from '../revisions/revisions.js';
+import { findGuideline } from '../detection/index.js';
+import { findRevision, type Revision } from '../revisions/index.js';
 import { selectLabels } from './queries/labels.js';
 
 /** Only the lines that were added or removed. */

@@ -1,5 +1,5 @@
-import { exportedLabelSchema, type ExportedLabel } from '../../core/label.js';
 import { csvLine } from '../../core/csv.js';
+import { exportedLabelSchema, type ExportedLabel } from '../../core/label.js';
 
 export const LABEL_FORMATS = ['csv', 'jsonl'] as const;
 export type LabelFormat = (typeof LABEL_FORMATS)[number];

@@ -6,12 +6,17 @@ import { NO_CLAIM } from '../../core/label.js';
 import { nameSchema } from '../../core/names.js';
 import { excerpt, storable, toIdentifier } from '../../core/text.js';
 import { validate } from '../../core/validate.js';
-import { lockProject } from '../../platform/database/projects.js';
-import { insertGuideline, insertQuestion, selectGuidelines } from '../detection/queries/questions.js';
 import { audit } from '../../platform/audit.js';
-import { diffGuidelines } from './changes-since-label.js';
-import { findQuestion, listQuestions } from '../detection/questions.js';
+import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
+import {
+  findQuestion,
+  insertGuideline,
+  insertQuestion,
+  listQuestions,
+  selectGuidelines,
+} from '../detection/index.js';
+import { diffGuidelines } from './changes-since-label.js';
 
 const MAX_REASONS = 20;
 

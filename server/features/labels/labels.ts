@@ -5,12 +5,10 @@ import { versionName } from '../../core/names.js';
 import { storable } from '../../core/text.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { ensureReviewer } from '../accounts/queries/reviewers.js';
-import { findGuideline, findQuestion } from '../detection/questions.js';
-import { listVersions } from '../detection/versions.js';
-import { noteMasker } from '../privacy/masking.js';
-import type { Revision } from '../revisions/queries/revisions.js';
-import { findRevision } from '../revisions/revisions.js';
+import { ensureReviewer } from '../accounts/index.js';
+import { findGuideline, findQuestion, listVersions } from '../detection/index.js';
+import { noteMasker } from '../privacy/index.js';
+import { findRevision, type Revision } from '../revisions/index.js';
 import {
   answerReferrals,
   insertLabels,

@@ -5,7 +5,7 @@ import { GuidelineEditor, QuestionPage, QuestionsPage } from '../../../views/lab
 import { ordinalSchema } from '../../core/fields.js';
 import { filledIn, readFields } from '../../platform/http/fields.js';
 import { handle, refusal, typedFields, type Visit } from '../../platform/http/page.js';
-import { findQuestion, listQuestions } from '../detection/questions.js';
+import { findQuestion, listQuestions } from '../detection/index.js';
 import { addQuestion, listGuidelines, reviseGuideline } from './guidelines.js';
 
 const questionOf = ({ scope, request }: Visit) => findQuestion(scope, String(request.params.question));

@@ -5,8 +5,7 @@ import { percent, toWords } from '../../core/text.js';
 import { parseTime } from '../../core/time.js';
 import { parsedBy, type Context } from '../../platform/cli/context.js';
 import { columns } from '../../platform/cli/output.js';
-import { GROUPINGS, type Grouping, type Span } from '../detection/rates.js';
-import { readyVersion } from '../detection/ready-version.js';
+import { GROUPINGS, readyVersion, type Grouping, type Span } from '../detection/index.js';
 import { rates } from './rates.js';
 
 const shown = (rate: number | null) => (rate === null ? 'undefined' : percent(rate));

@@ -1,17 +1,20 @@
 // The failure rate that drawn labels give for a period, free of the detector's misses and false alarms.
 import type { Version } from '../../core/detector.js';
-import { COVERING } from '../evaluation/draw.js';
-import type { Span } from '../detection/rates.js';
-import type { DrawDesign } from '../evaluation/sample.js';
+import type { Scope } from '../../platform/database/scope.js';
 import type { Estimate } from '../../stats/interval.js';
 import { rates } from '../../stats/metrics.js';
-import { selectDraws } from '../evaluation/queries/frames.js';
+import type { RunOptions, Span } from '../detection/index.js';
+import {
+  COVERING,
+  decideClaim,
+  loadSample,
+  populationOf,
+  selectDraws,
+  toRows,
+  type DrawDesign,
+} from '../evaluation/index.js';
+import { isLarge } from '../revisions/index.js';
 import { countFramed, selectDuring, selectFrameExtents } from './queries/periods.js';
-import { decideClaim, populationOf, toRows } from '../evaluation/figures/units.js';
-import { isLarge } from '../revisions/revisions.js';
-import type { RunOptions } from '../detection/run.js';
-import { loadSample } from '../evaluation/load-sample.js';
-import type { Scope } from '../../platform/database/scope.js';
 
 /** The share of a period's interactions that draws must have framed to speak for it. */
 const ENOUGH = 0.8;

@@ -1,9 +1,23 @@
 import { LOCAL, may } from '../../core/access.js';
 import { ConflictError, InputError, NotFoundError } from '../../core/errors.js';
-import { checkTemplate, helpDeskLink } from './help-desk.js';
-import { FINDINGS_PER_PAGE, GROUPS_PER_PAGE, type FindingGroup, type InboxFilter } from './inbox-filter.js';
 import { versionName } from '../../core/names.js';
 import { storable } from '../../core/text.js';
+import { audit } from '../../platform/audit.js';
+import { atomically, chunks, type Scope } from '../../platform/database/scope.js';
+import { hasAccounts, listEveryone } from '../accounts/index.js';
+import {
+  findQuestion,
+  findVersion,
+  liveVersions,
+  selectResults,
+  selectResultsOf,
+  type LiveVersion,
+} from '../detection/index.js';
+import { giveLabel } from '../labels/index.js';
+import { noteMasker } from '../privacy/index.js';
+import { findRevision, selectInteractions } from '../revisions/index.js';
+import { checkTemplate, helpDeskLink } from './help-desk.js';
+import { FINDINGS_PER_PAGE, GROUPS_PER_PAGE, type FindingGroup, type InboxFilter } from './inbox-filter.js';
 import { selectHelpDesk, upsertHelpDesk } from './queries/help-desks.js';
 import {
   selectFindingGroups,
@@ -13,17 +27,6 @@ import {
   type FollowUp,
   type Reach,
 } from './queries/inbox.js';
-import { selectResults, selectResultsOf } from '../detection/queries/results.js';
-import { selectInteractions } from '../revisions/queries/revisions.js';
-import { hasAccounts, listEveryone } from '../accounts/people.js';
-import { audit } from '../../platform/audit.js';
-import { findVersion } from '../detection/versions.js';
-import { findRevision } from '../revisions/revisions.js';
-import { giveLabel } from '../labels/labels.js';
-import { noteMasker } from '../privacy/masking.js';
-import { findQuestion } from '../detection/questions.js';
-import { atomically, chunks, type Scope } from '../../platform/database/scope.js';
-import { liveVersions, type LiveVersion } from '../detection/live-versions.js';
 
 const MASKED_AT_ONCE = 200;
 

@@ -1,10 +1,9 @@
 // What the live detectors could not decide. Nothing is ticked off: an item goes when its evidence comes.
-import { FINDINGS_PER_PAGE, GROUPS_PER_PAGE, type GapGroup } from './inbox-filter.js';
 import { versionName } from '../../core/names.js';
-import { selectGapGroups, selectWaiting } from './queries/gaps.js';
-import { selectResults } from '../detection/queries/results.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { liveVersions } from '../detection/live-versions.js';
+import { liveVersions, selectResults } from '../detection/index.js';
+import { FINDINGS_PER_PAGE, GROUPS_PER_PAGE, type GapGroup } from './inbox-filter.js';
+import { selectGapGroups, selectWaiting } from './queries/gaps.js';
 
 export async function listGaps(scope: Scope, page = 1) {
   const ids = (await liveVersions(scope)).map(({ id }) => id);

@@ -5,11 +5,8 @@ import type { Scope } from '../../platform/database/scope.js';
 import type { OutboundSettings } from '../../platform/outbound-settings.js';
 import { postJson } from '../../platform/post-json.js';
 import { listProjects } from '../../platform/projects.js';
-import { alertStatuses } from '../alerts/states.js';
-import { summarise } from '../detection/day-summaries.js';
-import { liveVersions } from '../detection/live-versions.js';
-import { countWaiting } from '../detection/queries/batches.js';
-import { ratesOf } from '../detection/rates.js';
+import { alertStatuses } from '../alerts/index.js';
+import { countWaiting, liveVersions, ratesOf, summarise } from '../detection/index.js';
 import { trustIn } from './rates.js';
 
 /** All are gauges that the database gives, so every server reports the same. */

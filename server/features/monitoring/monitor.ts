@@ -2,11 +2,19 @@
 import { DAY, HOUR, parseTime } from '../../core/time.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { lowerLimit } from '../../stats/interval.js';
-import { summarise } from '../detection/day-summaries.js';
-import { liveVersions, watchedVersion } from '../detection/live-versions.js';
-import { byGroup, sumOf, type GroupTally, type Tally } from '../detection/rates.js';
-import type { RunOptions } from '../detection/run.js';
-import { canRun, listLiveChanges, listVersions } from '../detection/versions.js';
+import {
+  byGroup,
+  canRun,
+  listLiveChanges,
+  listVersions,
+  liveVersions,
+  summarise,
+  sumOf,
+  watchedVersion,
+  type GroupTally,
+  type RunOptions,
+  type Tally,
+} from '../detection/index.js';
 import { correctedRate, DEFERRED, takesLong } from './corrected-rate.js';
 import { PERIODS, type Period, type Watch } from './periods.js';
 import { selectExtent } from './queries/periods.js';

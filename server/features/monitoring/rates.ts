@@ -1,19 +1,19 @@
 import { SEVERITIES, type Version } from '../../core/detector.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { summarise } from '../detection/day-summaries.js';
-import { liveVersions } from '../detection/live-versions.js';
-import type { FlagPattern } from '../detection/queries/rates.js';
 import {
   ALL,
   byGroup,
+  liveVersions,
   ratesOf,
+  summarise,
   sumOf,
+  trustOf,
+  type FlagPattern,
   type Grouping,
   type Rate,
   type Span,
   type Tally,
-} from '../detection/rates.js';
-import { trustOf } from '../detection/trust.js';
+} from '../detection/index.js';
 import { dayOf } from './periods.js';
 
 /** The claims in the version's stored results on current revisions. It computes none. */

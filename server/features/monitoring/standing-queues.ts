@@ -4,12 +4,15 @@ import { versionName } from '../../core/names.js';
 import { validate } from '../../core/validate.js';
 import { audit } from '../../platform/audit.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { watchedVersion } from '../detection/live-versions.js';
-import { listVersions } from '../detection/versions.js';
-import { createQueue } from '../review/new-queue.js';
-import { selectQueues } from '../review/queries/queues.js';
-import { USUAL_SECONDS } from '../review/queue.js';
-import { findQueue, setClosed, withProgress } from '../review/queues.js';
+import { listVersions, watchedVersion } from '../detection/index.js';
+import {
+  createQueue,
+  findQueue,
+  selectQueues,
+  setClosed,
+  USUAL_SECONDS,
+  withProgress,
+} from '../review/index.js';
 import {
   deleteStanding,
   selectStanding,

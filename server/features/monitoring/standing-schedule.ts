@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { typedNumber } from '../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
 import { DAY } from '../../core/time.js';
-import { staffingSchema } from '../review/queue.js';
+import { staffingSchema } from '../review/index.js';
 import { dayOf } from './periods.js';
 
 export const CADENCES = ['day', 'week'] as const;

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { describeHolder, describePrivacy, type Privacy } from '../../core/privacy.js';
 import { count, toWords } from '../../core/text.js';
+import { parsedBy, type Context } from '../../platform/cli/context.js';
+import { note } from '../../platform/cli/output.js';
 import { eraseInteractions } from './erasure.js';
 import { expireContent, expiryOutlook } from './expiry.js';
 import { changePrivacy, checkPrivacy, privacyOf } from './settings.js';
-import { parsedBy, type Context } from '../../platform/cli/context.js';
-import { note } from '../../platform/cli/output.js';
 
 const maskSchema = z
   .string()

@@ -1,12 +1,11 @@
 import { NotFoundError } from '../../core/errors.js';
 import type { ErasureTarget } from '../../core/privacy.js';
 import { excerpt } from '../../core/text.js';
-import { selectFamilies, type Family } from '../revisions/queries/aliases.js';
-import { eraseContent, selectErased } from './queries/erasure.js';
-import { lockProject } from '../../platform/database/projects.js';
-import { selectSummaries } from '../revisions/queries/revisions.js';
 import { audit } from '../../platform/audit.js';
+import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
+import { selectFamilies, selectSummaries, type Family } from '../revisions/index.js';
+import { eraseContent, selectErased } from './queries/erasure.js';
 
 const UNKNOWN_LISTED = 10;
 

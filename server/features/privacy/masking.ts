@@ -1,12 +1,12 @@
-import { shapeOf } from '../../detectors/completion/language/mentions.js';
-import { fingerprintOf, fingerprintsOf } from '../../detectors/shared/fingerprint.js';
-import { createMasker, UNMASKED, type Masker as Plain } from '../../importers/masking/masker.js';
 import { pairCalls } from '../../core/calls.js';
 import type { Interaction } from '../../core/interaction.js';
 import type { Privacy } from '../../core/privacy.js';
-import { selectPrivacy } from './queries/settings.js';
-import { selectInteractions } from '../revisions/queries/revisions.js';
+import { shapeOf } from '../../detectors/completion/language/mentions.js';
+import { fingerprintOf, fingerprintsOf } from '../../detectors/shared/fingerprint.js';
+import { createMasker, UNMASKED, type Masker as Plain } from '../../importers/masking/masker.js';
 import type { Scope } from '../../platform/database/scope.js';
+import { selectInteractions } from '../revisions/index.js';
+import { selectPrivacy } from './queries/settings.js';
 
 /** `setting` is the same for two that mask alike. */
 export type Masker = Plain & { setting: string };

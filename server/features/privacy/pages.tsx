@@ -5,7 +5,7 @@ import { withQuery } from '../../../views/shared/paths.js';
 import type { Privacy } from '../../core/privacy.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { handle, refusal, typedFields, type Visit } from '../../platform/http/page.js';
-import { totalInteractions } from '../revisions/revisions.js';
+import { totalInteractions } from '../revisions/index.js';
 import { eraseInteractions, previewErasure } from './erasure.js';
 import { expiryOutlook } from './expiry.js';
 import { tryMasking } from './masking.js';

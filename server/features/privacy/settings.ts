@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { patternFinder } from '../../importers/masking/finders.js';
 import { describePrivacy, NO_PRIVACY, privacySchema, type Privacy } from '../../core/privacy.js';
 import { validate } from '../../core/validate.js';
-import { selectPrivacy, upsertPrivacy } from './queries/settings.js';
-import { lockProject } from '../../platform/database/projects.js';
+import { patternFinder } from '../../importers/masking/finders.js';
 import { audit } from '../../platform/audit.js';
+import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
+import { selectPrivacy, upsertPrivacy } from './queries/settings.js';
 
 export async function privacyOf({ db, project }: Scope): Promise<Privacy> {
   return (await selectPrivacy(db, project.id))?.settings ?? NO_PRIVACY;

@@ -7,7 +7,7 @@ import type { Db } from '../../platform/database/database.js';
 import { insertProject, selectProject } from '../../platform/database/projects.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { findProject } from '../../platform/projects.js';
-import { updateBuiltIns } from '../detection/built-ins.js';
+import { updateBuiltIns } from '../detection/index.js';
 
 export async function createProject(db: Db, name: string): Promise<Scope> {
   if (!(await setUp(db, name))) throw new InputError(`A project called "${name}" already exists.`);

@@ -3,8 +3,8 @@ import { openDatabase, type DatabaseSettings, type Db } from '../../platform/dat
 import { selectProjects } from '../../platform/database/projects.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { findProject } from '../../platform/projects.js';
-import { updateBuiltIns } from '../detection/built-ins.js';
-import { finishPending } from '../ingest/telemetry/rebuild-traces.js';
+import { updateBuiltIns } from '../detection/index.js';
+import { finishPending } from '../ingest/index.js';
 import { ensureProject } from './new-project.js';
 
 /** Opens the database and brings it up to date. Close it with `destroy()`. */

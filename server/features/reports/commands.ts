@@ -1,17 +1,16 @@
 import { extname } from 'node:path';
 import { Option } from 'commander';
 import { InputError } from '../../core/errors.js';
-import { REPORT_FORMATS, type ReportFormat, type Verification } from './report.js';
 import { count, excerpt } from '../../core/text.js';
-import type { MeasureOptions } from '../evaluation/measure.js';
-import { verifyReport } from './verify.js';
-import { freezeReport, openReport } from './reports.js';
 import { EXIT, type Context } from '../../platform/cli/context.js';
 import { openFile } from '../../platform/cli/files.js';
-import { withMeasureOptions } from '../evaluation/measure-options.js';
 import { print } from '../../platform/cli/output.js';
-import { readyVersion } from '../detection/ready-version.js';
 import { requireWritable, writeText } from '../../platform/cli/writing.js';
+import { readyVersion } from '../detection/index.js';
+import { withMeasureOptions, type MeasureOptions } from '../evaluation/index.js';
+import { REPORT_FORMATS, type ReportFormat, type Verification } from './report.js';
+import { freezeReport, openReport } from './reports.js';
+import { verifyReport } from './verify.js';
 
 const MAX_DIFFERENCES_SHOWN = 20;
 

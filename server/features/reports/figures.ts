@@ -1,11 +1,14 @@
 // What follows from a report's rows. Pure, and the same for freezing a report and for verifying one.
 import { sha256 } from '../../core/hash.js';
 import { stringifyJson } from '../../core/json.js';
-import { populationOf } from '../evaluation/figures/units.js';
-import { measureChange } from '../evaluation/measure-change.js';
-import { measure } from '../evaluation/measure.js';
-import { describeComparison, describeEvaluation } from '../evaluation/wording.js';
-import { measureAgreement } from '../review/agreement.js';
+import {
+  describeComparison,
+  describeEvaluation,
+  measure,
+  measureChange,
+  populationOf,
+} from '../evaluation/index.js';
+import { measureAgreement } from '../review/index.js';
 import type { Report } from './format-2.js';
 
 export type Figures = Pick<Report, 'conclusion' | 'evaluations' | 'comparison' | 'agreement'>;

@@ -4,8 +4,8 @@ import { ReportPage, ReportsPage } from '../../../views/reports/reports-page.js'
 import { ordinalSchema, shareSchema } from '../../core/fields.js';
 import { readFields } from '../../platform/http/fields.js';
 import { handle } from '../../platform/http/page.js';
-import { findVersion } from '../detection/versions.js';
-import { BASES, missCostSchema } from '../evaluation/evaluation.js';
+import { findVersion } from '../detection/index.js';
+import { BASES, missCostSchema } from '../evaluation/index.js';
 import { writeReport } from './formats/index.js';
 import { REPORT_FORMATS } from './report.js';
 import { freezeReport, listReports, openReport } from './reports.js';

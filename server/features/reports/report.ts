@@ -1,6 +1,6 @@
 import type { DiffLine } from '../../core/detector.js';
 import { InputError } from '../../core/errors.js';
-import type { ExampleGroup } from '../evaluation/examples.js';
+import type { ExampleGroup } from '../evaluation/index.js';
 import type { Report } from './format-2.js';
 
 export const REPORT_FORMATS = ['html', 'md', 'csv', 'json'] as const;

@@ -5,15 +5,17 @@ import { RELEASE } from '../../core/package.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { findQuestion } from '../detection/questions.js';
-import { diffRules, listVersions, pickVersion } from '../detection/versions.js';
-import { DEFAULT_MISS_COST } from '../evaluation/evaluation.js';
-import { findExamples, type ExampleGroup } from '../evaluation/examples.js';
-import { loadSample } from '../evaluation/load-sample.js';
-import type { MeasureOptions } from '../evaluation/measure.js';
-import { drawTotal } from '../evaluation/sample.js';
-import { isBroken } from '../evaluation/scored.js';
-import { opinionsOn } from '../review/agreement.js';
+import { diffRules, findQuestion, listVersions, pickVersion } from '../detection/index.js';
+import {
+  DEFAULT_MISS_COST,
+  drawTotal,
+  findExamples,
+  isBroken,
+  loadSample,
+  type ExampleGroup,
+  type MeasureOptions,
+} from '../evaluation/index.js';
+import { opinionsOn } from '../review/index.js';
 import { figuresOf, fingerprintOf, weightsOf, type Inputs } from './figures.js';
 import type { Report } from './format-2.js';
 import {

@@ -2,11 +2,18 @@
 import { LABELS } from '../../core/label.js';
 import { count, percent, toWords } from '../../core/text.js';
 import { describeTime } from '../../core/time.js';
-import { describeCertification, describeNext } from '../evaluation/advice.js';
-import { DIMENSIONS, type Comparison, type Evaluation } from '../evaluation/evaluation.js';
-import { drawTotal } from '../evaluation/sample.js';
-import { BASIS_NAMES, labelTotal, METHOD } from '../evaluation/wording.js';
-import { describeCoefficient, type Agreement } from '../review/agreement-figures.js';
+import {
+  BASIS_NAMES,
+  describeCertification,
+  describeNext,
+  DIMENSIONS,
+  drawTotal,
+  labelTotal,
+  METHOD,
+  type Comparison,
+  type Evaluation,
+} from '../evaluation/index.js';
+import { describeCoefficient, type Agreement } from '../review/index.js';
 import type { Report } from './format-2.js';
 
 const sentences = (...all: (string | false | null)[]) => all.filter((one) => typeof one === 'string');

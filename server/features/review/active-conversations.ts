@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.js';
 import { count } from '../../core/text.js';
-import { countGoingOn } from '../revisions/queries/revisions.js';
 import type { Scope } from '../../platform/database/scope.js';
+import { countGoingOn } from '../revisions/index.js';
 
 /** What a new queue says of the conversations that were too recent for it, if there are any. */
 export async function noticeOfGoingOn({ db, project }: Scope, among?: number[]): Promise<string | undefined> {

@@ -1,8 +1,8 @@
 import { LABELS, type LabelValue } from '../../core/label.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { cohensKappa, krippendorffsAlpha } from '../../stats/agreement.js';
-import { findQuestion } from '../detection/questions.js';
-import { selectSummaries } from '../revisions/queries/revisions.js';
+import { findQuestion } from '../detection/index.js';
+import { selectSummaries } from '../revisions/index.js';
 import type { Agreement, Opinion, Pair } from './agreement-figures.js';
 import { selectOpinions, selectPerformance, type Performance } from './queries/agreement.js';
 import type { Queue } from './queue.js';

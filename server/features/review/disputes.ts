@@ -4,15 +4,19 @@ import type { Answer, LabelRecord } from '../../core/label.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { updateAnonymous } from '../detection/queries/questions.js';
-import { listQuestions } from '../detection/questions.js';
-import { listVersions } from '../detection/versions.js';
-import { readWithHints } from '../interactions/hints.js';
-import { changesSinceLabel } from '../labels/changes-since-label.js';
-import { giveLabel, knownVersions, retractLabel, type Shown } from '../labels/labels.js';
-import { selectLabelledSet } from '../labels/queries/in-force.js';
-import { selectLabels, type StoredLabel } from '../labels/queries/labels.js';
-import { findRevision } from '../revisions/revisions.js';
+import { listQuestions, listVersions, updateAnonymous } from '../detection/index.js';
+import { readWithHints } from '../interactions/index.js';
+import {
+  changesSinceLabel,
+  giveLabel,
+  knownVersions,
+  retractLabel,
+  selectLabelledSet,
+  selectLabels,
+  type Shown,
+  type StoredLabel,
+} from '../labels/index.js';
+import { findRevision } from '../revisions/index.js';
 import { selectDisputes, type Dispute } from './queries/disputes.js';
 
 /** One side of a dispute. It has no name when the question's disputes are anonymous. */

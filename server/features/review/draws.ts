@@ -7,21 +7,19 @@ import { sha256 } from '../../core/hash.js';
 import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { interleave } from '../../stats/design.js';
-import { findQuestion } from '../detection/questions.js';
-import { runDetector, type RunOptions } from '../detection/run.js';
-import { findVersion, loadVersion } from '../detection/versions.js';
+import { findQuestion, findVersion, loadVersion, runDetector, type RunOptions } from '../detection/index.js';
 import {
   COVERING,
   DEFAULT_QUEUE_SIZE,
   FRAMES,
+  requireOneQuestion,
+  selectDraws,
   shuffleKey,
   STRATEGIES,
+  stratify,
   type Strategy,
-} from '../evaluation/draw.js';
-import { stratify } from '../evaluation/figures/strata.js';
-import { requireOneQuestion } from '../evaluation/load-sample.js';
-import { selectDraws } from '../evaluation/queries/frames.js';
-import { finishPending } from '../ingest/telemetry/rebuild-traces.js';
+} from '../evaluation/index.js';
+import { finishPending } from '../ingest/index.js';
 import { nothingToQueue, noticeOfGoingOn } from './active-conversations.js';
 import { insertDraw, selectCandidates, type Candidate } from './queries/draws.js';
 

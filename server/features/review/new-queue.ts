@@ -1,23 +1,20 @@
 import { z } from 'zod';
 import type { Version } from '../../core/detector.js';
 import { InputError } from '../../core/errors.js';
-import { filterSchema } from '../interactions/filter.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
-import { CAUSES, staffingSchema, type Origin, type Queue } from './queue.js';
 import { excerpt } from '../../core/text.js';
 import { validate } from '../../core/validate.js';
-import { selectMatching, selectQueueable } from '../interactions/queries/listing.js';
 import { lockProject } from '../../platform/database/projects.js';
-import { insertItems, insertQueue, selectQueues, selectStaffing, selectUnqueued } from './queries/queues.js';
-import { selectHistories } from '../revisions/queries/revisions.js';
-import { findVersion } from '../detection/versions.js';
-import { drawSchema, prepareDraw } from './draws.js';
-import { nothingToQueue, noticeOfGoingOn } from './active-conversations.js';
-import { findQuestion } from '../detection/questions.js';
-import { runDetector, type RunOptions } from '../detection/run.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { picksForSecondLook } from './second-look.js';
+import { findQuestion, findVersion, runDetector, type RunOptions } from '../detection/index.js';
+import { filterSchema, selectMatching, selectQueueable } from '../interactions/index.js';
+import { selectHistories } from '../revisions/index.js';
+import { nothingToQueue, noticeOfGoingOn } from './active-conversations.js';
+import { drawSchema, prepareDraw } from './draws.js';
+import { insertItems, insertQueue, selectQueues, selectStaffing, selectUnqueued } from './queries/queues.js';
 import { staffItems, type Pick } from './queue-assignment.js';
+import { CAUSES, staffingSchema, type Origin, type Queue } from './queue.js';
+import { picksForSecondLook } from './second-look.js';
 
 const MAX_PICKED = 100_000;
 

@@ -1,10 +1,10 @@
-import { EXERCISES, type Exercise } from './exercises.js';
 import { NotFoundError } from '../../core/errors.js';
 import { NO_CLAIM, type Answer } from '../../core/label.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { toTranscript, withoutHints } from '../interactions/index.js';
+import { EXERCISES, type Exercise } from './exercises.js';
 import { insertPractice, selectPractice } from './queries/practice.js';
 import { selectPace } from './queries/reviewer-history.js';
-import type { Scope } from '../../platform/database/scope.js';
-import { toTranscript, withoutHints } from '../interactions/transcript.js';
 
 const NUMBERS = EXERCISES.map((_, index) => index + 1);
 

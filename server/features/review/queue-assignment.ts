@@ -1,11 +1,11 @@
 import { InputError } from '../../core/errors.js';
 import type { Question } from '../../core/guideline.js';
 import { sha256 } from '../../core/hash.js';
-import type { Staffing } from './queue.js';
 import { count } from '../../core/text.js';
-import { selectLastLabelId } from '../labels/queries/labels.js';
-import { selectAdjudicated, type NewItem } from './queries/queues.js';
 import type { Scope } from '../../platform/database/scope.js';
+import { selectLastLabelId } from '../labels/index.js';
+import { selectAdjudicated, type NewItem } from './queries/queues.js';
+import type { Staffing } from './queue.js';
 
 /** A revision to queue. With `afresh`, the labels that it has do not count towards the item. */
 export interface Pick {

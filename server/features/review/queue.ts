@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ordinalSchema, shareSchema, typedNumber } from '../../core/fields.js';
-import type { Strategy } from '../evaluation/draw.js';
+import type { Strategy } from '../evaluation/index.js';
 
 /** How long an item stays with a reviewer whose page has gone quiet. An open page renews it. */
 export const LEASE_SECONDS = 300;

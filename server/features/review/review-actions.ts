@@ -1,9 +1,9 @@
 // What a reviewer does to an item. Each also leases the item that comes next, in the same transaction.
 import { InputError } from '../../core/errors.js';
 import type { Answer } from '../../core/label.js';
-import { findQuestion } from '../detection/questions.js';
-import { giveLabel, knownVersions, retractLabel, storedNote, type Shown } from '../labels/labels.js';
-import { findRevision } from '../revisions/revisions.js';
+import { findQuestion } from '../detection/index.js';
+import { giveLabel, knownVersions, retractLabel, storedNote, type Shown } from '../labels/index.js';
+import { findRevision } from '../revisions/index.js';
 import type { Deed } from './queries/reviewer-history.js';
 import {
   deleteExclusion,

@@ -1,13 +1,8 @@
 import type { Question } from '../../core/guideline.js';
-import { findQuestion } from '../detection/questions.js';
-import { listVersions } from '../detection/versions.js';
-import { readWithHints } from '../interactions/hints.js';
-import type { Transcript } from '../interactions/transcript-steps.js';
-import { withoutHints } from '../interactions/transcript.js';
-import { changesSinceLabel, type Changes } from '../labels/changes-since-label.js';
-import { labelOn } from '../labels/labels.js';
-import type { StoredLabel } from '../labels/queries/labels.js';
-import { findRevision } from '../revisions/revisions.js';
+import { findQuestion, listVersions } from '../detection/index.js';
+import { readWithHints, withoutHints, type Transcript } from '../interactions/index.js';
+import { changesSinceLabel, labelOn, type Changes, type StoredLabel } from '../labels/index.js';
+import { findRevision } from '../revisions/index.js';
 import { selectLastDeed, selectPrevious, type Deed } from './queries/reviewer-history.js';
 import { selectReferrals, type Aside } from './queries/set-aside.js';
 import type { Item, QueueInProgress } from './queue.js';

@@ -1,10 +1,10 @@
 import { may } from '../../core/access.js';
 import type { Question } from '../../core/guideline.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { selectPeople } from '../accounts/queries/people.js';
-import { findGuideline, findQuestion } from '../detection/questions.js';
-import { selectQueueable } from '../interactions/queries/listing.js';
-import { diffGuidelines } from '../labels/changes-since-label.js';
+import { selectPeople } from '../accounts/index.js';
+import { findGuideline, findQuestion } from '../detection/index.js';
+import { selectQueueable } from '../interactions/index.js';
+import { diffGuidelines } from '../labels/index.js';
 import { nothingToQueue, noticeOfGoingOn } from './active-conversations.js';
 import { selectOutdated, type Outdated } from './queries/second-look.js';
 import type { Pick } from './queue-assignment.js';

@@ -1,8 +1,8 @@
 import { InputError } from '../../core/errors.js';
 import { excerpt } from '../../core/text.js';
+import type { Scope } from '../../platform/database/scope.js';
 import { selectFamilies, type Family } from './queries/aliases.js';
 import type { RevisionRef } from './queries/revisions.js';
-import type { Scope } from '../../platform/database/scope.js';
 
 /** As in 1.23457E+18, 1003.0, or fifteen digits and then zeros. */
 const REWRITTEN_NUMBER = /^(\d([.,]\d+)?e\+\d+|\d+[.,]0+|\d{15}0+)$/i;

@@ -4,11 +4,16 @@ import { VERDICTS } from '../../core/result.js';
 import { rejectionSchema } from '../../importers/upload.js';
 import { detectorParameter as detector, route } from '../../platform/http/api-route.js';
 import { withBody } from '../../platform/http/bodies.js';
-import { startRun } from '../detection/background-runs.js';
-import { verdictCounts } from '../detection/coverage.js';
-import { IN_A_REQUEST } from '../detection/run.js';
-import { addDetector, findVersion, listVersions, readRuleFile } from '../detection/versions.js';
-import { importScores } from '../ingest/import-scores.js';
+import {
+  addDetector,
+  findVersion,
+  IN_A_REQUEST,
+  listVersions,
+  readRuleFile,
+  startRun,
+  verdictCounts,
+} from '../detection/index.js';
+import { importScores } from '../ingest/index.js';
 import { promote } from './promote.js';
 
 export const detectorRoutes = [

@@ -2,11 +2,10 @@ import type { Version } from '../../core/detector.js';
 import type { LabelValue } from '../../core/label.js';
 import type { Result, Verdict } from '../../core/result.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { selectResultsOf } from '../detection/queries/results.js';
-import { readPassage } from '../evaluation/passage.js';
-import type { selectLabelledSet } from '../labels/queries/in-force.js';
-import { selectLabels } from '../labels/queries/labels.js';
-import { findRevision } from '../revisions/revisions.js';
+import { selectResultsOf } from '../detection/index.js';
+import { readPassage } from '../evaluation/index.js';
+import { selectLabels, type selectLabelledSet } from '../labels/index.js';
+import { findRevision } from '../revisions/index.js';
 import type { Case } from './trial-outcome.js';
 
 type Labelled = Awaited<ReturnType<typeof selectLabelledSet>>[number];

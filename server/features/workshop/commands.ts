@@ -3,13 +3,18 @@ import { count } from '../../core/text.js';
 import { EXIT, type Context } from '../../platform/cli/context.js';
 import { openFile } from '../../platform/cli/files.js';
 import { columns, noteRejections } from '../../platform/cli/output.js';
-import { startRun } from '../detection/background-runs.js';
-import { verdictCounts } from '../detection/coverage.js';
-import { readyVersion, showingProgress } from '../detection/ready-version.js';
-import { addDetector, findVersion, readRuleFile } from '../detection/versions.js';
-import { describeComparison } from '../evaluation/wording.js';
-import { importScores } from '../ingest/import-scores.js';
-import { yieldingToReviewers } from '../labels/process-priority.js';
+import {
+  addDetector,
+  findVersion,
+  readRuleFile,
+  readyVersion,
+  showingProgress,
+  startRun,
+  verdictCounts,
+} from '../detection/index.js';
+import { describeComparison } from '../evaluation/index.js';
+import { importScores } from '../ingest/index.js';
+import { yieldingToReviewers } from '../labels/index.js';
 import { describeMeasured, promote, rollBack, type Candidacy } from './promote.js';
 
 export function defineCommands(context: Context): void {

@@ -2,9 +2,8 @@ import type { Version } from '../../core/detector.js';
 import type { Answer } from '../../core/label.js';
 import { versionName } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { labelInteraction } from '../labels/labels.js';
-import { selectLabelledSet } from '../labels/queries/in-force.js';
-import { findRevision } from '../revisions/revisions.js';
+import { labelInteraction, selectLabelledSet } from '../labels/index.js';
+import { findRevision } from '../revisions/index.js';
 import type { Correction } from './trial-outcome.js';
 
 /** Gives a label with the verdicts of `base` and its draft in view, and tells what that leaves in force. */

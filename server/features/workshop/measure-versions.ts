@@ -1,11 +1,7 @@
 import type { Version } from '../../core/detector.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { findQuestion } from '../detection/questions.js';
-import { IN_A_REQUEST } from '../detection/run.js';
-import { listVersions } from '../detection/versions.js';
-import type { Evaluation } from '../evaluation/evaluation.js';
-import { loadSample } from '../evaluation/load-sample.js';
-import { measure } from '../evaluation/measure.js';
+import { findQuestion, IN_A_REQUEST, listVersions } from '../detection/index.js';
+import { loadSample, measure, type Evaluation } from '../evaluation/index.js';
 
 /** Every version that answers a question, on the same labels: by detector, and then newest first. */
 export async function measureVersions(

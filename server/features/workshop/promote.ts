@@ -1,14 +1,25 @@
 import type { Version } from '../../core/detector.js';
 import { InputError } from '../../core/errors.js';
-import { headlineOf, type Comparison, type Evaluation } from '../evaluation/evaluation.js';
-import type { LiveChange } from '../detection/live-change.js';
 import { versionName } from '../../core/names.js';
 import { count } from '../../core/text.js';
-import { cellText, figureCell } from '../evaluation/wording.js';
-import { canRun, listLiveChanges, listVersions, makeLive } from '../detection/versions.js';
-import { compare, evaluate } from '../evaluation/evaluate.js';
-import type { RunOptions } from '../detection/run.js';
 import type { Scope } from '../../platform/database/scope.js';
+import {
+  canRun,
+  listLiveChanges,
+  listVersions,
+  makeLive,
+  type LiveChange,
+  type RunOptions,
+} from '../detection/index.js';
+import {
+  cellText,
+  compare,
+  evaluate,
+  figureCell,
+  headlineOf,
+  type Comparison,
+  type Evaluation,
+} from '../evaluation/index.js';
 
 /** What there is to know before a version goes live. */
 export interface Candidacy {

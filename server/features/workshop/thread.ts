@@ -1,10 +1,10 @@
 // Runs in a worker thread, and keeps the interactions that it has been sent for the next draft.
 import { parentPort } from 'node:worker_threads';
-import { compileDraft, type Memory } from '../../detectors/engine/rule-edits.js';
-import type { Judge } from '../../detectors/engine/judge.js';
-import { parseRule } from '../../detectors/engine/rule.js';
 import type { Interaction } from '../../core/interaction.js';
 import { parseJson } from '../../core/json.js';
+import type { Judge } from '../../detectors/engine/judge.js';
+import { compileDraft, type Memory } from '../../detectors/engine/rule-edits.js';
+import { parseRule } from '../../detectors/engine/rule.js';
 
 export interface Batch {
   source: string;

@@ -2,7 +2,7 @@
 import type { Question } from '../../core/guideline.js';
 import type { LabelValue, Source } from '../../core/label.js';
 import type { Finding, Verdict } from '../../core/result.js';
-import type { Passage } from '../evaluation/passage.js';
+import type { Passage } from '../evaluation/index.js';
 
 export const CASES_PER_PAGE = 8;
 

@@ -3,12 +3,16 @@ import { versionName } from '../../core/names.js';
 import type { Result, Verdict } from '../../core/result.js';
 import { parseRule, type Rule } from '../../detectors/engine/rule.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { selectResultsOf, selectScores } from '../detection/queries/results.js';
-import { findQuestion } from '../detection/questions.js';
-import { runDetector } from '../detection/run.js';
-import { canRun, listVersions } from '../detection/versions.js';
-import { claimAtIssue } from '../evaluation/passage.js';
-import { selectLabelledSet } from '../labels/queries/in-force.js';
+import {
+  canRun,
+  findQuestion,
+  listVersions,
+  runDetector,
+  selectResultsOf,
+  selectScores,
+} from '../detection/index.js';
+import { claimAtIssue } from '../evaluation/index.js';
+import { selectLabelledSet } from '../labels/index.js';
 import { describeCases, type Tried } from './cases.js';
 import { selectReadable } from './queries/trials.js';
 import { judgeDraft } from './threads.js';

@@ -4,8 +4,8 @@ import { pipeline } from 'node:stream/promises';
 import busboy from 'busboy';
 import type { Request, Response } from 'express';
 import { InputError, messageOf } from '../../core/errors.js';
-import type { Upload } from '../../importers/upload.js';
 import { readText } from '../../importers/bytes.js';
+import type { Upload } from '../../importers/upload.js';
 import { HttpError } from './errors.js';
 
 /** Not an InputError, which a reader would record as one rejected line of a finished import. */

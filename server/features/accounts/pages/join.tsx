@@ -1,8 +1,8 @@
 import { Router } from 'express';
 import { JoinPage } from '../../../../views/accounts/join-page.js';
 import type { Caller } from '../../../core/access.js';
-import { acceptInvitation, openLink, redeemLink } from '../links.js';
 import { handlePublic, refusal, type OutsideVisit } from '../../../platform/http/page.js';
+import { acceptInvitation, openLink, redeemLink } from '../links.js';
 import { newPassword, pathAfter, replaceSession } from './session.js';
 
 /** Opening a link does not use it up, since mail scanners and chat previews open links too. */

@@ -2,11 +2,11 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { AccountPage } from '../../../../views/accounts/account-page.js';
 import { readFields } from '../../../platform/http/fields.js';
+import { handleOutside, refusal, typedFields, type OutsideVisit } from '../../../platform/http/page.js';
+import { projectsOf } from '../../../platform/projects.js';
 import { issueConnect } from '../links.js';
 import { findPerson } from '../people.js';
 import { allowPasswords, changePassword } from '../sessions.js';
-import { projectsOf } from '../../../platform/projects.js';
-import { handleOutside, refusal, typedFields, type OutsideVisit } from '../../../platform/http/page.js';
 import { newPassword, replaceSession } from './session.js';
 import { leaveForProvider, providerOf } from './sso.js';
 

@@ -3,13 +3,13 @@ import { z } from 'zod';
 import { PeoplePage, type PeopleProps } from '../../../../views/accounts/people-page.js';
 import { PersonPage, type PersonProps } from '../../../../views/accounts/person-page.js';
 import { SetUpPage } from '../../../../views/accounts/set-up-page.js';
-import { filledIn, readFields } from '../../../platform/http/fields.js';
 import { governs, ROLES } from '../../../core/access.js';
+import { filledIn, readFields } from '../../../platform/http/fields.js';
+import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+import { privacyOf, startMasking } from '../../privacy/index.js';
 import { invite, issueReset, listInvitations, withdrawInvitation } from '../links.js';
 import { findMember, listPeople, setActive, setRole, setServerAdmin } from '../people.js';
 import { setUpFirstAccount } from '../sessions.js';
-import { privacyOf, startMasking } from '../../privacy/settings.js';
-import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
 import { newPassword, replaceSession } from './session.js';
 
 async function peoplePage({ scope, caller, origin }: Visit, shown: Partial<PeopleProps> = {}) {

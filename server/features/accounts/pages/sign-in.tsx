@@ -1,9 +1,9 @@
 import { Router } from 'express';
 import { SignInPage } from '../../../../views/accounts/sign-in-page.js';
 import { signInPath } from '../../../../views/shared/paths.js';
+import { handlePublic, refusal, typedFields } from '../../../platform/http/page.js';
 import { siteOf } from '../../../platform/http/site.js';
 import { allowPasswords, signIn } from '../sessions.js';
-import { handlePublic, refusal, typedFields } from '../../../platform/http/page.js';
 import { localPath, replaceSession } from './session.js';
 
 export const signInPages = Router()

@@ -2,14 +2,14 @@ import { Router, type Request, type Response } from 'express';
 import { z } from 'zod';
 import { LeavingPage, SignOnFailedPage } from '../../../../views/accounts/sign-in-page.js';
 import { signInPath } from '../../../../views/shared/paths.js';
+import { InputError, NotFoundError } from '../../../core/errors.js';
 import { clearCookie, readCookie, setCookie } from '../../../platform/http/cookies.js';
+import { handlePublic, refusal, typedFields } from '../../../platform/http/page.js';
 import { siteOf } from '../../../platform/http/site.js';
 import { joinPath } from '../account.js';
-import { InputError, NotFoundError } from '../../../core/errors.js';
 import { openLink, redeemLink } from '../links.js';
 import { signInWithSso } from '../sessions.js';
 import { beginSignOn, finishSignOn } from '../sso.js';
-import { handlePublic, refusal, typedFields } from '../../../platform/http/page.js';
 import { localPath, pathAfter, replaceSession } from './session.js';
 
 const CALLBACK = '/sso/callback';

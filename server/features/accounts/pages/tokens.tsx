@@ -1,8 +1,8 @@
 import { Router } from 'express';
 import { TokensPage, type TokensProps } from '../../../../views/accounts/tokens-page.js';
 import { filledIn } from '../../../platform/http/fields.js';
-import { createToken, listTokens, revokeToken } from '../tokens.js';
 import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+import { createToken, listTokens, revokeToken } from '../tokens.js';
 
 async function tokensPage({ scope }: Visit, shown: Partial<TokensProps> = {}) {
   return <TokensPage tokens={await listTokens(scope)} {...shown} />;

@@ -1,7 +1,7 @@
 import type { Insertable } from 'kysely';
-import type { Link } from '../account.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
+import type { Link } from '../account.js';
 import { fromNow, NOW } from './clock.js';
 
 export type NewLink = Omit<Insertable<Tables['links']>, 'expires_at'>;

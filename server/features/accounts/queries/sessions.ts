@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import type { SignInMethod } from '../account.js';
 import type { Db } from '../../../platform/database/database.js';
+import type { SignInMethod } from '../account.js';
 import { fromNow, NOW } from './clock.js';
 import { people } from './people.js';
 

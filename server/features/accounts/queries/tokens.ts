@@ -1,7 +1,7 @@
 import { sql, type Insertable } from 'kysely';
-import type { Token } from '../account.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
+import type { Token } from '../account.js';
 import { fromNow, NOW } from './clock.js';
 
 /** False if a token in use has the name. */

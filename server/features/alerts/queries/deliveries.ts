@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import type { Delivery } from '../alert.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
+import type { Delivery } from '../alert.js';
 
 /**
  * Marks the changes that nobody has announced, and returns them. Make their deliveries in the same transaction.

@@ -1,11 +1,11 @@
 import { sql, type Insertable } from 'kysely';
-import type { AlertRule, AlertWindow } from '../alert.js';
 import { versionName } from '../../../core/names.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
-import { unjudged } from '../../detection/queries/results.js';
-import { currentRevisions } from '../../revisions/queries/revisions.js';
 import type { Tables } from '../../../platform/database/tables.js';
+import { unjudged } from '../../detection/index.js';
+import { currentRevisions } from '../../revisions/index.js';
+import type { AlertRule, AlertWindow } from '../alert.js';
 
 /** `through` is the id of the last revision that windows have dealt with. */
 export type StoredRule = AlertRule & { through: number };

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import { ARCHIVE_FORMAT, type ArchiveHead, type RowCounts } from '../archive.js';
 import { RELEASE } from '../../../core/package.js';
 import type { Db } from '../../../platform/database/database.js';
 import { appliedMigrations } from '../../../platform/database/migrate.js';
+import { ARCHIVE_FORMAT, type ArchiveHead, type RowCounts } from '../archive.js';
 import { fixTextForms, OWN_TABLES, selectTables } from './catalog.js';
 
 /** Rows are fetched so many at a time that a page has about this many characters. */

@@ -1,7 +1,7 @@
 // Each day's counts, kept so that a long period need not be counted again. Triggers note the days that change.
 import { sql } from 'kysely';
-import type { Span } from '../rates.js';
 import type { Db } from '../../../platform/database/database.js';
+import type { Span } from '../rates.js';
 import { at } from './rates.js';
 
 const START = sql`(extract(epoch from day) * 1000)::bigint as start`;

@@ -1,6 +1,6 @@
 import type { Version } from '../../../core/detector.js';
-import type { LiveChange } from '../live-change.js';
 import type { Db } from '../../../platform/database/database.js';
+import type { LiveChange } from '../live-change.js';
 
 /** Moves `live` to the version, and records the change. Hold the project's lock on detectors. */
 export async function updateLive(

@@ -1,10 +1,10 @@
 // Each query here adds up over time: its rows for two spans, summed by key, are its rows for both.
 import { sql, type SqlBool } from 'kysely';
 import type { Severity } from '../../../core/detector.js';
-import type { Grouping, GroupTally, Span, Tally } from '../rates.js';
 import type { Verdict } from '../../../core/result.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
+import type { Grouping, GroupTally, Span, Tally } from '../rates.js';
 
 /** A period can reach beyond the years 1 to 9999, which the embedded engine does not take as dates. */
 export const at = (time: Date) => sql`to_timestamp(${+time / 1000}::float8)`;

@@ -3,7 +3,7 @@ import type { Result, Verdict } from '../../../core/result.js';
 import { storable } from '../../../core/text.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
-import { currentRevisions } from '../../revisions/queries/revisions.js';
+import { currentRevisions } from '../../revisions/index.js';
 import type { FiledFinding } from '../finding-groups.js';
 
 /** A result that is already there stays as it is, so two runs at once do no harm. */

@@ -1,11 +1,11 @@
-import type { Basis, Block, Figure, Summary } from '../evaluation.js';
 import { LABELS } from '../../../core/label.js';
 import { VERDICTS } from '../../../core/result.js';
-import { verdictOf } from '../scored.js';
 import { curve } from '../../../stats/curve.js';
 import type { Estimate } from '../../../stats/interval.js';
 import { metrics, precisionOf, ranges, rates, recallOf } from '../../../stats/metrics.js';
 import { mass, unreachable, type Row, type Weighted } from '../../../stats/sample.js';
+import type { Basis, Block, Figure, Summary } from '../evaluation.js';
+import { verdictOf } from '../scored.js';
 import { decideClaim, toRows, type Reading, type Unit } from './units.js';
 
 const BINS = 20;

@@ -1,3 +1,6 @@
+import { NO_CLAIM } from '../../../core/label.js';
+import { precisionOf, recallOf } from '../../../stats/metrics.js';
+import type { Row } from '../../../stats/sample.js';
 import {
   DIMENSIONS,
   type Basis,
@@ -6,11 +9,8 @@ import {
   type Group,
   type Summary,
 } from '../evaluation.js';
-import { NO_CLAIM } from '../../../core/label.js';
 import type { Scored } from '../sample.js';
 import { flags, verdictOf } from '../scored.js';
-import { precisionOf, recallOf } from '../../../stats/metrics.js';
-import type { Row } from '../../../stats/sample.js';
 import { figure, lacking, summarise } from './block.js';
 import { decide, toRows, weighted, type Reading, type Unit } from './units.js';
 

@@ -1,10 +1,10 @@
 // What to label next, and what that is expected to buy.
-import { COVERING } from '../draw.js';
-import type { Block, Next } from '../evaluation.js';
-import { drawTotal, type Sample } from '../sample.js';
 import { allocate, inclusion, STRATA, stratifier, stratumShares } from '../../../stats/design.js';
 import { precisionOf, recallOf } from '../../../stats/metrics.js';
 import { total, unreachable, type Row } from '../../../stats/sample.js';
+import { COVERING } from '../draw.js';
+import type { Block, Next } from '../evaluation.js';
+import { drawTotal, type Sample } from '../sample.js';
 import { decide, decideClaim, sizeOf, weighted, type Reading, type Unit } from './units.js';
 
 const FIRST_SIZE = 200;

@@ -1,8 +1,8 @@
 // How each kind of draw splits its frame, and how many items it takes from each part.
+import { allocate, PAIR_SHARES, STRATA, stratifier, stratumShares } from '../../../stats/design.js';
 import { UNDRAWN, type DRAWS } from '../draw.js';
 import type { Results } from '../sample.js';
 import { flags } from '../scored.js';
-import { allocate, PAIR_SHARES, STRATA, stratifier, stratumShares } from '../../../stats/design.js';
 import { decideClaim } from './units.js';
 
 type Judged = { results: Results };

@@ -1,11 +1,11 @@
 // A sample as weighted units: the labelled set, or the population that the draws stand for.
-import { shuffleKey } from '../draw.js';
 import type { LabelValue } from '../../../core/label.js';
 import type { Verdict } from '../../../core/result.js';
-import { drawTotal, type Results, type Sample, type Scored } from '../sample.js';
-import { verdictOf } from '../scored.js';
 import { inclusion } from '../../../stats/design.js';
 import type { Decision, Row, Weighted } from '../../../stats/sample.js';
+import { shuffleKey } from '../draw.js';
+import { drawTotal, type Results, type Sample, type Scored } from '../sample.js';
+import { verdictOf } from '../scored.js';
 
 /** One interaction with a label that counts, or `count` alike ones without. */
 export interface Unit {

@@ -1,9 +1,9 @@
 // A frame can hold every interaction, and seldom changes, so it is counted once.
 import { sql } from 'kysely';
-import type { Results, Sample } from '../sample.js';
-import { familyIds } from '../../revisions/queries/aliases.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
+import { familyIds } from '../../revisions/index.js';
+import type { Results, Sample } from '../sample.js';
 
 export interface FrameSummary {
   /** The framed interactions, in groups that no figure can tell apart. */

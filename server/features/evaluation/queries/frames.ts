@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
-import { queueableRevisions } from '../../revisions/queries/revisions.js';
+import { queueableRevisions } from '../../revisions/index.js';
 import { unswayed } from './scored.js';
 
 export interface StoredDraw {

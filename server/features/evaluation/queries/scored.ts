@@ -1,11 +1,11 @@
 // What measuring needs to know of the labelled set, beyond the labels in force.
 import { sql } from 'kysely';
 import type { Result } from '../../../core/result.js';
-import type { Results } from '../sample.js';
-import { familyIds, labelsWithAliases } from '../../revisions/queries/aliases.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
-import { labelsInForce, type InForce } from '../../labels/queries/in-force.js';
+import { labelsInForce, type InForce } from '../../labels/index.js';
+import { familyIds, labelsWithAliases } from '../../revisions/index.js';
+import type { Results } from '../sample.js';
 
 /**
  * Whether the label `l` may enter an estimate. Corrections made with the verdict in view only ever favour the

@@ -4,7 +4,7 @@ import { DEFAULT_QUESTION } from '../../../core/names.js';
 import { importSummarySchema } from '../../../importers/upload.js';
 import { route } from '../../../platform/http/api-route.js';
 import { withBody } from '../../../platform/http/bodies.js';
-import { exportLabels } from '../../labels/labels.js';
+import { exportLabels } from '../../labels/index.js';
 import { importLabels } from '../import-labels.js';
 
 export const labelRoutes = [

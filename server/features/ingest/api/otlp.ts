@@ -5,7 +5,7 @@ import { encodeMessage } from '../../../importers/otlp/protobuf.js';
 import type { Db } from '../../../platform/database/database.js';
 import { explain, HttpError } from '../../../platform/http/errors.js';
 import { needing } from '../../../platform/http/needing.js';
-import { admit } from '../../accounts/authenticate.js';
+import { admit } from '../../accounts/index.js';
 import { receiving } from '../telemetry/burst.js';
 import { receive } from '../telemetry/receive.js';
 

@@ -1,10 +1,10 @@
-import { importInteractions } from '../import-interactions.js';
-import { exportInteractions } from '../../revisions/revisions.js';
-import { yieldingToReviewers } from '../../labels/process-priority.js';
 import type { Context } from '../../../platform/cli/context.js';
 import { openLogs } from '../../../platform/cli/files.js';
-import { importFiles } from '../import-files.js';
 import { printAll, printList } from '../../../platform/cli/output.js';
+import { yieldingToReviewers } from '../../labels/index.js';
+import { exportInteractions } from '../../revisions/index.js';
+import { importFiles } from '../import-files.js';
+import { importInteractions } from '../import-interactions.js';
 import { previewFiles } from './preview.js';
 
 export function defineCommands(context: Context): void {

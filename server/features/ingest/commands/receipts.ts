@@ -1,7 +1,7 @@
-import { importReceipts } from '../receipts/import-receipts.js';
 import type { Context } from '../../../platform/cli/context.js';
 import { openFile } from '../../../platform/cli/files.js';
 import { importFiles } from '../import-files.js';
+import { importReceipts } from '../receipts/import-receipts.js';
 
 export function defineCommands(context: Context): void {
   context.program

@@ -5,13 +5,13 @@ import { SDKS } from '../../../../views/ingest/sdk-recipes.js';
 import { TelemetryStatus } from '../../../../views/ingest/telemetry-status.js';
 import { ToolAccess } from '../../../../views/ingest/tool-access.js';
 import { withQuery } from '../../../../views/shared/paths.js';
-import { readFields } from '../../../platform/http/fields.js';
 import { versionName } from '../../../core/names.js';
 import type { Access } from '../../../core/telemetry.js';
-import { IN_A_REQUEST, runDetector } from '../../detection/run.js';
+import { readFields } from '../../../platform/http/fields.js';
+import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+import { IN_A_REQUEST, runDetector } from '../../detection/index.js';
 import { arrivalsOf, usabilityOf } from '../telemetry/arrivals.js';
 import { correctTools, listTools } from '../telemetry/tool-access.js';
-import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
 
 const querySchema = z.object({
   sdk: z.enum(SDKS).default(SDKS[0]),

@@ -10,7 +10,7 @@ import type { Scope } from '../../../platform/database/scope.js';
 import { withFiles } from '../../../platform/http/bodies.js';
 import { readFields } from '../../../platform/http/fields.js';
 import { fromHtmx, handle, type Visit } from '../../../platform/http/page.js';
-import { questionNames } from '../../detection/questions.js';
+import { questionNames } from '../../detection/index.js';
 import { importInteractions } from '../import-interactions.js';
 import { importLabels } from '../import-labels.js';
 import { importScores } from '../import-scores.js';

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { parseJson, stringifyJson } from '../../../core/json.js';
 import type { ReceiptEvent, WaitingReceipt } from '../../../core/receipt.js';
 import type { Db } from '../../../platform/database/database.js';
-import { currentRevisions } from '../../revisions/queries/revisions.js';
+import { currentRevisions } from '../../revisions/index.js';
 
 export interface StoredReceipt {
   id: number;

@@ -5,9 +5,8 @@ import { count, excerpt } from '../../../core/text.js';
 import { readReceipts } from '../../../importers/receipts.js';
 import type { Upload } from '../../../importers/upload.js';
 import { chunks, type Scope } from '../../../platform/database/scope.js';
-import { maskerOf } from '../../privacy/masking.js';
-import { selectFamilies } from '../../revisions/queries/aliases.js';
-import { selectInteractions } from '../../revisions/queries/revisions.js';
+import { maskerOf } from '../../privacy/index.js';
+import { selectFamilies, selectInteractions } from '../../revisions/index.js';
 import { runImport, type Change, type Imported } from '../imports.js';
 import { judgeArrivals } from '../judge-arrivals.js';
 import {

@@ -1,18 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isLookup } from '../../../detectors/completion/evidence/tools.js';
-import { findIds } from '../../../detectors/completion/language/mentions.js';
-import { append } from '../../../detectors/completion/language/words.js';
-import { leavesOf } from '../../../detectors/shared/payloads.js';
-import type { Masker } from '../../../importers/masking/masker.js';
 import { pairCalls } from '../../../core/calls.js';
 import type { Event, Interaction } from '../../../core/interaction.js';
 import { stringifyJson } from '../../../core/json.js';
 import { MIN_RECEIPT_ID, receiptKey } from '../../../core/receipt.js';
 import { parseTime } from '../../../core/time.js';
-import type { Family } from '../../revisions/queries/aliases.js';
-import { selectReceiptsKeyed, selectReceiptsNaming, type StoredReceipt } from '../queries/receipts.js';
-import { maskInteraction } from '../../privacy/masking.js';
+import { isLookup } from '../../../detectors/completion/evidence/tools.js';
+import { findIds } from '../../../detectors/completion/language/mentions.js';
+import { append } from '../../../detectors/completion/language/words.js';
+import { leavesOf } from '../../../detectors/shared/payloads.js';
+import type { Masker } from '../../../importers/masking/masker.js';
 import type { Scope } from '../../../platform/database/scope.js';
+import { maskInteraction } from '../../privacy/index.js';
+import type { Family } from '../../revisions/index.js';
+import { selectReceiptsKeyed, selectReceiptsNaming, type StoredReceipt } from '../queries/receipts.js';
 
 const ID_FIELD = /\b(?:id|ref|reference|receipt|number|code|confirmation)$/;
 /** Bounds the index entries of one interaction. */

@@ -1,8 +1,8 @@
 import { sha256 } from '../../../core/hash.js';
 import { LACKS, type Arrivals, type Usability } from '../../../core/telemetry.js';
-import { selectLacks, selectLatestTraces } from '../queries/traces.js';
-import { listImports } from '../imports.js';
 import type { Scope } from '../../../platform/database/scope.js';
+import { listImports } from '../imports.js';
+import { selectLacks, selectLatestTraces } from '../queries/traces.js';
 
 const TRACES_SHOWN = 5;
 /** Few enough that a mended set-up soon shows. */

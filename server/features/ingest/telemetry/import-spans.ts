@@ -1,10 +1,10 @@
 import { messageOf } from '../../../core/errors.js';
 import { count } from '../../../core/text.js';
-import type { Upload } from '../../../importers/upload.js';
 import { readRequests } from '../../../importers/otlp/file.js';
 import type { Received } from '../../../importers/otlp/request.js';
+import type { Upload } from '../../../importers/upload.js';
 import { atomically, type Scope } from '../../../platform/database/scope.js';
-import { maskerOf } from '../../privacy/masking.js';
+import { maskerOf } from '../../privacy/index.js';
 import { addSummary, emptySummary, type Imported } from '../imports.js';
 import { addToImport, endImport, insertImport, insertRejections } from '../queries/imports.js';
 import { countChanges, selectLastRevisionId } from '../queries/traces.js';

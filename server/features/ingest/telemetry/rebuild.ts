@@ -5,10 +5,8 @@ import { buildConversation, lacksOf } from '../../../importers/otlp/conversation
 import { lockProject } from '../../../platform/database/projects.js';
 import { atomically, type Scope } from '../../../platform/database/scope.js';
 import { logFault } from '../../../platform/log.js';
-import { eraseInteractions } from '../../privacy/erasure.js';
-import { maskerOf, type Masker } from '../../privacy/masking.js';
-import { eraseSpans } from '../../privacy/queries/erasure.js';
-import { selectFamilies } from '../../revisions/queries/aliases.js';
+import { eraseInteractions, eraseSpans, maskerOf, type Masker } from '../../privacy/index.js';
+import { selectFamilies } from '../../revisions/index.js';
 import { mergeInteraction } from '../merge.js';
 import { selectSpans, selectSpanSizes, updateSpan, type SpanRow } from '../queries/spans.js';
 import { selectTraces, updateBuilt, updateConversation, type Built, type Trace } from '../queries/traces.js';

@@ -1,11 +1,10 @@
 import { sha256 } from '../../../core/hash.js';
 import type { Encoding, Signal } from '../../../core/telemetry.js';
-import type { ImportSummary } from '../../../importers/upload.js';
 import { readBody, tracesOf, type Received } from '../../../importers/otlp/request.js';
 import { isSpan, type Piece } from '../../../importers/otlp/span.js';
+import type { ImportSummary } from '../../../importers/upload.js';
 import { atomically, type Scope } from '../../../platform/database/scope.js';
-import { erasedAmong } from '../../privacy/erasure.js';
-import { maskerOf, type Masker } from '../../privacy/masking.js';
+import { erasedAmong, maskerOf, type Masker } from '../../privacy/index.js';
 import { recordArrival } from '../imports.js';
 import { insertSpans } from '../queries/spans.js';
 import { upsertTraces } from '../queries/traces.js';

@@ -1,6 +1,6 @@
+import { parseJson, stringifyJson, type Json } from '../../../core/json.js';
 import type { Masker } from '../../../importers/masking/masker.js';
 import { isSpan, type Note, type Piece } from '../../../importers/otlp/span.js';
-import { parseJson, stringifyJson, type Json } from '../../../core/json.js';
 
 // Few spans hold an integer beyond 2^53, and the built-in JSON functions are several times faster without.
 const EXACT_AS_OBJECT = /\{"text":"-?\d{16}/;

@@ -1,17 +1,17 @@
 // Which tools only read. `completion` guesses it from their names, and its rule can say otherwise.
 import { isMap, isNode, parseDocument } from 'yaml';
-import { purposeOf } from '../../../detectors/completion/evidence/tools.js';
-import { completion } from '../../../detectors/completion/index.js';
-import { compileOptions, type Options, type Settings } from '../../../detectors/completion/options.js';
 import type { Version } from '../../../core/detector.js';
 import { InputError } from '../../../core/errors.js';
 import { DEFAULT_QUESTION, versionName } from '../../../core/names.js';
 import type { Access, SeenTool, ToolList } from '../../../core/telemetry.js';
 import { excerpt } from '../../../core/text.js';
+import { purposeOf } from '../../../detectors/completion/evidence/tools.js';
+import { completion } from '../../../detectors/completion/index.js';
+import { compileOptions, type Options, type Settings } from '../../../detectors/completion/options.js';
 import { lockProject } from '../../../platform/database/projects.js';
-import { selectTools } from '../queries/traces.js';
-import { addDetector, findVersion, loadVersion, makeLive } from '../../detection/versions.js';
 import { atomically, type Scope } from '../../../platform/database/scope.js';
+import { addDetector, findVersion, loadVersion, makeLive } from '../../detection/index.js';
+import { selectTools } from '../queries/traces.js';
 
 const INTERACTIONS_SEARCHED = 5000;
 const TOOLS_LISTED = 300;

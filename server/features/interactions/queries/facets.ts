@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import type { Facets } from '../filter.js';
 import type { Db } from '../../../platform/database/database.js';
+import type { Facets } from '../filter.js';
 
 const MAX_VALUES = 300;
 

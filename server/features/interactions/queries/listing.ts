@@ -1,16 +1,13 @@
 import { sql, type SqlBool } from 'kysely';
 import type { Version } from '../../../core/detector.js';
-import type { Filter, Listed } from '../filter.js';
-import { spanOf } from '../../detection/rates.js';
 import type { Verdict } from '../../../core/result.js';
 import { storable } from '../../../core/text.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
-import { indexedName } from '../../revisions/queries/new-revisions.js';
-import { labelsInForce } from '../../labels/queries/in-force.js';
-import { claimsByTool } from '../../detection/queries/rates.js';
-import { stands } from '../../labels/queries/retractions.js';
-import { queueableRevisions } from '../../revisions/queries/revisions.js';
+import { claimsByTool, spanOf } from '../../detection/index.js';
+import { labelsInForce, stands } from '../../labels/index.js';
+import { indexedName, queueableRevisions } from '../../revisions/index.js';
+import type { Filter, Listed } from '../filter.js';
 
 /** Text has no index, so it is searched in slices of so many interactions, none of which holds a connection long. */
 const SLICE = 1000;

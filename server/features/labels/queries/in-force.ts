@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { LabelValue, Source } from '../../../core/label.js';
-import { familyIds, labelsWithAliases } from '../../revisions/queries/aliases.js';
 import type { Db } from '../../../platform/database/database.js';
+import { familyIds, labelsWithAliases } from '../../revisions/index.js';
 import { stands } from './retractions.js';
 
 export interface InForce {

@@ -3,7 +3,7 @@ import type { LabelRecord } from '../../../core/label.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
-import { familyIds } from '../../revisions/queries/aliases.js';
+import { familyIds } from '../../revisions/index.js';
 import { unanswered } from './retractions.js';
 
 export type NewLabel = Insertable<Tables['labels']>;

@@ -4,7 +4,7 @@ import type { Project } from '../../../core/project.js';
 import type { Db } from '../../../platform/database/database.js';
 import { readFields } from '../../../platform/http/fields.js';
 import { needing } from '../../../platform/http/needing.js';
-import { admit, readableProjects } from '../../accounts/authenticate.js';
+import { admit, readableProjects } from '../../accounts/index.js';
 import { exposeMetrics } from '../metrics.js';
 
 const querySchema = z.object({ project: z.string().optional() });

@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { filterSchema } from '../../interactions/filter.js';
-import { GROUPINGS, rateSchema, spanOf } from '../../detection/rates.js';
-import { findVersion } from '../../detection/versions.js';
-import { rates } from '../rates.js';
-import { finishPending } from '../../ingest/telemetry/rebuild-traces.js';
-import { runDetector } from '../../detection/run.js';
 import { detectorParameter as detector, route } from '../../../platform/http/api-route.js';
+import { findVersion, GROUPINGS, rateSchema, runDetector, spanOf } from '../../detection/index.js';
+import { finishPending } from '../../ingest/index.js';
+import { filterSchema } from '../../interactions/index.js';
+import { rates } from '../rates.js';
 
 const { from, to } = filterSchema.shape;
 

@@ -1,9 +1,9 @@
 import { Router } from 'express';
 import { GapPage, InstrumentationPage } from '../../../../views/monitoring/instrumentation-page.js';
 import { readFields } from '../../../platform/http/fields.js';
+import { handle } from '../../../platform/http/page.js';
 import { gapGroupSchema } from '../inbox-filter.js';
 import { listGaps, listWaiting } from '../instrumentation.js';
-import { handle } from '../../../platform/http/page.js';
 
 export const instrumentationPage = Router().get(
   '/instrumentation',

@@ -2,9 +2,8 @@ import { Router } from 'express';
 import { MonitorPage } from '../../../../views/monitoring/monitor-page.js';
 import { readFields } from '../../../platform/http/fields.js';
 import { handle } from '../../../platform/http/page.js';
-import { alertStatuses } from '../../alerts/states.js';
-import { coverageOf } from '../../detection/coverage.js';
-import { IN_A_REQUEST } from '../../detection/run.js';
+import { alertStatuses } from '../../alerts/index.js';
+import { coverageOf, IN_A_REQUEST } from '../../detection/index.js';
 import { watch } from '../monitor.js';
 import { watchSchema } from '../periods.js';
 

@@ -2,9 +2,9 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { StandingPage } from '../../../../views/monitoring/standing-queues-page.js';
 import { filledIn, readFields } from '../../../platform/http/fields.js';
-import { listVersions, newestOfEach } from '../../detection/versions.js';
-import { listStanding, saveStanding, stopStanding } from '../standing-queues.js';
 import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+import { listVersions, newestOfEach } from '../../detection/index.js';
+import { listStanding, saveStanding, stopStanding } from '../standing-queues.js';
 
 async function standingPage({ scope, reviewer, request }: Visit, problem?: string) {
   const queues = await listStanding(scope, reviewer);

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import { FINDINGS_PER_PAGE, GROUPS_PER_PAGE, type GapGroup } from '../inbox-filter.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
+import { FINDINGS_PER_PAGE, GROUPS_PER_PAGE, type GapGroup } from '../inbox-filter.js';
 import { equalOrNull } from './inbox.js';
 
 /** The versions' abstentions `g`, on any revision `r` of an interaction `i` that can still get evidence. */

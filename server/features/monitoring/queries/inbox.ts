@@ -1,5 +1,10 @@
 import { sql, type SqlBool } from 'kysely';
 import type { Severity, Version } from '../../../core/detector.js';
+import type { LabelValue } from '../../../core/label.js';
+import { storable } from '../../../core/text.js';
+import type { Db } from '../../../platform/database/database.js';
+import { TRUST_COSTS } from '../../detection/index.js';
+import { labelsInForce } from '../../labels/index.js';
 import {
   FINDINGS_PER_PAGE,
   GROUPS_PER_PAGE,
@@ -8,11 +13,6 @@ import {
   type FindingState,
   type InboxFilter,
 } from '../inbox-filter.js';
-import type { LabelValue } from '../../../core/label.js';
-import { storable } from '../../../core/text.js';
-import { TRUST_COSTS } from '../../detection/trust.js';
-import type { Db } from '../../../platform/database/database.js';
-import { labelsInForce } from '../../labels/queries/in-force.js';
 
 type Live = Version & { severity: Severity };
 

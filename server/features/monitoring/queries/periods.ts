@@ -1,9 +1,8 @@
 // Where interactions and draws lie in time.
 import { sql } from 'kysely';
-import type { Span } from '../../detection/rates.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
-import { during } from '../../detection/queries/rates.js';
+import { during, type Span } from '../../detection/index.js';
 
 /** The times of the first and the last interaction in the span. Null if there is none. */
 export async function selectExtent(db: Db, projectId: number, span: Span = {}) {

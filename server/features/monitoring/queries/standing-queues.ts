@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import type { Standing } from '../standing-schedule.js';
 import type { Db } from '../../../platform/database/database.js';
+import type { Standing } from '../standing-schedule.js';
 
 export function selectStanding(db: Db, projectId: number) {
   return db

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { storable } from '../../../core/text.js';
 import type { Db } from '../../../platform/database/database.js';
-import { familyIds } from '../../revisions/queries/aliases.js';
+import { familyIds } from '../../revisions/index.js';
 
 export async function selectErased(db: Db, projectId: number, ids: string[]): Promise<string[]> {
   const rows = await db

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
-import { currentRevisions } from '../../revisions/queries/revisions.js';
+import { currentRevisions } from '../../revisions/index.js';
 
 /** The revisions of `i` and of its aliases. */
 const OWN = sql`(select id from revisions

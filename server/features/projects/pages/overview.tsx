@@ -3,15 +3,12 @@ import { OverviewPage, ReviewerHome, WelcomePage } from '../../../../views/proje
 import { DEFAULT_QUESTION } from '../../../core/names.js';
 import { masksAnything } from '../../../core/privacy.js';
 import { handle } from '../../../platform/http/page.js';
-import { alertStatuses } from '../../alerts/states.js';
-import { resultsSoFar } from '../../detection/coverage.js';
-import { IN_A_REQUEST } from '../../detection/run.js';
-import { findVersion } from '../../detection/versions.js';
-import { evaluate } from '../../evaluation/evaluate.js';
-import { privacyOf } from '../../privacy/settings.js';
-import { needsPractice } from '../../review/practice.js';
-import { waitingFor } from '../../review/review-backlog.js';
-import { totalInteractions } from '../../revisions/revisions.js';
+import { alertStatuses } from '../../alerts/index.js';
+import { findVersion, IN_A_REQUEST, resultsSoFar } from '../../detection/index.js';
+import { evaluate } from '../../evaluation/index.js';
+import { privacyOf } from '../../privacy/index.js';
+import { needsPractice, waitingFor } from '../../review/index.js';
+import { totalInteractions } from '../../revisions/index.js';
 
 export const overviewPage = Router().get(
   '/',

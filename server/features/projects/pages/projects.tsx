@@ -3,7 +3,7 @@ import { ProjectsPage } from '../../../../views/projects/projects-page.js';
 import type { Frame } from '../../../../views/shared/frame.js';
 import { pathsOf } from '../../../../views/shared/paths.js';
 import { handleOutside, refusal, typedFields } from '../../../platform/http/page.js';
-import { startMasking } from '../../privacy/settings.js';
+import { startMasking } from '../../privacy/index.js';
 import { loadDemo } from '../demo.js';
 import { createProject } from '../new-project.js';
 

@@ -1,6 +1,6 @@
-import type { OpenReport } from '../report.js';
-import { verdictOf } from '../../evaluation/scored.js';
 import { csvLine } from '../../../core/csv.js';
+import { verdictOf } from '../../evaluation/index.js';
+import type { OpenReport } from '../report.js';
 
 const LABEL_COLUMNS = [
   'interaction',

@@ -1,7 +1,7 @@
 import { reportDocument } from '../../../../views/reports/report.js';
 import type { OpenReport, ReportFormat } from '../report.js';
-import { reportMarkdown } from './markdown.js';
 import { reportCsv } from './csv.js';
+import { reportMarkdown } from './markdown.js';
 
 const WRITERS: Record<ReportFormat, (open: OpenReport) => string> = {
   html: reportDocument,

@@ -2,19 +2,32 @@ import { LABELS } from '../../../core/label.js';
 import { VERDICTS } from '../../../core/result.js';
 import { excerpt, toWords } from '../../../core/text.js';
 import { describeTime } from '../../../core/time.js';
-import { describeGap, describeStrategy, differenceRows, namedStrata } from '../../evaluation/advice.js';
 import {
+  BASIS_NAMES,
   basisOf,
   blockOn,
+  cellText,
+  describeGap,
+  describeLabels,
+  describeP,
+  describeStrategy,
   detailBasisOf,
+  diffBlock,
+  differenceRows,
   DIMENSIONS,
+  document,
+  fenced,
+  figureCell,
+  figureTable,
+  list,
+  namedStrata,
+  plain,
+  table,
   type Basis,
   type Comparison,
   type Evaluation,
-} from '../../evaluation/evaluation.js';
-import type { ExampleGroup } from '../../evaluation/examples.js';
-import { diffBlock, document, fenced, figureTable, list, plain, table } from '../../evaluation/markdown.js';
-import { BASIS_NAMES, cellText, describeLabels, describeP, figureCell } from '../../evaluation/wording.js';
+  type ExampleGroup,
+} from '../../evaluation/index.js';
 import type { Report } from '../format-2.js';
 import type { OpenReport } from '../report.js';
 import {

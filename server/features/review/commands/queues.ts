@@ -2,8 +2,8 @@ import { Option } from 'commander';
 import { count } from '../../../core/text.js';
 import type { Context } from '../../../platform/cli/context.js';
 import { note } from '../../../platform/cli/output.js';
-import { showingProgress } from '../../detection/ready-version.js';
-import { DEFAULT_QUEUE_SIZE, FRAMES, STRATEGIES } from '../../evaluation/draw.js';
+import { showingProgress } from '../../detection/index.js';
+import { DEFAULT_QUEUE_SIZE, FRAMES, STRATEGIES } from '../../evaluation/index.js';
 import { createQueue } from '../new-queue.js';
 
 export function defineCommands(context: Context): void {

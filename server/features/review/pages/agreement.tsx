@@ -1,12 +1,12 @@
 import { Router } from 'express';
 import { z } from 'zod';
 import { AgreementCellPage, AgreementPage } from '../../../../views/review/agreement-page.js';
-import { readFields } from '../../../platform/http/fields.js';
 import { LABELS } from '../../../core/label.js';
-import { agreementOf, listCell, performanceOf } from '../agreement.js';
-import { questionNames } from '../../detection/questions.js';
-import { findSubject, listQueues } from '../queues.js';
+import { readFields } from '../../../platform/http/fields.js';
 import { handle, type Visit } from '../../../platform/http/page.js';
+import { questionNames } from '../../detection/index.js';
+import { agreementOf, listCell, performanceOf } from '../agreement.js';
+import { findSubject, listQueues } from '../queues.js';
 
 const withinSchema = z.object({ question: z.string().optional(), queue: z.string().optional() });
 const cellSchema = z.object({ a: z.string(), b: z.string(), by_a: z.enum(LABELS), by_b: z.enum(LABELS) });

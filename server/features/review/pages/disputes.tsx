@@ -6,10 +6,9 @@ import { ordinalSchema } from '../../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
 import { readFields } from '../../../platform/http/fields.js';
 import { handle, type Visit } from '../../../platform/http/page.js';
-import { findQuestion, questionNames } from '../../detection/questions.js';
-import { readAnswer } from '../../labels/answer-form.js';
-import { ownLabel } from '../../labels/labels.js';
-import { findRevision } from '../../revisions/revisions.js';
+import { findQuestion, questionNames } from '../../detection/index.js';
+import { ownLabel, readAnswer } from '../../labels/index.js';
+import { findRevision } from '../../revisions/index.js';
 import { listDisputes, openDispute, setAnonymous, settle, unsettle } from '../disputes.js';
 
 const listSchema = z.object({

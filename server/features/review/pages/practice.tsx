@@ -5,8 +5,8 @@ import { ordinalSchema } from '../../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
 import { readFields } from '../../../platform/http/fields.js';
 import { handle } from '../../../platform/http/page.js';
-import { findQuestion } from '../../detection/questions.js';
-import { readAnswer } from '../../labels/answer-form.js';
+import { findQuestion } from '../../detection/index.js';
+import { readAnswer } from '../../labels/index.js';
 import { answerPractice, openPractice, skipPractice } from '../practice.js';
 
 const addressSchema = z.object({ number: ordinalSchema });

@@ -6,10 +6,8 @@ import { InputError } from '../../../core/errors.js';
 import { ordinalSchema } from '../../../core/fields.js';
 import { filledIn, readFields } from '../../../platform/http/fields.js';
 import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
-import { questionNames } from '../../detection/questions.js';
-import { findVersion, listVersions } from '../../detection/versions.js';
-import { filterSchema } from '../../interactions/filter.js';
-import { listInteractions } from '../../interactions/listing.js';
+import { findVersion, listVersions, questionNames } from '../../detection/index.js';
+import { filterSchema, listInteractions } from '../../interactions/index.js';
 import { createQueue, extendQueue, freeName } from '../new-queue.js';
 import {
   findQueue,

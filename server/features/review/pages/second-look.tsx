@@ -4,7 +4,7 @@ import { SecondLookPage } from '../../../../views/review/second-look-page.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
 import { readFields } from '../../../platform/http/fields.js';
 import { handle } from '../../../platform/http/page.js';
-import { findQuestion, questionNames } from '../../detection/questions.js';
+import { findQuestion, questionNames } from '../../detection/index.js';
 import { createQueue } from '../new-queue.js';
 import { CAUSES } from '../queue.js';
 import { listSecondLooks } from '../second-look.js';

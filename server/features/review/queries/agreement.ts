@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import type { Opinion } from '../agreement-figures.js';
 import type { Db } from '../../../platform/database/database.js';
-import { stands } from '../../labels/queries/retractions.js';
+import { stands } from '../../labels/index.js';
+import type { Opinion } from '../agreement-figures.js';
 
 /** A label `l` that answers one of the queue's items of which `condition` holds. Without a queue, every label. */
 function inQueue(queueId: number | undefined, condition = sql`true`) {

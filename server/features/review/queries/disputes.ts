@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { LabelValue } from '../../../core/label.js';
 import type { Db } from '../../../platform/database/database.js';
-import { labelsInForce } from '../../labels/queries/in-force.js';
+import { labelsInForce } from '../../labels/index.js';
 
 export interface Dispute {
   /** Orders the disputes. */

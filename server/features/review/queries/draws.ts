@@ -1,8 +1,7 @@
 import { sql } from 'kysely';
-import type { Results } from '../../evaluation/sample.js';
 import type { Db } from '../../../platform/database/database.js';
-import { inFrame, isLabelled } from '../../evaluation/queries/frames.js';
-import { queueableRevisions } from '../../revisions/queries/revisions.js';
+import { inFrame, isLabelled, type Results } from '../../evaluation/index.js';
+import { queueableRevisions } from '../../revisions/index.js';
 
 const BATCH = 50_000;
 

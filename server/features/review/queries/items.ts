@@ -1,8 +1,8 @@
 // What state each item of a queue is in. It is always worked out from the labels, so it cannot drift from them.
 import { sql } from 'kysely';
-import { ITEM_STATES, type Item, type Progress, type Queue } from '../queue.js';
 import type { Db } from '../../../platform/database/database.js';
-import { stands, unanswered } from '../../labels/queries/retractions.js';
+import { stands, unanswered } from '../../labels/index.js';
+import { ITEM_STATES, type Item, type Progress, type Queue } from '../queue.js';
 
 /** One reviewer in one queue. */
 export interface Seat {

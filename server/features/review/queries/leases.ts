@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
-import { ensureReviewer, reviewerNamed } from '../../accounts/queries/reviewers.js';
+import { ensureReviewer, reviewerNamed } from '../../accounts/index.js';
 import { LEASE_SECONDS } from '../queue.js';
 import type { Seat } from './items.js';
 

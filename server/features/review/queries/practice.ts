@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
-import { ensureReviewer, reviewerNamed } from '../../accounts/queries/reviewers.js';
+import { ensureReviewer, reviewerNamed } from '../../accounts/index.js';
 
 /** By item number. Null for an item that was passed over. */
 export async function selectPractice(db: Db, reviewer: string): Promise<Map<number, string | null>> {

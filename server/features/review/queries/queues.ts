@@ -1,9 +1,9 @@
 import { sql, type Insertable } from 'kysely';
-import type { Queue } from '../queue.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
-import { stands } from '../../labels/queries/retractions.js';
 import type { Tables } from '../../../platform/database/tables.js';
+import { stands } from '../../labels/index.js';
+import type { Queue } from '../queue.js';
 
 /** Nothing, if the name is taken. */
 export async function insertQueue(db: Db, queue: Insertable<Tables['queues']>): Promise<number | undefined> {

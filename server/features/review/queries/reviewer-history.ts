@@ -1,9 +1,9 @@
 // What a reviewer has done so far: for undoing, for going back, and for their pace.
 import { sql } from 'kysely';
-import type { Queue } from '../queue.js';
 import type { Db } from '../../../platform/database/database.js';
-import { stands } from '../../labels/queries/retractions.js';
-import { reviewerNamed } from '../../accounts/queries/reviewers.js';
+import { reviewerNamed } from '../../accounts/index.js';
+import { stands } from '../../labels/index.js';
+import type { Queue } from '../queue.js';
 
 export const DEEDS = ['label', 'skip', 'ask', 'exclude'] as const;
 

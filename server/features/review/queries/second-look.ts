@@ -1,10 +1,9 @@
 import { sql } from 'kysely';
-import type { LabelValue } from '../../../core/label.js';
 import type { Question } from '../../../core/guideline.js';
-import type { Cause } from '../queue.js';
+import type { LabelValue } from '../../../core/label.js';
 import type { Db } from '../../../platform/database/database.js';
-import { labelsInForce } from '../../labels/queries/in-force.js';
-import { stands } from '../../labels/queries/retractions.js';
+import { labelsInForce, stands } from '../../labels/index.js';
+import type { Cause } from '../queue.js';
 
 export interface Outdated {
   interaction_id: number;

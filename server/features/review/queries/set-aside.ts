@@ -1,8 +1,8 @@
 // What a reviewer can do with an item in place of labelling it: skip it, exclude it, or ask an engineer.
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
-import { ensureReviewer, reviewerNamed } from '../../accounts/queries/reviewers.js';
-import { unanswered } from '../../labels/queries/retractions.js';
+import { ensureReviewer, reviewerNamed } from '../../accounts/index.js';
+import { unanswered } from '../../labels/index.js';
 import type { Queue } from '../queue.js';
 import type { Seat } from './items.js';
 

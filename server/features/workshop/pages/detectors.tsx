@@ -1,16 +1,16 @@
 import { Router } from 'express';
 import { DetectorPage, DetectorsPage } from '../../../../views/workshop/detectors-page.js';
 import { handle } from '../../../platform/http/page.js';
-import { coverageOf } from '../../detection/coverage.js';
-import { IN_A_REQUEST } from '../../detection/run.js';
 import {
+  coverageOf,
   diffRules,
   findVersion,
+  IN_A_REQUEST,
   listLiveChanges,
   listVersions,
   newestOfEach,
-} from '../../detection/versions.js';
-import { evaluate } from '../../evaluation/evaluate.js';
+} from '../../detection/index.js';
+import { evaluate } from '../../evaluation/index.js';
 import { versionBefore } from '../promote.js';
 import { livePages } from './live.js';
 import { rulePages } from './rule.js';

@@ -2,10 +2,15 @@ import { Router } from 'express';
 import { RunState } from '../../../../views/detection/live.js';
 import { PromotePage } from '../../../../views/workshop/promote-page.js';
 import { fromHtmx, handle, type Visit } from '../../../platform/http/page.js';
-import { cancelRun, startRun } from '../../detection/background-runs.js';
-import { coverageOf, isCaughtUp } from '../../detection/coverage.js';
-import { IN_A_REQUEST } from '../../detection/run.js';
-import { canRun, findVersion } from '../../detection/versions.js';
+import {
+  cancelRun,
+  canRun,
+  coverageOf,
+  findVersion,
+  IN_A_REQUEST,
+  isCaughtUp,
+  startRun,
+} from '../../detection/index.js';
 import { promote, weighCandidate } from '../promote.js';
 
 const versionOf = ({ scope, request }: Visit) => findVersion(scope, String(request.params.detector));

@@ -9,10 +9,16 @@ import { LABELS } from '../../../core/label.js';
 import { versionName } from '../../../core/names.js';
 import { readFields } from '../../../platform/http/fields.js';
 import { fromHtmx, handle, refusal, type Visit } from '../../../platform/http/page.js';
-import { describeKinds } from '../../detection/built-ins.js';
-import { IN_A_REQUEST, runDetector } from '../../detection/run.js';
-import { addDetector, findVersion, listVersions, ruleProblems } from '../../detection/versions.js';
-import { retractLabel } from '../../labels/labels.js';
+import {
+  addDetector,
+  describeKinds,
+  findVersion,
+  IN_A_REQUEST,
+  listVersions,
+  ruleProblems,
+  runDetector,
+} from '../../detection/index.js';
+import { retractLabel } from '../../labels/index.js';
 import { correctLabel } from '../correct-label.js';
 import { pickBase, prepareDrafts, tryDraft } from '../trial.js';
 

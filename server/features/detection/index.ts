@@ -1,0 +1,60 @@
+export { cancelRun, startRun, workOnBatch } from './background-runs.js';
+export { describeKinds, updateBuiltIns } from './built-ins.js';
+export { coverageOf, isCaughtUp, resultsSoFar, verdictCounts, type Coverage } from './coverage.js';
+export { summarise, summariseDays } from './day-summaries.js';
+export type { LiveChange } from './live-change.js';
+export { liveVersions, watchedVersion, type LiveVersion } from './live-versions.js';
+export { countWaiting, gatherArrivals, insertArrivals, selectNextBatches } from './queries/batches.js';
+export {
+  insertGuideline,
+  insertQuestion,
+  selectGuidelines,
+  selectQuestions,
+  updateAnonymous,
+} from './queries/questions.js';
+export { claimsByTool, during, type FlagPattern } from './queries/rates.js';
+export {
+  countResults,
+  insertResults,
+  selectResults,
+  selectResultsOf,
+  selectScores,
+  unjudged,
+} from './queries/results.js';
+export { insertVersion } from './queries/versions.js';
+export { findGuideline, findQuestion, listQuestions, pickQuestion, questionNames } from './questions.js';
+export {
+  ALL,
+  byGroup,
+  GROUPINGS,
+  rateSchema,
+  ratesOf,
+  spanOf,
+  sumOf,
+  type Grouping,
+  type GroupTally,
+  type Rate,
+  type Span,
+  type Tally,
+} from './rates.js';
+export { readyVersion, showingProgress } from './ready-version.js';
+export { handleKey } from './response-gate.js';
+export { IN_A_REQUEST, runDetector, type RunOptions } from './run.js';
+export { TRUST_COSTS, trustOf, type Trust } from './trust.js';
+export {
+  addDetector,
+  canRun,
+  diffRules,
+  findVersion,
+  judgeOf,
+  listLiveChanges,
+  listVersions,
+  liveAndNewest,
+  loadVersion,
+  makeLive,
+  newestOfEach,
+  pickVersion,
+  readRuleFile,
+  requireSuccessor,
+  ruleProblems,
+} from './versions.js';

@@ -1,0 +1,52 @@
+export {
+  describeCertification,
+  describeGap,
+  describeNext,
+  describeStrategy,
+  differenceRows,
+  namedStrata,
+} from './advice.js';
+export { COVERING, DEFAULT_QUEUE_SIZE, FRAMES, shuffleKey, STRATEGIES, type Strategy } from './draw.js';
+export { compare, evaluate } from './evaluate.js';
+export {
+  BASES,
+  basisOf,
+  blockOn,
+  DEFAULT_MISS_COST,
+  detailBasisOf,
+  DIMENSIONS,
+  estimateOf,
+  headlineOf,
+  missCostSchema,
+  type Basis,
+  type Comparison,
+  type Evaluation,
+} from './evaluation.js';
+export { findExamples, type Example, type ExampleGroup } from './examples.js';
+export { stratify } from './figures/strata.js';
+export { decideClaim, populationOf, toRows } from './figures/units.js';
+export { summariseFrames } from './frames.js';
+export { loadSample, requireOneQuestion } from './load-sample.js';
+export { diffBlock, document, fenced, figureTable, list, plain, table } from './markdown.js';
+export { measure, type MeasureOptions } from './measure.js';
+export { measureChange } from './measure-change.js';
+export { withMeasureOptions } from './measure-options.js';
+export { claimAtIssue, readPassage, type Passage } from './passage.js';
+export { inFrame, isLabelled, selectDraws } from './queries/frames.js';
+export { drawTotal, type DrawDesign, type Results } from './sample.js';
+export { isBroken, verdictOf } from './scored.js';
+export {
+  BASIS_NAMES,
+  cellText,
+  describeComparison,
+  describeEvaluation,
+  describeInterval,
+  describeLabels,
+  describeP,
+  favoured,
+  figureCell,
+  FIGURES,
+  labelTotal,
+  METHOD,
+  missesSeen,
+} from './wording.js';

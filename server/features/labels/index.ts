@@ -1,0 +1,30 @@
+export { noteField, readAnswer } from './answer-form.js';
+export { changesSinceLabel, diffGuidelines, type Changes } from './changes-since-label.js';
+export { LABEL_FORMATS, labelLines, type LabelFormat } from './export-format.js';
+export {
+  exportLabels,
+  giveLabel,
+  knownVersions,
+  labelInteraction,
+  labelOn,
+  markedEvents,
+  nextLabelTime,
+  ownLabel,
+  retractLabel,
+  standing,
+  storedNote,
+  toRecord,
+  type Shown,
+} from './labels.js';
+export { yieldingToReviewers } from './process-priority.js';
+export { labelsInForce, selectLabelledSet, type InForce } from './queries/in-force.js';
+export {
+  insertLabels,
+  insertRetractions,
+  selectLabels,
+  selectLastLabelId,
+  type NewLabel,
+  type StoredLabel,
+} from './queries/labels.js';
+export { stands, unanswered } from './queries/retractions.js';
+export { answerOf, Repeats, voiceOf, type Stated } from './repeats.js';

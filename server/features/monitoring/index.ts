@@ -1,0 +1,2 @@
+export { exportMetrics } from './metrics.js';
+export { drawDueSamples } from './standing-queues.js';
