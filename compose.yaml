@@ -1,4 +1,4 @@
-# docs/operations.md says how to start this. Choose POSTGRES_PASSWORD in a file called .env beside it.
+# docs/guides/operations.md says how to start this. Choose POSTGRES_PASSWORD in a file called .env beside it.
 x-saydo: &saydo
   build: .
   init: true

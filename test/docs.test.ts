@@ -14,12 +14,12 @@ const blocks = (path, language) =>
   [...read(path).matchAll(new RegExp(`\`\`\`${language}\\n([^]*?)\`\`\``, 'g'))].map(([, text]) => text);
 const PAGES = [
   'README.md',
-  ...readdirSync('docs')
+  ...readdirSync('docs', { recursive: true })
     .filter((name) => name.endsWith('.md'))
     .map((name) => join('docs', name)),
 ];
 
-test.each(['README.md', 'docs/tutorial.md'])(
+test.each(['README.md', 'docs/guides/tutorial.md'])(
   'the loop in %s runs as written, and mends a miss',
   async (page) => {
     const [folder, { env }] = [scratchFolder(), await emptyDatabase()];
@@ -41,7 +41,9 @@ test('every command is documented with exactly its options', () => {
       ...(sub.commands.length && !sub.registeredArguments.length ? [] : [[prefix + sub.name(), sub]]),
       ...leaves(sub, `${sub.name()} `),
     ]);
-  const usages = [...read('docs/commands.md').matchAll(/^\| `([a-z][^`]*)`/gm)].map(([, usage]) => usage);
+  const usages = [...read('docs/reference/commands.md').matchAll(/^\| `([a-z][^`]*)`/gm)].map(
+    ([, usage]) => usage,
+  );
   const commands = leaves(defineCommands({}).program, '');
   expect(usages).toHaveLength(commands.length);
   for (const [name, command] of commands) {
@@ -51,7 +53,7 @@ test('every command is documented with exactly its options', () => {
 });
 
 test('the documented routes are those of the API', () => {
-  const documented = [...read('docs/api.md').matchAll(/^\| `([^`]+)`/gm)].map(([, route]) => route);
+  const documented = [...read('docs/reference/api.md').matchAll(/^\| `([^`]+)`/gm)].map(([, route]) => route);
   expect(documented).toEqual(
     ROUTES.map(({ method, path }) => `${method.toUpperCase()} ${path.replace(/:(\w+)/g, '{$1}')}`),
   );
@@ -59,13 +61,17 @@ test('the documented routes are those of the API', () => {
 
 test('every column of a label is documented', () => {
   expect(
-    labelRecordSchema.keyof().options.filter((column) => !read('docs/formats.md').includes(`\`${column}\``)),
+    labelRecordSchema
+      .keyof()
+      .options.filter((column) => !read('docs/reference/formats.md').includes(`\`${column}\``)),
   ).toEqual([]);
 });
 
 test('the example record and rule are valid', () => {
-  expect(readRecord(JSON.parse(blocks('docs/formats.md', 'json')[0])).interaction.events).toHaveLength(4);
-  expect(parseRule(blocks('docs/detectors.md', 'yaml')[0]).name).toBe('completion');
+  expect(
+    readRecord(JSON.parse(blocks('docs/reference/formats.md', 'json')[0])).interaction.events,
+  ).toHaveLength(4);
+  expect(parseRule(blocks('docs/guides/detectors.md', 'yaml')[0]).name).toBe('completion');
 });
 
 test('every link leads to a file and a heading that exist', () => {

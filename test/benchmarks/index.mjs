@@ -1,5 +1,5 @@
 // npm run bench -- [PART…] [--scale 0.1] [--engine embedded|server] [--mlflow PROGRAM]
-// docs/speed.md has the method, and the other options.
+// docs/reference/speed.md has the method, and the other options.
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { cleanUp } from './support/saydo.mjs';

@@ -43,7 +43,7 @@ describe.each(KINDS.slice(1))('$kind', ({ kind, severity, guideline, options, ne
   });
 
   it('has an entry in the docs with its severity, reasons and options', () => {
-    const entries = readFileSync(inRepository('docs/built-ins.md'), 'utf8').split(/^## /m);
+    const entries = readFileSync(inRepository('docs/reference/built-ins.md'), 'utf8').split(/^## /m);
     const entry = entries.find((text) => text.startsWith(`\`${kind}\`\n`));
     const { properties = {} } = z.toJSONSchema(options, { io: 'input' });
     expect(entry).toContain(`**Severity:** ${severity}`);

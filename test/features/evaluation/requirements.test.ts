@@ -102,7 +102,7 @@ test.each([
 test.runIf(ENGINE === 'embedded')(
   'the documented recipe fails a rule that is worse than the one in git',
   async () => {
-    write('eval/gate.sh', /```sh\n([^]*?)```/.exec(readFileSync('docs/ci.md', 'utf8'))[1]);
+    write('eval/gate.sh', /```sh\n([^]*?)```/.exec(readFileSync('docs/guides/ci.md', 'utf8'))[1]);
     write('bin/saydo', `#!/bin/sh\nexec "${process.execPath}" "${resolve('dist/server/main.js')}" "$@"\n`, {
       mode: 0o755,
     });
