@@ -14,6 +14,7 @@ const blocks = (path, language) =>
   [...read(path).matchAll(new RegExp(`\`\`\`${language}\\n([^]*?)\`\`\``, 'g'))].map(([, text]) => text);
 const PAGES = [
   'README.md',
+  'CHANGELOG.md',
   ...readdirSync('docs', { recursive: true })
     .filter((name) => name.endsWith('.md'))
     .map((name) => join('docs', name)),
