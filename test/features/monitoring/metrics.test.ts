@@ -38,7 +38,7 @@ test('Prometheus and an OTLP receiver get the same rates, by period', async () =
     ]),
   );
   expect(text).not.toContain('saydo_unsupported_rate{project="default"');
-  const documented = readFileSync('docs/guides/metrics.md', 'utf8').match(/(?<=^\| `)saydo_\w+/gm);
+  const documented = readFileSync('docs/guides/monitoring.md', 'utf8').match(/(?<=^\| `)saydo_\w+/gm);
   expect(text.match(/(?<=# TYPE )\w+/g)).toEqual(documented);
 
   const collector = await receiver();
