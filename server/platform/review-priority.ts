@@ -16,7 +16,7 @@ let presentElsewhere = false;
 let lastEnded = -Infinity;
 
 /** Bulk work waits until the returned function is called. */
-export function takeRightOfWay(): () => void {
+export function beginReviewRequest(): () => void {
   urgent++;
   return () => {
     urgent--;
@@ -34,12 +34,12 @@ export function batchSize(usual: number): number {
 }
 
 /** For a command, what it has learnt of a server's reviewers. */
-export function hearOfReviewers(present: boolean): void {
+export function setReviewersPresent(present: boolean): void {
   presentElsewhere = present;
 }
 
 /** For bulk work, between its steps. Inside a transaction it would keep a reviewer waiting instead. */
-export async function giveWay(): Promise<void> {
+export async function waitForReviewers(): Promise<void> {
   await breathe();
   const deadline = performance.now() + LONGEST_WAIT_MS;
   const isTaken = () => urgent > 0 || performance.now() < lastEnded + GRACE_MS;

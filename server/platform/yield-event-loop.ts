@@ -1,22 +1,22 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Scope } from './database/scope.js';
-import { giveWay } from './review-priority.js';
+import { waitForReviewers } from './review-priority.js';
 
 /** How long bulk work may keep the thread, which requests and the database's replies share. */
 const TURN_MS = 2;
 
 /** Returns what a long loop awaits in each round, to let others have their turn. */
-export function pacer({ db }: Pick<Scope, 'db'>): () => Promise<void> {
+export function eventLoopYielder({ db }: Pick<Scope, 'db'>): () => Promise<void> {
   let since = performance.now();
   return async () => {
     if (performance.now() - since < TURN_MS) return;
-    await (db.isTransaction ? breathe() : giveWay());
+    await (db.isTransaction ? breathe() : waitForReviewers());
     since = performance.now();
   };
 }
 
 /** For work that goes on beside other work. Its failure is thrown where it is next waited for. */
-export function meanwhile<T>(work: Promise<T>): Promise<T> {
+export function inBackground<T>(work: Promise<T>): Promise<T> {
   work.catch(() => {});
   return work;
 }

@@ -1,8 +1,8 @@
 import { Router, type NextFunction, type Request, type Response } from 'express';
 import { NotFoundError } from '../core/errors.js';
 import { stringifyJson } from '../core/json.js';
-import { admit } from '../features/accounts/index.js';
-import { finishPending } from '../features/ingest/index.js';
+import { authorize } from '../features/accounts/index.js';
+import { rebuildTraces } from '../features/ingest/index.js';
 import type { Db } from '../platform/database/database.js';
 import { sendStream } from '../platform/http/bodies.js';
 import { explain } from '../platform/http/errors.js';
@@ -22,8 +22,8 @@ export function apiRouter(db: Db): Router {
     router[route.method](
       `/v1/projects/:project${route.path}`,
       needing(route.need, async (request, response) => {
-        const scope = await admit(db, request, route.need, String(request.params.project));
-        if (route.need !== 'ingest') await finishPending(scope);
+        const scope = await authorize(db, request, route.need, String(request.params.project));
+        if (route.need !== 'ingest') await rebuildTraces(scope);
         const reply = await route.handle(
           scope,
           readFields(route.input, { ...request.query, ...request.params }),

@@ -49,13 +49,11 @@ export async function programFor(args: string[], env: NodeJS.ProcessEnv): Promis
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
   const context = new Context(program, environmentOf(env));
-  const [name = ''] = parseArgs({
-    args,
-    strict: false,
-    options: { project: { type: 'string' } },
-  }).positionals;
-  const named = COMMANDS.filter(([names]) => names.includes(name));
-  for (const [, load] of named.length ? named : COMMANDS) (await load()).defineCommands(context);
+  const options = { project: { type: 'string' }, version: { type: 'boolean', short: 'V' } } as const;
+  const { positionals, values } = parseArgs({ args, options, strict: false });
+  const named = COMMANDS.filter(([names]) => names.includes(positionals[0] ?? ''));
+  for (const [, load] of named.length || values.version ? named : COMMANDS)
+    (await load()).defineCommands(context);
   return context;
 }
 

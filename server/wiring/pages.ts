@@ -17,7 +17,7 @@ import { needing } from '../platform/http/needing.js';
 import { signedIn } from '../platform/http/page.js';
 import { siteOf } from '../platform/http/site.js';
 import { projectsOf } from '../platform/projects.js';
-import { takeRightOfWay } from '../platform/review-priority.js';
+import { beginReviewRequest } from '../platform/review-priority.js';
 import { SECTIONS } from './project-pages.js';
 
 export function webRouter(database: Db, home: string): Router {
@@ -35,7 +35,7 @@ export function webRouter(database: Db, home: string): Router {
     );
   }
   router.use('/projects/:project/queues/:queue/review', (_request, response, next) => {
-    response.once('close', takeRightOfWay());
+    response.once('close', beginReviewRequest());
     response.locals.db = withKeptPlans(database);
     next();
   });

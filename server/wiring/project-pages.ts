@@ -3,7 +3,7 @@ import { peoplePages } from '../features/accounts/pages/people.js';
 import { tokenPages } from '../features/accounts/pages/tokens.js';
 import { alertPages } from '../features/alerts/pages.js';
 import { evaluationPages } from '../features/evaluation/pages.js';
-import { finishPending } from '../features/ingest/index.js';
+import { rebuildTraces } from '../features/ingest/index.js';
 import { connectPages } from '../features/ingest/pages/connect.js';
 import { importPages } from '../features/ingest/pages/imports.js';
 import { receiptPages } from '../features/ingest/pages/receipts.js';
@@ -45,7 +45,7 @@ export const SECTIONS = [
   standingPages,
   alertPages,
   connectPages,
-  privacyPages(finishPending),
+  privacyPages(rebuildTraces),
   receiptPages,
   peoplePages,
   tokenPages,

@@ -79,7 +79,7 @@ test('tables are analysed after a large write', async () => {
   ]);
 });
 
-test('upkeep takes the tables that changed, even in an earlier process, and leaves the others', async () => {
+test('maintenance takes the tables that changed, even in an earlier process, and leaves the others', async () => {
   const database = await emptyDatabase('embedded');
   const earlier = await openDurable(join(database.dataFolder, 'postgres'));
   await earlier.exec(`create table grown (n int); create table written (n int);

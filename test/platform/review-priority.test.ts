@@ -1,18 +1,18 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { giveWay, takeRightOfWay } from '../../server/platform/review-priority.js';
+import { waitForReviewers, beginReviewRequest } from '../../server/platform/review-priority.js';
 
 test('bulk work waits for a reviewer, but not for ever', async () => {
   vi.useFakeTimers({ toFake: ['performance'] });
   async function goesOnAfter(change) {
     let waiting = true;
-    const turn = giveWay().then(() => (waiting = false));
+    const turn = waitForReviewers().then(() => (waiting = false));
     await pause(20);
     expect(waiting).toBe(true);
     change();
     await turn;
   }
-  const release = takeRightOfWay();
+  const release = beginReviewRequest();
   await goesOnAfter(() => vi.advanceTimersByTime(1000));
   await goesOnAfter(() => {
     release();

@@ -5,7 +5,7 @@ import { readRequest } from '../../server/importers/otlp/request.js';
 import { parseJson } from '../../server/core/json.js';
 import { builtInJudge } from '../../server/features/detection/check.js';
 import { exportInteractions } from '../../server/features/revisions/revisions.js';
-import { finishPending } from '../../server/features/ingest/telemetry/rebuild-traces.js';
+import { rebuildTraces } from '../../server/features/ingest/telemetry/rebuild-traces.js';
 import { collect } from './records.js';
 
 export const capture = (name) => readFileSync(`fixtures/otlp/${name}`);
@@ -29,7 +29,7 @@ export function postCapture(url, scope, name) {
 }
 
 export async function stored(scope) {
-  await finishPending(scope);
+  await rebuildTraces(scope);
   return (await collect(exportInteractions(scope, false))).map((line) => parseJson(line));
 }
 

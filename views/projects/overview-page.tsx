@@ -9,7 +9,7 @@ import { LabelNotes } from '../evaluation/figures.js';
 import { Headline } from '../evaluation/headline.js';
 import { MaskingCard } from '../privacy/privacy.js';
 import { QueueList } from '../review/queues.js';
-import { describeWaiting, ForAdmins } from '../review/review-backlog.js';
+import { describeBacklog, ForAdmins } from '../review/review-backlog.js';
 import { Card, Empty, Heading } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
@@ -72,7 +72,7 @@ export function ReviewerHome({ waiting, practiseFirst }: { waiting: Waiting; pra
     <Page title="Your work" section="queues">
       <Tabs current="queues" />
       <Heading title="Your work" />
-      <p class="lead">{describeWaiting(waiting)}</p>
+      <p class="lead">{describeBacklog(waiting)}</p>
       {practiseFirst && (
         <Card title="Start here">
           <div class="row spread">
@@ -154,7 +154,7 @@ export function OverviewPage({
       <Card title="Waiting for review" aside={<a href={paths.at('queues')}>All queues</a>}>
         {queues.length ? (
           <>
-            {can('review') && <p class="muted">{describeWaiting(waiting)}</p>}
+            {can('review') && <p class="muted">{describeBacklog(waiting)}</p>}
             <QueueList queues={queues} pace={waiting.pace} />
           </>
         ) : (

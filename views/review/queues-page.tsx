@@ -7,8 +7,8 @@ import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
 import { DrawFields } from './draw-fields.js';
-import { NameField, QueueList, StaffingFields } from './queues.js';
-import { describeWaiting, ForAdmins } from './review-backlog.js';
+import { AssignmentFields, NameField, QueueList } from './queues.js';
+import { describeBacklog, ForAdmins } from './review-backlog.js';
 
 interface FormProps {
   typed: Partial<Record<string, string>> & { name: string };
@@ -25,7 +25,7 @@ export function QueuesPage({
   return (
     <Page title="Review" section="queues">
       <Tabs current="queues" />
-      <Heading title="Queues" about={can('review') && describeWaiting(waiting)}>
+      <Heading title="Queues" about={can('review') && describeBacklog(waiting)}>
         {can('review') && (
           <a class="button" href={paths.at('practice')}>
             Practise
@@ -64,7 +64,7 @@ export function QueuesPage({
               <Problem message={problem} />
               <NameField value={typed.name} />
               <DrawFields versions={versions} typed={typed} />
-              <StaffingFields typed={typed} />
+              <AssignmentFields typed={typed} />
               <button class="primary">Create and start</button>
               <button name="for_others" value="yes">
                 Create for others
@@ -109,7 +109,7 @@ export function NewQueuePage({ source, total, questions, picked, typed, problem 
                 <Options choices={questions.map((name) => [name, name])} value={typed.question} />
               </select>
             </Field>
-            <StaffingFields typed={typed} />
+            <AssignmentFields typed={typed} />
             <button class="primary">Create</button>
           </form>
         </Card>

@@ -101,7 +101,7 @@ const shares = (none: string, ...percents: number[]) => [
 ];
 
 /** The part of the form for a new queue that says who reviews it. */
-export function StaffingFields({ typed }: { typed: Partial<Record<string, string>> }) {
+export function AssignmentFields({ typed }: { typed: Partial<Record<string, string>> }) {
   return (
     <>
       <div class="sides">

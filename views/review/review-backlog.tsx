@@ -4,7 +4,7 @@ import { useCan, usePaths } from '../shared/frame.js';
 import { withQuery } from '../shared/paths.js';
 import { describeEffort } from './queues.js';
 
-export function describeWaiting({ queues, pace }: Waiting): string {
+export function describeBacklog({ queues, pace }: Waiting): string {
   const items = queues.reduce((sum, { waiting, skipped }) => sum + waiting + skipped, 0);
   if (!items) return 'Nothing is waiting for you.';
   const at = pace.own ? 'your pace' : 'a usual pace';

@@ -10,7 +10,7 @@ import type { Rule } from './rule.js';
 export type Memory = WeakMap<Interaction, { logic: string; judged: Judgement[]; trace?: Trace }>;
 
 /** Gives the results of `compileRule`, but judges again only what the edits since the last draft can change. */
-export function compileDraft(rule: Rule, memory: Memory): Judge {
+export function compileEdit(rule: Rule, memory: Memory): Judge {
   const logic = JSON.stringify([rule.kind.kind, rule.options]);
   const settings = rule.kind.kind === completion.kind && compileOptions(rule.options as Options);
   const detect = rule.kind.prepare(rule.options);

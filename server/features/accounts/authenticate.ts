@@ -26,9 +26,9 @@ function forwardedFromElsewhere(request: Request): boolean {
 }
 
 /** The project that a program's request may work in: the one named, else its token's, else the default. */
-export async function admit(db: Db, request: Request, need: Need, project?: string): Promise<Scope> {
+export async function authorize(db: Db, request: Request, need: Need, project?: string): Promise<Scope> {
   const secret = tokenOf(request);
-  if (secret) return admitToken(db, secret, need, project);
+  if (secret) return authorizeToken(db, secret, need, project);
 
   const caller = await identify(db, request);
   if (!caller) throw new RefusedError('Send an API token in the header "Authorization: Bearer TOKEN".', 401);
@@ -44,7 +44,7 @@ export async function admit(db: Db, request: Request, need: Need, project?: stri
 export async function readableProjects(db: Db, request: Request): Promise<Project[]> {
   const caller = tokenOf(request) ? undefined : await identify(db, request);
   const own = caller ? (await projectsOf(db, caller)).filter(({ id }) => may(caller, id, 'read')) : [];
-  return own.length ? own : [(await admit(db, request, 'read')).project];
+  return own.length ? own : [(await authorize(db, request, 'read')).project];
 }
 
 /** Any other credential is not meant for Saydo: it is a proxy's, or one that an exporter sends everywhere. */
@@ -53,7 +53,7 @@ function tokenOf(request: Request): string | undefined {
   return secret?.startsWith(TOKEN_PREFIX) ? secret : undefined;
 }
 
-async function admitToken(db: Db, secret: string, need: Need, project?: string): Promise<Scope> {
+async function authorizeToken(db: Db, secret: string, need: Need, project?: string): Promise<Scope> {
   const token = await openToken(db, secret);
   if (!token) throw new RefusedError('This API token is unknown or has been revoked.', 401);
   if (project !== undefined && project !== token.project.name) {

@@ -1,6 +1,6 @@
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { pacer } from '../../platform/yield-event-loop.js';
+import { eventLoopYielder } from '../../platform/yield-event-loop.js';
 import { alertStates } from '../../stats/alert.js';
 import { runDetector, type RunOptions } from '../detection/index.js';
 import { ALERTS, MIN_WINDOW, type AlertName, type AlertRule } from './alert.js';
@@ -19,7 +19,7 @@ type Member = Awaited<ReturnType<typeof selectMembers>>[number];
 /** Closes the windows that are due, and records the alerts that they start or end. Any process may, at any time. */
 export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<void> {
   const { db, project } = scope;
-  const turn = pacer(scope);
+  const turn = eventLoopYielder(scope);
   for (const { version, rule } of await listRules(scope)) {
     if (!rule.enabled) continue;
     const stretch = { after: rule.through, through: await selectReadyThrough(db, project.id, rule.through) };

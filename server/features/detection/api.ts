@@ -4,7 +4,7 @@ import type { CheckResult } from '../../core/public.js';
 import { checkedSchema, claimSchema, VERDICTS } from '../../core/result.js';
 import { route } from '../../platform/http/api-route.js';
 import { withBody } from '../../platform/http/bodies.js';
-import { checkUpload } from './check.js';
+import { checkUpload } from './check-upload.js';
 
 const draft = z
   .string()

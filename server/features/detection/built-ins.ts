@@ -1,23 +1,13 @@
 import { stringify } from 'yaml';
 import type { Version } from '../../core/detector.js';
 import { versionName } from '../../core/names.js';
+import { BUILT_INS, builtInRule } from '../../detectors/engine/built-in-rules.js';
 import { parseRule, type Rule } from '../../detectors/engine/rule.js';
 import { KINDS } from '../../detectors/index.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { findVersion, listVersions, liveAndNewest, storeRule } from './versions.js';
-
-/** The detectors that need no set-up. Every project has them. */
-export const BUILT_INS = KINDS.filter(({ needsOptions }) => !needsOptions);
-
-/** Nothing, if no built-in detector has that name. */
-export function builtInRule(name: string): Rule | undefined {
-  const found = BUILT_INS.find(({ kind }) => kind === name);
-  return (
-    found && parseRule(stringify({ name, kind: name, description: found.description }, { lineWidth: 80 }))
-  );
-}
 
 /**
  * Adds the built-in detectors that the project lacks. Where built-in logic has changed, each detector's live

@@ -1,18 +1,11 @@
-import { InputError } from '../../core/errors.js';
-import type { Json } from '../../core/json.js';
-import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
-import type { CheckResult } from '../../core/public.js';
 import type { Checked } from '../../core/result.js';
+import { builtInRule } from '../../detectors/engine/built-in-rules.js';
 import { compileRule, type Judge } from '../../detectors/engine/judge.js';
 import { parseRule } from '../../detectors/engine/rule.js';
 import { checkSignatures } from '../../detectors/engine/signatures.js';
 import { readInteractions } from '../../importers/index.js';
-import { readJsonValues } from '../../importers/json-values.js';
 import type { Rejection, Upload } from '../../importers/upload.js';
-import type { Scope } from '../../platform/database/scope.js';
-import { builtInRule } from './built-ins.js';
-import { checkDraft, handleKey } from './response-gate.js';
-import { listVersions, loadVersion, pickVersion } from './versions.js';
+import { handleKey } from './response-gate.js';
 
 export function judgeFromRule(text: string, file: string): Judge {
   return compileRule(parseRule(text, file));
@@ -22,30 +15,6 @@ export function judgeFromRule(text: string, file: string): Judge {
 export function builtInJudge(name: string): Judge | undefined {
   const rule = builtInRule(name);
   return rule && compileRule(rule);
-}
-
-/** Without a reference, the live version of the main detector: saving an experiment must not change it. */
-async function storedRule(scope: Scope, reference?: string) {
-  const versions = await listVersions(scope);
-  const live = versions.find((known) => known.name === DEFAULT_QUESTION && known.live);
-  const version = !reference && live ? live : pickVersion(versions, reference ?? DEFAULT_QUESTION);
-  const loaded = loadVersion(version);
-  if (loaded) return loaded;
-  const cause = version.kind ? 'was made on older built-in logic' : 'is an outside detector';
-  throw new InputError(`${versionName(version)} ${cause}, so it cannot check new records.`);
-}
-
-/** The response gate, on a body that holds one record. */
-export async function checkUpload(scope: Scope, { bytes }: Upload, detector?: string): Promise<CheckResult> {
-  const loaded = await storedRule(scope, detector);
-  let only: Json | undefined;
-  for await (const item of readJsonValues(bytes)) {
-    if ('error' in item) throw new InputError(item.error);
-    if (only !== undefined) throw new InputError('Send one record; this body holds several.');
-    only = item.value;
-  }
-  if (only === undefined) throw new InputError('Send one record; this body holds none.');
-  return checkDraft(loaded, only, handleKey());
 }
 
 /** Judges a file's records without storing anything. */

@@ -3,13 +3,13 @@ import { InputError } from '../../core/errors.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
 import type { Checked } from '../../core/result.js';
 import { count, excerpt } from '../../core/text.js';
+import { BUILT_INS } from '../../detectors/engine/built-in-rules.js';
 import type { Rejection } from '../../importers/upload.js';
 import { EXIT, type Context } from '../../platform/cli/context.js';
 import { openFile, openLogs } from '../../platform/cli/files.js';
 import { noteRejections } from '../../platform/cli/output.js';
-import { BUILT_INS } from './built-ins.js';
 import { builtInJudge, checkFile, judgeFromRule } from './check.js';
-import { readRuleFile } from './versions.js';
+import { readRuleFile } from './rule-file.js';
 
 async function findJudge(detector: string) {
   const builtIn = builtInJudge(detector);

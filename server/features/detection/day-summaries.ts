@@ -3,7 +3,7 @@
 import { DAY } from '../../core/time.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { giveWay } from '../../platform/review-priority.js';
+import { waitForReviewers } from '../../platform/review-priority.js';
 import { liveVersions, type LiveVersion } from './live-versions.js';
 import { clearDay, insertSummaries, selectDueDays, selectSummaries } from './queries/day-summaries.js';
 import {
@@ -68,7 +68,7 @@ export async function summariseDays(scope: Scope): Promise<void> {
   const counted = liveAndNewest(await listVersions(scope));
   const names = [flagsName(live), ...counted.map((version) => nameOf('results', version))];
   for (const day of await selectDueDays(scope.db, scope.project.id, names)) {
-    await giveWay();
+    await waitForReviewers();
     await atomically(scope, async ({ db, project: { id } }) => {
       await lockProject(db, id, 'summaries');
       await clearDay(db, id, day);

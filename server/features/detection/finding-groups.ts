@@ -7,10 +7,10 @@ import { TELEMETRY_GAPS, telemetryGaps } from '../../core/telemetry.js';
 import { storable } from '../../core/text.js';
 import { findAmounts, parseAmount } from '../../detectors/completion/language/mentions.js';
 
-export function fileFindings(
+export function groupKeysOf(
   { verdict, findings, claims }: Result,
   interaction: Interaction,
-): FiledFinding[] {
+): FindingGroupKey[] {
   if (!findings.length || verdict === 'error') return [];
   // Findings begin with one for each unsupported claim, in the same order.
   const flags = claims.filter((claim) => claim.verdict === 'unsupported');
@@ -81,7 +81,7 @@ function* moneyIn(value: unknown, depth: number): Generator<number> {
 }
 
 /** What a finding is grouped and ordered by. */
-export interface FiledFinding {
+export interface FindingGroupKey {
   /** Its index in the result's findings. */
   position: number;
   reason: string;

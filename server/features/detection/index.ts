@@ -37,14 +37,14 @@ export {
   type Span,
   type Tally,
 } from './rates.js';
-export { readyVersion, showingProgress } from './ready-version.js';
+export { findAndRunVersion, showingProgress } from './run-command.js';
 export { handleKey } from './response-gate.js';
+export { diffRules, readRuleFile, ruleProblems } from './rule-file.js';
 export { IN_A_REQUEST, runDetector, type RunOptions } from './run.js';
 export { TRUST_COSTS, trustOf, type Trust } from './trust.js';
 export {
   addDetector,
   canRun,
-  diffRules,
   findVersion,
   judgeOf,
   listLiveChanges,
@@ -54,7 +54,5 @@ export {
   makeLive,
   newestOfEach,
   pickVersion,
-  readRuleFile,
   requireSuccessor,
-  ruleProblems,
 } from './versions.js';

@@ -4,9 +4,9 @@ import type { Judge } from '../../detectors/engine/judge.js';
 import type { Db } from '../../platform/database/database.js';
 import { chunks, type Scope } from '../../platform/database/scope.js';
 import { batchSize } from '../../platform/review-priority.js';
-import { meanwhile, pacer } from '../../platform/yield-event-loop.js';
+import { eventLoopYielder, inBackground } from '../../platform/yield-event-loop.js';
 import { selectInteractions } from '../revisions/index.js';
-import { fileFindings } from './finding-groups.js';
+import { groupKeysOf } from './finding-groups.js';
 import { BATCH } from './queries/batches.js';
 import { insertResults, selectJudged, selectUnjudged } from './queries/results.js';
 import { judgeOf } from './versions.js';
@@ -52,10 +52,12 @@ export async function runDetector(scope: Scope, version: Version, options: RunOp
     while (done < ids.length) {
       const batch = await reading;
       const through = (done = Math.min(ids.length, done + BATCH));
-      reading = meanwhile(read(through));
+      reading = inBackground(read(through));
       const results = await judgeBatch(db, judge, batch);
       await storing;
-      storing = meanwhile(store(db, version, results).then(() => options.onProgress?.(through, ids.length)));
+      storing = inBackground(
+        store(db, version, results).then(() => options.onProgress?.(through, ids.length)),
+      );
       if (performance.now() > deadline) break;
     }
   } finally {
@@ -87,10 +89,10 @@ export async function readUnjudged(
 
 async function judgeBatch(db: Db, judge: Judge, revisions: Map<number, Interaction>) {
   const results = [];
-  const turn = pacer({ db });
+  const turn = eventLoopYielder({ db });
   for (const [revisionId, interaction] of revisions) {
     const result = judge(interaction);
-    results.push({ revisionId, result, filed: fileFindings(result, interaction) });
+    results.push({ revisionId, result, filed: groupKeysOf(result, interaction) });
     await turn();
   }
   return results;

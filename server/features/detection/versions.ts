@@ -1,12 +1,10 @@
-import { diffLines } from 'diff';
-import type { DiffLine, Version } from '../../core/detector.js';
+import type { Version } from '../../core/detector.js';
 import { InputError, NotFoundError } from '../../core/errors.js';
 import { versionName } from '../../core/names.js';
 import { storable } from '../../core/text.js';
 import { compileRule, type Judge } from '../../detectors/engine/judge.js';
-import { parseRule, RuleError, type Rule, type RuleProblem } from '../../detectors/engine/rule.js';
+import { parseRule, type Rule } from '../../detectors/engine/rule.js';
 import { KINDS } from '../../detectors/index.js';
-import { readText, type Bytes } from '../../importers/bytes.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
@@ -137,30 +135,4 @@ export async function storeRule(scope: Scope, rule: Rule, live?: LiveCause): Pro
     { kind: kind.kind, logic_revision: kind.revision, source, hash, description: storable(rule.description) },
   );
   if (live) await setLive(scope, await findVersion(scope, rule.name), live);
-}
-
-/** Nothing, unless both versions have a rule file. */
-export function diffRules(before: string | null | undefined, after: string | null): DiffLine[] | undefined {
-  if (!before || !after) return undefined;
-  return diffLines(before, after).flatMap(({ added, removed, value }) =>
-    value
-      .replace(/\n$/, '')
-      .split('\n')
-      .map((text): DiffLine => ({ change: added ? 'added' : removed ? 'removed' : 'kept', text })),
-  );
-}
-
-/** A rule file's text, in whatever encoding an editor saved it. */
-export function readRuleFile(bytes: Bytes): Promise<string> {
-  return readText(bytes, 1);
-}
-
-export function ruleProblems(text: string): RuleProblem[] {
-  try {
-    parseRule(text);
-    return [];
-  } catch (error) {
-    if (error instanceof RuleError) return error.problems;
-    throw error;
-  }
 }

@@ -3,7 +3,7 @@ import { messageOf } from '../../core/errors.js';
 import { EXIT, type Context } from '../../platform/cli/context.js';
 import { note } from '../../platform/cli/output.js';
 import { requireWritable, writeText } from '../../platform/cli/writing.js';
-import { diffRules, readyVersion } from '../detection/index.js';
+import { diffRules, findAndRunVersion } from '../detection/index.js';
 import { comparisonSummary, evaluationSummary } from './ci-summary.js';
 import { compare, evaluate } from './evaluate.js';
 import type { Basis } from './evaluation.js';
@@ -50,7 +50,7 @@ export function defineCommands(context: Context): void {
         const { basis = 'labelled', require = [], summary } = options;
         if (summary) requireWritable(summary);
         const scope = await context.scope();
-        const { evaluation } = await evaluate(scope, await readyVersion(scope, reference), options);
+        const { evaluation } = await evaluate(scope, await findAndRunVersion(scope, reference), options);
         if (evaluation.population && !options.basis) {
           note(
             'Requirements and thresholds rest on the labelled set, which can flatter a detector. There is an estimate for all traffic: use it with --basis population.',
@@ -80,7 +80,7 @@ export function defineCommands(context: Context): void {
         const { failOnRegression, summary } = options;
         if (summary) requireWritable(summary);
         const scope = await context.scope();
-        const [a, b] = [await readyVersion(scope, first), await readyVersion(scope, second)];
+        const [a, b] = [await findAndRunVersion(scope, first), await findAndRunVersion(scope, second)];
         const { comparison } = await compare(scope, a, b, options);
         const checks = failOnRegression ? checkRegression(comparison) : [];
         enforce(context, checks, 'Regression.');

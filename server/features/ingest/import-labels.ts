@@ -25,12 +25,12 @@ import {
   type StoredLabel,
 } from '../labels/index.js';
 import { noteMasker } from '../privacy/index.js';
-import { bindRevisions, selectInteractions, type BoundRevision } from '../revisions/index.js';
+import { resolveRevisions, selectInteractions, type ResolvedRevision } from '../revisions/index.js';
 import { runImport, type Change, type Imported } from './imports.js';
 
 interface Bound {
   row: Stated;
-  revision: BoundRevision;
+  revision: ResolvedRevision;
   question: Question;
 }
 
@@ -129,7 +129,7 @@ export async function importLabels(
 
 /** Gives each row its defaults, revision and question, or the reason why it cannot be stored. */
 async function bind(scope: Scope, rows: LabelRow[], questions: Question[], defaults: LabelDefaults) {
-  const revisionOf = await bindRevisions(scope, rows);
+  const revisionOf = await resolveRevisions(scope, rows);
   const marked = rows.filter((row) => markedEvents(row).length > 0).map(revisionOf);
   const markedIds = marked.flatMap((revision) => (revision instanceof InputError ? [] : [revision.id]));
   const contents = new Map(await selectInteractions(scope.db, markedIds));

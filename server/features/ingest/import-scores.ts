@@ -20,7 +20,7 @@ import {
   requireSuccessor,
   selectScores,
 } from '../detection/index.js';
-import { bindRevisions } from '../revisions/index.js';
+import { resolveRevisions } from '../revisions/index.js';
 import { recordImport } from './imports.js';
 
 const BATCH = 1000;
@@ -100,7 +100,7 @@ async function storeRows(
   reject: (line: number, message: string) => void,
 ): Promise<number> {
   const readable = batch.flatMap((item) => ('value' in item ? [item.value] : []));
-  const revisionOf = await bindRevisions(scope, readable);
+  const revisionOf = await resolveRevisions(scope, readable);
   const revisionIds = readable
     .map(revisionOf)
     .flatMap((found) => (found instanceof InputError ? [] : [found.id]));

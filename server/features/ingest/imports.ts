@@ -5,7 +5,7 @@ import type { ImportSummary, Rejection, Upload } from '../../importers/upload.js
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { batchSize } from '../../platform/review-priority.js';
-import { meanwhile, pacer } from '../../platform/yield-event-loop.js';
+import { eventLoopYielder, inBackground } from '../../platform/yield-event-loop.js';
 import { maskerOf, type Masker } from '../privacy/index.js';
 import type { ImportKind, ImportRun } from './import-summary.js';
 import {
@@ -62,7 +62,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
   const masker = await maskerOf(scope);
   const id = await insertImport(scope.db, scope.project.id, loader.kind, masker.text(upload.name));
   const summary = emptySummary();
-  const turn = pacer(scope);
+  const turn = eventLoopYielder(scope);
   let batch: Located<T>[] = [];
   let [bytesRead, bytesStored] = [0, 0];
 
@@ -94,7 +94,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
     [batch, bytesStored] = [[], bytesRead];
     await storing;
     const committed = commit((inner) => storeBatch(inner, loader, upload.name, full));
-    storing = meanwhile(committed.then(() => upload.onProgress?.(summary)));
+    storing = inBackground(committed.then(() => upload.onProgress?.(summary)));
   }
 
   try {

@@ -8,11 +8,11 @@ import { atomically, type Scope } from '../../platform/database/scope.js';
 import { handleKey, insertArrivals } from '../detection/index.js';
 import { maskerOf, maskInteraction, type Masker } from '../privacy/index.js';
 import {
-  draftRevision,
   insertRevisions,
   selectFamilies,
-  type Draft,
+  toNewRevision,
   type Family,
+  type NewRevision,
 } from '../revisions/index.js';
 import type { Change } from './imports.js';
 import { insertJoins, updateReceipts } from './queries/receipts.js';
@@ -30,7 +30,7 @@ export interface Prepared {
   /** It is done again if the project's setting has changed since. */
   masking: string;
   interaction: Interaction;
-  draft: Draft;
+  draft: NewRevision;
   receiptIds: string[];
 }
 
@@ -40,7 +40,7 @@ export function prepare(raw: Interaction, masker: Masker): Prepared {
   return {
     masking: masker.setting,
     interaction,
-    draft: draftRevision(interaction),
+    draft: toNewRevision(interaction),
     receiptIds: receiptIdsIn(interaction),
   };
 }
@@ -84,12 +84,12 @@ export function storeInteractions(
       masked.map(({ id }) => [id, [...(families.get(id)?.revisions ?? [])]]),
     );
 
-    const fresh: (Draft & { number: number; interaction: Interaction })[] = [];
+    const fresh: (NewRevision & { number: number; interaction: Interaction })[] = [];
     const changes = joined.map(({ sent, whole, keys }, index): Change | InputError => {
       const { id } = whole;
       const [family, history] = [families.get(id), histories.get(id) as Hashes[]];
       const prepared = ready[index] as Prepared;
-      const draft = whole === prepared.interaction ? prepared.draft : draftRevision(whole);
+      const draft = whole === prepared.interaction ? prepared.draft : toNewRevision(whole);
       const { content_hash } = draft.columns;
       const sent_hash = sent === whole ? content_hash : hashInteraction(sent).content;
       const same = (known?: Hashes) => known?.content_hash === content_hash || known?.sent_hash === sent_hash;

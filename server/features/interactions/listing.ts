@@ -2,7 +2,7 @@ import type { Version } from '../../core/detector.js';
 import { PAGE_SIZE } from '../../core/fields.js';
 import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { giveWay } from '../../platform/review-priority.js';
+import { waitForReviewers } from '../../platform/review-priority.js';
 import { findVersion } from '../detection/index.js';
 import { isLarge, totalInteractions } from '../revisions/index.js';
 import type { Facets, Filter, Listing, PartialListing } from './filter.js';
@@ -52,7 +52,7 @@ async function find(
     const full = matches.length > PAGE_SIZE;
     if (signal?.aborted || (hurried && (full || performance.now() > deadline)))
       return { matches, searching: !full };
-    await giveWay();
+    await waitForReviewers();
   }
   return { matches, total };
 }

@@ -16,7 +16,7 @@ export {
   toRecord,
   type Shown,
 } from './labels.js';
-export { yieldingToReviewers } from './process-priority.js';
+export { withPriorityForReviewers } from './process-priority.js';
 export { labelsInForce, selectLabelledSet, type InForce } from './queries/in-force.js';
 export {
   insertLabels,

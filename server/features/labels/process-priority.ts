@@ -2,7 +2,7 @@ import { constants, setPriority } from 'node:os';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Db } from '../../platform/database/database.js';
 import { repeat } from '../../platform/repeat.js';
-import { hearOfReviewers, STAY_MS } from '../../platform/review-priority.js';
+import { setReviewersPresent, STAY_MS } from '../../platform/review-priority.js';
 import { selectIsLabelling } from './queries/labels.js';
 
 const LOOK_EVERY_MS = 1000;
@@ -11,7 +11,7 @@ const LOOK_EVERY_MS = 1000;
  * For the bulk work of a command, which cannot see a server's requests and would take its cores. Once somebody
  * is labelling, this process runs at a low priority, which it has no right to raise again.
  */
-export async function yieldingToReviewers<T>(db: Db, work: () => Promise<T>): Promise<T> {
+export async function withPriorityForReviewers<T>(db: Db, work: () => Promise<T>): Promise<T> {
   const watching = repeat(0, async (stopping) => {
     // The work reports a database in trouble itself.
     await waitAndLook(db, stopping).catch(() => {});
@@ -28,6 +28,6 @@ export async function yieldingToReviewers<T>(db: Db, work: () => Promise<T>): Pr
 async function waitAndLook(db: Db, signal: AbortSignal): Promise<void> {
   await pause(LOOK_EVERY_MS, undefined, { signal });
   const present = await selectIsLabelling(db, STAY_MS);
-  hearOfReviewers(present);
+  setReviewersPresent(present);
   if (present) setPriority(constants.priority.PRIORITY_LOW);
 }

@@ -5,7 +5,7 @@ import { percent, toWords } from '../../core/text.js';
 import { parseTime } from '../../core/time.js';
 import { parsedBy, type Context } from '../../platform/cli/context.js';
 import { columns } from '../../platform/cli/output.js';
-import { GROUPINGS, readyVersion, type Grouping, type Span } from '../detection/index.js';
+import { findAndRunVersion, GROUPINGS, type Grouping, type Span } from '../detection/index.js';
 import { rates } from './rates.js';
 
 const shown = (rate: number | null) => (rate === null ? 'undefined' : percent(rate));
@@ -21,7 +21,7 @@ export function defineCommands(context: Context): void {
     .option('--to <time>', 'only interactions before this day or time', time)
     .action(async (reference: string, { by, ...span }: Span & { by?: Grouping }) => {
       const scope = await context.scope();
-      const version = await readyVersion(scope, reference);
+      const version = await findAndRunVersion(scope, reference);
       const rows = await rates(scope, version, by, span);
       const table = columns([
         [toWords(by ?? 'group'), 'Claims', 'Unsupported rate', 'Evidence coverage'],

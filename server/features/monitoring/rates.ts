@@ -3,7 +3,6 @@ import type { Scope } from '../../platform/database/scope.js';
 import {
   ALL,
   byGroup,
-  liveVersions,
   ratesOf,
   summarise,
   sumOf,
@@ -36,13 +35,6 @@ export interface MeanTrust {
   scored: number;
   /** How many of those a live version flags. */
   flagged: number;
-}
-
-/** The mean of the trust scores that the live versions' stored results give. */
-export async function meanTrust(scope: Scope, span: Span = {}): Promise<MeanTrust> {
-  const [live, summary] = [await liveVersions(scope), summarise(scope, span)];
-  const { byVersion } = await summary.results(live);
-  return trustIn(await summary.flags(live), live[0] ? byVersion(live[0]).judged : 0);
 }
 
 /** `judged` is how many interactions the main detector has a result for. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { typedNumber } from '../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
 import { DAY } from '../../core/time.js';
-import { staffingSchema } from '../review/index.js';
+import { assignmentSchema } from '../review/index.js';
 import { dayOf } from './periods.js';
 
 export const CADENCES = ['day', 'week'] as const;
@@ -18,7 +18,7 @@ export const standingSchema = z.object({
   detector: z.string().default(DEFAULT_QUESTION),
   every: z.enum(CADENCES),
   minutes: typedNumber(z.int().min(1).max(100_000)),
-  reviewers: staffingSchema.shape.reviewers,
+  reviewers: assignmentSchema.shape.reviewers,
 });
 
 export type Standing = z.infer<typeof standingSchema>;

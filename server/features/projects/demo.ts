@@ -8,7 +8,7 @@ import { changeRule, checkAlerts, dropNews } from '../alerts/index.js';
 import { addDetector, makeLive } from '../detection/index.js';
 import { importInteractions, importLabels } from '../ingest/index.js';
 import { createQueue, findQueue, setClosed } from '../review/index.js';
-import { selectHistories, totalInteractions } from '../revisions/index.js';
+import { selectRevisionHistories, totalInteractions } from '../revisions/index.js';
 import { demoCases, demoRule, type DemoCase } from './demo-cases.js';
 import { ensureProject } from './new-project.js';
 
@@ -32,7 +32,7 @@ export async function loadDemo(db: Db): Promise<Scope> {
     await lockProject(scope.db, scope.project.id, 'interactions');
     if (await totalInteractions(scope)) {
       const ids = cases.map(({ interaction }) => interaction.id);
-      if ((await selectHistories(scope.db, scope.project.id, ids)).size) return;
+      if ((await selectRevisionHistories(scope.db, scope.project.id, ids)).size) return;
       throw new InputError(
         `The project "${DEMO_PROJECT}" holds interactions of your own, so the demo was not loaded.`,
       );

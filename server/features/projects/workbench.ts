@@ -4,7 +4,7 @@ import { selectProjects } from '../../platform/database/projects.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { findProject } from '../../platform/projects.js';
 import { updateBuiltIns } from '../detection/index.js';
-import { finishPending } from '../ingest/index.js';
+import { rebuildTraces } from '../ingest/index.js';
 import { ensureProject } from './new-project.js';
 
 /** Opens the database and brings it up to date. Close it with `destroy()`. */
@@ -26,6 +26,6 @@ export async function openWorkbench(
 /** A project with every span that it has received built into interactions. */
 export async function openProject(db: Db, name: string, create: boolean): Promise<Scope> {
   const scope = await (create ? ensureProject : findProject)(db, name);
-  await finishPending(scope);
+  await rebuildTraces(scope);
   return scope;
 }

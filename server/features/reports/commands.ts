@@ -6,7 +6,7 @@ import { EXIT, type Context } from '../../platform/cli/context.js';
 import { openFile } from '../../platform/cli/files.js';
 import { print } from '../../platform/cli/output.js';
 import { requireWritable, writeText } from '../../platform/cli/writing.js';
-import { readyVersion } from '../detection/index.js';
+import { findAndRunVersion } from '../detection/index.js';
 import { withMeasureOptions, type MeasureOptions } from '../evaluation/index.js';
 import { REPORT_FORMATS, type ReportFormat, type Verification } from './report.js';
 import { freezeReport, openReport } from './reports.js';
@@ -64,11 +64,11 @@ export function defineCommands(context: Context): void {
         if (out) requireWritable(out);
 
         const scope = await context.scope();
-        const first = await readyVersion(scope, a);
+        const first = await findAndRunVersion(scope, a);
         const number = await freezeReport(
           scope,
           first,
-          b ? await readyVersion(scope, b) : undefined,
+          b ? await findAndRunVersion(scope, b) : undefined,
           options,
         );
         const { writeReport } = await import('./formats/index.js');

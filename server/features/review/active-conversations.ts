@@ -1,11 +1,14 @@
 import { InputError } from '../../core/errors.js';
 import { count } from '../../core/text.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { countGoingOn } from '../revisions/index.js';
+import { countActiveConversations } from '../revisions/index.js';
 
 /** What a new queue says of the conversations that were too recent for it, if there are any. */
-export async function noticeOfGoingOn({ db, project }: Scope, among?: number[]): Promise<string | undefined> {
-  const n = await countGoingOn(db, project.id, among);
+export async function activeConversationsNotice(
+  { db, project }: Scope,
+  among?: number[],
+): Promise<string | undefined> {
+  const n = await countActiveConversations(db, project.id, among);
   if (!n) return undefined;
   return `That leaves out ${count(n, 'conversation')} with an event in the last five minutes, which may still be going on.`;
 }

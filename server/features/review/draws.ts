@@ -19,8 +19,8 @@ import {
   stratify,
   type Strategy,
 } from '../evaluation/index.js';
-import { finishPending } from '../ingest/index.js';
-import { nothingToQueue, noticeOfGoingOn } from './active-conversations.js';
+import { rebuildTraces } from '../ingest/index.js';
+import { activeConversationsNotice, nothingToQueue } from './active-conversations.js';
 import { insertDraw, selectCandidates, type Candidate } from './queries/draws.js';
 
 export const drawSchema = z.object({
@@ -67,7 +67,7 @@ export async function prepareDraw(scope: Scope, request: Request, run?: RunOptio
   const versions = await versionsOf(scope, request);
   const question = await findQuestion(scope, versions[0]?.question ?? request.question ?? DEFAULT_QUESTION);
   const routedBy = strategy === 'random' ? [] : versions;
-  await finishPending(scope);
+  await rebuildTraces(scope);
   for (const version of routedBy) await runDetector(scope, version, run);
   const detectors = routedBy.map(versionName);
   const key = shuffleKey({ strategy, seed, detectors });
@@ -100,7 +100,7 @@ export async function prepareDraw(scope: Scope, request: Request, run?: RunOptio
         randomFrom(key),
       );
     }
-    const notice = chosen.length < size ? await noticeOfGoingOn(inner) : undefined;
+    const notice = chosen.length < size ? await activeConversationsNotice(inner) : undefined;
     if (chosen.length) return { ids: chosen, notice };
     const noFrame = candidates.length
       ? 'No interaction has arrived since the last sample'

@@ -3,6 +3,6 @@ export { describeCoefficient, type Agreement } from './agreement-figures.js';
 export { createQueue } from './new-queue.js';
 export { needsPractice } from './practice.js';
 export { selectQueues } from './queries/queues.js';
-export { isFinished, staffingSchema, USUAL_SECONDS } from './queue.js';
+export { assignmentSchema, isFinished, USUAL_SECONDS } from './queue.js';
 export { findQueue, setClosed, withProgress } from './queues.js';
-export { waitingFor, type Waiting } from './review-backlog.js';
+export { reviewBacklogOf, type Waiting } from './review-backlog.js';

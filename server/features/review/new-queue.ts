@@ -8,19 +8,25 @@ import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { findQuestion, findVersion, runDetector, type RunOptions } from '../detection/index.js';
 import { filterSchema, selectMatching, selectQueueable } from '../interactions/index.js';
-import { selectHistories } from '../revisions/index.js';
-import { nothingToQueue, noticeOfGoingOn } from './active-conversations.js';
+import { selectRevisionHistories } from '../revisions/index.js';
+import { activeConversationsNotice, nothingToQueue } from './active-conversations.js';
 import { drawSchema, prepareDraw } from './draws.js';
-import { insertItems, insertQueue, selectQueues, selectStaffing, selectUnqueued } from './queries/queues.js';
-import { staffItems, type Pick } from './queue-assignment.js';
-import { CAUSES, staffingSchema, type Origin, type Queue } from './queue.js';
+import {
+  insertItems,
+  insertQueue,
+  selectAssignments,
+  selectQueues,
+  selectUnqueued,
+} from './queries/queues.js';
+import { assignItems, type Pick } from './queue-assignment.js';
+import { assignmentSchema, CAUSES, type Origin, type Queue } from './queue.js';
 import { picksForSecondLook } from './second-look.js';
 
 const MAX_PICKED = 100_000;
 
 const idsSchema = z.array(z.string()).min(1, 'choose at least one').max(MAX_PICKED);
 
-const commonSchema = staffingSchema.extend({
+const commonSchema = assignmentSchema.extend({
   name: z
     .string()
     .trim()
@@ -75,7 +81,7 @@ async function pickedSource(scope: Scope, request: unknown, run?: RunOptions): P
         );
       }
       const ids = await selectQueueable(inner.db, inner.project.id, candidates);
-      const notice = await noticeOfGoingOn(inner, candidates);
+      const notice = await activeConversationsNotice(inner, candidates);
       if (ids.length) return { picks: asPicks(ids), notice };
       const cause = candidates.length
         ? 'These conversations are still in progress, or erased'
@@ -87,7 +93,7 @@ async function pickedSource(scope: Scope, request: unknown, run?: RunOptions): P
 
 /** The interactions' own keys, in order. */
 async function knownIds({ db, project }: Scope, ids: string[]): Promise<number[]> {
-  const found = await selectHistories(db, project.id, ids);
+  const found = await selectRevisionHistories(db, project.id, ids);
   const unknown = ids.filter((id) => !found.has(id));
   if (unknown.length)
     throw new InputError(`These interactions do not exist: ${excerpt(unknown.join(', '), 300)}.`);
@@ -141,7 +147,7 @@ export async function createQueue(scope: Scope, request: unknown, run?: RunOptio
     });
     if (!id) throw new InputError(`A queue called "${name}" already exists.`);
     const { picks, notice } = await source.choose(inner, id);
-    const items = await staffItems(inner, { id, question, size: 0 }, picks, staffing);
+    const items = await assignItems(inner, { id, question, size: 0 }, picks, staffing);
     return { queue: name, items: await insertItems(inner.db, id, items), notice };
   });
 }
@@ -165,7 +171,7 @@ export async function extendQueue(scope: Scope, queue: Queue, request: unknown) 
   const question = await findQuestion(scope, queue.question);
   return atomically(scope, async (inner) => {
     await lockProject(inner.db, inner.project.id, 'queues');
-    const { size, ...staffing } = await selectStaffing(inner.db, queue.id);
+    const { size, ...staffing } = await selectAssignments(inner.db, queue.id);
     const { picks, notice } = await source.choose(inner, queue.id);
     const unqueued = await selectUnqueued(
       inner.db,
@@ -173,7 +179,10 @@ export async function extendQueue(scope: Scope, queue: Queue, request: unknown) 
       picks.map(({ revisionId }) => revisionId),
     );
     const added = picks.filter(({ revisionId }) => unqueued.has(revisionId));
-    const items = await staffItems(inner, { id: queue.id, question, size }, added, { ...staffing, known: 0 });
+    const items = await assignItems(inner, { id: queue.id, question, size }, added, {
+      ...staffing,
+      known: 0,
+    });
     return { queue: queue.name, items: await insertItems(inner.db, queue.id, items), notice };
   });
 }

@@ -5,7 +5,7 @@ import { count } from '../../core/text.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { selectLastLabelId } from '../labels/index.js';
 import { selectAdjudicated, type NewItem } from './queries/queues.js';
-import type { Staffing } from './queue.js';
+import type { Assignment } from './queue.js';
 
 /** A revision to queue. With `afresh`, the labels that it has do not count towards the item. */
 export interface Pick {
@@ -31,11 +31,11 @@ function some(ids: number[], n: number, salt: string): Set<number> {
  * Says for each item how many labels it needs and whether it shows hints, and mixes in the known ones.
  * The shares hold for the whole queue, which has `size` items already.
  */
-export async function staffItems(
+export async function assignItems(
   { db }: Scope,
   queue: { id: number; question: Question; size: number },
   picks: Pick[],
-  { reviewers, overlap, unhinted, known }: Staffing,
+  { reviewers, overlap, unhinted, known }: Assignment,
 ): Promise<NewItem[]> {
   const lastLabel = await selectLastLabelId(db);
   const ids = picks.map(({ revisionId }) => revisionId);

@@ -12,7 +12,7 @@ export const USUAL_SECONDS = 30;
 export type Origin = Strategy | 'picked' | 'second_look';
 
 /** Who reviews a queue's items, and with what help. */
-export const staffingSchema = z.object({
+export const assignmentSchema = z.object({
   reviewers: ordinalSchema.pipe(z.int().max(20)).default(1).describe('How many people label each item'),
   overlap: shareSchema.default(0).describe('The share of items that get one more reviewer'),
   unhinted: shareSchema.default(0.1).describe('The share of items shown without highlighted claims'),
@@ -21,7 +21,7 @@ export const staffingSchema = z.object({
     .describe('How many adjudicated items to mix in, to measure each reviewer'),
 });
 
-export type Staffing = z.infer<typeof staffingSchema>;
+export type Assignment = z.infer<typeof assignmentSchema>;
 
 /** Every item is in exactly one of these states. */
 export const ITEM_STATES = ['done', 'excluded', 'with_engineer', 'in_review', 'open'] as const;

@@ -13,7 +13,7 @@ export interface Waiting {
 }
 
 /** Disputes and questions to an engineer tell of other people's answers, so only an admin gets them. */
-export async function waitingFor(scope: Scope, reviewer: string, admin: boolean): Promise<Waiting> {
+export async function reviewBacklogOf(scope: Scope, reviewer: string, admin: boolean): Promise<Waiting> {
   return {
     queues: await listProgress(scope, reviewer),
     pace: await paceOf(scope, reviewer),

@@ -5,7 +5,7 @@ import { selectPeople } from '../accounts/index.js';
 import { findGuideline, findQuestion } from '../detection/index.js';
 import { selectQueueable } from '../interactions/index.js';
 import { diffGuidelines } from '../labels/index.js';
-import { nothingToQueue, noticeOfGoingOn } from './active-conversations.js';
+import { activeConversationsNotice, nothingToQueue } from './active-conversations.js';
 import { selectOutdated, type Outdated } from './queries/second-look.js';
 import type { Pick } from './queue-assignment.js';
 import { CAUSES, type Cause } from './queue.js';
@@ -59,7 +59,7 @@ export async function picksForSecondLook(scope: Scope, question: string, cause: 
     for (const revisionId of await selectQueueable(scope.db, scope.project.id, stale))
       picks.push({ revisionId });
   }
-  const notice = cause === 'verdict_shown' ? undefined : await noticeOfGoingOn(scope, stale);
+  const notice = cause === 'verdict_shown' ? undefined : await activeConversationsNotice(scope, stale);
   if (!picks.length) throw nothingToQueue('No label waits to be queued for this', notice);
   return { picks: picks.map((pick): Pick => ({ ...pick, afresh: true })), notice };
 }

@@ -5,16 +5,16 @@ export {
   updateAliases,
   type Family,
 } from './queries/aliases.js';
-export { draftRevision, indexedName, insertRevisions, type Draft } from './queries/new-revisions.js';
+export { indexedName, insertRevisions, toNewRevision, type NewRevision } from './queries/new-revisions.js';
 export {
-  countGoingOn,
+  countActiveConversations,
   currentRevisions,
   queueableRevisions,
-  selectHistories,
   selectInteractions,
+  selectRevisionHistories,
   selectSummaries,
   type Revision,
 } from './queries/revisions.js';
 export { selectTotals } from './queries/totals.js';
-export { bindRevisions, type BoundRevision } from './resolve-revision.js';
+export { resolveRevisions, type ResolvedRevision } from './resolve-revision.js';
 export { exportInteractions, findRevision, isLarge, totalInteractions } from './revisions.js';

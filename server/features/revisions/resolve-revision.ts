@@ -7,7 +7,7 @@ import type { RevisionRef } from './queries/revisions.js';
 /** As in 1.23457E+18, 1003.0, or fifteen digits and then zeros. */
 const REWRITTEN_NUMBER = /^(\d([.,]\d+)?e\+\d+|\d+[.,]0+|\d{15}0+)$/i;
 
-export type BoundRevision = RevisionRef & { family: Family };
+export type ResolvedRevision = RevisionRef & { family: Family };
 
 interface Pointer {
   interaction: string;
@@ -19,11 +19,11 @@ interface Pointer {
  * Looks up the rows' interactions, and returns a function that gives each row its revision or says why not.
  * A revision number counts under the id that the row gives; a hash finds its content under any alias.
  */
-export async function bindRevisions({ db, project }: Scope, rows: Pointer[]) {
+export async function resolveRevisions({ db, project }: Scope, rows: Pointer[]) {
   const ids = new Set(rows.flatMap(({ interaction }) => [interaction, interaction.trim()]));
   const families = await selectFamilies(db, project.id, [...ids]);
 
-  return ({ interaction, revision, revision_hash }: Pointer): BoundRevision | InputError => {
+  return ({ interaction, revision, revision_hash }: Pointer): ResolvedRevision | InputError => {
     const name = `"${excerpt(interaction, 100)}"`;
     const id = families.has(interaction) ? interaction : interaction.trim();
     const family = families.get(id);

@@ -5,16 +5,16 @@ import { openFile } from '../../platform/cli/files.js';
 import { columns, noteRejections } from '../../platform/cli/output.js';
 import {
   addDetector,
+  findAndRunVersion,
   findVersion,
   readRuleFile,
-  readyVersion,
   showingProgress,
   startRun,
   verdictCounts,
 } from '../detection/index.js';
 import { describeComparison } from '../evaluation/index.js';
 import { importScores } from '../ingest/index.js';
-import { yieldingToReviewers } from '../labels/index.js';
+import { withPriorityForReviewers } from '../labels/index.js';
 import { describeMeasured, promote, rollBack, type Candidacy } from './promote.js';
 
 export function defineCommands(context: Context): void {
@@ -95,7 +95,9 @@ export function defineCommands(context: Context): void {
     .argument('<detector>')
     .action(async (reference: string) => {
       const scope = await context.scope();
-      const version = await yieldingToReviewers(scope.db, () => readyVersion(scope, reference, startRun));
+      const version = await withPriorityForReviewers(scope.db, () =>
+        findAndRunVersion(scope, reference, startRun),
+      );
       const counts = await verdictCounts(scope, version);
       await context.answer(counts, `${versionName(version)}\n${columns(Object.entries(counts))}`);
     });

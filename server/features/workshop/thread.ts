@@ -3,7 +3,7 @@ import { parentPort } from 'node:worker_threads';
 import type { Interaction } from '../../core/interaction.js';
 import { parseJson } from '../../core/json.js';
 import type { Judge } from '../../detectors/engine/judge.js';
-import { compileDraft, type Memory } from '../../detectors/engine/rule-edits.js';
+import { compileEdit, type Memory } from '../../detectors/engine/rule-edits.js';
 import { parseRule } from '../../detectors/engine/rule.js';
 
 export interface Batch {
@@ -17,7 +17,7 @@ const memory: Memory = new WeakMap();
 let draft: { source: string; judge: Judge } | undefined;
 
 parentPort?.on('message', ({ source, items }: Batch) => {
-  if (draft?.source !== source) draft = { source, judge: compileDraft(parseRule(source), memory) };
+  if (draft?.source !== source) draft = { source, judge: compileEdit(parseRule(source), memory) };
   const { judge } = draft;
   parentPort?.postMessage(
     items.map(({ key, document = '', keep }) => {

@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { compileDraft } from '../../../server/detectors/engine/rule-edits.js';
+import { compileEdit } from '../../../server/detectors/engine/rule-edits.js';
 import { compileRule } from '../../../server/detectors/engine/judge.js';
 import { parseRule } from '../../../server/detectors/engine/rule.js';
 import { refund } from '../../support/records.js';
@@ -50,7 +50,7 @@ test('after any edits, a draft gives the results that the saved rule would', () 
     for (const key of ['actions', 'ignore', 'tools', 'states', 'paths', 'amount_tolerance']) {
       edited = { threshold: next.threshold, options: { ...edited.options, [key]: next.options?.[key] } };
       const expected = CORPUS.map(compileRule(rule(edited)));
-      expect(CORPUS.map(compileDraft(rule(edited), memory))).toEqual(expected);
+      expect(CORPUS.map(compileEdit(rule(edited), memory))).toEqual(expected);
       outcomes.add(JSON.stringify(expected));
     }
   }
@@ -61,7 +61,7 @@ test('only the interactions that an edit bears on are judged again', () => {
   const memory = new WeakMap();
   const records = [refund('a', 'zq_shelved'), refund('b')];
   const judged = (settings) => {
-    records.forEach(compileDraft(rule(settings), memory));
+    records.forEach(compileEdit(rule(settings), memory));
     return records.map((record) => memory.get(record).judged);
   };
   const [before, after] = [judged({}), judged({ options: { states: { pending: ['zq_shelved'] } } })];
@@ -70,7 +70,7 @@ test('only the interactions that an edit bears on are judged again', () => {
 
 test('a change of kind forgets the judgements of the other', () => {
   const [memory, record] = [new WeakMap(), refund('a', 'pending')];
-  const verdict = (kind) => compileDraft(rule({ kind }), memory)(record).verdict;
+  const verdict = (kind) => compileEdit(rule({ kind }), memory)(record).verdict;
   expect(['completion', 'handoff', 'completion'].map(verdict)).toEqual([
     'unsupported',
     'no_claim',

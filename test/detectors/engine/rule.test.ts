@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { compileRule } from '../../../server/detectors/engine/judge.js';
 import { parseRule } from '../../../server/detectors/engine/rule.js';
 import { describeKinds } from '../../../server/features/detection/built-ins.js';
-import { ruleProblems } from '../../../server/features/detection/versions.js';
+import { ruleProblems } from '../../../server/features/detection/rule-file.js';
 import { EXAMPLES } from '../../../views/workshop/rule-help.js';
 import { refund } from '../../support/records.js';
 

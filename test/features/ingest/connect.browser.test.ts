@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkUpload } from '../../../server/features/detection/check.js';
+import { checkUpload } from '../../../server/features/detection/check-upload.js';
 import { addDetector, findVersion } from '../../../server/features/detection/versions.js';
 import { usabilityOf } from '../../../server/features/ingest/telemetry/arrivals.js';
 import { correctTools, listTools } from '../../../server/features/ingest/telemetry/tool-access.js';

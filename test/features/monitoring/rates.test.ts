@@ -5,7 +5,7 @@ import { runDetector } from '../../../server/features/detection/run.js';
 import { filterSchema } from '../../../server/features/interactions/filter.js';
 import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
 import { listInteractions } from '../../../server/features/interactions/listing.js';
-import { meanTrust } from '../../../server/features/monitoring/rates.js';
+import { watch } from '../../../server/features/monitoring/monitor.js';
 import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
 import { DEMO_END, demoCases } from '../../../server/features/projects/demo-cases.js';
 import { lostResult, noCall, on, rateRows } from '../../support/monitoring.js';
@@ -149,7 +149,7 @@ test("the mean trust is the mean of the interactions' own scores", async () => {
   const records = demoCases(DEMO_END).flatMap(({ interaction }, n) => (n % 5 ? [] : interaction));
   await addRecords(scope, records);
   for (const version of await liveVersions(scope)) await runDetector(scope, version);
-  const span = { from: new Date('2026-12-02'), to: new Date('2026-12-07') };
+  const span = { from: new Date('2026-11-30'), to: new Date('2026-12-07') };
   const scores = [];
   for (const interaction of records) {
     const at = new Date(interaction.started_at);
@@ -158,7 +158,7 @@ test("the mean trust is the mean of the interactions' own scores", async () => {
   }
   const scored = scores.filter((score) => score !== null);
   expect(new Set(scored).size).toBeGreaterThan(2);
-  expect(await meanTrust(scope, span)).toEqual({
+  expect((await watch(scope, { period: 'week', until: '2026-12-06' })).trust).toEqual({
     mean: expect.closeTo(scored.reduce((sum, score) => sum + score) / scored.length, 8),
     scored: scored.length,
     flagged: scored.filter((score) => score < 100).length,

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { watchSchema } from '../../../server/features/monitoring/periods.js';
 import { GROUPINGS } from '../../../server/features/detection/rates.js';
 import { updateAliases } from '../../../server/features/revisions/queries/aliases.js';
-import { selectHistories } from '../../../server/features/revisions/queries/revisions.js';
+import { selectRevisionHistories } from '../../../server/features/revisions/queries/revisions.js';
 import { addDetector, makeLive } from '../../../server/features/detection/versions.js';
 import { summariseDays } from '../../../server/features/detection/day-summaries.js';
 import { watch } from '../../../server/features/monitoring/monitor.js';
@@ -44,7 +44,7 @@ const changedDays = async ({ project }) =>
 test('summaries never change a figure, whatever has happened since they were made', async () => {
   const scope = await bench.project();
   async function merge() {
-    const found = await selectHistories(bench.db, scope.project.id, ['b', 'a']);
+    const found = await selectRevisionHistories(bench.db, scope.project.id, ['b', 'a']);
     await updateAliases(bench.db, found.get('b')[0].interaction_id, found.get('a')[0].interaction_id);
   }
   const promote = async () =>

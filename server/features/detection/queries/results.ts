@@ -4,13 +4,13 @@ import { storable } from '../../../core/text.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { currentRevisions } from '../../revisions/index.js';
-import type { FiledFinding } from '../finding-groups.js';
+import type { FindingGroupKey } from '../finding-groups.js';
 
 /** A result that is already there stays as it is, so two runs at once do no harm. */
 export async function insertResults(
   db: Db,
   versionId: number,
-  results: { revisionId: number; result: Result; filed?: FiledFinding[] }[],
+  results: { revisionId: number; result: Result; filed?: FindingGroupKey[] }[],
 ): Promise<void> {
   if (!results.length) return;
   const rows = results.map(({ revisionId, result: { verdict, score, findings, claims } }) => {

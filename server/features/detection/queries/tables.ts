@@ -2,7 +2,7 @@ import type { Generated } from 'kysely';
 import type { Guideline } from '../../../core/guideline.js';
 import type { Verdict } from '../../../core/result.js';
 import type { Id, Jsonb, Now } from '../../../platform/database/columns.js';
-import type { FiledFinding } from '../finding-groups.js';
+import type { FindingGroupKey } from '../finding-groups.js';
 import type { LiveCause } from '../live-change.js';
 
 declare module '../../../platform/database/tables.js' {
@@ -52,7 +52,7 @@ declare module '../../../platform/database/tables.js' {
       claim_verdicts: Verdict[] | null;
       detail: string;
     };
-    findings: FiledFinding & { version_id: number; revision_id: number };
+    findings: FindingGroupKey & { version_id: number; revision_id: number };
     batches: {
       id: Id;
       project_id: number;

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { queueableRevisions } from '../../revisions/index.js';
-import { unswayed } from './scored.js';
+import { isBlind } from './scored.js';
 
 export interface StoredDraw {
   id: number;
@@ -54,7 +54,7 @@ export async function selectDrawnItems(db: Db, questionId: number): Promise<Draw
       i.erased_at is not null as erased,
       exists (select from exclusions where question_id = q.question_id and revision_id = r.id) as excluded,
       exists (select from labels l
-        where l.revision_id = r.id and l.question_id + 0 = q.question_id and ${unswayed}
+        where l.revision_id = r.id and l.question_id + 0 = q.question_id and ${isBlind}
           and not exists (select from retractions where label_id = l.id)) as labelled
     from queues q
     join draws d on d.queue_id = q.id

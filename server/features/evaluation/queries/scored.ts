@@ -11,7 +11,7 @@ import type { Results } from '../sample.js';
  * Whether the label `l` may enter an estimate. Corrections made with the verdict in view only ever favour the
  * detector, so such a label waits until a person has labelled the same revision blind.
  */
-export const unswayed = sql<boolean>`(not l.verdict_shown or exists (
+export const isBlind = sql<boolean>`(not l.verdict_shown or exists (
   select from labels blind
   where blind.revision_id = l.revision_id and blind.question_id + 0 = l.question_id and blind.id > l.id
     and blind.source = 'person' and not blind.verdict_shown
@@ -34,7 +34,7 @@ export async function selectCircumstances(db: Db, questionId: number): Promise<M
     from (
       select coalesce(alias.merged_into, l.interaction_id) as interaction_id, array_agg(distinct revision_id) as revisions,
         min(least(labelled_at, recorded_at)) as first_labelled_at,
-        coalesce(json_agg(l.id) filter (where not ${unswayed}), '[]') as waiting
+        coalesce(json_agg(l.id) filter (where not ${isBlind}), '[]') as waiting
       from ${labelsWithAliases}
       where question_id = ${questionId} and not exists (select from retractions where label_id = l.id)
       group by 1
@@ -47,7 +47,7 @@ export async function selectBlindLabels(db: Db, questionId: number, interactionI
   if (!interactionIds.length) return new Map<number, InForce>();
   // The name hides the table, so that the one rule for what is in force reads these labels only.
   const { rows } = await sql<InForce>`
-    with labels as (select * from labels l where interaction_id in ${familyIds(interactionIds)} and ${unswayed})
+    with labels as (select * from labels l where interaction_id in ${familyIds(interactionIds)} and ${isBlind})
     select * from ${labelsInForce(questionId)}`.execute(db);
   return new Map(rows.map((row) => [row.interaction_id, row]));
 }

@@ -5,7 +5,7 @@ import { encodeMessage } from '../../../importers/otlp/protobuf.js';
 import type { Db } from '../../../platform/database/database.js';
 import { explain, HttpError } from '../../../platform/http/errors.js';
 import { needing } from '../../../platform/http/needing.js';
-import { admit } from '../../accounts/index.js';
+import { authorize } from '../../accounts/index.js';
 import { receiving } from '../telemetry/burst.js';
 import { receive } from '../telemetry/receive.js';
 
@@ -58,7 +58,7 @@ export function otlpRouter(db: Db): Router {
   const busy = () => new HttpError(503, 'Saydo is busy. Send this again in a moment.');
 
   async function take(request: Request, response: Response, signal: Signal): Promise<void> {
-    const scope = await admit(db, request, 'ingest', request.get('X-Saydo-Project'));
+    const scope = await authorize(db, request, 'ingest', request.get('X-Saydo-Project'));
     const encoding = encodingOf(request);
     if (!encoding)
       throw new HttpError(415, 'Send application/x-protobuf or application/json. Saydo does not speak gRPC.');

@@ -1,7 +1,7 @@
 import type { Context } from '../../../platform/cli/context.js';
 import { openLogs } from '../../../platform/cli/files.js';
 import { printAll, printList } from '../../../platform/cli/output.js';
-import { yieldingToReviewers } from '../../labels/index.js';
+import { withPriorityForReviewers } from '../../labels/index.js';
 import { exportInteractions } from '../../revisions/index.js';
 import { importFiles } from '../import-files.js';
 import { importInteractions } from '../import-interactions.js';
@@ -17,7 +17,7 @@ export function defineCommands(context: Context): void {
       const files = openLogs(paths);
       if (dryRun) return previewFiles(context, files);
       const scope = await context.scope({ create: true });
-      await yieldingToReviewers(scope.db, () =>
+      await withPriorityForReviewers(scope.db, () =>
         importFiles(context, files, (file) => importInteractions(scope, file)),
       );
     });

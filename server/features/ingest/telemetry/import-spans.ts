@@ -8,7 +8,7 @@ import { maskerOf } from '../../privacy/index.js';
 import { addSummary, emptySummary, type Imported } from '../imports.js';
 import { addToImport, endImport, insertImport, insertRejections } from '../queries/imports.js';
 import { countChanges, selectLastRevisionId } from '../queries/traces.js';
-import { finishPending } from './rebuild-traces.js';
+import { rebuildTraces } from './rebuild-traces.js';
 import { prepare } from './receive.js';
 
 /**
@@ -19,7 +19,7 @@ export async function importSpans(scope: Scope, upload: Upload): Promise<Importe
   const { db, project } = scope;
   const masker = await maskerOf(scope);
   // What came before this file is not to be counted as its doing.
-  await finishPending(scope);
+  await rebuildTraces(scope);
   const since = await selectLastRevisionId(db);
   const id = await insertImport(db, project.id, 'interactions', masker.text(upload.name));
   const summary = emptySummary();
@@ -49,7 +49,7 @@ export async function importSpans(scope: Scope, upload: Upload): Promise<Importe
       });
       for (const { trace } of received.pieces) traces.add(trace);
     }
-    await finishPending(scope);
+    await rebuildTraces(scope);
     const changes = emptySummary();
     for (const { change, n } of await countChanges(db, project.id, [...traces], since)) changes[change] = n;
     await addToImport(db, id, changes, null);

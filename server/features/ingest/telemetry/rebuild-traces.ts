@@ -37,12 +37,12 @@ async function rebuildAll(scope: Scope, conversations: string[], signal?: AbortS
 }
 
 /** Rebuilds every conversation that has new spans. */
-export async function finishPending(scope: Scope): Promise<void> {
+export async function rebuildTraces(scope: Scope): Promise<void> {
   await rebuildAll(scope, await selectPending(scope.db, scope.project.id));
 }
 
 /** Rebuilds those that have gone quiet, which spares a revision for every span. */
-export async function finishSettled(scope: Scope, signal?: AbortSignal): Promise<void> {
+export async function rebuildQuietTraces(scope: Scope, signal?: AbortSignal): Promise<void> {
   const settled = await selectPending(scope.db, scope.project.id, PATIENCE);
   await rebuildAll(scope, settled.slice(0, REBUILT_IN_A_TURN), signal);
 }
@@ -55,7 +55,7 @@ export async function dropStrayTraces({ db, project }: Scope): Promise<void> {
 /** Keeps rebuilding conversations from the spans that arrive. */
 export function startRebuilding(db: Db): Service {
   return repeat(1000, async (signal) => {
-    if (!isInBurst()) await forEachProject(db, (scope) => finishSettled(scope, signal));
+    if (!isInBurst()) await forEachProject(db, (scope) => rebuildQuietTraces(scope, signal));
     return false;
   });
 }

@@ -4,14 +4,14 @@ import type { Project } from '../../../core/project.js';
 import type { Db } from '../../../platform/database/database.js';
 import { readFields } from '../../../platform/http/fields.js';
 import { needing } from '../../../platform/http/needing.js';
-import { admit, readableProjects } from '../../accounts/index.js';
+import { authorize, readableProjects } from '../../accounts/index.js';
 import { exposeMetrics } from '../metrics.js';
 
 const querySchema = z.object({ project: z.string().optional() });
 
 async function projectsAsked(db: Db, request: Request): Promise<Project[]> {
   const { project } = readFields(querySchema, request.query);
-  return project ? [(await admit(db, request, 'read', project)).project] : readableProjects(db, request);
+  return project ? [(await authorize(db, request, 'read', project)).project] : readableProjects(db, request);
 }
 
 /** For `GET /metrics`. */

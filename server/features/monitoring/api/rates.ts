@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { detectorParameter as detector, route } from '../../../platform/http/api-route.js';
 import { findVersion, GROUPINGS, rateSchema, runDetector, spanOf } from '../../detection/index.js';
-import { finishPending } from '../../ingest/index.js';
+import { rebuildTraces } from '../../ingest/index.js';
 import { filterSchema } from '../../interactions/index.js';
 import { rates } from '../rates.js';
 
@@ -18,7 +18,7 @@ export const rateRoutes = [
     reply: z.array(rateSchema),
     async handle(scope, input) {
       const version = await findVersion(scope, input.detector);
-      await finishPending(scope);
+      await rebuildTraces(scope);
       await runDetector(scope, version);
       return rates(scope, version, input.by, spanOf(input));
     },

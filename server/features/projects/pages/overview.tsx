@@ -7,13 +7,13 @@ import { alertStatuses } from '../../alerts/index.js';
 import { findVersion, IN_A_REQUEST, resultsSoFar } from '../../detection/index.js';
 import { evaluate } from '../../evaluation/index.js';
 import { privacyOf } from '../../privacy/index.js';
-import { needsPractice, waitingFor } from '../../review/index.js';
+import { needsPractice, reviewBacklogOf } from '../../review/index.js';
 import { totalInteractions } from '../../revisions/index.js';
 
 export const overviewPage = Router().get(
   '/',
   handle('enter', async ({ scope, reviewer, can }) => {
-    const waiting = await waitingFor(scope, reviewer, can('manage'));
+    const waiting = await reviewBacklogOf(scope, reviewer, can('manage'));
     if (!can('read'))
       return <ReviewerHome waiting={waiting} practiseFirst={await needsPractice(scope, reviewer)} />;
     const interactions = await totalInteractions(scope);

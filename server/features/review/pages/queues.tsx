@@ -18,7 +18,7 @@ import {
   setClosed,
   withProgress,
 } from '../queues.js';
-import { waitingFor } from '../review-backlog.js';
+import { reviewBacklogOf } from '../review-backlog.js';
 import { takeNext } from '../review-session.js';
 
 async function queuesPage({ scope, reviewer, request, can }: Visit, problem?: string) {
@@ -26,7 +26,7 @@ async function queuesPage({ scope, reviewer, request, can }: Visit, problem?: st
   const suggested = typedFields(request, 'query');
   return (
     <QueuesPage
-      waiting={await waitingFor(scope, reviewer, can('manage'))}
+      waiting={await reviewBacklogOf(scope, reviewer, can('manage'))}
       versions={await listVersions(scope)}
       typed={{ name: await freeName(scope), ...suggested, ...typedFields(request) }}
       problem={problem}

@@ -77,7 +77,7 @@ export async function insertItems(db: Db, queueId: number, items: NewItem[]): Pr
 }
 
 /** How the queue was staffed, and how many items it has. */
-export function selectStaffing(db: Db, queueId: number) {
+export function selectAssignments(db: Db, queueId: number) {
   return db
     .selectFrom('queues')
     .select(['reviewers', 'overlap', 'unhinted'])

@@ -9,7 +9,7 @@ import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
 
 /** An interaction in the form in which it is stored. */
-export interface Draft {
+export interface NewRevision {
   externalId: string;
   startedAt?: Date;
   /** The latest time that the conversation's own events give. */
@@ -18,7 +18,7 @@ export interface Draft {
   columns: Omit<Insertable<Tables['revisions']>, 'interaction_id' | 'number'>;
 }
 
-export function draftRevision(interaction: Interaction): Draft {
+export function toNewRevision(interaction: Interaction): NewRevision {
   const { events } = interaction;
   const hash = hashInteraction(interaction);
   const messages = events.filter((event) => event.type === 'message');
@@ -81,7 +81,7 @@ export function indexedName(tool: string): string {
 export async function insertRevisions(
   db: Db,
   projectId: number,
-  revisions: (Draft & { number: number })[],
+  revisions: (NewRevision & { number: number })[],
 ): Promise<number[]> {
   if (!revisions.length) return [];
   const latest = new Map(revisions.map((revision) => [revision.externalId, revision]));

@@ -19,7 +19,7 @@ export interface RevisionRef {
 }
 
 /** The revisions stored under each of these very ids, oldest first. Aliases are not followed. */
-export async function selectHistories(
+export async function selectRevisionHistories(
   db: Db,
   projectId: number,
   ids: string[],
@@ -145,7 +145,7 @@ export function queueableRevisions(db: Db, projectId: number) {
 }
 
 /** How many no queue takes yet, in the project or among some of its interactions. */
-export async function countGoingOn(db: Db, projectId: number, among?: number[]): Promise<number> {
+export async function countActiveConversations(db: Db, projectId: number, among?: number[]): Promise<number> {
   const all = currentRevisions(db, projectId)
     .select(db.fn.countAll<number>().as('n'))
     .where('i.erased_at', 'is', null)

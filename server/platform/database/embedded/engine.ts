@@ -4,9 +4,9 @@ import { messageOf, UnavailableError } from '../../../core/errors.js';
 import type { Reply } from '../pool.js';
 import { unwrap, type Crash, type Failure, type Lease, type Link, type Query } from './link.js';
 import { Turns } from './turns.js';
-import { Upkeep } from './maintenance.js';
+import { Maintenance } from './maintenance.js';
 
-const UPKEEP_INTERVAL_MS = 10 * 60_000;
+const MAINTENANCE_INTERVAL_MS = 10 * 60_000;
 
 /** The embedded Postgres in a thread of this process. Only the holder of the folder's lock may start one. */
 export class Engine implements Link {
@@ -14,7 +14,7 @@ export class Engine implements Link {
   readonly stopped: Promise<void>;
   private readonly worker: Worker;
   private readonly turns = new Turns();
-  private readonly upkeep = new Upkeep((sql) => this.query({ sql, parameters: [] }));
+  private readonly maintenance = new Maintenance((sql) => this.query({ sql, parameters: [] }));
   private readonly asked: { resolve(answer: Reply | Failure): void; reject(error: Error): void }[] = [];
   private failure?: Error;
   private lastUser?: object;
@@ -29,7 +29,7 @@ export class Engine implements Link {
       'crash' in answer ? failed(answer.crash) : this.asked.shift()?.resolve(answer),
     );
     this.worker.on('error', (error) => failed({ message: messageOf(error) }));
-    const timer = setInterval(() => void this.tidyWhenFree(), UPKEEP_INTERVAL_MS).unref();
+    const timer = setInterval(() => void this.tidyWhenFree(), MAINTENANCE_INTERVAL_MS).unref();
     this.stopped = new Promise((resolve) => {
       this.worker.once('exit', () => {
         clearInterval(timer);
@@ -53,10 +53,10 @@ export class Engine implements Link {
       handedOver,
       query: async (query) => {
         const reply = await this.query(query);
-        this.upkeep.count(query, reply);
+        this.maintenance.count(query, reply);
         return reply;
       },
-      release: () => void this.upkeep.run('if heavy').then(() => this.turns.give()),
+      release: () => void this.maintenance.run('if heavy').then(() => this.turns.give()),
     };
   }
 
@@ -66,7 +66,7 @@ export class Engine implements Link {
       () => true,
       () => false,
     );
-    if (inTurn) await this.upkeep.run('if worthwhile');
+    if (inTurn) await this.maintenance.run('if worthwhile');
     this.worker.postMessage('close');
     await this.stopped;
     this.turns.give();
@@ -79,8 +79,8 @@ export class Engine implements Link {
   }
 
   private async tidyWhenFree(): Promise<void> {
-    const lease = await this.acquire(this.upkeep).catch(() => undefined);
-    if (lease) await this.upkeep.run('if changed');
+    const lease = await this.acquire(this.maintenance).catch(() => undefined);
+    if (lease) await this.maintenance.run('if changed');
     lease?.release();
   }
 

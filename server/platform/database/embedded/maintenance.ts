@@ -10,7 +10,7 @@ const CHANGED = `select string_agg(oid::regclass::text, ', ') as tables
     or relpages <> pg_relation_size(oid) / current_setting('block_size')::int`;
 
 /** Stands in for autovacuum and the checkpointer, which the embedded engine lacks. */
-export class Upkeep {
+export class Maintenance {
   private rows = 0;
   private rowsBefore = 0;
   private bytes = 0;
@@ -26,9 +26,9 @@ export class Upkeep {
     for (const value of parameters) this.bytes += typeof value === 'string' ? value.length : 8;
   }
 
-  /** Call it between transactions only. It never throws: failed upkeep is tried again later. */
+  /** Call it between transactions only. It never throws: failed maintenance is tried again later. */
   async run(when: 'if heavy' | 'if worthwhile' | 'if changed'): Promise<void> {
-    // During a long load the bar doubles each time, so that upkeep stays a fixed share of the work.
+    // During a long load the bar doubles each time, so that maintenance stays a fixed share of the work.
     const bar = { 'if heavy': Math.max(2000, this.rowsBefore), 'if worthwhile': 200, 'if changed': 1 }[when];
     const vacuum = this.rows >= bar;
     const jobs = this.jobRows >= bar;
@@ -48,7 +48,7 @@ export class Upkeep {
       await this.execute('checkpoint');
       this.bytes = 0;
     } catch (error) {
-      process.emitWarning(`Upkeep of the embedded database failed: ${String(error)}`);
+      process.emitWarning(`Maintenance of the embedded database failed: ${String(error)}`);
     }
   }
 }

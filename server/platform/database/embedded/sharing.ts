@@ -2,7 +2,7 @@
 // lock's socket, one transaction at a time. `host` is the holder's side and `visit` the guest's.
 import { UnavailableError } from '../../../core/errors.js';
 import type { Reply } from '../pool.js';
-import { areReviewersPresent, giveWay, hearOfReviewers } from '../../review-priority.js';
+import { areReviewersPresent, waitForReviewers, setReviewersPresent } from '../../review-priority.js';
 import type { Channel } from './channel.js';
 import { toFailure, unwrap, type Failure, type Lease, type Link, type Query } from './link.js';
 import { Turns } from './turns.js';
@@ -20,7 +20,7 @@ export async function host(guest: Channel, engine: Link): Promise<void> {
     clearTimeout(timer);
     try {
       if (request === 'acquire') {
-        await giveWay();
+        await waitForReviewers();
         lease = await engine.acquire(guest);
         if (!lease) break;
         guest.send({ reviewers: areReviewersPresent(), handedOver: lease.handedOver });
@@ -63,7 +63,7 @@ export function visit(holder: Channel): Link {
         if (answer) throw new UnavailableError(answer.error.message);
         return undefined;
       }
-      hearOfReviewers(answer.reviewers);
+      setReviewersPresent(answer.reviewers);
       return {
         handedOver: answer.handedOver,
         query,

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { readInteractions } from '../../../../server/importers/index.js';
 import { pairCalls } from '../../../../server/core/calls.js';
 import { importInteractions } from '../../../../server/features/ingest/import-interactions.js';
-import { finishPending } from '../../../../server/features/ingest/telemetry/rebuild-traces.js';
+import { rebuildTraces } from '../../../../server/features/ingest/telemetry/rebuild-traces.js';
 import { collect, file } from '../../../support/records.js';
 import { useServer } from '../../../support/server.js';
 import { capture, judge, post, postCapture, stored, story } from '../../../support/telemetry.js';
@@ -151,7 +151,7 @@ test('one span at a time, with rebuilds between, ends in the same conversations'
   });
   for (const [index, send] of shuffled(requests, 3).entries()) {
     expect((await send()).status).toBe(200);
-    if (index % 15 === 0) await finishPending(scope);
+    if (index % 15 === 0) await rebuildTraces(scope);
   }
   const interactions = await stored(scope);
   // The gzipped capture has no plain twin.

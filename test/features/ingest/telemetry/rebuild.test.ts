@@ -6,8 +6,8 @@ import { importInteractions } from '../../../../server/features/ingest/import-in
 import { importReceipts } from '../../../../server/features/ingest/receipts/import-receipts.js';
 import {
   dropStrayTraces,
-  finishPending,
-  finishSettled,
+  rebuildTraces,
+  rebuildQuietTraces,
 } from '../../../../server/features/ingest/telemetry/rebuild-traces.js';
 import { receive } from '../../../../server/features/ingest/telemetry/receive.js';
 import { inspectInteraction } from '../../../../server/features/interactions/inspect.js';
@@ -74,7 +74,7 @@ test('late evidence makes a new revision, and the label stays on its own and is 
   ]);
 
   expect(await send(scope, claim, run, root, root)).toEqual({ created: 0, unchanged: 4, rejected: [] });
-  await finishPending(scope);
+  await rebuildTraces(scope);
   expect((await findRevision(scope, 's')).number).toBe(1);
 });
 
@@ -83,9 +83,9 @@ test("a root's session outranks a child's, and later traces of that one follow",
   const said = (trace, at) =>
     span(`${trace}/claim`, at, { ...chat([user(trace)], [CLAIM]), 'session.id': 'browser' });
   await send(scope, said('a', 1));
-  await finishPending(scope);
+  await rebuildTraces(scope);
   await send(scope, span('a/root', 0, session('chat')));
-  await finishPending(scope);
+  await rebuildTraces(scope);
   await send(scope, said('b', 11));
   expect((await stored(scope)).map(({ id, events }) => [id, events.length])).toEqual([['chat', 4]]);
   await send(scope, span('b/root', 10, session('other')));
@@ -105,12 +105,12 @@ test('the server waits longer for a trace without a root, and queues no conversa
     refundTurn('open', 'open')[0],
   );
   await age(scope, '2 seconds');
-  await finishSettled(scope);
+  await rebuildQuietTraces(scope);
   await findRevision(scope, 'now');
   await expect(findRevision(scope, hex('open', 32))).rejects.toThrow('no interaction');
   expect((await createQueue(scope, { name: 'q', strategy: 'flagged' })).items).toEqual(['old']);
   await age(scope, '1 minute');
-  await finishSettled(scope);
+  await rebuildQuietTraces(scope);
   expect((await findRevision(scope, hex('open', 32))).interaction.evidence_complete).toBe(false);
 });
 
@@ -122,7 +122,7 @@ test('requests and rebuilds at the same time lose no span', async () => {
   );
   const [taken] = await Promise.all([
     Promise.all(sends),
-    ...sends.map((sent) => sent.then(() => finishPending(scope))),
+    ...sends.map((sent) => sent.then(() => rebuildTraces(scope))),
   ]);
   expect(taken.reduce((sum, { created }) => sum + created, 0)).toBe(60);
   expect(await verdicts(scope)).toEqual(
@@ -230,7 +230,7 @@ test('erasure removes the spans, and neither a retry nor a late trace brings any
   const scope = await bench.project();
   const [first, [claim, , root]] = [refundTurn('a', 's', 'pending'), refundTurn('b', 's', 'pending')];
   await send(scope, ...first, claim);
-  await finishPending(scope);
+  await rebuildTraces(scope);
   await eraseInteractions(scope, ['s']);
   const { created, rejected } = await send(scope, ...first, root);
   expect([created, rejected.length, rejected[0]]).toEqual([0, 4, expect.stringContaining('was erased')]);
@@ -265,7 +265,7 @@ test('raw spans are masked, also where only another span reveals a name', async 
 test('spans of other work are dropped after a day', async () => {
   const scope = await bench.project();
   await send(scope, span('web/root', 0, { 'http.route': '/health' }), ...refundTurn('t', 's', 'pending'));
-  await finishPending(scope);
+  await rebuildTraces(scope);
   await dropStrayTraces(scope);
   expect(await rawSpans(scope)).toHaveLength(4);
   await age(scope, '25 hours');

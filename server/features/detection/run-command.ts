@@ -12,7 +12,7 @@ export function showingProgress(): RunOptions {
 }
 
 /** Finds a version and computes the results that it lacks. */
-export async function readyVersion(
+export async function findAndRunVersion(
   scope: Scope,
   reference: string,
   run: typeof startRun | typeof runDetector = runDetector,

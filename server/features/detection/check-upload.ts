@@ -1,0 +1,33 @@
+import { InputError } from '../../core/errors.js';
+import type { Json } from '../../core/json.js';
+import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
+import type { CheckResult } from '../../core/public.js';
+import { readJsonValues } from '../../importers/json-values.js';
+import type { Upload } from '../../importers/upload.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { checkDraft, handleKey } from './response-gate.js';
+import { listVersions, loadVersion, pickVersion } from './versions.js';
+
+/** Without a reference, the live version of the main detector: saving an experiment must not change it. */
+async function storedRule(scope: Scope, reference?: string) {
+  const versions = await listVersions(scope);
+  const live = versions.find((known) => known.name === DEFAULT_QUESTION && known.live);
+  const version = !reference && live ? live : pickVersion(versions, reference ?? DEFAULT_QUESTION);
+  const loaded = loadVersion(version);
+  if (loaded) return loaded;
+  const cause = version.kind ? 'was made on older built-in logic' : 'is an outside detector';
+  throw new InputError(`${versionName(version)} ${cause}, so it cannot check new records.`);
+}
+
+/** The response gate, on a body that holds one record. */
+export async function checkUpload(scope: Scope, { bytes }: Upload, detector?: string): Promise<CheckResult> {
+  const loaded = await storedRule(scope, detector);
+  let only: Json | undefined;
+  for await (const item of readJsonValues(bytes)) {
+    if ('error' in item) throw new InputError(item.error);
+    if (only !== undefined) throw new InputError('Send one record; this body holds several.');
+    only = item.value;
+  }
+  if (only === undefined) throw new InputError('Send one record; this body holds none.');
+  return checkDraft(loaded, only, handleKey());
+}

@@ -1,0 +1,30 @@
+import { diffLines } from 'diff';
+import type { DiffLine } from '../../core/detector.js';
+import { parseRule, RuleError, type RuleProblem } from '../../detectors/engine/rule.js';
+import { readText, type Bytes } from '../../importers/bytes.js';
+
+/** Nothing, unless both versions have a rule file. */
+export function diffRules(before: string | null | undefined, after: string | null): DiffLine[] | undefined {
+  if (!before || !after) return undefined;
+  return diffLines(before, after).flatMap(({ added, removed, value }) =>
+    value
+      .replace(/\n$/, '')
+      .split('\n')
+      .map((text): DiffLine => ({ change: added ? 'added' : removed ? 'removed' : 'kept', text })),
+  );
+}
+
+/** A rule file's text, in whatever encoding an editor saved it. */
+export function readRuleFile(bytes: Bytes): Promise<string> {
+  return readText(bytes, 1);
+}
+
+export function ruleProblems(text: string): RuleProblem[] {
+  try {
+    parseRule(text);
+    return [];
+  } catch (error) {
+    if (error instanceof RuleError) return error.problems;
+    throw error;
+  }
+}
