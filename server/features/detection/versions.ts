@@ -98,7 +98,12 @@ export async function makeLive(
 }
 
 /** Hold the project's lock on detectors. Workers then run the version on the interactions so far. */
-async function setLive({ db, project, actor }: Scope, version: Version, cause: LiveCause, note = '') {
+async function setLive(
+  { db, project, actor }: Scope,
+  version: Pick<Version, 'id' | 'name' | 'number'>,
+  cause: LiveCause,
+  note = '',
+) {
   await updateLive(db, project.id, version, { cause, actor: actor ?? null, note });
   await insertRun(db, project.id, version.id);
 }
@@ -129,10 +134,10 @@ export function requireSuccessor(
 export async function storeRule(scope: Scope, rule: Rule, live?: LiveCause): Promise<void> {
   const question = await ensureQuestion(scope, rule);
   const { kind, source, hash } = rule;
-  await insertVersion(
+  const stored = await insertVersion(
     scope.db,
     { project_id: scope.project.id, question_id: question.id, name: rule.name },
     { kind: kind.kind, logic_revision: kind.revision, source, hash, description: storable(rule.description) },
   );
-  if (live) await setLive(scope, await findVersion(scope, rule.name), live);
+  if (live) await setLive(scope, { ...stored, name: rule.name }, live);
 }

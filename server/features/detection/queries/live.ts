@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { Version } from '../../../core/detector.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { LiveChange } from '../live-change.js';
@@ -9,17 +10,13 @@ export async function updateLive(
   { name, number }: Pick<Version, 'name' | 'number'>,
   why: Pick<LiveChange, 'cause' | 'actor' | 'note'>,
 ): Promise<void> {
-  const { id, live_number } = await db
-    .selectFrom('detectors')
-    .select(['id', 'live_number'])
-    .where('project_id', '=', projectId)
-    .where('name', '=', name)
-    .executeTakeFirstOrThrow();
-  await db.updateTable('detectors').set({ live_number: number }).where('id', '=', id).execute();
-  await db
-    .insertInto('live_changes')
-    .values({ ...why, detector_id: id, number, previous: live_number })
-    .execute();
+  await sql`
+    with detector as (select id, live_number from detectors where project_id = ${projectId} and name = ${name}),
+      moved as (update detectors set live_number = ${number} where id = (select id from detector))
+    insert into live_changes (detector_id, number, previous, cause, actor, note)
+    select id, ${number}::int, live_number, ${why.cause}::text, ${why.actor}::text, ${why.note}::text from detector`.execute(
+    db,
+  );
 }
 
 /** Oldest first. */

@@ -1,4 +1,4 @@
-import type { Insertable } from 'kysely';
+import { sql, type Insertable } from 'kysely';
 import type { Version } from '../../../core/detector.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
@@ -33,27 +33,27 @@ export async function selectVersions(db: Db, projectId: number): Promise<Version
 export type NewVersion = Omit<Insertable<Tables['detector_versions']>, 'detector_id' | 'number'>;
 
 /** Adds the detector's next version, and the detector if it is new. Hold the project's lock on detectors. */
-export async function insertVersion(
+export function insertVersion(
   db: Db,
   detector: { project_id: number; question_id: number; name: string },
   version: NewVersion,
-): Promise<number> {
-  const { id: detector_id } = await db
-    .insertInto('detectors')
-    .values(detector)
-    .onConflict((conflict) => conflict.columns(['project_id', 'name']).doUpdateSet({ name: detector.name }))
-    .returning('id')
-    .executeTakeFirstOrThrow();
-  const { last } = await db
-    .selectFrom('detector_versions')
-    .select((eb) => eb.fn.max<number | null>('number').as('last'))
-    .where('detector_id', '=', detector_id)
-    .executeTakeFirstOrThrow();
-  const number = (last ?? 0) + 1;
-  const { id } = await db
+): Promise<{ id: number; number: number }> {
+  return db
+    .with('detector', (query) =>
+      query
+        .insertInto('detectors')
+        .values(detector)
+        .onConflict((conflict) =>
+          conflict.columns(['project_id', 'name']).doUpdateSet({ name: detector.name }),
+        )
+        .returning('id'),
+    )
     .insertInto('detector_versions')
-    .values({ ...version, detector_id, number })
-    .returning('id')
+    .values({
+      ...version,
+      detector_id: sql`(select id from detector)`,
+      number: sql`(select coalesce(max(number), 0) + 1 from detector_versions where detector_id = (select id from detector))`,
+    })
+    .returning(['id', 'number'])
     .executeTakeFirstOrThrow();
-  return id;
 }
