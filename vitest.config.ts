@@ -6,6 +6,9 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/global-setup.ts',
+    // Loading the server takes longer than most test files run, so a worker does it once.
+    isolate: false,
+    setupFiles: 'test/support/each-file.ts',
     // Tests wait much for other processes, so two are quicker than one on the smallest machines too.
     maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 180_000,

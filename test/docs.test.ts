@@ -1,13 +1,14 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROUTES } from '../server/wiring/api-routes.js';
-import { defineCommands } from '../server/wiring/commands.js';
+import { labelRecordSchema } from '../server/core/label.js';
 import { parseRule } from '../server/detectors/engine/rule.js';
 import { readRecord } from '../server/importers/index.js';
-import { labelRecordSchema } from '../server/core/label.js';
+import { ROUTES } from '../server/wiring/api-routes.js';
+import { programFor } from '../server/wiring/commands.js';
+import { scratchFolder } from './support/cleanup.js';
 import { saydo } from './support/cli.js';
-import { emptyDatabase, scratchFolder } from './support/database.js';
+import { runningDatabase } from './support/database.js';
 
 const read = (path) => readFileSync(path, 'utf8');
 const blocks = (path, language) =>
@@ -23,7 +24,7 @@ const PAGES = [
 test.each(['README.md', 'docs/guides/tutorial.md'])(
   'the loop in %s runs as written, and mends a miss',
   async (page) => {
-    const [folder, { env }] = [scratchFolder(), await emptyDatabase()];
+    const [folder, { env }] = [scratchFolder(), await runningDatabase()];
     cpSync('fixtures/sample', join(folder, 'fixtures/sample'), { recursive: true });
     const outputs = [];
     for (const [, line] of read(page).matchAll(/^npx saydo (.*)$/gm)) {
@@ -36,7 +37,7 @@ test.each(['README.md', 'docs/guides/tutorial.md'])(
   },
 );
 
-test('every command is documented with exactly its options', () => {
+test('every command is documented with exactly its options', async () => {
   const leaves = (command, prefix) =>
     command.commands.flatMap((sub) => [
       ...(sub.commands.length && !sub.registeredArguments.length ? [] : [[prefix + sub.name(), sub]]),
@@ -45,7 +46,7 @@ test('every command is documented with exactly its options', () => {
   const usages = [...read('docs/reference/commands.md').matchAll(/^\| `([a-z][^`]*)`/gm)].map(
     ([, usage]) => usage,
   );
-  const commands = leaves(defineCommands({}).program, '');
+  const commands = leaves((await programFor([], {})).program, '');
   expect(usages).toHaveLength(commands.length);
   for (const [name, command] of commands) {
     const options = usages.find((usage) => `${usage} `.startsWith(`${name} `)).match(/--[\w-]+/g) ?? [];

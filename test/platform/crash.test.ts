@@ -1,9 +1,10 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { randomInts } from '../support/random.mjs';
-import { launch, saydo, serve } from '../support/cli.js';
-import { emptyDatabase, scratchFolder } from '../support/database.js';
+import { scratchFolder } from '../support/cleanup.js';
+import { launch, saydo, saydoProcess, serve } from '../support/cli.js';
+import { emptyDatabase, unmigratedDatabase } from '../support/database.js';
 import { ENGINE } from '../support/needs.js';
+import { randomInts } from '../support/random.mjs';
 import { jsonLines, range, refund } from '../support/records.js';
 import { requestsTo } from '../support/requests.js';
 
@@ -66,9 +67,11 @@ test(
 
 test(`the database opens after ${ROUNDS} kills during its first start`, { timeout }, async () => {
   const fresh = async () =>
-    ENGINE === 'embedded' ? { SAYDO_DATA: scratchFolder(), DATABASE_URL: '' } : (await emptyDatabase()).env;
+    ENGINE === 'embedded'
+      ? { SAYDO_DATA: scratchFolder(), DATABASE_URL: '' }
+      : (await unmigratedDatabase()).env;
   const opens = async (env) =>
-    expect(await saydo(['export', '--json'], env)).toMatchObject({ code: 0, json: [] });
+    expect(await saydoProcess(['export', '--json'], env)).toMatchObject({ code: 0, json: [] });
   // The kills are spread over the time that a first start takes on this machine.
   const began = performance.now();
   await opens(await fresh());

@@ -6,8 +6,9 @@ import { openDurable } from '../../server/platform/database/embedded/durable.js'
 import { takeLock } from '../../server/platform/database/embedded/lock.js';
 import { embeddedPool } from '../../server/platform/database/embedded/pool.js';
 import { Turns } from '../../server/platform/database/embedded/turns.js';
-import { saydo, serve } from '../support/cli.js';
-import { emptyDatabase, open, scratchFolder } from '../support/database.js';
+import { scratchFolder } from '../support/cleanup.js';
+import { saydo, saydoProcess, serve } from '../support/cli.js';
+import { emptyDatabase, open } from '../support/database.js';
 import { chat, jsonLines, range } from '../support/records.js';
 import { requestsTo } from '../support/requests.js';
 
@@ -100,7 +101,7 @@ test('commands that start at once on a half-made folder lose nothing', async () 
   fs.mkdirSync(join(folder, 'data/postgres.new/base'), { recursive: true });
   const imports = range(3).map((n) => {
     fs.writeFileSync(join(folder, `${n}.jsonl`), jsonLines(range(250).map((id) => chat(`${n}-${id}`))));
-    return saydo(['import', `${n}.jsonl`, '--json'], env, folder);
+    return saydoProcess(['import', `${n}.jsonl`, '--json'], env, folder);
   });
   expect((await Promise.all(imports)).map(({ json, stderr }) => json?.created ?? stderr)).toEqual([
     250, 250, 250,

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { saydo, serve } from '../support/cli.js';
-import { emptyDatabase, scratchFolder } from '../support/database.js';
+import { scratchFolder } from '../support/cleanup.js';
+import { saydo, saydoProcess, serve } from '../support/cli.js';
+import { emptyDatabase } from '../support/database.js';
 import { jsonLines, range, refund } from '../support/records.js';
 import { requestsTo } from '../support/requests.js';
 
@@ -35,7 +36,7 @@ test('a log that cannot be written ends the engine, which says why and comes bac
   expect((await label('between'))[0]).toBe(200);
 
   fill('pg_wal');
-  const command = await saydo(['import', '-'], env, '.', jsonLines([refund('beside the server')]));
+  const command = await saydoProcess(['import', '-'], env, '.', jsonLines([refund('beside the server')]));
   expect(command).toMatchObject({ code: 3, stderr: expect.stringMatching(FULL) });
   free();
   await expect.poll(async () => (await fetch(`${url}/healthz`)).status).toBe(200);
@@ -51,7 +52,10 @@ test.each(['base', 'pg_wal'])(
   async (files) => {
     const { env, fill, free } = disk({ SAYDO_DATA: scratchFolder(), DATABASE_URL: '' });
     fill(`/${files}/`);
-    expect(await saydo(['export'], env)).toMatchObject({ code: 3, stderr: expect.stringMatching(FULL) });
+    expect(await saydoProcess(['export'], env)).toMatchObject({
+      code: 3,
+      stderr: expect.stringMatching(FULL),
+    });
     free();
     expect(await saydo(['export', '--json'], env)).toMatchObject({ code: 0, json: [] });
   },

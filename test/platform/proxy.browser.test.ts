@@ -7,7 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { COMMAND_LINE } from '../../server/core/access.js';
 import { addPerson } from '../../server/features/accounts/people.js';
 import { useBrowser } from '../support/browser.js';
-import { scratchFolder } from '../support/database.js';
+import { scratchFolder } from '../support/cleanup.js';
 import { CHROMIUM, OPENSSL } from '../support/needs.js';
 import { startProvider } from '../support/provider.js';
 import { listen } from '../support/server.js';

@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
 import { findProject } from '../../server/platform/projects.js';
-import { emptyDatabase, onServer, open, useWorkbench } from '../support/database.js';
+import { emptyDatabase, open, unmigratedDatabase, useWorkbench } from '../support/database.js';
 import { SERVER_URL } from '../support/needs.js';
+import { onServer } from '../support/postgres.js';
 import { addRecords, chat, range } from '../support/records.js';
 
 const bench = useWorkbench();
@@ -32,7 +33,7 @@ test('a database from a newer release is refused', async () => {
 
 describe.skipIf(!SERVER_URL)('on a Postgres server', () => {
   test('processes that start together migrate once, and import the same file once', async () => {
-    const settings = await emptyDatabase('server');
+    const settings = await unmigratedDatabase('server');
     const dbs = await Promise.all(range(4).map(() => open(settings)));
     const records = range(300).map((id) => chat(`t${id}`));
     const summaries = await Promise.all(

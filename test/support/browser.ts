@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { chromium } from 'playwright-core';
 import { afterEach, beforeAll, expect } from 'vitest';
-import { atEnd } from './database.js';
 import { CHROMIUM } from './needs.js';
 
 const QUIET = [
@@ -11,13 +10,14 @@ const QUIET = [
   '--disable-quic',
 ];
 
+/** One for each worker. It ends with the worker's process. */
+let browser;
+
 /** Returns a function that opens a page. A script error or a breach of the security policy fails the test. */
 export function useBrowser() {
-  let browser;
   const faults = [];
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET });
-    atEnd(() => browser.close());
+    browser ??= await chromium.launch({ executablePath: CHROMIUM, args: QUIET });
   });
   afterEach(async () => {
     for (const context of browser.contexts()) await context.close();
@@ -42,8 +42,13 @@ export async function pressAndWait(page, key) {
   await page.waitForFunction((old) => !old.isConnected && !document.querySelector('.htmx-request'), before);
 }
 
-export async function accessibilityFaults(page) {
-  await page.evaluate(readFileSync('node_modules/axe-core/axe.min.js', 'utf8'));
-  const { violations } = await page.evaluate('axe.run()');
-  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`);
+const AXE = readFileSync('node_modules/axe-core/axe.min.js', 'utf8');
+
+/** By every rule of axe, or by those named. */
+export async function accessibilityFaults(page, rules?) {
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(AXE);
+  return page.evaluate(async (runOnly) => {
+    const { violations } = await window.axe.run({ resultTypes: ['violations'], ...(runOnly && { runOnly }) });
+    return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`);
+  }, rules);
 }

@@ -1,10 +1,47 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { syncBuiltinESMExports } from 'node:module';
+import os from 'node:os';
 import { resolve } from 'node:path';
-import { atEnd } from './database.js';
+import { Readable } from 'node:stream';
+import { vi } from 'vitest';
+import { runCommandLine } from '../../server/wiring/commands.js';
+import { atEnd } from './cleanup.js';
 
+const withJson = (args, result) => ({
+  ...result,
+  json: args.includes('--json') && result.stdout ? JSON.parse(result.stdout) : undefined,
+});
+
+/** Runs a command in the test's own process, one at a time. Starting a process costs more than most commands do. */
+export async function saydo(args, env, cwd = '.', input = '') {
+  const [before, output] = [process.cwd(), { stdout: '', stderr: '' }];
+  const spies = [
+    ...Object.keys(output).map((stream) =>
+      vi.spyOn(process[stream], 'write').mockImplementation((text, done) => {
+        output[stream] += text;
+        done?.();
+      }),
+    ),
+    vi.spyOn(process, 'stdin', 'get').mockReturnValue(Readable.from([Buffer.from(input)])),
+    // A long command would lower the priority of every test that follows.
+    vi.spyOn(os, 'setPriority').mockImplementation(() => {}),
+  ];
+  syncBuiltinESMExports();
+  process.chdir(cwd);
+  try {
+    const code = await runCommandLine(args, { ...process.env, ...env });
+    return withJson(args, { code, ...output });
+  } finally {
+    process.chdir(before);
+    for (const spy of spies) spy.mockRestore();
+    syncBuiltinESMExports();
+  }
+}
+
+/** Starts the built program. It ends too soon to gain from optimising the embedded engine's code, so V8 skips that. */
 export function launch(args, env, cwd) {
-  const child = spawn(process.execPath, [resolve('dist/server/main.js'), ...args], {
+  const child = spawn(process.execPath, ['--liftoff-only', resolve('dist/server/main.js'), ...args], {
     cwd,
     env: { ...process.env, ...env },
   });
@@ -15,15 +52,11 @@ export function launch(args, env, cwd) {
   return { child, output, ended };
 }
 
-/** Runs the built program to its end. */
-export async function saydo(args, env, cwd = '.', input = '') {
+/** Like `saydo`, for a test in which the process is the point. */
+export async function saydoProcess(args, env, cwd = '.', input = '') {
   const { child, ended } = launch(args, env, cwd);
   child.stdin.on('error', () => {}).end(input);
-  const result = await ended;
-  return {
-    ...result,
-    json: args.includes('--json') && result.stdout ? JSON.parse(result.stdout) : undefined,
-  };
+  return withJson(args, await ended);
 }
 
 export async function serve(env, ...args) {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { atEnd, scratchFolder } from './database.js';
+import { atEnd, scratchFolder } from './cleanup.js';
 import { POSTGRES_PROGRAMS } from './needs.js';
 
 const run = promisify(execFile);

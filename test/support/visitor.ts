@@ -3,14 +3,15 @@ import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { startServer } from '../../server/app.js';
 import { findProject } from '../../server/platform/projects.js';
-import { atEnd, emptyDatabase, open } from './database.js';
+import { atEnd } from './cleanup.js';
+import { emptyDatabase, open } from './database.js';
 
 export const PASSWORD = 'correct horse battery';
 
 /** Another server on loopback over the same database. */
 export async function serverOn(db, site = {}, port = 0) {
   const server = await startServer(db, { host: '127.0.0.1', port, home: 'default', site });
-  atEnd(() => server.close());
+  atEnd(() => server.stop());
   return server.url;
 }
 

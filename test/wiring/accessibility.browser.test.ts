@@ -31,6 +31,23 @@ const SECTIONS = [
   '/connect',
 ];
 
+/** The markup is the same in both, so the second needs only the rules that colours and layout can break. */
+const LOOKS = [
+  { name: 'light and wide', colorScheme: 'light', width: 1360 },
+  {
+    name: 'dark and narrow',
+    colorScheme: 'dark',
+    width: 380,
+    rules: [
+      'color-contrast',
+      'link-in-text-block',
+      'scrollable-region-focusable',
+      'link-name',
+      'button-name',
+    ],
+  },
+];
+
 describe.skipIf(!CHROMIUM)('every page in Chromium', () => {
   const bench = useServer();
   const visit = useBrowser();
@@ -74,22 +91,26 @@ describe.skipIf(!CHROMIUM)('every page in Chromium', () => {
     ];
   });
 
-  test.each([
-    ['light and wide', { colorScheme: 'light' }],
-    ['dark and narrow', { colorScheme: 'dark', viewport: { width: 380, height: 800 } }],
-  ])('has no axe violation and fits the window, %s', async (_, options) => {
-    const page = await visit(bench.url, options);
+  test('has no axe violation and fits the window, light and wide as well as dark and narrow', async () => {
+    const page = await visit(bench.url);
     const faults = [];
+    async function inspect(where) {
+      for (const { name, colorScheme, width, rules } of LOOKS) {
+        await Promise.all([page.emulateMedia({ colorScheme }), page.setViewportSize({ width, height: 800 })]);
+        const found = await accessibilityFaults(page, rules);
+        if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
+          found.push('too wide');
+        faults.push(...found.map((fault) => `${where}, ${name}: ${fault}`));
+      }
+    }
     for (const path of paths) {
       await page.goto(`${bench.url}/projects${path}`);
-      faults.push(...(await accessibilityFaults(page)).map((fault) => `${path} ${fault}`));
-      if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
-        faults.push(`${path} is too wide`);
+      await inspect(path);
     }
     await page.goto(`${bench.url}/projects/demo/queues/Spot check/review`);
     for (const key of ['x', 'g']) {
       await page.keyboard.press(key);
-      faults.push(...(await accessibilityFaults(page)));
+      await inspect(`review after ${key}`);
     }
     expect(faults).toEqual([]);
   });

@@ -3,8 +3,10 @@ import { once } from 'node:events';
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { COMMANDS, programFor } from '../../server/wiring/commands.js';
+import { scratchFolder } from '../support/cleanup.js';
 import { launch, saydo, serve } from '../support/cli.js';
-import { emptyDatabase, scratchFolder } from '../support/database.js';
+import { emptyDatabase } from '../support/database.js';
 import { chat, jsonLines, range, refund } from '../support/records.js';
 
 const folder = scratchFolder();
@@ -31,6 +33,13 @@ beforeAll(async () => {
   });
   expect((await run('labels import labels.csv --json')).json.created).toBe(20);
   expect((await run('detectors add lax.yaml --json')).json).toEqual({ detector: 'completion@2' });
+});
+
+test('each module defines the commands that it is loaded for', async () => {
+  for (const [names] of COMMANDS) {
+    const { program } = await programFor(['--project', 'serve', names[0]], {});
+    expect(program.commands.map((command) => command.name())).toEqual(names);
+  }
 });
 
 test('the running server sees what commands store', async () => {
@@ -75,7 +84,7 @@ test('run counts verdicts, and queues create lists its items', async () => {
   expect(json).toEqual({ queue: 'q', items: range(3).map(() => expect.stringMatching(/^t[0-7]$/)) });
 });
 
-test("evaluate gates on the interval's lower limit, and an undefined figure fails", async () => {
+test("evaluate holds a requirement to the interval's lower limit, and an undefined figure fails", async () => {
   // Eight of eight: the lower limit is 0.025^(1/8) = 0.63.
   const { code, json } = await run('evaluate completion@1 --require recall>=0.6 --json');
   expect([code, json.labelled.recall.low]).toEqual([0, expect.closeTo(0.025 ** (1 / 8), 8)]);
@@ -83,7 +92,7 @@ test("evaluate gates on the interval's lower limit, and an undefined figure fail
   expect((await run('evaluate completion@2 --require precision>=0')).code).toBe(1);
 });
 
-test('a failed gate exits 1 also when nobody reads its output', async () => {
+test('a failed check exits 1 also when nobody reads its output', async () => {
   const { child, ended } = launch(['evaluate', 'completion@2', '--require', 'recall>=0.5'], env, folder);
   child.stdout.destroy();
   expect((await ended).code).toBe(1);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { accessibilityFaults, pressAndWait, useBrowser } from '../support/browser.js';
-import { scratchFolder } from '../support/database.js';
+import { scratchFolder } from '../support/cleanup.js';
 import { CHROMIUM } from '../support/needs.js';
 import { addRecords, chat, jsonLines, refund } from '../support/records.js';
 import { useServer } from '../support/server.js';

@@ -3,10 +3,10 @@ import { createServer } from 'node:http';
 import { join, relative } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, expect, test } from 'vitest';
-import { readInteractions } from '../../server/importers/index.js';
 import { COMMAND_LINE } from '../../server/core/access.js';
 import { addPerson, listEveryone } from '../../server/features/accounts/people.js';
-import { scratchFolder } from '../support/database.js';
+import { readInteractions } from '../../server/importers/index.js';
+import { scratchFolder } from '../support/cleanup.js';
 import { member } from '../support/people.js';
 import { addLabels, addRecords, chat } from '../support/records.js';
 import { listen, useServer } from '../support/server.js';
@@ -78,7 +78,7 @@ test('the server fetches no address from a trace or a form', async () => {
       /(?<![.\w])fetch\(|'node:https'|'openid-client'/.test(readFileSync(join('server', path), 'utf8')),
     );
   // Both take their addresses from the operator's settings.
-  expect(new Set(callers)).toEqual(new Set(['workflows/accounts/sso.ts', 'workflows/post.ts']));
+  expect(new Set(callers)).toEqual(new Set(['features/accounts/sso.ts', 'platform/post-json.ts']));
 });
 
 test('no value in a request becomes a file path', async () => {

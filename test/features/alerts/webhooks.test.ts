@@ -31,14 +31,14 @@ test('two workers send each change once, signed and in order, and retry what fai
   await addRecords(scope, [...receipted('b', 20, 10), ...receipted('c', 20, 0)]);
   const addresses = `${hook.url}/secret, elsewhere=${neighbour.url}`;
   const settings = { ...outboundSettings({ ...SECRET, SAYDO_WEBHOOKS: addresses }), origin: hook.url };
-  const stops = await Promise.all([startWorker(bench.db, settings), startWorker(bench.db, settings)]);
+  const workers = await Promise.all([startWorker(bench.db, settings), startWorker(bench.db, settings)]);
   await eventually(async () => {
     expect((await alertHistory(scope)).changes.flatMap(({ deliveries }) => deliveries)).toMatchObject([
       { state: 'delivered', attempts: 1 },
       { state: 'delivered', attempts: 2, problem: null },
     ]);
   });
-  await Promise.all(stops.map((stop) => stop()));
+  await Promise.all(workers.map((worker) => worker.stop()));
 
   expect(neighbour.received).toEqual([]);
   expect(hook.received.map(({ json }) => json.type)).toEqual([
@@ -68,9 +68,9 @@ test('a slow answer that comes during a shutdown is recorded', async () => {
   const scope = await failing();
   await checkAlerts(scope);
   const settings = outboundSettings({ ...SECRET, SAYDO_WEBHOOKS: `${scope.project.name}=${hook.url}` });
-  const stop = await startWorker(bench.db, settings);
+  const running = await startWorker(bench.db, settings);
   await eventually(() => expect(hook.received).toHaveLength(1));
-  await stop();
+  await running.stop();
   expect((await alertHistory(scope)).changes[0].deliveries).toMatchObject([{ state: 'delivered' }]);
 });
 

@@ -20,8 +20,9 @@ import { selectTotals } from '../../../server/features/revisions/queries/totals.
 import { connect } from '../../../server/platform/database/database.js';
 import { applyMigrations, MIGRATION_NAMES } from '../../../server/platform/database/migrate.js';
 import { findProject } from '../../../server/platform/projects.js';
+import { atEnd, scratchFolder } from '../../support/cleanup.js';
 import { saydo, serve } from '../../support/cli.js';
-import { atEnd, emptyDatabase, open, scratchFolder } from '../../support/database.js';
+import { emptyDatabase, open, unmigratedDatabase } from '../../support/database.js';
 import { ENGINE, SERVER_URL } from '../../support/needs.js';
 import { member } from '../../support/people.js';
 import { exported } from '../../support/privacy.js';
@@ -67,7 +68,7 @@ describe.each(['embedded', 'server'])('into the %s engine', (engine) => {
   test.skipIf(engine === 'server' && !SERVER_URL)(
     'every row comes back as it was, and work goes on',
     async () => {
-      const target = await emptyDatabase(engine);
+      const target = await unmigratedDatabase(engine);
       expect(await restoreInto(target, archive)).toMatchObject({ interactions: 201, labels: 20, reports: 1 });
       const scope = await findProject(await open(target), 'default');
       expect(contentOf(await archiveOf(scope.db))).toEqual(contentOf(archive));
@@ -100,7 +101,7 @@ test('a damaged archive restores nothing, and names the cause', async () => {
   const at = lines.findIndex((line) => line.startsWith('{"table":"labels"')) + 1;
   const withHead = (fields) =>
     edited((all) => all.with(0, JSON.stringify({ ...JSON.parse(all[0]), ...fields })));
-  const target = await emptyDatabase();
+  const target = await unmigratedDatabase();
   for (const [bad, cause] of [
     [Buffer.alloc(0), 'a.gz:1: this is not an archive'],
     [Buffer.from('{"events": []}\n'), 'not an archive'],
@@ -136,11 +137,11 @@ test('a database that was only started is replaced; one with anything stored is 
 });
 
 test('an archive from an earlier schema is migrated', async () => {
-  const old = connect(await emptyDatabase(), () => {});
+  const old = connect(await unmigratedDatabase(), () => {});
   atEnd(() => old.destroy());
   await old.transaction().execute((db) => applyMigrations(db, MIGRATION_NAMES.slice(0, 1)));
   await sql`insert into projects (name) values ('early')`.execute(old);
-  const target = await emptyDatabase();
+  const target = await unmigratedDatabase();
   await restoreInto(target, await archiveOf(old));
   expect(await addRecords(await findProject(await open(target), 'early'), [refund('a')])).toMatchObject({
     created: 1,
@@ -209,7 +210,7 @@ test('an archive of release 0.1.0 opens whole, and gives the figures that it gav
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line));
-  const [target, old] = [await emptyDatabase(), released('backup.gz')];
+  const [target, old] = [await unmigratedDatabase(), released('backup.gz')];
   expect(await restoreInto(target, old)).toEqual(JSON.parse(linesIn(old).at(-1)).end);
 
   const scope = await findProject(await open(target), 'default');

@@ -3,8 +3,9 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startServer } from '../../../server/app.js';
-import { atEnd, scratchFolder } from '../../support/database.js';
-import { command, runningDatabase } from '../../support/in-process.js';
+import { atEnd, scratchFolder } from '../../support/cleanup.js';
+import { saydo } from '../../support/cli.js';
+import { runningDatabase } from '../../support/database.js';
 import { chat, jsonLines, range } from '../../support/records.js';
 import { holds, mean, resultOf, traffic, truthOf } from '../../support/traffic.js';
 
@@ -18,7 +19,7 @@ test(
     const [folder, rows, database] = [scratchFolder(), traffic(INTERACTIONS), await runningDatabase()];
     async function run(line, records = []) {
       fs.writeFileSync(join(folder, 'input'), jsonLines(records));
-      const { code, json, stderr } = await command(`${line} --json`, database, folder);
+      const { code, json, stderr } = await saydo(`${line} --json`.split(' '), database.env, folder);
       expect(code, stderr).toBe(0);
       return json;
     }
@@ -65,7 +66,7 @@ test(
     expect(plain.estimate).toBeGreaterThan(truth.recall + 0.1);
 
     const server = await startServer(database.db, { host: '127.0.0.1', port: 0, home: 'default' });
-    atEnd(() => server.close());
+    atEnd(() => server.stop());
     const page = await (await fetch(`${server.url}/projects/default/evaluate?detector=judge-0`)).text();
     expect(page).toMatch(
       /Plain counting gives a higher recall, [\d.]+%, because flagged interactions are \d+% of the labels but only [\d.]+% of the traffic/,

@@ -4,16 +4,16 @@ import { delimiter, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import MarkdownIt from 'markdown-it';
 import { beforeAll, expect, test } from 'vitest';
+import { scratchFolder } from '../../support/cleanup.js';
 import { saydo } from '../../support/cli.js';
-import { scratchFolder } from '../../support/database.js';
-import { command, runningDatabase } from '../../support/in-process.js';
+import { runningDatabase } from '../../support/database.js';
 import { ENGINE } from '../../support/needs.js';
 import { jsonLines, range, refund } from '../../support/records.js';
 
 const folder = scratchFolder();
 const write = (name, text, options) => writeFileSync(join(folder, name), text, options);
 const read = (name) => readFileSync(join(folder, name), 'utf8');
-const run = (line) => command(line, database, folder);
+const run = (line) => saydo(line.split(' '), database.env, folder);
 let database;
 
 const RULE = 'name: completion\nkind: completion\n';
@@ -37,22 +37,22 @@ beforeAll(async () => {
 });
 
 test('a requirement rests on the basis that is named, and a missing estimate fails', async () => {
-  const gate = (rest) => run(`evaluate completion@1 --require ${rest}`);
-  expect(await gate('recall>=0.1 --basis population')).toMatchObject({
+  const requiring = (rest) => run(`evaluate completion@1 --require ${rest}`);
+  expect(await requiring('recall>=0.1 --basis population')).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('there is no population'),
   });
   await run('queues create flags --strategy flagged --detector completion@1');
-  expect(await gate('recall>=0.8')).toMatchObject({
+  expect(await requiring('recall>=0.8')).toMatchObject({
     code: 0,
     stderr: expect.stringContaining('--basis population'),
   });
-  expect(await gate('precision>0.8 --basis population')).toMatchObject({ code: 0, stderr: '' });
+  expect(await requiring('precision>0.8 --basis population')).toMatchObject({ code: 0, stderr: '' });
   // Flags alone say nothing about misses.
-  expect((await gate('recall>=0.1 --basis population')).code).toBe(1);
+  expect((await requiring('recall>=0.1 --basis population')).code).toBe(1);
 });
 
-test('summaries are appended, say why a gate failed, and keep ids as text', async () => {
+test('summaries are appended, say why a check failed, and keep ids as text', async () => {
   expect(
     (await run('evaluate completion@1 --require recall>=0.95 --require f1>=.5 --summary out.md')).code,
   ).toBe(1);
@@ -102,7 +102,7 @@ test.each([
 test.runIf(ENGINE === 'embedded')(
   'the documented recipe fails a rule that is worse than the one in git',
   async () => {
-    write('eval/gate.sh', /```sh\n([^]*?)```/.exec(readFileSync('docs/guides/ci.md', 'utf8'))[1]);
+    write('eval/check.sh', /```sh\n([^]*?)```/.exec(readFileSync('docs/guides/ci.md', 'utf8'))[1]);
     write('bin/saydo', `#!/bin/sh\nexec "${process.execPath}" "${resolve('dist/server/main.js')}" "$@"\n`, {
       mode: 0o755,
     });
@@ -119,7 +119,7 @@ test.runIf(ENGINE === 'embedded')(
     ['init -q', 'add rules', 'commit -qm rule'].forEach(git);
     write('rules/completion.yaml', LAX);
     const PATH = join(folder, 'bin') + delimiter + process.env.PATH;
-    const { code, stderr } = await promisify(execFile)('sh', ['eval/gate.sh'], {
+    const { code, stderr } = await promisify(execFile)('sh', ['eval/check.sh'], {
       cwd: folder,
       env: { PATH, BASE: 'HEAD', TMPDIR: folder },
     }).catch((failure) => failure);

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { checkUpload } from '../../../server/features/detection/check-upload.js';
 import { addDetector, findVersion } from '../../../server/features/detection/versions.js';
 import { usabilityOf } from '../../../server/features/ingest/telemetry/arrivals.js';
@@ -6,7 +6,7 @@ import { correctTools, listTools } from '../../../server/features/ingest/telemet
 import { accessibilityFaults, useBrowser } from '../../support/browser.js';
 import { CHROMIUM } from '../../support/needs.js';
 import { addRecords, file, refund } from '../../support/records.js';
-import { useServer } from '../../support/server.js';
+import { keepRebuilding, useServer } from '../../support/server.js';
 import {
   ASK,
   asks,
@@ -21,6 +21,7 @@ import {
 } from '../../support/telemetry.js';
 
 const bench = useServer();
+beforeAll(() => keepRebuilding(bench.db));
 
 test('the shares count conversations by what their telemetry lacks', async () => {
   const scope = await bench.project();

@@ -5,8 +5,9 @@ import { createQueue } from '../../../server/features/review/new-queue.js';
 import { findQueue } from '../../../server/features/review/queues.js';
 import { labelItem } from '../../../server/features/review/review-actions.js';
 import { findProject } from '../../../server/platform/projects.js';
+import { atEnd } from '../../support/cleanup.js';
 import { launch } from '../../support/cli.js';
-import { atEnd, emptyDatabase, open } from '../../support/database.js';
+import { emptyDatabase, open } from '../../support/database.js';
 import { addLabels, addRecords, jsonLines, refund } from '../../support/records.js';
 
 test('an import drops its priority when somebody labels, which imported labels do not show', async () => {

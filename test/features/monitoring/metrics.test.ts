@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { outboundSettings } from '../../../server/config-outbound.js';
-import { meanTrust } from '../../../server/features/monitoring/rates.js';
+import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
 import { startWorker } from '../../../server/wiring/worker.js';
+import { eventually, receipted, receiver, runLive } from '../../support/live.js';
 import { bearer, member } from '../../support/people.js';
 import { addRecords, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
 import { visitor } from '../../support/visitor.js';
-import { eventually, receipted, receiver, runLive } from '../../support/live.js';
 
 const bench = useServer();
 const scrape = (headers = {}, query = '') => visitor(bench.url, headers).get(`/metrics${query}`);
@@ -26,6 +26,10 @@ test('Prometheus and an OTLP receiver get the same rates, by period', async () =
   await runLive(scope);
   const { text, headers } = await scrape();
   expect(headers['content-type']).toContain('version=0.0.4');
+  const scores = [];
+  for (const id of ['now-0', 'now-1', 'now-2', 'lost-0'])
+    scores.push((await inspectInteraction(scope, id)).trust.score);
+  const trust = scores.reduce((sum, score) => sum + score) / scores.length;
   const own = `project="${scope.project.name}"`;
   expect(text.split('\n')).toEqual(
     expect.arrayContaining([
@@ -33,7 +37,7 @@ test('Prometheus and an OTLP receiver get the same rates, by period', async () =
       `saydo_unsupported_rate{${own},detector="completion",period="1h"} 0.25`,
       `saydo_evidence_coverage{${own},detector="completion",period="1h"} 0.75`,
       `saydo_unsupported_rate{${own},detector="completion",period="24h"} 0.125`,
-      `saydo_trust_score{${own},period="1h"} ${(await meanTrust(scope, { from: new Date(Date.now() - 3_600_000) })).mean}`,
+      `saydo_trust_score{${own},period="1h"} ${trust}`,
       `saydo_alert_firing{${own},detector="completion",alert="unsupported_rate"} 0`,
     ]),
   );
@@ -42,7 +46,7 @@ test('Prometheus and an OTLP receiver get the same rates, by period', async () =
   expect(text.match(/(?<=# TYPE )\w+/g)).toEqual(documented);
 
   const collector = await receiver();
-  const stop = await startWorker(
+  const running = await startWorker(
     bench.db,
     outboundSettings({
       SAYDO_OTLP_METRICS_URL: `${collector.url}/v1/metrics`,
@@ -50,7 +54,7 @@ test('Prometheus and an OTLP receiver get the same rates, by period', async () =
     }),
   );
   await eventually(() => expect(collector.received).not.toEqual([]));
-  await stop();
+  await running.stop();
   const [{ json, headers: sent }] = collector.received;
   expect(sent).toMatchObject({ authorization: 'Basic YTpi==', 'x-team': 'qa' });
   const lines = json.resourceMetrics[0].scopeMetrics[0].metrics.flatMap(({ name, gauge }) =>

@@ -1,5 +1,7 @@
 import { expect, test, vi } from 'vitest';
-import { isInBurst, receiving } from '../../../../server/features/ingest/telemetry/burst.js';
+
+// A copy of its own: other test files leave their times in the module.
+const { isInBurst, receiving } = await import('../../../../server/features/ingest/telemetry/burst.js?fresh');
 
 test('the rebuild waits for a burst, but not for light traffic or for traffic that stays heavy', async () => {
   vi.useFakeTimers({ toFake: ['performance'] });

@@ -5,7 +5,7 @@ import { OTLPTraceExporter as ProtobufExporter } from '@opentelemetry/exporter-t
 import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import { sql } from 'kysely';
 import protobuf from 'protobufjs/light.js';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { startServer } from '../../../../server/app.js';
 import { COMMAND_LINE } from '../../../../server/core/access.js';
 import { addPerson } from '../../../../server/features/accounts/people.js';
@@ -17,8 +17,9 @@ import { createProject } from '../../../../server/features/projects/new-project.
 import { log } from '../../../../server/platform/log.js';
 import { findProject } from '../../../../server/platform/projects.js';
 import { RECIPES } from '../../../../views/ingest/sdk-recipes.js';
-import { atEnd, emptyDatabase, open } from '../../../support/database.js';
-import { useServer } from '../../../support/server.js';
+import { atEnd } from '../../../support/cleanup.js';
+import { emptyDatabase, open } from '../../../support/database.js';
+import { keepRebuilding, useServer } from '../../../support/server.js';
 import {
   answers,
   ASK,
@@ -40,6 +41,7 @@ import {
 } from '../../../support/telemetry.js';
 
 const bench = useServer();
+beforeAll(() => keepRebuilding(bench.db));
 const PROTOBUF = { 'content-type': 'application/x-protobuf' };
 afterEach(() => {
   vi.unstubAllEnvs();
@@ -98,7 +100,8 @@ describe('the real exporter', () => {
   test('needs a token once there are accounts, and the token names the project', async () => {
     const db = await open(await emptyDatabase());
     const server = await startServer(db, { host: '127.0.0.1', port: 0, home: 'default' });
-    atEnd(() => server.close());
+    atEnd(() => server.stop());
+    keepRebuilding(db);
     const [shop, other] = [await createProject(db, 'shop'), await findProject(db, 'default')];
     const admin = await addPerson(shop, COMMAND_LINE, { name: 'ada' });
     const [ingest, read] = [
