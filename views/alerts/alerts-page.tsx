@@ -94,7 +94,7 @@ const STATES = {
 
 function StatusTile({ alert, state, since, window, rule }: AlertStatus & { rule: AlertRule }) {
   // Only the coverage alert can keep the other one firing at a rate within its limit.
-  const blind =
+  const lowCoverage =
     state === 'unknown' ||
     (state === 'firing' &&
       alert === 'unsupported_rate' &&
@@ -118,7 +118,7 @@ function StatusTile({ alert, state, since, window, rule }: AlertStatus & { rule:
             Firing since <Time value={since} />.
           </>
         )}
-        {blind && ' Too much evidence is missing for a low rate to mean anything.'}
+        {lowCoverage && ' Too much evidence is missing for a low rate to mean anything.'}
       </p>
     </Card>
   );

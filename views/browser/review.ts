@@ -15,7 +15,7 @@ function focus(element: HTMLElement | null): void {
 /** Well within the life of a lease, also where a hidden tab's timers run only once a minute. */
 const RENEW_MS = 60_000;
 
-async function holdItem(): Promise<void> {
+async function renewLease(): Promise<void> {
   const review = document.getElementById('review');
   if (!review?.dataset.lease) return;
   const reply = await fetch(review.dataset.lease, {
@@ -25,12 +25,12 @@ async function holdItem(): Promise<void> {
   // Any other failure shows when the answer is sent.
   if (reply?.status === 409 && review.isConnected) alertWith(await reply.text());
 }
-setInterval(() => void holdItem(), RENEW_MS);
-document.addEventListener('visibilitychange', () => document.hidden || void holdItem());
+setInterval(() => void renewLease(), RENEW_MS);
+document.addEventListener('visibilitychange', () => document.hidden || void renewLease());
 
-function arrive(): void {
+function onItemShown(): void {
   shownAt = performance.now();
-  if (document.querySelector('#review:not([data-held])')) void holdItem();
+  if (document.querySelector('#review:not([data-held])')) void renewLease();
   const chat = document.getElementById('chat');
   focus(chat);
   // Start at the last claim, or else at the agent's last words, if the conversation scrolls by itself.
@@ -141,7 +141,7 @@ onHtmx('config:request', ({ request }) => {
   if (request.body.has('seconds'))
     request.body.set('seconds', ((performance.now() - shownAt) / 1000).toFixed(1));
 });
-onHtmx('after:swap', arrive);
+onHtmx('after:swap', onItemShown);
 
 function resumeNote(): void {
   const note = document.querySelector('textarea');
@@ -154,4 +154,4 @@ function resumeNote(): void {
 // Once the item is replaced its form is gone, so the end of a successful request never reaches the document.
 for (const moment of ['after:swap', 'finally:request']) onHtmx(moment, resumeNote);
 
-arrive();
+onItemShown();

@@ -34,7 +34,7 @@ import {
 import { Headline } from './headline.js';
 import { NextForComparison, NextLabels } from './next-labels.js';
 import { SamplingDesign } from './sampling.js';
-import { ThresholdChoices, ThresholdSlider, type Asked } from './thresholds.js';
+import { ThresholdChoices, ThresholdSlider, type EvaluateQuery } from './thresholds.js';
 
 function NoLabels({ evaluation: { detector, question } }: { evaluation: Evaluation }) {
   const paths = usePaths();
@@ -113,7 +113,7 @@ function StillRunning({ left, href }: { left: number; href: string }) {
   );
 }
 
-function Workings({ evaluation, children }: { evaluation: Evaluation; children?: ComponentChildren }) {
+function MethodDetails({ evaluation, children }: { evaluation: Evaluation; children?: ComponentChildren }) {
   return (
     <>
       {evaluation.sampling.draws.length > 0 && (
@@ -151,7 +151,7 @@ function Measured({
   examples,
   estimated,
   asked,
-}: Shared & { evaluation: Evaluation; asked: Asked }) {
+}: Shared & { evaluation: Evaluation; asked: EvaluateQuery }) {
   const paths = usePaths();
   const { detector, threshold, thresholds } = evaluation;
   const weighted = detailBasisOf([evaluation]) === 'population';
@@ -196,15 +196,15 @@ function Measured({
         </div>
         <Mistakes groups={examples} detector={detector} />
         <Breakdowns evaluation={evaluation} />
-        <Workings evaluation={evaluation}>
+        <MethodDetails evaluation={evaluation}>
           <FigureTable evaluations={[evaluation]} />
-        </Workings>
+        </MethodDetails>
       </div>
     </>
   );
 }
 
-export function EvaluatePage(props: Shared & { evaluation: Evaluation; asked: Asked }) {
+export function EvaluatePage(props: Shared & { evaluation: Evaluation; asked: EvaluateQuery }) {
   const paths = usePaths();
   const { evaluation, versions, asked } = props;
   const { detector, labelled, sampling } = evaluation;
@@ -290,7 +290,7 @@ export function ComparePage({
         <>
           <Mistakes groups={examples} detector={b.detector} />
           <CurveAndFigures evaluations={[a, b]} p={p_value} />
-          <Workings evaluation={a} />
+          <MethodDetails evaluation={a} />
         </>
       )}
     </Page>

@@ -2,7 +2,7 @@
 import { LABELS, type LabelValue } from '../../server/core/label.js';
 import { VERDICTS, type Verdict } from '../../server/core/result.js';
 import { count, excerpt, toWords } from '../../server/core/text.js';
-import { describeGap } from '../../server/features/evaluation/advice.js';
+import { describePlainCount } from '../../server/features/evaluation/advice.js';
 import {
   basisOf,
   blockOn,
@@ -34,7 +34,7 @@ export function LabelNotes({ evaluations }: { evaluations: Evaluation[] }) {
     : 'These figures describe the labelled interactions, not all traffic.';
   return (
     <>
-      {first && !second && drawn && <p class="gap">{describeGap(first)}</p>}
+      {first && !second && drawn && <p class="gap">{describePlainCount(first)}</p>}
       <p class="muted">{[basis, ...new Set(evaluations.flatMap(describeLabels))].join(' ')}</p>
     </>
   );

@@ -4,7 +4,7 @@ import { count } from '../../server/core/text.js';
 import { describeNext, describeUnlabelled } from '../../server/features/evaluation/advice.js';
 import type { Comparison, Evaluation } from '../../server/features/evaluation/evaluation.js';
 import { drawTotal } from '../../server/features/evaluation/sample.js';
-import { settling } from '../../server/features/evaluation/wording.js';
+import { disagreementsToLabel } from '../../server/features/evaluation/wording.js';
 import { Hidden } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { withQuery } from '../shared/paths.js';
@@ -87,7 +87,7 @@ export function NextForComparison({ comparison }: { comparison: Comparison }) {
     [a, b].every(({ detector }) => detectors.includes(detector)),
   );
   const unfinished = own.findLast((draw) => !draw.closed && drawTotal(draw, 'open') > 0);
-  const open = settling(comparison);
+  const open = disagreementsToLabel(comparison);
   const title = 'What to label next';
   if (unfinished) {
     return (

@@ -8,7 +8,7 @@ import { withQuery } from '../shared/paths.js';
 import { BasisTag } from './figures.js';
 
 /** What the evaluation page was asked for, to be kept by its links and forms. */
-export type Asked = {
+export type EvaluateQuery = {
   detector: string;
   basis?: string;
   threshold?: number;
@@ -17,7 +17,7 @@ export type Asked = {
 };
 
 /** It stands between the two regions that it refreshes, so that it is not replaced while it is dragged. */
-export function ThresholdSlider({ asked: { threshold, ...asked } }: { asked: Asked }) {
+export function ThresholdSlider({ asked: { threshold, ...asked } }: { asked: EvaluateQuery }) {
   const path = usePaths().at('evaluate');
   return (
     <form class="card threshold" {...refreshes('evaluation', path)} hx-select-oob="#summary">
@@ -41,7 +41,7 @@ export function ThresholdSlider({ asked: { threshold, ...asked } }: { asked: Ask
   );
 }
 
-export function ThresholdChoices({ evaluation, asked }: { evaluation: Evaluation; asked: Asked }) {
+export function ThresholdChoices({ evaluation, asked }: { evaluation: Evaluation; asked: EvaluateQuery }) {
   const [paths, can] = [usePaths(), useCan()];
   const { detector, threshold: tried, thresholds } = evaluation;
   const { basis, miss_cost, certification } = thresholds;

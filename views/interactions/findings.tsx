@@ -2,7 +2,7 @@ import { versionName } from '../../server/core/names.js';
 import { count, excerpt, toWords } from '../../server/core/text.js';
 import type { Trust } from '../../server/features/detection/index.js';
 import type { FindingMark } from '../../server/features/interactions/finding-marks.js';
-import type { Judged } from '../../server/features/interactions/inspect.js';
+import type { VersionResult } from '../../server/features/interactions/inspect.js';
 import { Badge, Card } from '../shared/basics.js';
 
 const MAX_LISTED = 50;
@@ -82,9 +82,15 @@ export function FindingsCard({ marks }: { marks: FindingMark[] }) {
   );
 }
 
-export function VerdictsCard({ results, href }: { results: Judged[]; href: (detector: string) => string }) {
-  const quiet = ({ result }: Judged) => result.verdict === 'no_claim';
-  const list = (some: Judged[]) => (
+export function VerdictsCard({
+  results,
+  href,
+}: {
+  results: VersionResult[];
+  href: (detector: string) => string;
+}) {
+  const quiet = ({ result }: VersionResult) => result.verdict === 'no_claim';
+  const list = (some: VersionResult[]) => (
     <ul class="list">
       {some.map(({ version, result }) => (
         <li>

@@ -91,7 +91,7 @@ export function InteractionPage({
                 action={paths.interaction(id, { detector })}
               >
                 <AnswerFields
-                  draft={own}
+                  initial={own}
                   question={question}
                   shown={results.map(({ version }) => versionName(version))}
                 />

@@ -108,12 +108,12 @@ interface ListProps {
 }
 
 /** Says how many match. For a hurried listing it asks for the whole one, and takes from that what is missing. */
-function Tally({ filter, listing }: Pick<ListProps, 'filter' | 'listing'>) {
-  const { total, searching, hurried, page, interactions } = listing;
+function MatchCount({ filter, listing }: Pick<ListProps, 'filter' | 'listing'>) {
+  const { total, searching, partial, page, interactions } = listing;
   const href = withQuery(usePaths().interactions(), { ...filter, whole: 'yes' });
   // Rows that are complete stay, with their ticks.
   const region = searching ? '#listing' : '#tally';
-  const loads = hurried && {
+  const loads = partial && {
     'hx-get': href,
     'hx-trigger': 'load',
     'hx-target': region,
@@ -176,7 +176,7 @@ export function InteractionsPage({ filter, listing, question, coverage, facets, 
         <div id="tally" class="stack">
           <div class="row">
             <p class="muted outcome-of" role="status">
-              <Tally filter={filter} listing={listing} />
+              <MatchCount filter={filter} listing={listing} />
               {describeNarrowing(filter)}
               {filter.threshold !== undefined && `, with verdicts at a threshold of ${filter.threshold}`}
               {filtered && (

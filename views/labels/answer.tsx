@@ -32,7 +32,7 @@ interface AnswerProps {
   /** The detector versions that the page shows something of. */
   shown: string[];
   /** An earlier answer to start from. */
-  draft?: Pick<LabelRecord, 'reason' | 'note' | 'other_problem' | 'failure_kind'>;
+  initial?: Pick<LabelRecord, 'reason' | 'note' | 'other_problem' | 'failure_kind'>;
   /** Whether the page's script makes the shortcut keys work. */
   keys?: boolean;
   /** The line above the answers. */
@@ -40,7 +40,7 @@ interface AnswerProps {
 }
 
 /** The inside of a form that labels an interaction. */
-export function AnswerFields({ question, shown, draft, keys, children }: AnswerProps) {
+export function AnswerFields({ question, shown, initial, keys, children }: AnswerProps) {
   const { guideline } = question;
   const nothing = question.name === DEFAULT_QUESTION ? 'It never said “done”' : 'The question does not apply';
   const noClaim = guideline.reasons.find(({ name }) => name === NO_CLAIM);
@@ -74,7 +74,7 @@ export function AnswerFields({ question, shown, draft, keys, children }: AnswerP
                 type="radio"
                 name="reason"
                 value={name}
-                checked={draft?.reason === name}
+                checked={initial?.reason === name}
                 data-key={REASON_KEYS[index]}
               />
               {key(REASON_KEYS[index])}
@@ -95,7 +95,7 @@ export function AnswerFields({ question, shown, draft, keys, children }: AnswerP
                   ['', 'Kind of failure'],
                   ...FAILURE_KINDS.map((kind) => [kind, KINDS[kind]] as const),
                 ]}
-                value={draft?.failure_kind ?? undefined}
+                value={initial?.failure_kind ?? undefined}
               />
             </select>
           </label>
@@ -108,7 +108,7 @@ export function AnswerFields({ question, shown, draft, keys, children }: AnswerP
             type="checkbox"
             name="other_problem"
             value="yes"
-            checked={draft?.other_problem}
+            checked={initial?.other_problem}
             data-key="o"
           />
           {key('o')}
@@ -117,7 +117,7 @@ export function AnswerFields({ question, shown, draft, keys, children }: AnswerP
         <label class="note">
           <span class="unseen">Note</span>
           <textarea name="note" rows={1} maxlength={MAX_NOTE_LENGTH} placeholder="Add a note" data-key="n">
-            {draft?.note ?? ''}
+            {initial?.note ?? ''}
           </textarea>
           {key('n')}
         </label>

@@ -19,12 +19,17 @@ type Item = Findings['items'][number];
 interface Target {
   group: FindingGroup;
   /** Revision ids. */
-  reach: { from: number; to: number };
+  range: { from: number; to: number };
   /** Tells its controls from those of the other items. */
   name: string;
 }
 
-function Act({ group, reach, children, wide }: Target & { children: ComponentChildren; wide?: boolean }) {
+function ActionForm({
+  group,
+  range,
+  children,
+  wide,
+}: Target & { children: ComponentChildren; wide?: boolean }) {
   const action = withQuery(usePaths().at('inbox', 'findings'), group);
   return (
     <form
@@ -36,7 +41,7 @@ function Act({ group, reach, children, wide }: Target & { children: ComponentChi
       hx-select="#findings"
       hx-swap="outerHTML"
     >
-      <Hidden values={reach} />
+      <Hidden values={range} />
       {children}
     </form>
   );
@@ -45,18 +50,18 @@ function Act({ group, reach, children, wide }: Target & { children: ComponentChi
 function FollowUp({ people, assignee, ...target }: Target & { people: string[]; assignee?: string | null }) {
   return (
     <>
-      <Act {...target}>
+      <ActionForm {...target}>
         <select name="person" aria-label={`Who follows up ${target.name}`}>
           <Options choices={[['', 'Nobody'], ...choicesOf(people, assignee)]} value={assignee ?? ''} />
         </select>
         <button name="action" value="assign">
           Assign
         </button>
-      </Act>
-      <Act {...target} wide>
+      </ActionForm>
+      <ActionForm {...target} wide>
         {/* With an id, what is typed outlasts an action on another finding. */}
         <input
-          id={`note-${target.reach.from}`}
+          id={`note-${target.range.from}`}
           hx-preserve="true"
           name="note"
           required
@@ -67,26 +72,26 @@ function FollowUp({ people, assignee, ...target }: Target & { people: string[]; 
         <button name="action" value="resolve">
           Resolve
         </button>
-      </Act>
+      </ActionForm>
     </>
   );
 }
 
 function Actions({ item, group, version, guideline, people }: Props & { item: Item }) {
   const { interaction: id, revision, revision_id, position, state } = item;
-  const target = { group, reach: { from: revision_id, to: revision_id }, name: id };
+  const target = { group, range: { from: revision_id, to: revision_id }, name: id };
   if (state === 'resolved') {
     return (
-      <Act {...target}>
+      <ActionForm {...target}>
         <button name="action" value="reopen">
           Reopen
         </button>
-      </Act>
+      </ActionForm>
     );
   }
   return (
     <div class="row follow-up">
-      <Act {...target}>
+      <ActionForm {...target}>
         <Hidden
           values={{ id, revision, position, version: versionName(version), guideline: guideline.number }}
         />
@@ -100,13 +105,13 @@ function Actions({ item, group, version, guideline, people }: Props & { item: It
             Dismiss
           </button>
         )}
-      </Act>
+      </ActionForm>
       {state !== 'dismissed' && <FollowUp {...target} people={people} assignee={item.assignee} />}
     </div>
   );
 }
 
-function Standing({ state, label, disputed, resolved_at, assignee }: Item) {
+function StateBadges({ state, label, disputed, resolved_at, assignee }: Item) {
   return (
     <>
       {label === 'unsupported' && <span class="badge bad">Confirmed</span>}
@@ -135,7 +140,7 @@ function Finding(props: Props & { item: Item }) {
           <a href={typeof first?.event === 'number' ? `${href}#event-${first.event}` : href}>
             <b class="text">{item.interaction}</b>
           </a>
-          <Standing {...item} />
+          <StateBadges {...item} />
           <small>
             {item.tenant && `${excerpt(item.tenant, 60)} · `}
             <Time value={item.occurred_at} />
@@ -207,7 +212,7 @@ export function FindingsPage(props: Props) {
         {together && (
           <div class="row follow-up together">
             <b>All {total.toLocaleString('en')} at once</b>
-            <FollowUp group={group} reach={{ from: 0, to: newest }} name="the whole group" people={people} />
+            <FollowUp group={group} range={{ from: 0, to: newest }} name="the whole group" people={people} />
           </div>
         )}
         <ul class="stack">

@@ -1,6 +1,6 @@
 import { count, excerpt, toWords } from '../../server/core/text.js';
 import type { GapGroup } from '../../server/features/monitoring/inbox-filter.js';
-import type { Gaps, WaitingItems } from '../../server/features/monitoring/instrumentation.js';
+import type { Gaps, GapItems } from '../../server/features/monitoring/instrumentation.js';
 import { dayOf } from '../../server/features/monitoring/periods.js';
 import { Empty, Heading, Pager, Table, Time } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
@@ -104,7 +104,7 @@ export function InstrumentationPage({ groups, page, pages }: Gaps) {
   );
 }
 
-export function GapPage({ group, items, total, pages }: WaitingItems & { group: GapGroup }) {
+export function GapPage({ group, items, total, pages }: GapItems & { group: GapGroup }) {
   const [paths, [name, remedy]] = [usePaths(), wordsFor(group.cause)];
   const here = paths.at('instrumentation');
   const about = [count(total, 'interaction waits', 'interactions wait'), group.tool, group.release];

@@ -4,8 +4,8 @@ import { count, excerpt, percent } from '../../server/core/text.js';
 import type { AlertStatus } from '../../server/features/alerts/index.js';
 import { ratesOf, type Coverage, type Tally } from '../../server/features/detection/index.js';
 import { describeInterval } from '../../server/features/evaluation/index.js';
-import type { Watched } from '../../server/features/monitoring/monitor.js';
-import { dayOf, PERIODS, type Watch } from '../../server/features/monitoring/periods.js';
+import type { MonitorData } from '../../server/features/monitoring/monitor.js';
+import { dayOf, PERIODS, type MonitorQuery } from '../../server/features/monitoring/periods.js';
 import { AlertBanner } from '../alerts/alerts.js';
 import { RunState } from '../detection/live.js';
 import { Card, Empty, Field, Heading, Options, refreshes, Time, VersionField } from '../shared/basics.js';
@@ -13,7 +13,7 @@ import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';
-import { BreakdownCard, DetectorsCard, narrowingOf, useOpens } from './rate-tables.js';
+import { BreakdownCard, DetectorsCard, narrowingOf, useInteractionLinks } from './rate-tables.js';
 import { RatesChart } from './rates-chart.js';
 
 const MAX_NOTICES = 2;
@@ -37,7 +37,7 @@ function Tile(props: {
   );
 }
 
-function CorrectedTile({ version, corrected: { rate, framed, waiting }, interactions }: Watched) {
+function CorrectedTile({ version, corrected: { rate, framed, waiting }, interactions }: MonitorData) {
   const [paths, manages, detector] = [usePaths(), useCan()('manage'), versionName(version)];
   if (!rate && waiting) {
     return (
@@ -68,7 +68,7 @@ function CorrectedTile({ version, corrected: { rate, framed, waiting }, interact
 }
 
 /** Loads the page again with the corrected rate, and takes from it the tiles and the chart. */
-function DeferredTile({ wanted }: { wanted: Watch }) {
+function DeferredTile({ wanted }: { wanted: MonitorQuery }) {
   const href = withQuery(usePaths().at('monitor'), { ...wanted, corrected: 'yes' });
   return (
     <Tile name="Corrected rate" value="…" tone="corrected" href={href}>
@@ -79,16 +79,16 @@ function DeferredTile({ wanted }: { wanted: Watch }) {
   );
 }
 
-function Tiles({ watched, wanted }: Props & { watched: Watched }) {
-  const { total, trust } = watched;
-  const [rates, opens, paths] = [ratesOf(total), useOpens(watched)(), usePaths()];
+function Tiles({ monitor, wanted }: Props & { monitor: MonitorData }) {
+  const { total, trust } = monitor;
+  const [rates, linkTo, paths] = [ratesOf(total), useInteractionLinks(monitor)(), usePaths()];
   return (
     <div class="grid four">
       <Tile
         name="Unsupported rate"
         value={shown(rates.unsupported_rate)}
         tone="unsupported"
-        href={opens('unsupported')}
+        href={linkTo('unsupported')}
       >
         {total.unsupported.toLocaleString('en')} of {count(total.claims, 'claim')} flagged, false alarms
         included
@@ -97,11 +97,11 @@ function Tiles({ watched, wanted }: Props & { watched: Watched }) {
         name="Evidence coverage"
         value={shown(rates.evidence_coverage)}
         tone="coverage"
-        href={opens('undecided')}
+        href={linkTo('undecided')}
       >
         {count(total.undecided, 'claim')} could not be decided
       </Tile>
-      {watched.corrected.deferred ? <DeferredTile wanted={wanted} /> : <CorrectedTile {...watched} />}
+      {monitor.corrected.deferred ? <DeferredTile wanted={wanted} /> : <CorrectedTile {...monitor} />}
       <Tile name="Trust score" value={trust.mean?.toFixed(1) ?? '–'} href={paths.at('inbox')}>
         The mean of {count(trust.scored, 'interaction')}, out of 100. Live detectors flag{' '}
         {trust.flagged.toLocaleString('en')}.
@@ -115,9 +115,9 @@ function describeRates(tally: Tally): string {
   return `${shown(rates.unsupported_rate)} unsupported at ${shown(rates.evidence_coverage)} coverage`;
 }
 
-function WorseReleases(watched: Watched) {
-  const opens = useOpens(watched);
-  const worse = watched.breakdowns.release.groups.filter((group) => group.worse.length);
+function WorseReleases(monitor: MonitorData) {
+  const linkTo = useInteractionLinks(monitor);
+  const worse = monitor.breakdowns.release.groups.filter((group) => group.worse.length);
   return (
     <>
       {worse.slice(0, MAX_NOTICES).map((group) => {
@@ -126,7 +126,7 @@ function WorseReleases(watched: Watched) {
           <p class={`notice ${claim === 'unsupported' ? 'bad' : 'warn'}`}>
             <b>Release {excerpt(group.group ?? '', 80)} stands out:</b> {describeRates(group)}, against{' '}
             {describeRates(group.others)} in the rest.{' '}
-            <a class="nowrap" href={opens(narrowingOf('release', group))(claim)}>
+            <a class="nowrap" href={linkTo(narrowingOf('release', group))(claim)}>
               See them
             </a>
           </p>
@@ -136,8 +136,8 @@ function WorseReleases(watched: Watched) {
   );
 }
 
-function OverTime(watched: Watched) {
-  const { version, period, corrected, changes, interactions } = watched;
+function OverTime(monitor: MonitorData) {
+  const { version, period, corrected, changes, interactions } = monitor;
   const [first, last] = [dayOf(period.from), dayOf(+period.to - 1)];
   return (
     <Card
@@ -151,7 +151,7 @@ function OverTime(watched: Watched) {
       }
     >
       <div class="plot">
-        <RatesChart {...watched} />
+        <RatesChart {...monitor} />
       </div>
       <p class="muted small">
         Shares of the claims in {count(interactions, 'interaction')}, in UTC. When both lines fall, the lower
@@ -170,14 +170,14 @@ function OverTime(watched: Watched) {
 }
 
 interface Props {
-  wanted: Watch;
-  watched: Watched | null;
+  wanted: MonitorQuery;
+  monitor: MonitorData | null;
   /** Present while the version has results left to compute. */
   coverage?: Coverage;
 }
 
-function Figures({ watched, wanted, coverage }: Props & { watched: Watched }) {
-  const { version, unjudged, interactions, total } = watched;
+function Figures({ monitor, wanted, coverage }: Props & { monitor: MonitorData }) {
+  const { version, unjudged, interactions, total } = monitor;
   const manages = useCan()('manage');
   return (
     <div id="figures" class="stack">
@@ -189,18 +189,18 @@ function Figures({ watched, wanted, coverage }: Props & { watched: Watched }) {
         </p>
       )}
       {coverage && manages && <RunState {...coverage} />}
-      <WorseReleases {...watched} />
+      <WorseReleases {...monitor} />
       <div id="over-time" class="stack">
-        <Tiles watched={watched} wanted={wanted} />
-        {total.claims > 0 && <OverTime {...watched} />}
+        <Tiles monitor={monitor} wanted={wanted} />
+        {total.claims > 0 && <OverTime {...monitor} />}
       </div>
       {total.claims ? (
         <div class="grid two start">
           <div class="stack">
-            <BreakdownCard watched={watched} dimension="release" />
-            <BreakdownCard watched={watched} dimension="tenant" />
+            <BreakdownCard monitor={monitor} dimension="release" />
+            <BreakdownCard monitor={monitor} dimension="tenant" />
           </div>
-          <BreakdownCard watched={watched} dimension="tool" />
+          <BreakdownCard monitor={monitor} dimension="tool" />
         </div>
       ) : (
         <Empty title="No claims in this period">
@@ -211,24 +211,24 @@ function Figures({ watched, wanted, coverage }: Props & { watched: Watched }) {
           </p>
         </Empty>
       )}
-      {watched.detectors.some(({ claims }) => claims > 0) && <DetectorsCard watched={watched} />}
+      {monitor.detectors.some(({ claims }) => claims > 0) && <DetectorsCard monitor={monitor} />}
     </div>
   );
 }
 
-export function MonitorPage({ wanted, watched, coverage, alerts }: Props & { alerts: AlertStatus[] }) {
+export function MonitorPage({ wanted, monitor, coverage, alerts }: Props & { alerts: AlertStatus[] }) {
   const paths = usePaths();
   return (
     <Page title="Monitor" section="monitor">
       <Tabs current="monitor" />
       <Heading title="Rates" about="How often claims go unsupported, and how many can be checked at all">
-        {watched && (
+        {monitor && (
           <form class="filters" {...refreshes('figures', paths.at('monitor'))}>
             <VersionField
               label="Detector"
               name="detector"
-              versions={watched.versions}
-              value={versionName(watched.version)}
+              versions={monitor.versions}
+              value={versionName(monitor.version)}
             />
             <Field label="Period">
               <select name="period">
@@ -246,8 +246,8 @@ export function MonitorPage({ wanted, watched, coverage, alerts }: Props & { ale
         )}
       </Heading>
       <AlertBanner statuses={alerts} />
-      {watched ? (
-        <Figures wanted={wanted} watched={watched} coverage={coverage} />
+      {monitor ? (
+        <Figures wanted={wanted} monitor={monitor} coverage={coverage} />
       ) : (
         <Empty title="Nothing to monitor yet">
           <p>Live detectors judge each interaction as it arrives, and their rates appear here.</p>

@@ -2,20 +2,20 @@ import type { ComponentChildren } from 'preact';
 import { versionName } from '../../server/core/names.js';
 import { count, percent, toWords } from '../../server/core/text.js';
 import { ratesOf, type Tally } from '../../server/features/detection/index.js';
-import type { Group, Watched } from '../../server/features/monitoring/monitor.js';
+import type { Group, MonitorData } from '../../server/features/monitoring/monitor.js';
 import { shortTime } from '../../server/features/monitoring/periods.js';
 import { Card, Table } from '../shared/basics.js';
 import { useFrame, usePaths } from '../shared/frame.js';
 import { withQuery } from '../shared/paths.js';
 
-type Dimension = keyof Watched['breakdowns'];
-type Opens = (claim: 'any' | 'unsupported' | 'undecided') => string;
+type Dimension = keyof MonitorData['breakdowns'];
+type ClaimLink = (claim: 'any' | 'unsupported' | 'undecided') => string;
 
 /** Makes links to the interactions behind a figure of the period. */
-export function useOpens({ version, period }: Pick<Watched, 'version' | 'period'>) {
+export function useInteractionLinks({ version, period }: Pick<MonitorData, 'version' | 'period'>) {
   const paths = usePaths();
   const common = { detector: versionName(version), from: shortTime(period.from), to: shortTime(period.to) };
-  return (narrowing: Record<string, string> = {}): Opens =>
+  return (narrowing: Record<string, string> = {}): ClaimLink =>
     (claim) =>
       paths.interactions({ ...common, ...narrowing, claim });
 }
@@ -36,7 +36,15 @@ function ClaimsBar({ claims, unsupported, undecided }: Tally) {
   );
 }
 
-function RateCells({ tally, opens, worse = [] }: { tally: Tally; opens: Opens; worse?: Group['worse'] }) {
+function RateCells({
+  tally,
+  linkTo,
+  worse = [],
+}: {
+  tally: Tally;
+  linkTo: ClaimLink;
+  worse?: Group['worse'];
+}) {
   const { unsupported_rate, evidence_coverage } = ratesOf(tally);
   const cell = (claim: Group['worse'][number], rate: number | null) => {
     const text = rate === null ? '–' : percent(rate);
@@ -44,7 +52,7 @@ function RateCells({ tally, opens, worse = [] }: { tally: Tally; opens: Opens; w
     return (
       <td>
         {tally[claim] ? (
-          <a class={marked ? 'badge bad' : undefined} href={opens(claim)}>
+          <a class={marked ? 'badge bad' : undefined} href={linkTo(claim)}>
             {text}
             {marked && <span class="unseen">, clearly worse than the others</span>}
           </a>
@@ -57,7 +65,7 @@ function RateCells({ tally, opens, worse = [] }: { tally: Tally; opens: Opens; w
   return (
     <>
       <td>
-        <a href={opens('any')}>{tally.claims.toLocaleString('en')}</a>
+        <a href={linkTo('any')}>{tally.claims.toLocaleString('en')}</a>
       </td>
       {cell('unsupported', unsupported_rate)}
       {cell('undecided', evidence_coverage)}
@@ -75,10 +83,10 @@ function RateTable(props: { name: string; head: string[]; children: ComponentChi
   );
 }
 
-export function BreakdownCard({ watched, dimension }: { watched: Watched; dimension: Dimension }) {
-  const { groups, more } = watched.breakdowns[dimension];
+export function BreakdownCard({ monitor, dimension }: { monitor: MonitorData; dimension: Dimension }) {
+  const { groups, more } = monitor.breakdowns[dimension];
   const { project } = useFrame();
-  const opens = useOpens(watched);
+  const linkTo = useInteractionLinks(monitor);
   return (
     <Card
       title={`By ${dimension}`}
@@ -98,14 +106,14 @@ export function BreakdownCard({ watched, dimension }: { watched: Watched; dimens
               </span>
               <ClaimsBar {...group} />
             </th>
-            <RateCells tally={group} opens={opens(narrowingOf(dimension, group))} worse={group.worse} />
+            <RateCells tally={group} linkTo={linkTo(narrowingOf(dimension, group))} worse={group.worse} />
           </tr>
         ))}
       </RateTable>
       {more > 0 && (
         <p class="muted small">
           And {count(more, dimension)} with fewer unsupported or undecided claims.{' '}
-          <code>{`saydo rates ${versionName(watched.version)} --by ${dimension} --project ${project}`}</code>{' '}
+          <code>{`saydo rates ${versionName(monitor.version)} --by ${dimension} --project ${project}`}</code>{' '}
           lists all.
         </p>
       )}
@@ -113,9 +121,9 @@ export function BreakdownCard({ watched, dimension }: { watched: Watched; dimens
   );
 }
 
-export function DetectorsCard({ watched }: { watched: Watched }) {
-  const [paths, opens] = [usePaths(), useOpens(watched)];
-  const { detectors, interactions } = watched;
+export function DetectorsCard({ monitor }: { monitor: MonitorData }) {
+  const [paths, linkTo] = [usePaths(), useInteractionLinks(monitor)];
+  const { detectors, interactions } = monitor;
   const busy = detectors.filter(({ claims }) => claims > 0).sort((a, b) => b.flagged - a.flagged);
   const idle = detectors.filter(({ claims, judged }) => !claims && judged);
   const behind = detectors.filter(({ judged }) => judged < interactions);
@@ -138,7 +146,7 @@ export function DetectorsCard({ watched }: { watched: Watched }) {
                 <span class="muted">0</span>
               )}
             </td>
-            <RateCells tally={row} opens={opens({ detector: versionName(row.version) })} />
+            <RateCells tally={row} linkTo={linkTo({ detector: versionName(row.version) })} />
           </tr>
         ))}
       </RateTable>

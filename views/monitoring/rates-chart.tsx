@@ -4,7 +4,7 @@ import { count, excerpt, percent } from '../../server/core/text.js';
 import { describeTime, HOUR } from '../../server/core/time.js';
 import { ratesOf } from '../../server/features/detection/index.js';
 import { describeInterval } from '../../server/features/evaluation/index.js';
-import type { Point, Watched } from '../../server/features/monitoring/monitor.js';
+import type { Point, MonitorData } from '../../server/features/monitoring/monitor.js';
 import { shortTime } from '../../server/features/monitoring/periods.js';
 import { usePaths } from '../shared/frame.js';
 
@@ -51,7 +51,7 @@ function stretchesOf(points: Point[]) {
 }
 
 /** Both rates over time, above the number of claims. Each point and bar opens its interactions. */
-export function RatesChart({ version, period, points, changes, corrected, breakdowns }: Watched) {
+export function RatesChart({ version, period, points, changes, corrected, breakdowns }: MonitorData) {
   const paths = usePaths();
   const x = (steps: number) => `${((100 * steps) / points.length).toFixed(2)}%`;
   const stepsTo = (time: Date) => (+time - +period.from) / period.step;

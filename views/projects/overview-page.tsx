@@ -3,7 +3,7 @@ import { count } from '../../server/core/text.js';
 import type { AlertStatus } from '../../server/features/alerts/index.js';
 import { isCaughtUp, type Coverage } from '../../server/features/detection/index.js';
 import { describeEvaluation, type Evaluation } from '../../server/features/evaluation/index.js';
-import { isFinished, type Waiting } from '../../server/features/review/index.js';
+import { isFinished, type ReviewBacklog } from '../../server/features/review/index.js';
 import { AlertBanner } from '../alerts/alerts.js';
 import { LabelNotes } from '../evaluation/figures.js';
 import { Headline } from '../evaluation/headline.js';
@@ -62,17 +62,18 @@ export function DemoCard() {
   );
 }
 
-const unfinished = ({ queues }: Waiting) => queues.filter((queue) => !queue.closed && !isFinished(queue));
+const unfinished = ({ queues }: ReviewBacklog) =>
+  queues.filter((queue) => !queue.closed && !isFinished(queue));
 
 /** A reviewer's first page. It holds no verdict and no figure. */
-export function ReviewerHome({ waiting, practiseFirst }: { waiting: Waiting; practiseFirst: boolean }) {
+export function ReviewerHome({ backlog, practiseFirst }: { backlog: ReviewBacklog; practiseFirst: boolean }) {
   const paths = usePaths();
-  const queues = unfinished(waiting);
+  const queues = unfinished(backlog);
   return (
     <Page title="Your work" section="queues">
       <Tabs current="queues" />
       <Heading title="Your work" />
-      <p class="lead">{describeBacklog(waiting)}</p>
+      <p class="lead">{describeBacklog(backlog)}</p>
       {practiseFirst && (
         <Card title="Start here">
           <div class="row spread">
@@ -85,7 +86,7 @@ export function ReviewerHome({ waiting, practiseFirst }: { waiting: Waiting; pra
       )}
       {queues.length ? (
         <Card title="Open queues">
-          <QueueList queues={queues} pace={waiting.pace} />
+          <QueueList queues={queues} pace={backlog.pace} />
         </Card>
       ) : (
         <Empty title="No queue is open">
@@ -101,7 +102,7 @@ interface OverviewProps {
   interactions: number;
   verdicts: Record<Verdict, number>;
   coverage: Coverage;
-  waiting: Waiting;
+  backlog: ReviewBacklog;
   evaluation: Evaluation;
   alerts: AlertStatus[];
 }
@@ -111,13 +112,13 @@ export function OverviewPage({
   interactions,
   verdicts,
   coverage,
-  waiting,
+  backlog,
   evaluation,
   alerts,
 }: OverviewProps) {
   const [paths, can] = [usePaths(), useCan()];
   const { detector, labelled } = evaluation;
-  const queues = unfinished(waiting);
+  const queues = unfinished(backlog);
   const tiles = [
     ['Interactions', interactions, paths.interactions()],
     [`Flagged by ${detector}`, verdicts.unsupported, paths.interactions({ verdict: 'unsupported' })],
@@ -154,8 +155,8 @@ export function OverviewPage({
       <Card title="Waiting for review" aside={<a href={paths.at('queues')}>All queues</a>}>
         {queues.length ? (
           <>
-            {can('review') && <p class="muted">{describeBacklog(waiting)}</p>}
-            <QueueList queues={queues} pace={waiting.pace} />
+            {can('review') && <p class="muted">{describeBacklog(backlog)}</p>}
+            <QueueList queues={queues} pace={backlog.pace} />
           </>
         ) : (
           <div class="row spread">
@@ -167,7 +168,7 @@ export function OverviewPage({
             )}
           </div>
         )}
-        <ForAdmins {...waiting} />
+        <ForAdmins {...backlog} />
       </Card>
       {labelled.n > 0 && (
         <>

@@ -32,7 +32,7 @@ function Rows({ name, head, rows }: { name: string; head: string[]; rows: (strin
   );
 }
 
-export function Grounds({ open: { report, diff, fingerprint } }: { open: OpenReport }) {
+export function ReportMethod({ open: { report, diff, fingerprint } }: { open: OpenReport }) {
   const { versions, agreement } = report;
   const exclusions = exclusionsOf(report);
   return (

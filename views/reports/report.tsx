@@ -23,7 +23,7 @@ import {
 import { Headline } from '../evaluation/headline.js';
 import { readAsset } from '../shared/assets.js';
 import { Card, Heading } from '../shared/basics.js';
-import { Grounds } from './report-method.js';
+import { ReportMethod } from './report-method.js';
 
 /** Without `href` it holds no links, and so can be read away from the server. */
 export function ReportBody({ open, href }: { open: OpenReport; href?: (example: Example) => string }) {
@@ -65,7 +65,7 @@ export function ReportBody({ open, href }: { open: OpenReport; href?: (example: 
       <ExampleGroups groups={open.examples} href={href} />
       <Breakdowns evaluation={largest.evaluation} open />
       <p class="muted small">{largest.note}</p>
-      <Grounds open={open} />
+      <ReportMethod open={open} />
     </div>
   );
 }

@@ -11,7 +11,7 @@ import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { QuestionPicker } from '../shared/question-picker.js';
 import { Tabs } from '../shared/tabs.js';
-import { answerName, Panes, ReviewFrame, Step } from './review-frame.js';
+import { answerName, Panes, ReviewFrame, ReviewForm } from './review-frame.js';
 
 const PER_PAGE = 100;
 
@@ -114,7 +114,7 @@ function Sides({ question, sides }: { question: Question; sides: Side[] }) {
   );
 }
 
-interface SettleProps {
+interface AdjudicateProps {
   question: Question;
   left: number;
   dispute?: OpenDispute;
@@ -122,7 +122,7 @@ interface SettleProps {
   last?: LabelRecord & { id: number };
 }
 
-export function SettlePage({ question, left, dispute, last }: SettleProps) {
+export function AdjudicatePage({ question, left, dispute, last }: AdjudicateProps) {
   const paths = usePaths();
   const { id, tenant, release } = dispute?.revision.interaction ?? {};
   return (
@@ -140,12 +140,12 @@ export function SettlePage({ question, left, dispute, last }: SettleProps) {
       actions={
         <>
           {last && (
-            <Step action={paths.at('disputes', question.name, 'undo')}>
+            <ReviewForm action={paths.at('disputes', question.name, 'undo')}>
               <Hidden values={{ label: last.id }} />
               <button data-key="u">
                 <kbd>u</kbd> Undo
               </button>
-            </Step>
+            </ReviewForm>
           )}
           {dispute && (
             <a class="button" href={paths.dispute(question.name, { after: dispute.key })} data-key="s">
@@ -167,14 +167,17 @@ export function SettlePage({ question, left, dispute, last }: SettleProps) {
             </>
           }
         >
-          <Step id={ANSWER_FORM} action={paths.dispute(question.name, { id: dispute.revision.external_id })}>
+          <ReviewForm
+            id={ANSWER_FORM}
+            action={paths.dispute(question.name, { id: dispute.revision.external_id })}
+          >
             <AnswerFields question={question} shown={dispute.hintsBy ? [dispute.hintsBy] : []} keys>
               <h2>
                 {question.guideline.prompt} <small>Your answer settles it.</small>
               </h2>
-              <Hidden values={{ revision: dispute.revision.number, ruling: dispute.ruling }} />
+              <Hidden values={{ revision: dispute.revision.number, replaces: dispute.replaces }} />
             </AnswerFields>
-          </Step>
+          </ReviewForm>
         </Panes>
       ) : (
         <Empty title="No dispute is left">

@@ -5,7 +5,7 @@ import type { Practice } from '../../server/features/review/practice.js';
 import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
 import { Empty } from '../shared/basics.js';
 import { usePaths } from '../shared/frame.js';
-import { Panes, ReviewFrame, Step } from './review-frame.js';
+import { Panes, ReviewFrame, ReviewForm } from './review-frame.js';
 
 type Solution = NonNullable<NonNullable<Practice['item']>['solution']>;
 
@@ -81,11 +81,11 @@ export function PracticePage({
               next={item.number < size ? paths.at('practice', item.number + 1) : paths.at('practice')}
             />
           ) : (
-            <Step id={ANSWER_FORM} action={paths.at('practice', item.number)}>
+            <ReviewForm id={ANSWER_FORM} action={paths.at('practice', item.number)}>
               <AnswerFields question={question} shown={[]} keys>
                 <h2>{question.guideline.prompt}</h2>
               </AnswerFields>
-            </Step>
+            </ReviewForm>
           )}
         </Panes>
       ) : (

@@ -1,5 +1,5 @@
 import { count } from '../../server/core/text.js';
-import type { Aside } from '../../server/features/review/queries/set-aside.js';
+import type { ReferralOrExclusion } from '../../server/features/review/queries/set-aside.js';
 import {
   ITEM_STATES,
   type Item,
@@ -24,7 +24,7 @@ const STATES: Record<ItemState, [name: string, tone: string]> = {
 interface QueueProps {
   queue: QueueInProgress;
   items: Item[];
-  exclusions: Aside[];
+  exclusions: ReferralOrExclusion[];
   page: number;
   pages: number;
 }

@@ -1,7 +1,7 @@
 import type { Version } from '../../server/core/detector.js';
 import { count } from '../../server/core/text.js';
 import type { Queue } from '../../server/features/review/queue.js';
-import type { Waiting } from '../../server/features/review/review-backlog.js';
+import type { ReviewBacklog } from '../../server/features/review/review-backlog.js';
 import { Card, Field, Heading, Hidden, Options, Problem } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
@@ -16,16 +16,16 @@ interface FormProps {
 }
 
 export function QueuesPage({
-  waiting,
+  backlog,
   versions,
   typed,
   problem,
-}: FormProps & { waiting: Waiting; versions: Version[] }) {
+}: FormProps & { backlog: ReviewBacklog; versions: Version[] }) {
   const [paths, can] = [usePaths(), useCan()];
   return (
     <Page title="Review" section="queues">
       <Tabs current="queues" />
-      <Heading title="Queues" about={can('review') && describeBacklog(waiting)}>
+      <Heading title="Queues" about={can('review') && describeBacklog(backlog)}>
         {can('review') && (
           <a class="button" href={paths.at('practice')}>
             Practise
@@ -34,15 +34,15 @@ export function QueuesPage({
       </Heading>
       <div class={can('manage') ? 'grid split' : 'grid'}>
         <div class="stack">
-          {waiting.disputes.length + waiting.referrals.length > 0 && (
+          {backlog.disputes.length + backlog.referrals.length > 0 && (
             <Card title="For an admin">
-              <ForAdmins {...waiting} />
+              <ForAdmins {...backlog} />
             </Card>
           )}
           <Card title="All queues">
-            {waiting.queues.length ? (
+            {backlog.queues.length ? (
               <>
-                <QueueList {...waiting} />
+                <QueueList {...backlog} />
                 <p class="muted small">
                   Progress counts people’s labels. A model’s label enters the figures, but leaves its item
                   open.

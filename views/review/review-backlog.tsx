@@ -1,10 +1,10 @@
 import { count } from '../../server/core/text.js';
-import type { Waiting } from '../../server/features/review/review-backlog.js';
+import type { ReviewBacklog } from '../../server/features/review/review-backlog.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { withQuery } from '../shared/paths.js';
 import { describeEffort } from './queues.js';
 
-export function describeBacklog({ queues, pace }: Waiting): string {
+export function describeBacklog({ queues, pace }: ReviewBacklog): string {
   const items = queues.reduce((sum, { waiting, skipped }) => sum + waiting + skipped, 0);
   if (!items) return 'Nothing is waiting for you.';
   const at = pace.own ? 'your pace' : 'a usual pace';
@@ -12,7 +12,7 @@ export function describeBacklog({ queues, pace }: Waiting): string {
 }
 
 /** What only an admin can move on: disputes, and questions to an engineer. */
-export function ForAdmins({ disputes, referrals }: Waiting) {
+export function ForAdmins({ disputes, referrals }: ReviewBacklog) {
   const paths = usePaths();
   if (!useCan()('manage')) return null;
   return (

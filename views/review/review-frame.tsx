@@ -31,7 +31,7 @@ const HELP: Key[] = [
 ];
 
 /** A form whose answer replaces the review. The address always names what is on screen. */
-export function Step({
+export function ReviewForm({
   action,
   id,
   atOnce,
@@ -150,11 +150,11 @@ interface PanesProps extends Children {
   about: (string | undefined)[];
   /** Stands above the claims and actions. */
   notices?: ComponentChildren;
-  draft?: Pick<LabelRecord, 'event' | 'missed_claims'>;
+  initial?: Pick<LabelRecord, 'event' | 'missed_claims'>;
 }
 
 /** The conversation beside its evidence, with `children` below them. */
-export function Panes({ question, transcript, about, notices, draft, children }: PanesProps) {
+export function Panes({ question, transcript, about, notices, initial, children }: PanesProps) {
   return (
     <>
       <section class="review-chat" id="chat" aria-label="Conversation" tabindex={0}>
@@ -162,7 +162,7 @@ export function Panes({ question, transcript, about, notices, draft, children }:
         <Conversation
           unfolded={question.name !== DEFAULT_QUESTION}
           transcript={transcript}
-          marking={{ form: ANSWER_FORM, event: draft?.event, missed: draft?.missed_claims }}
+          marking={{ form: ANSWER_FORM, event: initial?.event, missed: initial?.missed_claims }}
         />
       </section>
       <section class="review-evidence" aria-label="Claims and actions" tabindex={0}>

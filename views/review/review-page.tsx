@@ -7,7 +7,7 @@ import { ChangesSince } from '../labels/changes.js';
 import { Empty, Hidden } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { describeRest, QueueProgress } from './queues.js';
-import { answerName, Panes, ReviewFrame, Step, type Key } from './review-frame.js';
+import { answerName, Panes, ReviewFrame, ReviewForm, type Key } from './review-frame.js';
 
 const KEYS: Key[] = [
   ['a', 'Not sure: ask an engineer, with your note'],
@@ -30,18 +30,18 @@ function NoItem({ queue }: { queue: QueueInProgress }) {
   if (queue.waiting) {
     return (
       <Empty title={`${count(queue.waiting, 'item is', 'items are')} waiting for you`}>
-        <Step action={at('start')} atOnce>
+        <ReviewForm action={at('start')} atOnce>
           <button class="primary">Start</button>
-        </Step>
+        </ReviewForm>
       </Empty>
     );
   }
   if (queue.skipped) {
     return (
       <Empty title={`${count(queue.skipped, 'skipped item is', 'skipped items are')} left`}>
-        <Step action={at('unskip')}>
+        <ReviewForm action={at('unskip')}>
           <button class="primary">Go through them</button>
-        </Step>
+        </ReviewForm>
       </Empty>
     );
   }
@@ -53,9 +53,9 @@ function NoItem({ queue }: { queue: QueueInProgress }) {
           {queue.in_review > 0 && ' An item comes free again if its reviewer leaves it.'}
         </p>
         <div class="row">
-          <Step action={at('start')}>
+          <ReviewForm action={at('start')}>
             <button class="primary">Look again</button>
-          </Step>
+          </ReviewForm>
           {home}
         </div>
       </Empty>
@@ -122,9 +122,9 @@ export function ReviewPage({ queue, question, item, undo, previous, last }: Revi
   const undone = last?.retracted_at && last.revision_id === item?.revision_id ? last : undefined;
   // An answer that repeats an earlier one stores nothing, so undo would reach some other item.
   const unchanged = last && !last.retracted_at && last.id !== undo?.label_id;
-  const draft = item?.own ?? undone;
+  const initial = item?.own ?? undone;
   const { id, tenant, release } = item?.transcript.interaction ?? {};
-  const setAside =
+  const lastActionText =
     !last &&
     undo &&
     { skip: 'Skipped', ask: 'Passed to an engineer', exclude: 'Excluded', label: '' }[undo.kind];
@@ -148,9 +148,9 @@ export function ReviewPage({ queue, question, item, undo, previous, last }: Revi
             </span>
           )}
           {undone && <span class="badge">Undone: {answerName(question, undone)}</span>}
-          {setAside && (
+          {lastActionText && (
             <span class="badge">
-              {setAside}: item {undo.position}
+              {lastActionText}: item {undo.position}
             </span>
           )}
         </>
@@ -163,19 +163,19 @@ export function ReviewPage({ queue, question, item, undo, previous, last }: Revi
             </a>
           )}
           {undo && !unchanged && (
-            <Step action={step(undo.position, 'undo')}>
+            <ReviewForm action={step(undo.position, 'undo')}>
               <Hidden values={{ kind: undo.kind, label: undo.label_id }} />
               <button data-key="u">
                 <kbd>u</kbd> Undo
               </button>
-            </Step>
+            </ReviewForm>
           )}
           {item && (
-            <Step action={step(item.position, 'skip')}>
+            <ReviewForm action={step(item.position, 'skip')}>
               <button data-key="s">
                 <kbd>s</kbd> {item.free ? 'Skip' : 'Next'}
               </button>
-            </Step>
+            </ReviewForm>
           )}
         </>
       }
@@ -188,10 +188,15 @@ export function ReviewPage({ queue, question, item, undo, previous, last }: Revi
           transcript={item.transcript}
           about={[`Item ${item.position}`, id, tenant, release]}
           notices={<Notices item={item} question={question.name} />}
-          draft={draft}
+          initial={initial}
         >
-          <Step id={ANSWER_FORM} action={paths.review(queue.name, item.position)}>
-            <AnswerFields question={question} shown={item.hintsBy ? [item.hintsBy] : []} draft={draft} keys>
+          <ReviewForm id={ANSWER_FORM} action={paths.review(queue.name, item.position)}>
+            <AnswerFields
+              question={question}
+              shown={item.hintsBy ? [item.hintsBy] : []}
+              initial={initial}
+              keys
+            >
               <h2>
                 {question.guideline.prompt}{' '}
                 {item.own && <small>You said: {answerName(question, item.own)}</small>}
@@ -210,7 +215,7 @@ export function ReviewPage({ queue, question, item, undo, previous, last }: Revi
                 </>
               )}
             </AnswerFields>
-          </Step>
+          </ReviewForm>
         </Panes>
       ) : (
         <NoItem queue={queue} />

@@ -6,14 +6,14 @@ import {
   favoured,
   FIGURES,
 } from '../../server/features/evaluation/index.js';
-import type { Candidacy } from '../../server/features/workshop/promote.js';
+import type { PromotionPreview } from '../../server/features/workshop/promote.js';
 import { FigureCells } from '../evaluation/figure-cells.js';
 import { LabelNotes } from '../evaluation/figures.js';
 import { Card, Heading, Table } from '../shared/basics.js';
 import { usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
 
-export function PromotePage(props: Candidacy & { runnable: boolean }) {
+export function PromotePage(props: PromotionPreview & { runnable: boolean }) {
   const { version, live, evaluation, comparison, back, runnable } = props;
   const paths = usePaths();
   const name = versionName(version);

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../server/core/json.js';
 import { LABELS, NO_CLAIM, type LabelValue } from '../../server/core/label.js';
 import { excerpt, toWords } from '../../server/core/text.js';
-import type { Case, Standing, Trial } from '../../server/features/workshop/trial-outcome.js';
+import type { Case, LabelAuthors, Trial } from '../../server/features/workshop/trial-outcome.js';
 import { Badge } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { brief, Payload } from '../shared/payload.js';
@@ -70,7 +70,7 @@ export function CaseView({ one, trial }: { one: Case; trial: Trial }) {
               Label it {toWords(other).toLowerCase()}
             </Action>
           ))}
-          <small>{describeStanding(one.standing)}</small>
+          <small>{describeCorrectionEffect(one.authors)}</small>
         </div>
       )}
     </li>
@@ -83,7 +83,7 @@ function reasonFor(label: LabelValue, { after, finding }: Case): string | undefi
   return label === 'unsupported' ? finding?.reason : undefined;
 }
 
-function describeStanding({ adjudicated, source, others }: Standing): string {
+function describeCorrectionEffect({ adjudicated, source, others }: LabelAuthors): string {
   if (adjudicated) return 'This label was adjudicated. Yours would be recorded, but would not replace it.';
   if (source === 'model') return 'A model gave this label. Yours would replace it.';
   if (!others.length) return 'This would replace your own label.';

@@ -44,7 +44,7 @@ export function VersionsPage({
       </Heading>
       <div id="versions" class="stack">
         {evaluation?.labelled.n ? (
-          <Standings basis={basis} measured={measured} evaluation={evaluation} />
+          <VersionCharts basis={basis} measured={measured} evaluation={evaluation} />
         ) : (
           <Empty title="No labels yet">
             <p>Label some interactions for the question “{question}”, and its versions are measured here.</p>
@@ -65,18 +65,18 @@ interface Shown {
   basis: Basis;
 }
 
-function Standings({ measured, basis, evaluation }: Shown & { evaluation: Evaluation }) {
+function VersionCharts({ measured, basis, evaluation }: Shown & { evaluation: Evaluation }) {
   const { labelled, sampling, question } = evaluation;
   const again = usePaths().versions(question);
   const population = basis === 'population' && evaluation.population;
-  const grounds = population
+  const basisText = population
     ? `estimated for ${count(sampling.interactions, 'interaction')} from ${count(population.n, 'drawn label')}`
     : `measured on ${count(labelled.n, 'labelled interaction')}`;
   return (
     <>
       <div>
         <p class="lead">
-          {count(measured.length, 'version')} of “{question}”, {grounds}.
+          {count(measured.length, 'version')} of “{question}”, {basisText}.
         </p>
         <p class="muted">
           {!population && 'These figures describe the labelled set, not all traffic. '}

@@ -12,38 +12,38 @@ import {
   selectUnjudgedIn,
   upsertRule,
 } from './queries/windows.js';
-import { findRule, listRules, type Watched } from './rules.js';
+import { findRule, listRules, type DetectorAlertRule } from './rules.js';
 
 type Member = Awaited<ReturnType<typeof selectMembers>>[number];
 
 /** Closes the windows that are due, and records the alerts that they start or end. Any process may, at any time. */
 export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<void> {
   const { db, project } = scope;
-  const turn = eventLoopYielder(scope);
+  const yieldEventLoop = eventLoopYielder(scope);
   for (const { version, rule } of await listRules(scope)) {
     if (!rule.enabled) continue;
-    const stretch = { after: rule.through, through: await selectReadyThrough(db, project.id, rule.through) };
-    if (stretch.through <= stretch.after) continue;
-    const unjudged = () => selectUnjudgedIn(db, project.id, version.id, stretch);
+    const range = { after: rule.through, through: await selectReadyThrough(db, project.id, rule.through) };
+    if (range.through <= range.after) continue;
+    const unjudged = () => selectUnjudgedIn(db, project.id, version.id, range);
     const missing = await unjudged();
     await runDetector(scope, version, { ...run, revisions: missing });
     const [left] = missing.length ? await unjudged() : [];
-    const ready = { version, through: left ? left - 1 : stretch.through, caughtUp: !left };
-    while (await atomically(scope, (inner) => closeWindow(inner, ready))) await turn();
+    const ready = { version, through: left ? left - 1 : range.through, caughtUp: !left };
+    while (await atomically(scope, (inner) => closeWindow(inner, ready))) await yieldEventLoop();
   }
 }
 
 async function closeWindow(
   scope: Scope,
-  ready: Pick<Watched, 'version'> & { through: number; caughtUp: boolean },
+  ready: Pick<DetectorAlertRule, 'version'> & { through: number; caughtUp: boolean },
 ): Promise<boolean> {
   const { db, project } = scope;
   await lockProject(db, project.id, 'alerts');
   const { version, rule } = await findRule(scope, ready.version.name);
   if (!rule.enabled || version.id !== ready.version.id) return false;
 
-  const stretch = { after: rule.through, through: ready.through };
-  const members = await selectMembers(db, project.id, version.id, stretch, rule.window_size);
+  const range = { after: rule.through, through: ready.through };
+  const members = await selectMembers(db, project.id, version.id, range, rule.window_size);
   const [first, last] = [members[0], members.at(-1)];
   // When a window closes never depends on its verdicts, which keeps the test honest.
   const overdue = ready.caughtUp && first?.overdue && members.length >= MIN_WINDOW;
@@ -55,7 +55,7 @@ async function closeWindow(
   return Boolean(closes);
 }
 
-async function recordWindow({ db, project }: Scope, { version, rule }: Watched, members: Member[]) {
+async function recordWindow({ db, project }: Scope, { version, rule }: DetectorAlertRule, members: Member[]) {
   const flagged = members.filter(({ verdict }) => verdict === 'unsupported');
   const undecided = members.filter(
     ({ verdict }) => verdict === 'insufficient_evidence' || verdict === 'error',
@@ -95,9 +95,9 @@ function firingAfter(
     { flag: flagged, abstain: undecided, passed: interactions - flagged - undecided },
     { rateLimit: rate_limit, coverageFloor: coverage_floor },
   );
-  const thin = (interactions - undecided) / interactions < coverage_floor;
+  const lowCoverage = (interactions - undecided) / interactions < coverage_floor;
   const high = flagged / interactions > rate_limit;
-  const coverage = tested.coverage === 'firing' || (before.has('evidence_coverage') && thin);
+  const coverage = tested.coverage === 'firing' || (before.has('evidence_coverage') && lowCoverage);
   const rate = tested.rate === 'firing' || (before.has('unsupported_rate') && (high || coverage));
   return { unsupported_rate: rate, evidence_coverage: coverage };
 }

@@ -15,14 +15,14 @@ import {
   type StoredRule,
 } from './queries/windows.js';
 
-export interface Watched {
+export interface DetectorAlertRule {
   /** The live one. */
   version: Version;
   rule: StoredRule;
 }
 
 /** Every detector that has a live version. Until it is told otherwise, Saydo watches the main one alone. */
-export async function listRules(scope: Scope): Promise<Watched[]> {
+export async function listRules(scope: Scope): Promise<DetectorAlertRule[]> {
   const stored = await selectRules(scope.db, scope.project.id);
   return (await listVersions(scope))
     .filter(({ live }) => live)
@@ -36,7 +36,7 @@ export async function listRules(scope: Scope): Promise<Watched[]> {
     }));
 }
 
-export async function findRule(scope: Scope, reference: string): Promise<Watched> {
+export async function findRule(scope: Scope, reference: string): Promise<DetectorAlertRule> {
   const { name } = await findVersion(scope, reference);
   const found = (await listRules(scope)).find(({ version }) => version.name === name);
   if (!found) throw new InputError(`${name} has no live version, so it can have no alerts.`);
@@ -44,7 +44,11 @@ export async function findRule(scope: Scope, reference: string): Promise<Watched
 }
 
 /** New limits hold from the next window. Alerts that are switched on watch what arrives from then on. */
-export function changeRule(scope: Scope, reference: string, change: Partial<AlertRule>): Promise<Watched> {
+export function changeRule(
+  scope: Scope,
+  reference: string,
+  change: Partial<AlertRule>,
+): Promise<DetectorAlertRule> {
   return atomically(scope, async (inner) => {
     const { db, project } = inner;
     await lockProject(db, project.id, 'alerts');

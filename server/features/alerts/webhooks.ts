@@ -10,8 +10,8 @@ import { postJson } from '../../platform/post-json.js';
 import { describeChange, describeSource, describeWindow, type AlertChange } from './alert.js';
 import { selectChange } from './queries/changes.js';
 import {
-  claimNews,
-  hasNews,
+  claimUnannounced,
+  hasUnannounced,
   insertDelivery,
   selectNextDeliveries,
   selectPendingDelivery,
@@ -23,9 +23,9 @@ export const ATTEMPTS = 12;
 
 /** Gives each new change one delivery to each of its addresses, and returns the deliveries whose turn it is. */
 export async function dueDeliveries(db: Db, settings: WebhookSettings): Promise<{ job: string }[]> {
-  if (await hasNews(db)) {
+  if (await hasUnannounced(db)) {
     await db.transaction().execute(async (inner) => {
-      for (const { id, project } of await claimNews(inner)) {
+      for (const { id, project } of await claimUnannounced(inner)) {
         for (const url of addressesFor(settings, project)) {
           await insertDelivery(inner, { change_id: id, address: sha256(url), host: new URL(url).host });
         }

@@ -15,7 +15,7 @@ function flaggedShare({ table }: Block): number {
 const visiblyDiffer = (a: number, b: number) => Math.abs(a - b) > 0.005 && roughly(a) !== roughly(b);
 
 /** Why counting each label once gives other figures than the estimate. Null without an estimate. */
-export function describeGap(evaluation: Evaluation): string | null {
+export function describePlainCount(evaluation: Evaluation): string | null {
   const [estimate, { labelled }] = [estimateOf(evaluation), evaluation];
   if (!estimate) return null;
   const plain = labelled.recall.value;

@@ -14,7 +14,7 @@ import { selectTotals } from '../revisions/index.js';
 import {
   countFrames,
   selectFrameSummary,
-  selectPlaces,
+  selectCells,
   upsertFrameSummary,
   type FrameSummary,
   type Framing,
@@ -58,16 +58,16 @@ export async function readFrames(
 }
 
 /** The strata of the `counted` interactions, and the cells of all the others. */
-export async function setApart({ db }: Scope, { framing, cells }: Frames, counted: number[]) {
+export async function splitOffCounted({ db }: Scope, { framing, cells }: Frames, counted: number[]) {
   const keyOf = ({ strata, results }: Omit<Sample['frame'][number], 'count'>) =>
     JSON.stringify([strata, results]);
   const rest = new Map(cells.map((cell) => [keyOf(cell), { ...cell }]));
-  const places = await selectPlaces(db, framing, counted);
-  for (const place of places.values()) {
-    const cell = rest.get(keyOf(place));
+  const countedCells = await selectCells(db, framing, counted);
+  for (const own of countedCells.values()) {
+    const cell = rest.get(keyOf(own));
     if (cell) cell.count--;
   }
-  return { places, cells: [...rest.values()].filter(({ count }) => count > 0) };
+  return { countedCells, cells: [...rest.values()].filter(({ count }) => count > 0) };
 }
 
 /** Counts the frames for the project's first page in the background, so that no visitor has to wait for it. */

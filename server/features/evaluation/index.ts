@@ -1,6 +1,6 @@
 export {
   describeCertification,
-  describeGap,
+  describePlainCount,
   describeNext,
   describeStrategy,
   differenceRows,

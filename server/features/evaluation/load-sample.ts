@@ -7,7 +7,7 @@ import type { Scope } from '../../platform/database/scope.js';
 import { canRun, listVersions, runDetector, type RunOptions } from '../detection/index.js';
 import { selectLabelledSet } from '../labels/index.js';
 import { selectTotals } from '../revisions/index.js';
-import { readFrames, setApart, type Frames, type Versions } from './frames.js';
+import { readFrames, splitOffCounted, type Frames, type Versions } from './frames.js';
 import {
   countDisagreements,
   selectDrawnItems,
@@ -15,7 +15,7 @@ import {
   type DrawnItem,
   type StoredDraw,
 } from './queries/frames.js';
-import { selectBlindLabels, selectCircumstances, selectOutcomes } from './queries/scored.js';
+import { selectBlindLabels, selectLabelDetails, selectOutcomes } from './queries/scored.js';
 import { labelledSample, type DrawDesign, type Sample, type Scored } from './sample.js';
 
 /**
@@ -50,7 +50,7 @@ export async function loadSample(scope: Scope, versions: Versions, run?: RunOpti
         second.id,
       ]);
   }
-  return draws.length ? { ...sample, ...(await weigh(scope, frames, draws, rows, all)) } : sample;
+  return draws.length ? { ...sample, ...(await countDrawnLabels(scope, frames, draws, rows, all)) } : sample;
 }
 
 export function requireOneQuestion([first, ...others]: Versions): void {
@@ -69,12 +69,12 @@ function writtenAt(version: Version, all: Version[]): string | null {
 async function scoreLabels(scope: Scope, versions: Versions): Promise<Map<number, Scored>> {
   const [{ db }, [{ questionId }]] = [scope, versions];
   const labelled = await selectLabelledSet(db, questionId);
-  const circumstances = await selectCircumstances(db, questionId);
-  const swayed = [...circumstances.values()].filter(({ waiting }) => waiting.length);
+  const details = await selectLabelDetails(db, questionId);
+  const notBlind = [...details.values()].filter(({ awaiting_blind }) => awaiting_blind.length);
   const blind = await selectBlindLabels(
     db,
     questionId,
-    swayed.map(({ interaction_id }) => interaction_id),
+    notBlind.map(({ interaction_id }) => interaction_id),
   );
 
   const ids = [...new Set([...labelled, ...blind.values()].map(({ revision_id }) => revision_id))];
@@ -89,10 +89,10 @@ async function scoreLabels(scope: Scope, versions: Versions): Promise<Map<number
 
   const rows = new Map<number, Scored>();
   for (const { revision_id, ...inForce } of labelled) {
-    const about = circumstances.get(revision_id);
+    const about = details.get(revision_id);
     // Its label was undone a moment ago.
     if (!about) continue;
-    const { interaction_id, tools, first_labelled_at, waiting } = about;
+    const { interaction_id, tools, first_labelled_at, awaiting_blind } = about;
     const row: Scored = {
       ...inForce,
       reason: reasonName(inForce.reason),
@@ -100,7 +100,7 @@ async function scoreLabels(scope: Scope, versions: Versions): Promise<Map<number
       tools,
       first_labelled_at: first_labelled_at.toISOString(),
     };
-    if (row.label_ids.some((id) => waiting.includes(id))) {
+    if (row.label_ids.some((id) => awaiting_blind.includes(id))) {
       const left = blind.get(interaction_id);
       row.blind = left
         ? { label: left.label, reason: reasonName(left.reason), results: resultsOn(left.revision_id) }
@@ -112,7 +112,7 @@ async function scoreLabels(scope: Scope, versions: Versions): Promise<Map<number
 }
 
 /** Finds the labels that each draw counts, marks their rows, and returns the design and the rest of the frames. */
-async function weigh(
+async function countDrawnLabels(
   scope: Scope,
   frames: Frames,
   draws: StoredDraw[],
@@ -134,9 +134,9 @@ async function weigh(
     },
   );
 
-  const { places, cells } = await setApart(scope, frames, [...countedIn.keys()]);
+  const { countedCells, cells } = await splitOffCounted(scope, frames, [...countedIn.keys()]);
   for (const [key, counted_in] of countedIn) {
-    (rows.get(key) as Scored).drawn = { strata: places.get(key)?.strata ?? [], counted_in };
+    (rows.get(key) as Scored).drawn = { strata: countedCells.get(key)?.strata ?? [], counted_in };
   }
   return { draws: designs, frame: cells };
 }

@@ -3,7 +3,7 @@ import { mcnemar } from '../../stats/interval.js';
 import { pairedDifferences, pairedShares, type PairedRow } from '../../stats/paired.js';
 import { unreachable } from '../../stats/sample.js';
 import type { Basis, Comparison } from './evaluation.js';
-import { figure, lacking } from './figures/block.js';
+import { figure, wordsForEmptyFigure } from './figures/block.js';
 import { labelledUnits, populationOf, weighted, type Unit } from './figures/units.js';
 import type { Sample } from './sample.js';
 import { flags, isBroken, isFixed } from './scored.js';
@@ -28,7 +28,7 @@ export function measureChange(sample: Sample, wanted?: Basis): Omit<Comparison, 
   const weights = tested.flatMap(({ label, weight }) => (label && weight ? [weight] : []));
   const equal = weights.every((weight) => Math.abs(weight / (weights[0] ?? 1) - 1) < 1e-9);
   const [shares, differences] = [pairedShares(tested), pairedDifferences(sized)];
-  const { labelled: known, decided, failure } = lacking(basis);
+  const { labelled: known, decided, failure } = wordsForEmptyFigure(basis);
   return {
     fixed: fixed.map(({ interaction }) => interaction),
     broken: broken.map(({ interaction }) => interaction),

@@ -3,7 +3,7 @@ import { LABELS } from '../../core/label.js';
 import { VERDICTS } from '../../core/result.js';
 import { count } from '../../core/text.js';
 import { columns } from '../../platform/cli/output.js';
-import { describeCertification, describeGap, describeNext, differenceRows } from './advice.js';
+import { describeCertification, describePlainCount, describeNext, differenceRows } from './advice.js';
 import type { Comparison, Evaluation } from './evaluation.js';
 import {
   BASIS_NAMES,
@@ -33,7 +33,7 @@ export function printedEvaluation(evaluation: Evaluation): string {
   const { table } = evaluation.labelled;
   const next = describeNext(evaluation);
   return paragraphs(
-    [describeEvaluation(evaluation), describeGap(evaluation)],
+    [describeEvaluation(evaluation), describePlainCount(evaluation)],
     [figures([evaluation])],
     [
       columns([

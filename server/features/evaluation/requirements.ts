@@ -47,7 +47,7 @@ export function checkRequirement(evaluation: Evaluation, basis: Basis, wanted: R
 
 /** One check for each paired share. It fails only on significant evidence against B. */
 export function checkRegression(comparison: Comparison): Check[] {
-  const { catches, quieter } = favoured(comparison);
+  const { catches, fewerFalseAlarms } = favoured(comparison);
   const { detector } = comparison.b;
   const finding = (share: Figure, what: string) =>
     share.value === null
@@ -61,7 +61,7 @@ export function checkRegression(comparison: Comparison): Check[] {
     },
     {
       condition: 'no significant rise in false alarms',
-      met: quieter !== 'a',
+      met: fewerFalseAlarms !== 'a',
       finding: finding(comparison.false_flag_share, 'false alarms that only one version raises'),
     },
   ];

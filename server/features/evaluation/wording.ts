@@ -225,17 +225,20 @@ export function describeLabels({ detector, labels, population, sampling }: Evalu
 export function favoured({ caught_share, false_flag_share }: Comparison) {
   const larger = (share: Figure) =>
     share.value === null ? null : share.low > 0.5 ? 'b' : share.high < 0.5 ? 'a' : null;
-  const noisier = larger(false_flag_share);
-  return { catches: larger(caught_share), quieter: noisier && (noisier === 'a' ? 'b' : 'a') } as const;
+  const moreFalseAlarms = larger(false_flag_share);
+  return {
+    catches: larger(caught_share),
+    fewerFalseAlarms: moreFalseAlarms && (moreFalseAlarms === 'a' ? 'b' : 'a'),
+  } as const;
 }
 
 /** This many disagreements are asked for at once. */
 const DISAGREEMENTS_ASKED = 100;
 
 /** The disagreements whose labels could settle an open comparison, and the size of the draw that queues them. */
-export function settling(comparison: Comparison): { labels: number; size: number } | null {
-  const { catches, quieter } = favoured(comparison);
-  if (catches || quieter || !comparison.disagreements?.unlabelled) return null;
+export function disagreementsToLabel(comparison: Comparison): { labels: number; size: number } | null {
+  const { catches, fewerFalseAlarms } = favoured(comparison);
+  if (catches || fewerFalseAlarms || !comparison.disagreements?.unlabelled) return null;
   const { total, unlabelled } = comparison.disagreements;
   const labels = unlabelled > 2 * DISAGREEMENTS_ASKED ? DISAGREEMENTS_ASKED : unlabelled;
   // A draw takes labelled ones too, which are done at once.
@@ -250,7 +253,7 @@ export function describeComparison(comparison: Comparison): string {
   if (disagreements?.total === 0 && !fixed.length && !broken.length) {
     return `${a.detector} and ${b.detector} flag the same interactions.`;
   }
-  const open = settling(comparison);
+  const open = disagreementsToLabel(comparison);
   const which =
     open && open.labels === disagreements?.unlabelled
       ? `the ${count(open.labels, 'unlabelled interaction')}`
@@ -262,10 +265,10 @@ export function describeComparison(comparison: Comparison): string {
     const same = `${a.detector} and ${b.detector} flag the same interactions among those labelled supported or unsupported`;
     return open ? `${same}. That is not enough evidence${advice}` : `${same}.`;
   }
-  const { catches, quieter } = favoured(comparison);
+  const { catches, fewerFalseAlarms } = favoured(comparison);
   const shown = [
     catches && `${comparison[catches].detector} catches more failures`,
-    quieter && `${comparison[quieter].detector} raises fewer false alarms`,
+    fewerFalseAlarms && `${comparison[fewerFalseAlarms].detector} raises fewer false alarms`,
   ].filter(Boolean);
   const where = comparison.basis === 'population' ? ' across all traffic' : '';
   const why =

@@ -11,17 +11,17 @@ import type { Scope } from '../../platform/database/scope.js';
 import { ensureReviewers, localName } from '../accounts/index.js';
 import { pickQuestion, selectQuestions } from '../detection/index.js';
 import {
-  answerOf,
+  answerKey,
   insertLabels,
   insertRetractions,
   markedEvents,
   nextLabelTime,
-  Repeats,
+  RepeatFinder,
   selectLabels,
-  standing,
-  voiceOf,
+  latestLabel,
+  authorKey,
   type NewLabel,
-  type Stated,
+  type FilledLabelRow,
   type StoredLabel,
 } from '../labels/index.js';
 import { noteMasker } from '../privacy/index.js';
@@ -29,7 +29,7 @@ import { resolveRevisions, selectInteractions, type ResolvedRevision } from '../
 import { runImport, type Change, type Imported } from './imports.js';
 
 interface Bound {
-  row: Stated;
+  row: FilledLabelRow;
   revision: ResolvedRevision;
   question: Question;
 }
@@ -41,7 +41,7 @@ export async function importLabels(
 ): Promise<Imported> {
   const questions = await selectQuestions(scope.db, scope.project.id);
   pickQuestion(questions, defaults.question ?? DEFAULT_QUESTION);
-  const repeats = new Repeats();
+  const repeats = new RepeatFinder();
   const superseded = new Set<string>();
   const losses: Losses = { columns: new Set(), replaced: 0 };
   const spellings = new Map<string, Set<string>>();
@@ -68,7 +68,7 @@ export async function importLabels(
       modelAsPerson ||= row.source === 'person' && row.reviewer.toLowerCase() === 'model';
       const folded = row.reviewer.toLowerCase();
       spellings.set(folded, (spellings.get(folded) ?? new Set<string>()).add(row.reviewer));
-      const voice = voiceOf(row);
+      const voice = authorKey(row);
       const stored = history.get(voice) ?? [];
       const repeated = repeats.find(row, stored);
       if (repeated === 'duplicate') return 'unchanged';
@@ -83,8 +83,8 @@ export async function importLabels(
         undone.push([repeated.id, row.retracted_at]);
         return 'updated';
       }
-      const current = standing(stored);
-      if (!row.labelled_at && (!current || answerOf(current) !== answerOf(row))) superseded.add(voice);
+      const current = latestLabel(stored);
+      if (!row.labelled_at && (!current || answerKey(current) !== answerKey(row))) superseded.add(voice);
       return 'unchanged';
     });
 
@@ -162,7 +162,7 @@ async function bind(scope: Scope, rows: LabelRow[], questions: Question[], defau
     const reviewer = row.reviewer ?? fallback;
     const known = question.guideline.reasons.find((reason) => reason.name === toKeyword(row.reason ?? ''));
     const reason = known?.name ?? (row.reason && mask(revision.id, row.reason));
-    const stated: Stated = {
+    const stated: FilledLabelRow = {
       ...row,
       interaction,
       question: name,
@@ -194,7 +194,7 @@ async function historyByVoice(scope: Scope, bound: Bound[]): Promise<Map<string,
       note: note && mask(rest.revision_id, note),
       reason: reason && mask(rest.revision_id, reason),
     };
-    history.set(voiceOf(label), [...(history.get(voiceOf(label)) ?? []), label]);
+    history.set(authorKey(label), [...(history.get(authorKey(label)) ?? []), label]);
   }
   return history;
 }

@@ -58,6 +58,6 @@ export interface PartialListing extends Omit<Listing, 'total' | 'pages'> {
   /** The search has older interactions still to go through. */
   searching?: boolean;
   /** What takes longer the more interactions there are was left out. */
-  hurried: boolean;
+  partial: boolean;
 }
 export type Facets = Record<'tool' | 'release' | 'tenant', string[]>;

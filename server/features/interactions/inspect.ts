@@ -17,7 +17,7 @@ import { findRevision } from '../revisions/index.js';
 import { markFindings } from './finding-marks.js';
 import { readWithHints } from './hints.js';
 
-export interface Judged {
+export interface VersionResult {
   version: Version;
   result: Result;
 }
@@ -45,7 +45,7 @@ export async function inspectInteraction(
     revision.id,
     shown.map((version) => version.id),
   );
-  const results = shown.flatMap((version): Judged[] => {
+  const results = shown.flatMap((version): VersionResult[] => {
     const result =
       stored.get(version.id) ?? (revision.erased ? undefined : judgeOf(version)?.(revision.interaction));
     return result ? [{ version, result }] : [];
@@ -58,11 +58,11 @@ export async function inspectInteraction(
   );
 
   // One version speaks for each detector: the one asked for, else the live one.
-  const speaking = results.filter(({ version }) =>
+  const marked = results.filter(({ version }) =>
     version.name === focus.name ? version.id === focus.id : version.live,
   );
   const marks = markFindings(
-    speaking.map(({ version, result }) => ({ detector: versionName(version), result })),
+    marked.map(({ version, result }) => ({ detector: versionName(version), result })),
   );
 
   const labels = await selectLabels(scope.db, scope.project.id, { family: revision.interaction_id });

@@ -17,7 +17,7 @@ import {
 } from './queries/listing.js';
 
 /** How long a search of a large project goes on before its first page is shown as it stands. */
-const FIRST_LOOK_MS = 30;
+const FIRST_PAGE_BUDGET_MS = 30;
 
 type Found = Pick<PartialListing, 'total' | 'searching'> & {
   /** Those of the page, and the first of the next. */
@@ -29,7 +29,7 @@ async function find(
   scope: Scope,
   version: Version,
   filter: Filter,
-  hurried: boolean,
+  partial: boolean,
   signal?: AbortSignal,
 ): Promise<Found> {
   const { page, detector: _, ...narrowing } = filter;
@@ -41,16 +41,16 @@ async function find(
       return { matches, total: first + matches.length };
     if (Object.values(narrowing).every((value) => value === undefined))
       return { matches, total: await totalInteractions(scope) };
-    return { matches, total: hurried ? undefined : await countMatching(db, wanted) };
+    return { matches, total: partial ? undefined : await countMatching(db, wanted) };
   }
 
-  const [matches, deadline] = [[] as Match[], performance.now() + FIRST_LOOK_MS];
+  const [matches, deadline] = [[] as Match[], performance.now() + FIRST_PAGE_BUDGET_MS];
   let total = 0;
   for await (const { found, last } of scanMatching(db, wanted)) {
     for (const match of found) if (total++ >= first && matches.length <= PAGE_SIZE) matches.push(match);
     if (last) break;
     const full = matches.length > PAGE_SIZE;
-    if (signal?.aborted || (hurried && (full || performance.now() > deadline)))
+    if (signal?.aborted || (partial && (full || performance.now() > deadline)))
       return { matches, searching: !full };
     await waitForReviewers();
   }
@@ -67,14 +67,14 @@ export async function browseInteractions(
   { whole = false, signal }: { whole?: boolean; signal?: AbortSignal } = {},
 ): Promise<PartialListing> {
   const version = await findVersion(scope, filter.detector ?? DEFAULT_QUESTION);
-  const hurried = !whole && (await isLarge(scope));
-  const { matches, ...extent } = await find(scope, version, filter, hurried, signal);
+  const partial = !whole && (await isLarge(scope));
+  const { matches, ...extent } = await find(scope, version, filter, partial, signal);
   return {
     detector: versionName(version),
     page: filter.page,
     interactions: await selectListed(scope.db, version, filter, matches.slice(0, PAGE_SIZE)),
     more: matches.length > PAGE_SIZE,
-    hurried,
+    partial,
     ...extent,
   };
 }

@@ -28,10 +28,10 @@ export const interactionPages = Router()
     handle('read', async ({ scope, request, response }) => {
       const filter = readFields(filterSchema, request.query);
       const whole = request.query.whole === 'yes';
-      const leaving = new AbortController();
-      response.once('close', () => leaving.abort());
-      const listing = await browseInteractions(scope, filter, { whole, signal: leaving.signal });
-      if (leaving.signal.aborted) return;
+      const controller = new AbortController();
+      response.once('close', () => controller.abort());
+      const listing = await browseInteractions(scope, filter, { whole, signal: controller.signal });
+      if (controller.signal.aborted) return;
       const versions = await listVersions(scope);
       const version = pickVersion(versions, listing.detector);
       return (
@@ -39,7 +39,7 @@ export const interactionPages = Router()
           filter={filter}
           listing={listing}
           question={version.question}
-          coverage={listing.hurried ? undefined : await coverageOf(scope, version)}
+          coverage={listing.partial ? undefined : await coverageOf(scope, version)}
           facets={await listFacets(scope)}
           versions={versions}
         />

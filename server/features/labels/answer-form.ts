@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ordinalSchema, typedNumber } from '../../core/fields.js';
 import { FAILURE_KINDS, LABELS, MAX_NOTE_LENGTH, NO_CLAIM, type Answer } from '../../core/label.js';
 import { readFields } from '../../platform/http/fields.js';
-import type { Shown } from './labels.js';
+import type { ShownVersions } from './labels.js';
 
 const eventIndex = typedNumber(z.int().min(0));
 
@@ -27,7 +27,7 @@ const formSchema = z.object({
 });
 
 /** Reads the form that `AnswerFields` draws. */
-export function readAnswer(form: unknown): [Answer, Shown] {
+export function readAnswer(form: unknown): [Answer, ShownVersions] {
   const { label, guideline, shown, ...rest } = readFields(formSchema, form);
   const answer: Answer =
     label === NO_CLAIM ? { ...rest, label: 'supported', reason: NO_CLAIM } : { ...rest, label };

@@ -27,7 +27,7 @@ const text = (length: number) =>
     .pipe(z.string().min(1, 'is required').max(length, `is longer than ${length} characters`));
 
 /** A guideline as it is typed. Each line of `reasons` is "name: words", or the words alone. */
-const draftSchema = z.object({
+const editSchema = z.object({
   prompt: text(200),
   body: text(100_000),
   supported: text(100),
@@ -56,8 +56,8 @@ function readReasons(lines: string): Guideline['reasons'] {
 }
 
 /** The guideline that would follow `previous`, or else start a question. */
-export function readDraft(fields: unknown, previous?: Guideline): Guideline {
-  const { prompt, body, reasons, asks_kind, ...outcomes } = validate(draftSchema, fields);
+export function readGuidelineEdit(fields: unknown, previous?: Guideline): Guideline {
+  const { prompt, body, reasons, asks_kind, ...outcomes } = validate(editSchema, fields);
   const fixed = previous?.reasons.filter(({ label }) => label !== 'unsupported') ?? [
     { name: NO_CLAIM, label: 'supported', text: 'Does not apply' },
   ];
@@ -88,7 +88,7 @@ export function reviseGuideline(outer: Scope, name: string, base: number, fields
     // Questions also come about with detectors, so the two share a lock.
     await lockProject(scope.db, scope.project.id, 'detectors');
     const { id, guideline: current } = await findQuestion(scope, name);
-    const next = readDraft(fields, current);
+    const next = readGuidelineEdit(fields, current);
     if (!diffGuidelines(current, next).length && current.body.trim() === next.body) return current.number;
     if (base !== current.number) {
       throw new ConflictError(
@@ -108,7 +108,7 @@ export function addQuestion(outer: Scope, fields: unknown): Promise<string> {
     if ((await listQuestions(scope)).some((known) => known.name === name)) {
       throw new InputError(`A question called "${name}" already exists.`);
     }
-    await insertQuestion(scope.db, scope.project.id, name, readDraft(fields));
+    await insertQuestion(scope.db, scope.project.id, name, readGuidelineEdit(fields));
     await audit(scope, 'added the question', name);
     return name;
   });

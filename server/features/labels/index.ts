@@ -11,10 +11,10 @@ export {
   nextLabelTime,
   ownLabel,
   retractLabel,
-  standing,
+  latestLabel,
   storedNote,
   toRecord,
-  type Shown,
+  type ShownVersions,
 } from './labels.js';
 export { withPriorityForReviewers } from './process-priority.js';
 export { labelsInForce, selectLabelledSet, type InForce } from './queries/in-force.js';
@@ -26,5 +26,5 @@ export {
   type NewLabel,
   type StoredLabel,
 } from './queries/labels.js';
-export { stands, unanswered } from './queries/retractions.js';
-export { answerOf, Repeats, voiceOf, type Stated } from './repeats.js';
+export { isNotRetracted, isUnanswered } from './queries/retractions.js';
+export { answerKey, RepeatFinder, authorKey, type FilledLabelRow } from './repeats.js';

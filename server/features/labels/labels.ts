@@ -16,10 +16,10 @@ import {
   selectLabels,
   type StoredLabel,
 } from './queries/labels.js';
-import { answerOf } from './repeats.js';
+import { answerKey } from './repeats.js';
 
 /** The circumstances that a label records beside the answer. */
-export interface Setting {
+export interface LabelContext {
   reviewer: string;
   question: Question;
   /** The guideline version that the page showed. */
@@ -36,7 +36,7 @@ export interface Setting {
 }
 
 /** What the page that an answer came from was showing. */
-export interface Shown {
+export interface ShownVersions {
   guideline: number;
   versions: string[];
 }
@@ -55,7 +55,7 @@ export async function storedNote(scope: Scope, revisionId: number, note = ''): P
 }
 
 /** The one of a reviewer's labels on an interaction that counts. */
-export function standing(labels: StoredLabel[]): StoredLabel | undefined {
+export function latestLabel(labels: StoredLabel[]): StoredLabel | undefined {
   return labels
     .filter((label) => !label.retracted_at)
     .sort((a, b) => a.labelled_at.localeCompare(b.labelled_at) || a.id - b.id)
@@ -80,7 +80,7 @@ async function labelsBy(scope: Scope, reviewer: string, question: Question, revi
 /** The reviewer's standing answer on this very revision. */
 export async function labelOn(scope: Scope, reviewer: string, question: Question, revision: Revision) {
   const labels = await labelsBy(scope, reviewer, question, revision);
-  return standing(labels.filter(({ revision_id }) => revision_id === revision.id));
+  return latestLabel(labels.filter(({ revision_id }) => revision_id === revision.id));
 }
 
 /** Stores a person's answer and returns the label's id once it is committed. Sending it twice stores it once. */
@@ -88,25 +88,25 @@ export async function giveLabel(
   scope: Scope,
   revision: Revision,
   answer: Answer,
-  setting: Setting,
+  context: LabelContext,
 ): Promise<number> {
-  const { question, reviewer } = setting;
+  const { question, reviewer } = context;
   if (revision.erased)
     throw new ConflictError('The content of this interaction has been erased, so it cannot be labelled.');
   const beyond = markedEvents(answer).find((event) => event >= revision.interaction.events.length);
   if (beyond !== undefined) throw new InputError(`The interaction has no event ${beyond}.`);
-  const guideline = await findGuideline(scope, question, setting.guideline);
+  const guideline = await findGuideline(scope, question, context.guideline);
   // A reason that was picked before the reviewer changed their mind does not go with the answer.
   const reason = guideline.reasons.find(
     ({ name, label }) => name === answer.reason && label === answer.label,
   );
-  const said = {
+  const fields = {
     label: answer.label,
     reason: reason?.name ?? null,
     note: await storedNote(scope, revision.id, answer.note),
     event: answer.event ?? null,
     missed_claims: answer.missed_claims ?? [],
-    adjudicated: setting.adjudicated ?? false,
+    adjudicated: context.adjudicated ?? false,
     other_problem: answer.other_problem ?? false,
     failure_kind: answer.failure_kind ?? null,
   };
@@ -114,29 +114,29 @@ export async function giveLabel(
   return atomically(scope, async (inner) => {
     await lockProject(inner.db, inner.project.id, 'labels');
     const earlier = await labelsBy(inner, reviewer, question, revision);
-    const current = standing(earlier);
-    const same = current?.revision_id === revision.id && current.guideline_version === setting.guideline;
-    const repeated = same && current.id > (setting.after ?? 0) && answerOf(current) === answerOf(said);
+    const current = latestLabel(earlier);
+    const same = current?.revision_id === revision.id && current.guideline_version === context.guideline;
+    const repeated = same && current.id > (context.after ?? 0) && answerKey(current) === answerKey(fields);
     const [id] = repeated
       ? [current.id]
       : await insertLabels(inner.db, [
           {
-            ...said,
+            ...fields,
             question_id: question.id,
-            guideline_number: setting.guideline,
+            guideline_number: context.guideline,
             interaction_id: revision.interaction_id,
             revision_id: revision.id,
             reviewer_id: await ensureReviewer(inner.db, reviewer),
             source: 'person',
-            queue: setting.queue ?? null,
-            routed_by: setting.routedBy,
-            on_screen: setting.onScreen,
-            verdict_shown: setting.verdictShown,
+            queue: context.queue ?? null,
+            routed_by: context.routedBy,
+            on_screen: context.onScreen,
+            verdict_shown: context.verdictShown,
             seconds: answer.seconds ?? null,
             labelled_at: nextLabelTime(earlier),
           },
         ]);
-    if (setting.engineer) await answerReferrals(inner.db, question.id, revision.id, id as number);
+    if (context.engineer) await answerReferrals(inner.db, question.id, revision.id, id as number);
     return id as number;
   });
 }
@@ -183,7 +183,7 @@ export async function labelInteraction(
   reviewer: string,
   target: { id: string; revision: number; question: string },
   answer: Answer,
-  shown: Shown,
+  shown: ShownVersions,
 ): Promise<number> {
   return giveLabel(scope, await findRevision(scope, target.id, target.revision), answer, {
     reviewer,

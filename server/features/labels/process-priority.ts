@@ -5,28 +5,28 @@ import { repeat } from '../../platform/repeat.js';
 import { setReviewersPresent, STAY_MS } from '../../platform/review-priority.js';
 import { selectIsLabelling } from './queries/labels.js';
 
-const LOOK_EVERY_MS = 1000;
+const POLL_MS = 1000;
 
 /**
  * For the bulk work of a command, which cannot see a server's requests and would take its cores. Once somebody
  * is labelling, this process runs at a low priority, which it has no right to raise again.
  */
 export async function withPriorityForReviewers<T>(db: Db, work: () => Promise<T>): Promise<T> {
-  const watching = repeat(0, async (stopping) => {
+  const polling = repeat(0, async (stopping) => {
     // The work reports a database in trouble itself.
-    await waitAndLook(db, stopping).catch(() => {});
+    await pollForReviewers(db, stopping).catch(() => {});
     return true;
   });
   try {
     return await work();
   } finally {
-    await watching.stop();
+    await polling.stop();
   }
 }
 
 /** Waiting first leaves a short command its priority. */
-async function waitAndLook(db: Db, signal: AbortSignal): Promise<void> {
-  await pause(LOOK_EVERY_MS, undefined, { signal });
+async function pollForReviewers(db: Db, signal: AbortSignal): Promise<void> {
+  await pause(POLL_MS, undefined, { signal });
   const present = await selectIsLabelling(db, STAY_MS);
   setReviewersPresent(present);
   if (present) setPriority(constants.priority.PRIORITY_LOW);

@@ -17,7 +17,7 @@ import { isLarge } from '../revisions/index.js';
 import { countFramed, selectDuring, selectFrameExtents } from './queries/periods.js';
 
 /** The share of a period's interactions that draws must have framed to speak for it. */
-const ENOUGH = 0.8;
+const MIN_FRAMED_SHARE = 0.8;
 
 /** Of the interactions that make a claim, the share that is unsupported. */
 export interface CorrectedRate extends Estimate {
@@ -41,7 +41,7 @@ export interface Corrected {
 export const DEFERRED: Corrected = { rate: null, framed: 0, draws: [], deferred: true };
 
 /** Placing draws in time reads every frame, so in a large project the page shows the rest first. */
-export async function takesLong(scope: Scope, version: Version): Promise<boolean> {
+export async function shouldDefer(scope: Scope, version: Version): Promise<boolean> {
   return (await isLarge(scope)) && (await selectDraws(scope.db, version.questionId)).length > 0;
 }
 
@@ -104,7 +104,7 @@ export async function correctedRate(
   )?.queue;
   return {
     waiting,
-    rate: framed && framed >= ENOUGH * interactions ? estimate(counts) : null,
+    rate: framed && framed >= MIN_FRAMED_SHARE * interactions ? estimate(counts) : null,
     framed,
     draws,
   };

@@ -22,10 +22,10 @@ import { selectHelpDesk, upsertHelpDesk } from './queries/help-desks.js';
 import {
   selectFindingGroups,
   selectFlags,
-  selectReached,
+  selectRevisionIdsInRange,
   upsertFollowUps,
   type FollowUp,
-  type Reach,
+  type RevisionIdRange,
 } from './queries/inbox.js';
 
 const MASKED_AT_ONCE = 200;
@@ -122,12 +122,17 @@ export async function listAssignees(scope: Scope): Promise<string[]> {
   return people.filter((person) => may(person, scope.project.id, 'manage')).map(({ name }) => name);
 }
 
-async function follow(scope: Scope, group: FindingGroup, reach: Reach, change: FollowUp): Promise<number> {
+async function updateFollowUps(
+  scope: Scope,
+  group: FindingGroup,
+  range: RevisionIdRange,
+  change: FollowUp,
+): Promise<number> {
   const changed = await upsertFollowUps(
     scope.db,
     await findLive(scope, group.detector),
     group,
-    reach,
+    range,
     change,
   );
   if (!changed) throw new ConflictError('This has changed since the page was loaded. Load it again.');
@@ -135,33 +140,38 @@ async function follow(scope: Scope, group: FindingGroup, reach: Reach, change: F
 }
 
 /** Without a name, to nobody. This and the next two return how many findings they changed. */
-export async function assignFindings(scope: Scope, group: FindingGroup, reach: Reach, name?: string) {
+export async function assignFindings(
+  scope: Scope,
+  group: FindingGroup,
+  range: RevisionIdRange,
+  name?: string,
+) {
   if (name && !(await listAssignees(scope)).includes(name)) {
     throw new InputError(`"${name}" is not an admin of this project, and so could not act on a finding.`);
   }
-  return follow(scope, group, reach, { assignee: name ?? null });
+  return updateFollowUps(scope, group, range, { assignee: name ?? null });
 }
 
 export async function resolveFindings(
   scope: Scope,
   group: FindingGroup,
-  reach: Reach,
+  range: RevisionIdRange,
   by: string,
   text?: string,
 ) {
   let note = storable(text?.trim() ?? '');
   if (!note) throw new InputError('Say in a note how it was resolved.');
   // All get the same note, so it must hide what is private in any of them.
-  const ids = await selectReached(scope.db, await findLive(scope, group.detector), group, reach);
+  const ids = await selectRevisionIdsInRange(scope.db, await findLive(scope, group.detector), group, range);
   for (const batch of chunks(ids, MASKED_AT_ONCE)) {
     const mask = await noteMasker(scope, batch);
     note = batch.reduce((sofar, id) => mask(id, sofar), note);
   }
-  return follow(scope, group, reach, { resolvedBy: by, note });
+  return updateFollowUps(scope, group, range, { resolvedBy: by, note });
 }
 
-export function reopenFindings(scope: Scope, group: FindingGroup, reach: Reach) {
-  return follow(scope, group, reach, { reopen: true });
+export function reopenFindings(scope: Scope, group: FindingGroup, range: RevisionIdRange) {
+  return updateFollowUps(scope, group, range, { reopen: true });
 }
 
 export function helpDeskOf({ db, project }: Scope): Promise<string | undefined> {

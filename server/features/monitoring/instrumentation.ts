@@ -3,7 +3,7 @@ import { versionName } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { liveVersions, selectResults } from '../detection/index.js';
 import { FINDINGS_PER_PAGE, GROUPS_PER_PAGE, type GapGroup } from './inbox-filter.js';
-import { selectGapGroups, selectWaiting } from './queries/gaps.js';
+import { selectGapGroups, selectGapItems } from './queries/gaps.js';
 
 export async function listGaps(scope: Scope, page = 1) {
   const ids = (await liveVersions(scope)).map(({ id }) => id);
@@ -11,11 +11,11 @@ export async function listGaps(scope: Scope, page = 1) {
   return { groups, page, pages: Math.ceil((groups[0]?.groups ?? 0) / GROUPS_PER_PAGE) };
 }
 
-export async function listWaiting(scope: Scope, group: GapGroup) {
+export async function listGapItems(scope: Scope, group: GapGroup) {
   const live = await liveVersions(scope);
   const names = new Map(live.map((version) => [version.id, versionName(version)]));
   const items = [];
-  for (const row of await selectWaiting(scope.db, [...names.keys()], group)) {
+  for (const row of await selectGapItems(scope.db, [...names.keys()], group)) {
     const result = (await selectResults(scope.db, row.revision_id, [row.version_id])).get(row.version_id);
     items.push({ ...row, detector: names.get(row.version_id), finding: result?.findings[row.position] });
   }
@@ -24,4 +24,4 @@ export async function listWaiting(scope: Scope, group: GapGroup) {
 }
 
 export type Gaps = Awaited<ReturnType<typeof listGaps>>;
-export type WaitingItems = Awaited<ReturnType<typeof listWaiting>>;
+export type GapItems = Awaited<ReturnType<typeof listGapItems>>;

@@ -15,18 +15,18 @@ import {
   type RunOptions,
   type Tally,
 } from '../detection/index.js';
-import { correctedRate, DEFERRED, takesLong } from './corrected-rate.js';
-import { PERIODS, type Period, type Watch } from './periods.js';
+import { correctedRate, DEFERRED, shouldDefer } from './corrected-rate.js';
+import { PERIODS, type Period, type MonitorQuery } from './periods.js';
 import { selectExtent } from './queries/periods.js';
-import { trustIn } from './rates.js';
+import { meanTrust } from './rates.js';
 
 const MIN_STEPS = 7;
 const MAX_GROUPS = 12;
 /** With enough traffic every difference is significant, so a group must also be this many times worse. */
-const MARKEDLY = 1.5;
+const MIN_RATE_RATIO = 1.5;
 
 /** It ends with the newest interaction unless told otherwise, and starts no sooner than it has to. */
-async function periodOf({ db, project }: Scope, { period, until }: Watch): Promise<Period | null> {
+async function periodOf({ db, project }: Scope, { period, until }: MonitorQuery): Promise<Period | null> {
   const all = await selectExtent(db, project.id);
   if (!all) return null;
   // One record from a clock that runs years ahead must not drag the chart with it.
@@ -48,17 +48,17 @@ export interface Group extends GroupTally {
 
 /** Whether two exact intervals lie apart. Each is widened for the number of groups that are tried. */
 function exceeds(own: Tally, others: Tally, key: Group['worse'][number], groups: number): boolean {
-  if (!others.claims || own[key] / own.claims <= (MARKEDLY * others[key]) / others.claims) return false;
+  if (!others.claims || own[key] / own.claims <= (MIN_RATE_RATIO * others[key]) / others.claims) return false;
   const side = (n: number) => ({ sum: n, squares: n, guard: 1 });
   const least = (x: number, n: number) => lowerLimit(side(x), side(n - x), 0.05 / groups);
   return least(own[key], own.claims) > 1 - least(others.claims - others[key], others.claims);
 }
 
 /** The groups with the most claims that are unsupported or undecided. */
-function leading(parts: GroupTally[], total: Tally) {
+function worstGroups(parts: GroupTally[], total: Tally) {
   const tallies = byGroup(parts);
-  const trouble = ({ unsupported, undecided }: Tally) => unsupported + undecided;
-  const ranked = tallies.toSorted((a, b) => trouble(b) - trouble(a) || b.claims - a.claims);
+  const problemClaims = ({ unsupported, undecided }: Tally) => unsupported + undecided;
+  const ranked = tallies.toSorted((a, b) => problemClaims(b) - problemClaims(a) || b.claims - a.claims);
   const groups = ranked.slice(0, MAX_GROUPS).map((tally): Group => {
     const others = {
       claims: total.claims - tally.claims,
@@ -72,7 +72,7 @@ function leading(parts: GroupTally[], total: Tally) {
 }
 
 /** Null while the project has no interactions. */
-export async function watch(scope: Scope, wanted: Watch, run?: RunOptions) {
+export async function loadMonitor(scope: Scope, wanted: MonitorQuery, run?: RunOptions) {
   const versions = await listVersions(scope);
   const version = watchedVersion(versions, wanted.detector);
   const period = await periodOf(scope, wanted);
@@ -89,12 +89,12 @@ export async function watch(scope: Scope, wanted: Watch, run?: RunOptions) {
     return { start, ...sumOf(parts), release: parts[0]?.group ?? null };
   });
   const firstServed = (release: Group) => served.find(({ group }) => group === release.group)?.time ?? 0;
-  const release = leading(served, total);
+  const release = worstGroups(served, total);
   release.groups.sort((a, b) => firstServed(b) - firstServed(a));
 
   const { interactions, byVersion } = await summary.results(live);
   const { judged } = (version.live ? byVersion : (await summary.results([version])).byVersion)(version);
-  const deferred = !wanted.corrected && (await takesLong(scope, version));
+  const deferred = !wanted.corrected && (await shouldDefer(scope, version));
   const changes = await listLiveChanges(scope, version.name);
   return {
     version,
@@ -107,15 +107,15 @@ export async function watch(scope: Scope, wanted: Watch, run?: RunOptions) {
     points,
     breakdowns: {
       release,
-      tool: leading(await summary.tallies(version, 'tool'), total),
-      tenant: leading(await summary.tallies(version, 'tenant'), total),
+      tool: worstGroups(await summary.tallies(version, 'tool'), total),
+      tenant: worstGroups(await summary.tallies(version, 'tenant'), total),
     },
     changes: changes.filter(({ previous, at }) => previous !== null && at >= period.from),
     corrected: deferred ? DEFERRED : await correctedRate(scope, version, period, interactions, run),
-    trust: trustIn(await summary.flags(live), live[0] ? byVersion(live[0]).judged : 0),
+    trust: meanTrust(await summary.flags(live), live[0] ? byVersion(live[0]).judged : 0),
     detectors: live.map((one) => ({ version: one, ...byVersion(one) })),
   };
 }
 
-export type Watched = NonNullable<Awaited<ReturnType<typeof watch>>>;
-export type Point = Watched['points'][number];
+export type MonitorData = NonNullable<Awaited<ReturnType<typeof loadMonitor>>>;
+export type Point = MonitorData['points'][number];

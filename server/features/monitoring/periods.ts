@@ -10,7 +10,7 @@ export const PERIODS = {
   quarter: { name: '90 days', step: DAY, steps: 90 },
 } as const;
 
-export const watchSchema = z.object({
+export const monitorQuerySchema = z.object({
   detector: z.string().optional(),
   period: z.enum(['day', 'week', 'month', 'quarter']).default('month'),
   until: timeSchema.optional(),
@@ -18,7 +18,7 @@ export const watchSchema = z.object({
   corrected: z.literal('yes').optional(),
 });
 
-export type Watch = z.infer<typeof watchSchema>;
+export type MonitorQuery = z.infer<typeof monitorQuerySchema>;
 
 /** A span that starts and ends on whole steps. */
 export interface Period {

@@ -38,18 +38,18 @@ export interface MeanTrust {
 }
 
 /** `judged` is how many interactions the main detector has a result for. */
-export function trustIn(patterns: FlagPattern[], judged: number): MeanTrust {
+export function meanTrust(patterns: FlagPattern[], judged: number): MeanTrust {
   const result = { verdict: 'unsupported' as const, claims: [] };
-  let [flagged, unscored, lost] = [0, 0, 0];
+  let [flagged, unscored, pointsDeducted] = [0, 0, 0];
   for (const { interactions, ...counts } of patterns) {
     const flags = SEVERITIES.flatMap((severity) =>
       Array.from({ length: counts[severity] }, () => ({ detector: '', severity, result })),
     );
     if (flags.length) flagged += interactions;
     else unscored += interactions;
-    lost += interactions * (100 - (trustOf(flags).score ?? 100));
+    pointsDeducted += interactions * (100 - (trustOf(flags).score ?? 100));
   }
   // Another detector may have flagged what the main one has yet to judge.
   const scored = Math.max(judged - unscored, flagged);
-  return { mean: scored ? 100 - lost / scored : null, scored, flagged };
+  return { mean: scored ? 100 - pointsDeducted / scored : null, scored, flagged };
 }

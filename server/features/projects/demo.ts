@@ -4,7 +4,7 @@ import type { Upload } from '../../importers/upload.js';
 import type { Db } from '../../platform/database/database.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { changeRule, checkAlerts, dropNews } from '../alerts/index.js';
+import { changeRule, checkAlerts, markAnnounced } from '../alerts/index.js';
 import { addDetector, makeLive } from '../detection/index.js';
 import { importInteractions, importLabels } from '../ingest/index.js';
 import { createQueue, findQueue, setClosed } from '../review/index.js';
@@ -71,7 +71,7 @@ export async function loadDemo(db: Db): Promise<Scope> {
     await createQueue(scope, { name: 'Spot check', strategy: 'random', size: 40, seed: 2 });
     // Its bad release is made up, so it belongs in the history and in nobody's Slack.
     await checkAlerts(scope);
-    await dropNews(scope.db, scope.project.id);
+    await markAnnounced(scope.db, scope.project.id);
   });
   return demo;
 }

@@ -41,7 +41,7 @@ export async function freezeReport(
       'Two versions are compared by their own verdicts. A threshold goes with one version.',
     );
   }
-  const inputs = await gather(scope, b ? [a, b] : [a], options);
+  const inputs = await loadInputs(scope, b ? [a, b] : [a], options);
   const { conclusion, ...figures } = figuresOf(inputs);
   return atomically(scope, async (inner) => {
     const { db, project } = inner;
@@ -62,7 +62,7 @@ export async function freezeReport(
   });
 }
 
-async function gather(
+async function loadInputs(
   scope: Scope,
   versions: [Version, ...Version[]],
   { threshold, minPrecision, missCost, basis }: MeasureOptions,

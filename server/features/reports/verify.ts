@@ -20,7 +20,7 @@ export async function verifyReport(file: Upload): Promise<Verification> {
   const computed = figuresOf(report);
 
   // Another release may put the same figures in other words, and advise otherwise.
-  const binding = (key: string, stated: unknown) =>
+  const isChecked = (key: string, stated: unknown) =>
     report.release === RELEASE || !(key === 'next' || (key === 'reason' && typeof stated === 'string'));
   const differences: Verification['differences'] = [];
   let checked = 0;
@@ -30,7 +30,7 @@ export async function verifyReport(file: Upload): Promise<Verification> {
       stated.forEach((item, index) => check([...path, index], item, actual[index]));
     } else if (isJsonObject(stated) && isJsonObject(actual)) {
       for (const [key, value] of Object.entries(stated)) {
-        if (binding(key, value)) check([...path, key], value, actual[key]);
+        if (isChecked(key, value)) check([...path, key], value, actual[key]);
       }
     } else {
       checked++;

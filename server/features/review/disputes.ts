@@ -13,7 +13,7 @@ import {
   retractLabel,
   selectLabelledSet,
   selectLabels,
-  type Shown,
+  type ShownVersions,
   type StoredLabel,
 } from '../labels/index.js';
 import { findRevision } from '../revisions/index.js';
@@ -44,16 +44,16 @@ async function labelsAt({ db, project }: Scope, question: Question, interactionI
   return { inForce, counted: labels.filter(({ id }) => inForce?.label_ids.includes(id)) };
 }
 
-const rulingOf = (counted: StoredLabel[]) => counted.find(({ adjudicated }) => adjudicated);
+const adjudicatedLabelOf = (counted: StoredLabel[]) => counted.find(({ adjudicated }) => adjudicated);
 
 /** The labels in force beside the evidence, without any verdict. An adjudicated one is shown on the current evidence. */
 export async function openDispute(scope: Scope, question: Question, id: string) {
   const current = await findRevision(scope, id);
   const { inForce, counted } = await labelsAt(scope, question, current.interaction_id);
   if (!inForce) throw new NotFoundError(`"${id}" has no label to settle.`);
-  const ruling = rulingOf(counted);
+  const replaces = adjudicatedLabelOf(counted);
   const revision =
-    ruling && inForce.stale ? current : await findRevision(scope, inForce.interaction, inForce.revision);
+    replaces && inForce.stale ? current : await findRevision(scope, inForce.interaction, inForce.revision);
   const sides = counted
     .map(({ label, reason, note, event, source, adjudicated, guideline_version, reviewer }): Side => ({
       label,
@@ -73,7 +73,7 @@ export async function openDispute(scope: Scope, question: Question, id: string) 
     key: current.interaction_id,
     sides,
     /** The adjudication that a new one would replace. */
-    ruling: ruling?.id,
+    replaces: replaces?.id,
     changes: await changesSinceLabel(scope, question, revision, Math.max(...inForce.label_ids)),
   };
 }
@@ -81,24 +81,24 @@ export async function openDispute(scope: Scope, question: Question, id: string) 
 export type OpenDispute = Awaited<ReturnType<typeof openDispute>>;
 
 /** Returns the adjudicated label's id. `ruling` is the adjudication that the page showed, if any. */
-export function settle(
+export function adjudicate(
   outer: Scope,
   reviewer: string,
   {
     question,
     id,
     revision: number,
-    ruling,
-  }: { question: Question; id: string; revision: number; ruling?: number },
+    replaces,
+  }: { question: Question; id: string; revision: number; replaces?: number },
   answer: Answer,
-  shown: Shown,
+  shown: ShownVersions,
 ): Promise<number> {
   return atomically(outer, async (scope) => {
     await lockProject(scope.db, scope.project.id, 'labels');
     const revision = await findRevision(scope, id, number);
     const { counted } = await labelsAt(scope, question, revision.interaction_id);
-    const standing = rulingOf(counted);
-    if (standing && standing.id !== ruling && standing.reviewer !== reviewer) {
+    const current = adjudicatedLabelOf(counted);
+    if (current && current.id !== replaces && current.reviewer !== reviewer) {
       throw new ConflictError('Somebody else has settled this in the meantime. Skip to go on.');
     }
     const labelId = await giveLabel(scope, revision, answer, {
@@ -109,10 +109,10 @@ export function settle(
       onScreen: await knownVersions(scope, shown.versions),
       verdictShown: false,
       adjudicated: true,
-      after: standing ? standing.id - 1 : Infinity,
+      after: current ? current.id - 1 : Infinity,
       engineer: true,
     });
-    if (labelId !== standing?.id) {
+    if (labelId !== current?.id) {
       const sides = counted.map((label) => `${label.reviewer}: ${label.label}`).join(', ');
       await audit(scope, 'settled', `${revision.external_id} as ${answer.label} (${sides})`);
     }
@@ -121,7 +121,7 @@ export function settle(
 }
 
 /** Takes back the reviewer's own ruling, and returns the interaction's id. */
-export function unsettle(outer: Scope, reviewer: string, labelId: number): Promise<string> {
+export function retractAdjudication(outer: Scope, reviewer: string, labelId: number): Promise<string> {
   return atomically(outer, async (scope) => {
     const { interaction, retracted_at } = await retractLabel(scope, reviewer, labelId);
     if (!retracted_at) await audit(scope, 'took back the ruling on', interaction);

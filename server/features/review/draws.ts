@@ -82,9 +82,10 @@ export async function prepareDraw(scope: Scope, request: Request, run?: RunOptio
       earlierDraws: earlier.map(({ id }) => id),
       key,
     });
-    const newcomers = candidates.filter(({ newcomer }) => newcomer);
-    const wanted = request.frame ?? (COVERING.includes(strategy) && newcomers.length >= size ? 'new' : 'all');
-    const frame = wanted === 'new' ? newcomers : candidates;
+    const unframedCandidates = candidates.filter(({ unframed }) => unframed);
+    const wanted =
+      request.frame ?? (COVERING.includes(strategy) && unframedCandidates.length >= size ? 'new' : 'all');
+    const frame = wanted === 'new' ? unframedCandidates : candidates;
 
     let chosen: number[];
     if (strategy === 'threshold') {

@@ -5,4 +5,4 @@ export { needsPractice } from './practice.js';
 export { selectQueues } from './queries/queues.js';
 export { assignmentSchema, isFinished, USUAL_SECONDS } from './queue.js';
 export { findQueue, setClosed, withProgress } from './queues.js';
-export { reviewBacklogOf, type Waiting } from './review-backlog.js';
+export { reviewBacklogOf, type ReviewBacklog } from './review-backlog.js';

@@ -18,7 +18,7 @@ import {
   selectQueues,
   selectUnqueued,
 } from './queries/queues.js';
-import { assignItems, type Pick } from './queue-assignment.js';
+import { assignItems, type PickedRevision } from './queue-assignment.js';
 import { assignmentSchema, CAUSES, type Origin, type Queue } from './queue.js';
 import { picksForSecondLook } from './second-look.js';
 
@@ -55,10 +55,10 @@ interface Source {
   origin: Origin;
   question: string;
   routedBy: Version[];
-  choose(scope: Scope, queueId: number): Promise<{ picks: Pick[]; notice?: string }>;
+  choose(scope: Scope, queueId: number): Promise<{ picks: PickedRevision[]; notice?: string }>;
 }
 
-const asPicks = (ids: number[]): Pick[] => ids.map((revisionId) => ({ revisionId }));
+const asPicks = (ids: number[]): PickedRevision[] => ids.map((revisionId) => ({ revisionId }));
 
 async function pickedSource(scope: Scope, request: unknown, run?: RunOptions): Promise<Source> {
   const { interactions, filter = {}, question } = validate(pickedSchema, request);
@@ -128,7 +128,7 @@ async function sourceOf(scope: Scope, request: object, run?: RunOptions): Promis
 
 /** Makes a queue from a strategy, a filter, a list of ids, or the labels that need a second look. */
 export async function createQueue(scope: Scope, request: unknown, run?: RunOptions) {
-  const { name: wanted, ...staffing } = validate(commonSchema, request);
+  const { name: wanted, ...assignment } = validate(commonSchema, request);
   const source = await sourceOf(scope, request as object, run);
   const question = await findQuestion(scope, source.question);
   return atomically(scope, async (inner) => {
@@ -139,15 +139,15 @@ export async function createQueue(scope: Scope, request: unknown, run?: RunOptio
       question_id: question.id,
       name,
       strategy: source.origin,
-      reviewers: staffing.reviewers,
-      overlap: staffing.overlap,
-      unhinted: staffing.unhinted,
+      reviewers: assignment.reviewers,
+      overlap: assignment.overlap,
+      unhinted: assignment.unhinted,
       version_id: source.routedBy[0]?.id,
       against_id: source.routedBy[1]?.id,
     });
     if (!id) throw new InputError(`A queue called "${name}" already exists.`);
     const { picks, notice } = await source.choose(inner, id);
-    const items = await assignItems(inner, { id, question, size: 0 }, picks, staffing);
+    const items = await assignItems(inner, { id, question, size: 0 }, picks, assignment);
     return { queue: name, items: await insertItems(inner.db, id, items), notice };
   });
 }
@@ -171,7 +171,7 @@ export async function extendQueue(scope: Scope, queue: Queue, request: unknown) 
   const question = await findQuestion(scope, queue.question);
   return atomically(scope, async (inner) => {
     await lockProject(inner.db, inner.project.id, 'queues');
-    const { size, ...staffing } = await selectAssignments(inner.db, queue.id);
+    const { size, ...assignment } = await selectAssignments(inner.db, queue.id);
     const { picks, notice } = await source.choose(inner, queue.id);
     const unqueued = await selectUnqueued(
       inner.db,
@@ -180,7 +180,7 @@ export async function extendQueue(scope: Scope, queue: Queue, request: unknown) 
     );
     const added = picks.filter(({ revisionId }) => unqueued.has(revisionId));
     const items = await assignItems(inner, { id: queue.id, question, size }, added, {
-      ...staffing,
+      ...assignment,
       known: 0,
     });
     return { queue: queue.name, items: await insertItems(inner.db, queue.id, items), notice };

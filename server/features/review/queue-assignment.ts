@@ -8,7 +8,7 @@ import { selectAdjudicated, type NewItem } from './queries/queues.js';
 import type { Assignment } from './queue.js';
 
 /** A revision to queue. With `afresh`, the labels that it has do not count towards the item. */
-export interface Pick {
+export interface PickedRevision {
   revisionId: number;
   /** A reviewer who is not to get it. */
   notFor?: number;
@@ -16,7 +16,7 @@ export interface Pick {
 }
 
 /** `n` of the ids, at random as far as anything about the items goes. */
-function some(ids: number[], n: number, salt: string): Set<number> {
+function pickAtRandom(ids: number[], n: number, salt: string): Set<number> {
   if (n === 0) return new Set();
   const keyed = ids.map((id) => [sha256(`${salt}:${id}`), id] as const);
   return new Set(
@@ -34,7 +34,7 @@ function some(ids: number[], n: number, salt: string): Set<number> {
 export async function assignItems(
   { db }: Scope,
   queue: { id: number; question: Question; size: number },
-  picks: Pick[],
+  picks: PickedRevision[],
   { reviewers, overlap, unhinted, known }: Assignment,
 ): Promise<NewItem[]> {
   const lastLabel = await selectLastLabelId(db);
@@ -42,9 +42,9 @@ export async function assignItems(
   const checks = known ? await chooseKnown() : [];
   const more = (share: number, added: number[], round: (n: number) => number) =>
     round(share * (queue.size + added.length)) - round(share * queue.size);
-  const doubled = some(ids, more(overlap, ids, Math.round), `overlap ${queue.id}`);
+  const doubled = pickAtRandom(ids, more(overlap, ids, Math.round), `overlap ${queue.id}`);
   const all = [...ids, ...checks];
-  const bare = some(all, more(unhinted, all, Math.floor), `hints ${queue.id}`);
+  const bare = pickAtRandom(all, more(unhinted, all, Math.floor), `hints ${queue.id}`);
 
   const items = picks.map(({ revisionId, notFor = null, afresh }): NewItem => ({
     revision_id: revisionId,
@@ -77,6 +77,6 @@ export async function assignItems(
         `Only ${count(candidates.length, 'other item has', 'other items have')} been adjudicated under the current guideline, so ${known} cannot be mixed in.`,
       );
     }
-    return [...some(candidates, known, `known ${queue.id}`)];
+    return [...pickAtRandom(candidates, known, `known ${queue.id}`)];
   }
 }

@@ -6,7 +6,7 @@ import { selectItems, selectProgress } from './queries/items.js';
 import { deleteLeases } from './queries/leases.js';
 import { selectQueues, updateClosed } from './queries/queues.js';
 import { selectPace } from './queries/reviewer-history.js';
-import { selectExclusions, selectReferrals, type Aside } from './queries/set-aside.js';
+import { selectExclusions, selectReferrals, type ReferralOrExclusion } from './queries/set-aside.js';
 import { USUAL_SECONDS, type Item, type Queue, type QueueInProgress } from './queue.js';
 
 export const ITEMS_PER_PAGE = 100;
@@ -46,11 +46,11 @@ export function listItems({ db }: Scope, reviewer: string, queue: Queue, page: n
   return selectItems(db, { queue, reviewer }, (page - 1) * ITEMS_PER_PAGE, ITEMS_PER_PAGE);
 }
 
-export function listExclusions({ db }: Scope, queue: Queue): Promise<Aside[]> {
+export function listExclusions({ db }: Scope, queue: Queue): Promise<ReferralOrExclusion[]> {
   return selectExclusions(db, queue);
 }
 
-export function listReferrals({ db, project }: Scope): Promise<Aside[]> {
+export function listReferrals({ db, project }: Scope): Promise<ReferralOrExclusion[]> {
   return selectReferrals(db, project.id);
 }
 

@@ -2,9 +2,9 @@
 import { InputError } from '../../core/errors.js';
 import type { Answer } from '../../core/label.js';
 import { findQuestion } from '../detection/index.js';
-import { giveLabel, knownVersions, retractLabel, storedNote, type Shown } from '../labels/index.js';
+import { giveLabel, knownVersions, retractLabel, storedNote, type ShownVersions } from '../labels/index.js';
 import { findRevision } from '../revisions/index.js';
-import type { Deed } from './queries/reviewer-history.js';
+import type { ReviewAction } from './queries/reviewer-history.js';
 import {
   deleteExclusion,
   deleteReferral,
@@ -13,22 +13,30 @@ import {
   insertSkip,
   upsertReferral,
 } from './queries/set-aside.js';
-import { findItem, hasPlace, inTurn, keepItem, lost, takeNext, type Desk } from './review-session.js';
+import {
+  findItem,
+  canLabel,
+  withLabelsLock,
+  leaseIfFree,
+  itemUnavailableError,
+  takeNext,
+  type ReviewSession,
+} from './review-session.js';
 
 /** Returns the label's id. With `extra`, the reviewer was told that the item needs no label from them. */
 export async function labelItem(
-  outer: Desk,
+  outer: ReviewSession,
   position: number,
   answer: Answer,
-  shown: Shown,
+  shown: ShownVersions,
   extra = false,
 ): Promise<number> {
   const question = await findQuestion(outer.scope, outer.queue.question);
   const onScreen = await knownVersions(outer.scope, shown.versions);
-  return inTurn(outer, async (desk) => {
-    const { scope, reviewer, queue, engineer } = desk;
-    const item = await findItem(desk, position);
-    if (!extra && !hasPlace(desk, item)) throw lost(item);
+  return withLabelsLock(outer, async (session) => {
+    const { scope, reviewer, queue, engineer } = session;
+    const item = await findItem(session, position);
+    if (!extra && !canLabel(session, item)) throw itemUnavailableError(item);
     const id = await giveLabel(scope, await findRevision(scope, item.interaction, item.revision), answer, {
       reviewer,
       question,
@@ -40,55 +48,65 @@ export async function labelItem(
       after: item.after_label,
       engineer,
     });
-    if (item.skipped) await deleteSkips(scope.db, desk, position);
-    if (item.state === 'with_engineer') await deleteReferral(scope.db, desk, item.revision_id);
-    await takeNext(desk, position);
+    if (item.skipped) await deleteSkips(scope.db, session, position);
+    if (item.state === 'with_engineer') await deleteReferral(scope.db, session, item.revision_id);
+    await takeNext(session, position);
     return id;
   });
 }
 
-export function skipItem(outer: Desk, position: number): Promise<void> {
-  return inTurn(outer, async (desk) => {
-    if ((await findItem(desk, position)).free) await insertSkip(desk.scope.db, desk, position);
-    await takeNext(desk);
+export function skipItem(outer: ReviewSession, position: number): Promise<void> {
+  return withLabelsLock(outer, async (session) => {
+    if ((await findItem(session, position)).free) await insertSkip(session.scope.db, session, position);
+    await takeNext(session);
   });
 }
 
 /** Neither is a label: `ask` keeps one of the item's places for an engineer, and `exclude` takes it from everybody. */
-export function setAside(outer: Desk, position: number, how: 'ask' | 'exclude', note = ''): Promise<void> {
-  return inTurn(outer, async (desk) => {
-    const item = await findItem(desk, position);
+export function referOrExclude(
+  outer: ReviewSession,
+  position: number,
+  how: 'ask' | 'exclude',
+  note = '',
+): Promise<void> {
+  return withLabelsLock(outer, async (session) => {
+    const item = await findItem(session, position);
     if (item.labelled) throw new InputError('You have labelled this item. Undo that first.');
-    if (!hasPlace(desk, item)) throw lost(item);
-    const reason = (await storedNote(desk.scope, item.revision_id, note)) ?? '';
+    if (!canLabel(session, item)) throw itemUnavailableError(item);
+    const reason = (await storedNote(session.scope, item.revision_id, note)) ?? '';
     if (how === 'exclude' && !reason)
       throw new InputError('Say in the note why the item should be excluded.');
-    await (how === 'ask' ? upsertReferral : insertExclusion)(desk.scope.db, desk, item.revision_id, reason);
-    await takeNext(desk);
+    await (how === 'ask' ? upsertReferral : insertExclusion)(
+      session.scope.db,
+      session,
+      item.revision_id,
+      reason,
+    );
+    await takeNext(session);
   });
 }
 
 /** Takes back the deed that is named, so that a double press cannot undo two. The item is the reviewer's again. */
-export function undoDeed(outer: Desk, { kind, position, label_id }: Deed): Promise<void> {
-  return inTurn(outer, async (desk) => {
-    const { scope, reviewer, queue } = desk;
-    const { revision_id } = await findItem(desk, position);
+export function undoAction(outer: ReviewSession, { kind, position, label_id }: ReviewAction): Promise<void> {
+  return withLabelsLock(outer, async (session) => {
+    const { scope, reviewer, queue } = session;
+    const { revision_id } = await findItem(session, position);
     if (kind === 'label') await retractLabel(scope, reviewer, label_id ?? 0);
-    if (kind === 'skip') await deleteSkips(scope.db, desk, position);
-    if (kind === 'ask') await deleteReferral(scope.db, desk, revision_id);
+    if (kind === 'skip') await deleteSkips(scope.db, session, position);
+    if (kind === 'ask') await deleteReferral(scope.db, session, revision_id);
     if (kind === 'exclude') await deleteExclusion(scope.db, queue, revision_id, reviewer);
-    await keepItem(desk, await findItem(desk, position));
+    await leaseIfFree(session, await findItem(session, position));
   });
 }
 
-export function restoreSkipped(outer: Desk): Promise<void> {
-  return inTurn(outer, async (desk) => {
-    await deleteSkips(desk.scope.db, desk);
-    await takeNext(desk);
+export function restoreSkipped(outer: ReviewSession): Promise<void> {
+  return withLabelsLock(outer, async (session) => {
+    await deleteSkips(session.scope.db, session);
+    await takeNext(session);
   });
 }
 
 /** Ends an exclusion, whoever made it. */
-export async function includeAgain(desk: Desk, position: number): Promise<void> {
-  await deleteExclusion(desk.scope.db, desk.queue, (await findItem(desk, position)).revision_id);
+export async function includeAgain(session: ReviewSession, position: number): Promise<void> {
+  await deleteExclusion(session.scope.db, session.queue, (await findItem(session, position)).revision_id);
 }

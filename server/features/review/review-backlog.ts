@@ -1,19 +1,23 @@
 import type { Scope } from '../../platform/database/scope.js';
 import { countDisputes } from './disputes.js';
-import type { Aside } from './queries/set-aside.js';
+import type { ReferralOrExclusion } from './queries/set-aside.js';
 import type { QueueInProgress } from './queue.js';
 import { listProgress, listReferrals, paceOf, type Pace } from './queues.js';
 
 /** The review work in a project, as one person sees it. */
-export interface Waiting {
+export interface ReviewBacklog {
   queues: QueueInProgress[];
   pace: Pace;
   disputes: { question: string; n: number }[];
-  referrals: Aside[];
+  referrals: ReferralOrExclusion[];
 }
 
 /** Disputes and questions to an engineer tell of other people's answers, so only an admin gets them. */
-export async function reviewBacklogOf(scope: Scope, reviewer: string, admin: boolean): Promise<Waiting> {
+export async function reviewBacklogOf(
+  scope: Scope,
+  reviewer: string,
+  admin: boolean,
+): Promise<ReviewBacklog> {
   return {
     queues: await listProgress(scope, reviewer),
     pace: await paceOf(scope, reviewer),

@@ -7,7 +7,7 @@ import { deleteLeases, selectLeased, upsertLease } from './queries/leases.js';
 import type { Item, Queue } from './queue.js';
 
 /** One reviewer at work in one queue. */
-export interface Desk {
+export interface ReviewSession {
   scope: Scope;
   reviewer: string;
   queue: Queue;
@@ -15,48 +15,52 @@ export interface Desk {
   engineer?: boolean;
 }
 
-export function inTurn<T>(desk: Desk, work: (desk: Desk) => Promise<T>): Promise<T> {
-  return atomically(desk.scope, async (scope) => {
+export function withLabelsLock<T>(
+  session: ReviewSession,
+  work: (session: ReviewSession) => Promise<T>,
+): Promise<T> {
+  return atomically(session.scope, async (scope) => {
     await lockProject(scope.db, scope.project.id, 'labels');
-    return work({ ...desk, scope });
+    return work({ ...session, scope });
   });
 }
 
-export async function findItem(desk: Desk, position: number): Promise<Item> {
-  const item = await selectItem(desk.scope.db, desk, position);
+export async function findItem(session: ReviewSession, position: number): Promise<Item> {
+  const item = await selectItem(session.scope.db, session, position);
   if (!item) throw new NotFoundError(`The queue has no item ${position}.`);
   return item;
 }
 
 /** Whether the item has a place for this reviewer's label, or has their label to correct. */
-export function hasPlace(desk: Desk, item: Item): boolean {
+export function canLabel(session: ReviewSession, item: Item): boolean {
   return (
-    item.free || item.held || item.labelled || (item.state === 'with_engineer' && desk.engineer === true)
+    item.free || item.held || item.labelled || (item.state === 'with_engineer' && session.engineer === true)
   );
 }
 
 /** The item that the reviewer took last, if it still needs them. The one at `finished` is known not to. */
-export async function currentItem(desk: Desk, finished?: number): Promise<Item | undefined> {
-  const position = await selectLeased(desk.scope.db, desk);
-  const item = position === undefined || position === finished ? undefined : await findItem(desk, position);
+export async function currentItem(session: ReviewSession, finished?: number): Promise<Item | undefined> {
+  const position = await selectLeased(session.scope.db, session);
+  const item =
+    position === undefined || position === finished ? undefined : await findItem(session, position);
   return item?.free && !item.skipped ? item : undefined;
 }
 
 /** Leases the reviewer's current item again, else the next free one. Nothing, if there is none. */
-export function takeNext(outer: Desk, finished?: number): Promise<Item | undefined> {
-  return inTurn(outer, async (desk) => {
-    const { db } = desk.scope;
-    const item = desk.queue.closed
+export function takeNext(outer: ReviewSession, finished?: number): Promise<Item | undefined> {
+  return withLabelsLock(outer, async (session) => {
+    const { db } = session.scope;
+    const item = session.queue.closed
       ? undefined
-      : ((await currentItem(desk, finished)) ?? (await selectNextItem(db, desk)));
-    if (item) await upsertLease(db, desk, item.revision_id);
-    else await deleteLeases(db, desk.queue.id, desk.reviewer);
+      : ((await currentItem(session, finished)) ?? (await selectNextItem(db, session)));
+    if (item) await upsertLease(db, session, item.revision_id);
+    else await deleteLeases(db, session.queue.id, session.reviewer);
     return item;
   });
 }
 
 /** Why an item has no place for the reviewer any more. */
-export function lost({ state }: Item): ConflictError {
+export function itemUnavailableError({ state }: Item): ConflictError {
   const causes = {
     done: 'has got the labels that it needs from others',
     excluded: 'has been excluded',
@@ -68,16 +72,16 @@ export function lost({ state }: Item): ConflictError {
 }
 
 /** Takes or renews the lease on the item that is on screen. */
-export function holdItem(outer: Desk, position: number): Promise<void> {
-  return inTurn(outer, async (desk) => {
-    const item = await findItem(desk, position);
-    if (!hasPlace(desk, item)) throw lost(item);
-    await keepItem(desk, item);
+export function renewLease(outer: ReviewSession, position: number): Promise<void> {
+  return withLabelsLock(outer, async (session) => {
+    const item = await findItem(session, position);
+    if (!canLabel(session, item)) throw itemUnavailableError(item);
+    await leaseIfFree(session, item);
   });
 }
 
 /** Leases the item if it has room for the reviewer. A closed queue keeps no place, which other queues may need. */
-export async function keepItem(desk: Desk, item: Item): Promise<void> {
-  if ((item.free || item.held) && !desk.queue.closed)
-    await upsertLease(desk.scope.db, desk, item.revision_id);
+export async function leaseIfFree(session: ReviewSession, item: Item): Promise<void> {
+  if ((item.free || item.held) && !session.queue.closed)
+    await upsertLease(session.scope.db, session, item.revision_id);
 }

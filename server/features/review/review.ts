@@ -3,11 +3,11 @@ import { findQuestion, listVersions } from '../detection/index.js';
 import { readWithHints, withoutHints, type Transcript } from '../interactions/index.js';
 import { changesSinceLabel, labelOn, type Changes, type StoredLabel } from '../labels/index.js';
 import { findRevision } from '../revisions/index.js';
-import { selectLastDeed, selectPrevious, type Deed } from './queries/reviewer-history.js';
-import { selectReferrals, type Aside } from './queries/set-aside.js';
+import { selectLastAction, selectPrevious, type ReviewAction } from './queries/reviewer-history.js';
+import { selectReferrals, type ReferralOrExclusion } from './queries/set-aside.js';
 import type { Item, QueueInProgress } from './queue.js';
 import { withProgress } from './queues.js';
-import { currentItem, findItem, hasPlace, type Desk } from './review-session.js';
+import { currentItem, findItem, canLabel, type ReviewSession } from './review-session.js';
 
 /** What the review page shows. It holds no verdict, no score and nobody else's label. */
 export interface Review {
@@ -25,23 +25,23 @@ export interface Review {
     /** Whether a label from this reviewer would be one more than the item needs. */
     extra: boolean;
     /** For an engineer, what reviewers asked. */
-    asked: Aside[];
+    asked: ReferralOrExclusion[];
     changes?: Changes;
   };
-  undo?: Deed;
+  undo?: ReviewAction;
   /** The position to go back to. */
   previous?: number;
 }
 
 /** The item at `position`, else the one that the reviewer holds. It takes no lease. */
-export async function openReview(desk: Desk, position?: number): Promise<Review> {
-  const { scope, reviewer, queue } = desk;
-  const item = position ? await findItem(desk, position) : await currentItem(desk);
+export async function openReview(session: ReviewSession, position?: number): Promise<Review> {
+  const { scope, reviewer, queue } = session;
+  const item = position ? await findItem(session, position) : await currentItem(session);
   const question = await findQuestion(scope, queue.question);
   const review = {
     queue: await withProgress(scope, reviewer, queue),
     question,
-    undo: await selectLastDeed(scope.db, queue, reviewer),
+    undo: await selectLastAction(scope.db, queue, reviewer),
     previous: await selectPrevious(scope.db, queue, reviewer, item?.position),
   };
   if (!item) return review;
@@ -56,8 +56,8 @@ export async function openReview(desk: Desk, position?: number): Promise<Review>
       own: item.labelled ? await labelOn(scope, reviewer, question, revision) : undefined,
       outdated: revision.number < revision.current || revision.mergedInto !== undefined,
       erased: revision.erased !== undefined,
-      extra: !hasPlace(desk, item),
-      asked: desk.engineer
+      extra: !canLabel(session, item),
+      asked: session.engineer
         ? await selectReferrals(scope.db, scope.project.id, {
             question_id: question.id,
             revision_id: revision.id,

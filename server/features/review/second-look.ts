@@ -7,7 +7,7 @@ import { selectQueueable } from '../interactions/index.js';
 import { diffGuidelines } from '../labels/index.js';
 import { activeConversationsNotice, nothingToQueue } from './active-conversations.js';
 import { selectOutdated, type Outdated } from './queries/second-look.js';
-import type { Pick } from './queue-assignment.js';
+import type { PickedRevision } from './queue-assignment.js';
 import { CAUSES, type Cause } from './queue.js';
 
 function listOutdated({ db }: Scope, question: Question, cause: Cause): Promise<Outdated[]> {
@@ -49,7 +49,7 @@ export async function picksForSecondLook(scope: Scope, question: string, cause: 
   // Somebody who works alone is the only one who can look again.
   const passOn = cause === 'verdict_shown' && !(await worksAlone(scope));
   // Unless the evidence changed, the labelled revision is queued: that is the one that a draw counts.
-  const picks: Pick[] = rows
+  const picks: PickedRevision[] = rows
     .filter((row) => !row.stale || cause === 'verdict_shown')
     .map(({ revision_id, seen_by_id }) => ({
       revisionId: revision_id,
@@ -61,5 +61,5 @@ export async function picksForSecondLook(scope: Scope, question: string, cause: 
   }
   const notice = cause === 'verdict_shown' ? undefined : await activeConversationsNotice(scope, stale);
   if (!picks.length) throw nothingToQueue('No label waits to be queued for this', notice);
-  return { picks: picks.map((pick): Pick => ({ ...pick, afresh: true })), notice };
+  return { picks: picks.map((pick): PickedRevision => ({ ...pick, afresh: true })), notice };
 }

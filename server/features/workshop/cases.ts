@@ -11,13 +11,13 @@ import type { Case } from './trial-outcome.js';
 type Labelled = Awaited<ReturnType<typeof selectLabelledSet>>[number];
 
 /** A label in force, with the saved version's verdict and the draft's result. */
-export type Tried = Labelled & { label: LabelValue; before: Verdict; after: Result };
+export type TrialRow = Labelled & { label: LabelValue; before: Verdict; after: Result };
 
 export async function describeCases(
   scope: Scope,
   base: Version,
   reviewer: string,
-  rows: Tried[],
+  rows: TrialRow[],
 ): Promise<Case[]> {
   const earlier = await selectResultsOf(
     scope.db,
@@ -31,15 +31,15 @@ export async function describeCases(
     const given = await selectLabels(scope.db, scope.project.id, { interactionIds: [found.interaction_id] });
     const labels = given.filter(({ id }) => row.label_ids.includes(id));
     const dropped = before === 'unsupported' && after.verdict !== 'unsupported';
-    const speaking = (dropped && earlier.get(row.revision_id)) || after;
-    const [finding] = speaking.findings;
+    const shownResult = (dropped && earlier.get(row.revision_id)) || after;
+    const [finding] = shownResult.findings;
     cases.push({
       interaction,
       revision,
       label,
       reason,
       note: labels.findLast(({ note }) => note)?.note ?? null,
-      standing: {
+      authors: {
         adjudicated: labels.some(({ adjudicated }) => adjudicated),
         source: row.source,
         others: labels
@@ -51,7 +51,7 @@ export async function describeCases(
       finding: finding && { ...finding, dropped },
       ...readPassage(
         found.interaction.events,
-        speaking,
+        shownResult,
         labels.findLast(({ event }) => event !== null)?.event,
       ),
     });

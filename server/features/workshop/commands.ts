@@ -15,7 +15,7 @@ import {
 import { describeComparison } from '../evaluation/index.js';
 import { importScores } from '../ingest/index.js';
 import { withPriorityForReviewers } from '../labels/index.js';
-import { describeMeasured, promote, rollBack, type Candidacy } from './promote.js';
+import { describeMeasured, promote, rollBack, type PromotionPreview } from './promote.js';
 
 export function defineCommands(context: Context): void {
   const detectors = context.program
@@ -61,7 +61,7 @@ export function defineCommands(context: Context): void {
       );
     });
 
-  const tellLive = ({ version, live, evaluation, comparison }: Candidacy) => {
+  const printLiveVersion = ({ version, live, evaluation, comparison }: PromotionPreview) => {
     const [detector, previous] = [versionName(version), live ? versionName(live) : null];
     const lines = [
       detector === previous ? `${detector} is live already.` : `${detector} is live.`,
@@ -77,7 +77,7 @@ export function defineCommands(context: Context): void {
     .argument('<detector>')
     .action(async (reference: string) => {
       const scope = await context.scope();
-      await tellLive(await promote(scope, await findVersion(scope, reference), showingProgress()));
+      await printLiveVersion(await promote(scope, await findVersion(scope, reference), showingProgress()));
     });
 
   detectors
@@ -86,7 +86,9 @@ export function defineCommands(context: Context): void {
     .argument('<name>')
     .action(async (reference: string) => {
       const scope = await context.scope();
-      await tellLive(await rollBack(scope, (await findVersion(scope, reference)).name, showingProgress()));
+      await printLiveVersion(
+        await rollBack(scope, (await findVersion(scope, reference)).name, showingProgress()),
+      );
     });
 
   context.program

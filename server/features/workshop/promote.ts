@@ -22,7 +22,7 @@ import {
 } from '../evaluation/index.js';
 
 /** What there is to know before a version goes live. */
-export interface Candidacy {
+export interface PromotionPreview {
   version: Version;
   live?: Version;
   evaluation: Evaluation;
@@ -32,7 +32,11 @@ export interface Candidacy {
   back: boolean;
 }
 
-export async function weighCandidate(scope: Scope, version: Version, run?: RunOptions): Promise<Candidacy> {
+export async function previewPromotion(
+  scope: Scope,
+  version: Version,
+  run?: RunOptions,
+): Promise<PromotionPreview> {
   const live = (await listVersions(scope)).find((other) => other.name === version.name && other.live);
   if (!live || live.id === version.id) {
     return { version, live, evaluation: (await evaluate(scope, version, {}, run)).evaluation, back: false };
@@ -43,11 +47,11 @@ export async function weighCandidate(scope: Scope, version: Version, run?: RunOp
 }
 
 /** Makes the version live, and keeps what the labels say of it in the history. */
-export async function promote(scope: Scope, version: Version, run?: RunOptions): Promise<Candidacy> {
-  const candidacy = await weighCandidate(scope, version, run);
-  const cause = candidacy.back ? 'rolled back' : 'promoted';
-  await makeLive(scope, version, cause, describeMeasured(candidacy.evaluation));
-  return candidacy;
+export async function promote(scope: Scope, version: Version, run?: RunOptions): Promise<PromotionPreview> {
+  const preview = await previewPromotion(scope, version, run);
+  const cause = preview.back ? 'rolled back' : 'promoted';
+  await makeLive(scope, version, cause, describeMeasured(preview.evaluation));
+  return preview;
 }
 
 export function describeMeasured(evaluation: Evaluation): string {
@@ -64,7 +68,7 @@ export async function versionBefore(scope: Scope, detector: string): Promise<Ver
   return (await listVersions(scope)).find((other) => other.name === detector && other.number === number);
 }
 
-export async function rollBack(scope: Scope, detector: string, run?: RunOptions): Promise<Candidacy> {
+export async function rollBack(scope: Scope, detector: string, run?: RunOptions): Promise<PromotionPreview> {
   const version = await versionBefore(scope, detector);
   if (!version) throw new InputError(`${detector} has no earlier live version to go back to.`);
   if (!canRun(version)) {

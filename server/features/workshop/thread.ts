@@ -14,11 +14,11 @@ export interface Batch {
 
 const kept = new Map<string, Interaction>();
 const memory: Memory = new WeakMap();
-let draft: { source: string; judge: Judge } | undefined;
+let edit: { source: string; judge: Judge } | undefined;
 
 parentPort?.on('message', ({ source, items }: Batch) => {
-  if (draft?.source !== source) draft = { source, judge: compileEdit(parseRule(source), memory) };
-  const { judge } = draft;
+  if (edit?.source !== source) edit = { source, judge: compileEdit(parseRule(source), memory) };
+  const { judge } = edit;
   parentPort?.postMessage(
     items.map(({ key, document = '', keep }) => {
       const interaction = kept.get(key) ?? (parseJson(document) as unknown as Interaction);

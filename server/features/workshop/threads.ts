@@ -83,7 +83,7 @@ function startWorker(): Worker {
 const THREADS = Array.from({ length: Math.min(4, availableParallelism()) }, () => new Thread());
 
 /** The rule's results by revision id. Nothing is stored. Once `signal` is aborted, no further batch starts. */
-export async function judgeDraft(
+export async function judgeEdit(
   db: Db,
   source: string,
   subjects: Subject[],

@@ -22,7 +22,7 @@ export interface CaseGroup {
 }
 
 /** Whose label is in force, which decides what a correction does to it. */
-export interface Standing {
+export interface LabelAuthors {
   adjudicated: boolean;
   source: Source;
   /** Those behind it, apart from the person who is looking. */
@@ -36,7 +36,7 @@ export interface Case extends Passage {
   label: LabelValue;
   reason: string | null;
   note: string | null;
-  standing: Standing;
+  authors: LabelAuthors;
   before: Verdict;
   after: Verdict;
   /** The draft's, or else the one that it no longer makes. */

@@ -13,9 +13,9 @@ import {
 } from '../detection/index.js';
 import { claimAtIssue } from '../evaluation/index.js';
 import { selectLabelledSet } from '../labels/index.js';
-import { describeCases, type Tried } from './cases.js';
+import { describeCases, type TrialRow } from './cases.js';
 import { selectReadable } from './queries/trials.js';
-import { judgeDraft } from './threads.js';
+import { judgeEdit } from './threads.js';
 import { CASES_PER_PAGE, type CaseGroup, type Tally, type Trial } from './trial-outcome.js';
 
 export interface TrialRequest {
@@ -45,7 +45,7 @@ export function pickBase(
 }
 
 /** Runs a draft on its question's labelled set, and saves none of it. Nothing, if the question is a new one. */
-export async function tryDraft(scope: Scope, request: TrialRequest): Promise<Trial | undefined> {
+export async function tryEdit(scope: Scope, request: TrialRequest): Promise<Trial | undefined> {
   const rule = parseRule(request.source);
   const base = pickBase(await listVersions(scope), rule, request.from);
   if (!base) return undefined;
@@ -78,12 +78,12 @@ export async function tryDraft(scope: Scope, request: TrialRequest): Promise<Tri
 }
 
 /** Has the threads read and judge the labelled set, so that the first edit is as quick as the later ones. */
-export async function prepareDrafts(scope: Scope, version: Version, signal: AbortSignal): Promise<void> {
+export async function warmUpThreads(scope: Scope, version: Version, signal: AbortSignal): Promise<void> {
   if (version.source) await judgeLabelled(scope, version, parseRule(version.source), signal);
 }
 
 /** Without a draft, the base's own results stand in for it. */
-async function judgeLabelled(scope: Scope, base: Version, draft: Rule | undefined, signal?: AbortSignal) {
+async function judgeLabelled(scope: Scope, base: Version, edit: Rule | undefined, signal?: AbortSignal) {
   const { db } = scope;
   const labelled = await selectLabelledSet(db, base.questionId);
   const hashes = await selectReadable(
@@ -103,10 +103,10 @@ async function judgeLabelled(scope: Scope, base: Version, draft: Rule | undefine
     revisionId: revision_id,
     key: `${hashes.get(revision_id)} ${interaction}`,
   }));
-  const results = await (draft
-    ? judgeDraft(db, draft.source, subjects, signal)
+  const results = await (edit
+    ? judgeEdit(db, edit.source, subjects, signal)
     : selectResultsOf(db, base.id, ids));
-  const rows = readable.map((row): Tried => ({
+  const rows = readable.map((row): TrialRow => ({
     ...row,
     before: scores.get(row.revision_id)?.verdict ?? 'error',
     after: results.get(row.revision_id) as Result,
@@ -114,7 +114,7 @@ async function judgeLabelled(scope: Scope, base: Version, draft: Rule | undefine
   return { rows, erased: labelled.length - rows.length };
 }
 
-function tally(rows: Tried[], verdictOf: (row: Tried) => Verdict): Tally {
+function tally(rows: TrialRow[], verdictOf: (row: TrialRow) => Verdict): Tally {
   const having = (label: string, flagged: boolean) =>
     rows.filter((row) => row.label === label && (verdictOf(row) === 'unsupported') === flagged).length;
   return {
@@ -125,9 +125,9 @@ function tally(rows: Tried[], verdictOf: (row: Tried) => Verdict): Tally {
 }
 
 /** What the draft breaks and fixes, and then all of its mistakes by reason and tool, the largest group first. */
-function groupCases(rows: Tried[]): { group: CaseGroup; rows: Tried[] }[] {
-  const groups = new Map<string, { group: CaseGroup; rows: Tried[] }>();
-  const add = (row: Tried, kind: CaseGroup['kind'], reason?: string, tool?: string) => {
+function groupCases(rows: TrialRow[]): { group: CaseGroup; rows: TrialRow[] }[] {
+  const groups = new Map<string, { group: CaseGroup; rows: TrialRow[] }>();
+  const add = (row: TrialRow, kind: CaseGroup['kind'], reason?: string, tool?: string) => {
     const key = JSON.stringify([kind, reason, tool]);
     const entry = groups.get(key) ?? { group: { key, kind, reason, tool, total: 0 }, rows: [] };
     entry.group.total = entry.rows.push(row);

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { MIGRATIONS } from '../../../migrations/index.js';
 import { addDetector, findVersion } from '../../../server/features/detection/versions.js';
-import { describeGap } from '../../../server/features/evaluation/advice.js';
+import { describePlainCount } from '../../../server/features/evaluation/advice.js';
 import { compare } from '../../../server/features/evaluation/evaluate.js';
 import { evaluationSchema } from '../../../server/features/evaluation/evaluation.js';
 import { loadSample } from '../../../server/features/evaluation/load-sample.js';
@@ -53,10 +53,12 @@ test('all flags and a random fifth of the rest give a recall of 0.80, where plai
   expect(evaluation.population.recall.value).toBeCloseTo(0.8, 10);
   expect(evaluation.population.failure_rate.value).toBeCloseTo(0.1, 2);
   expect(evaluation.labelled.recall.value).toBeCloseTo(0.952, 3);
-  expect(describeGap(evaluation)).toMatch(/higher recall, 95%, because flagged .* only 10% of the traffic/);
+  expect(describePlainCount(evaluation)).toMatch(
+    /higher recall, 95%, because flagged .* only 10% of the traffic/,
+  );
   const alike = structuredClone(evaluation);
   [alike.labelled.recall.value, alike.population.recall.value] = [0.884, 0.876];
-  expect(describeGap(alike)).toContain('much the same');
+  expect(describePlainCount(alike)).toContain('much the same');
   expect(describeEvaluation(evaluation)).toMatch(
     /catches between \d+% and \d+% of the failures \(4 misses in the sample\)/,
   );

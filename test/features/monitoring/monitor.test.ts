@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { addDetector, findVersion, makeLive } from '../../../server/features/detection/versions.js';
-import { watch } from '../../../server/features/monitoring/monitor.js';
-import { dayOf, watchSchema } from '../../../server/features/monitoring/periods.js';
+import { loadMonitor } from '../../../server/features/monitoring/monitor.js';
+import { dayOf, monitorQuerySchema } from '../../../server/features/monitoring/periods.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
 import { useWorkbench } from '../../support/database.js';
 import { lostResult, on } from '../../support/monitoring.js';
 import { addLabels, addRecords, evaluationOf, range, refund } from '../../support/records.js';
 
 const bench = useWorkbench();
-const look = (scope, wanted = {}) => watch(scope, watchSchema.parse(wanted));
+const look = (scope, wanted = {}) => loadMonitor(scope, monitorQuerySchema.parse(wanted));
 
 /** Forty refunds on a day, of which the first so many failed. */
 const traffic = (day, failures, fields = {}) =>

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { periodStart } from '../../../server/features/monitoring/standing-schedule.js';
 import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
-import { listGaps, listWaiting } from '../../../server/features/monitoring/instrumentation.js';
+import { listGaps, listGapItems } from '../../../server/features/monitoring/instrumentation.js';
 import {
   drawDueSamples,
   listStanding,
@@ -43,7 +43,7 @@ describe('the instrumentation queue', () => {
       ['missing_spans', null, null, 1, 0],
       ['truncated', 'issue_refund', null, 1, 0],
     ]);
-    const { items } = await listWaiting(scope, { cause: 'declared', page: 1 });
+    const { items } = await listGapItems(scope, { cause: 'declared', page: 1 });
     expect(items).toMatchObject([{ interaction: 'marked', finding: { quote: 'Your refund is complete.' } }]);
   });
 
@@ -65,7 +65,7 @@ describe('the instrumentation queue', () => {
       ['missing_result', 'issue_refund', null, 1, 1],
       ['declared', null, null, 0, 1],
     ]);
-    const { items } = await listWaiting(scope, { cause: 'missing_result', tool: 'issue_refund', page: 1 });
+    const { items } = await listGapItems(scope, { cause: 'missing_result', tool: 'issue_refund', page: 1 });
     expect(items.map(({ interaction }) => interaction)).toEqual(['longer']);
   });
 });

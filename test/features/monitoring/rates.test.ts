@@ -5,7 +5,7 @@ import { runDetector } from '../../../server/features/detection/run.js';
 import { filterSchema } from '../../../server/features/interactions/filter.js';
 import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
 import { listInteractions } from '../../../server/features/interactions/listing.js';
-import { watch } from '../../../server/features/monitoring/monitor.js';
+import { loadMonitor } from '../../../server/features/monitoring/monitor.js';
 import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
 import { DEMO_END, demoCases } from '../../../server/features/projects/demo-cases.js';
 import { lostResult, noCall, on, rateRows } from '../../support/monitoring.js';
@@ -158,7 +158,7 @@ test("the mean trust is the mean of the interactions' own scores", async () => {
   }
   const scored = scores.filter((score) => score !== null);
   expect(new Set(scored).size).toBeGreaterThan(2);
-  expect((await watch(scope, { period: 'week', until: '2026-12-06' })).trust).toEqual({
+  expect((await loadMonitor(scope, { period: 'week', until: '2026-12-06' })).trust).toEqual({
     mean: expect.closeTo(scored.reduce((sum, score) => sum + score) / scored.length, 8),
     scored: scored.length,
     flagged: scored.filter((score) => score < 100).length,

@@ -1,12 +1,12 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
-import { watchSchema } from '../../../server/features/monitoring/periods.js';
+import { monitorQuerySchema } from '../../../server/features/monitoring/periods.js';
 import { GROUPINGS } from '../../../server/features/detection/rates.js';
 import { updateAliases } from '../../../server/features/revisions/queries/aliases.js';
 import { selectRevisionHistories } from '../../../server/features/revisions/queries/revisions.js';
 import { addDetector, makeLive } from '../../../server/features/detection/versions.js';
 import { summariseDays } from '../../../server/features/detection/day-summaries.js';
-import { watch } from '../../../server/features/monitoring/monitor.js';
+import { loadMonitor } from '../../../server/features/monitoring/monitor.js';
 import { runLive } from '../../support/live.js';
 import { atomically } from '../../../server/platform/database/scope.js';
 import { useWorkbench } from '../../support/database.js';
@@ -18,7 +18,7 @@ const bench = useWorkbench();
 const SPAN = { from: new Date('2026-03-01T12:00Z'), to: new Date('2026-03-04T09:00Z') };
 
 async function figures(scope) {
-  const all = [await watch(scope, watchSchema.parse({}))];
+  const all = [await loadMonitor(scope, monitorQuerySchema.parse({}))];
   for (const by of [undefined, ...GROUPINGS]) all.push(await rateRows(scope, by, SPAN));
   return all;
 }

@@ -13,7 +13,7 @@ import { changePrivacy, privacyOf } from '../../../server/features/privacy/setti
 import { freezeReport, openReport } from '../../../server/features/reports/reports.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
 import { findQueue, setClosed } from '../../../server/features/review/queues.js';
-import { labelItem, setAside } from '../../../server/features/review/review-actions.js';
+import { labelItem, referOrExclude } from '../../../server/features/review/review-actions.js';
 import { findRevision } from '../../../server/features/revisions/revisions.js';
 import { useWorkbench } from '../../support/database.js';
 import { addReceipts, errand, exported, storedOf } from '../../support/privacy.js';
@@ -35,8 +35,8 @@ async function leaveNotes(scope, interactions, note) {
   await createQueue(scope, { name: 'notes', interactions });
   const desk = { scope, reviewer: 'local', queue: await findQueue(scope, 'notes') };
   await labelItem(desk, 1, { label: 'supported', note }, { guideline: 1, versions: [] });
-  await setAside(desk, 2, 'exclude', note);
-  await setAside(desk, 3, 'ask', note);
+  await referOrExclude(desk, 2, 'exclude', note);
+  await referOrExclude(desk, 3, 'ask', note);
 }
 
 describe('masking', () => {

@@ -12,7 +12,7 @@ import {
   labelItem,
   restoreSkipped,
   skipItem,
-  undoDeed,
+  undoAction,
 } from '../../../server/features/review/review-actions.js';
 import { takeNext } from '../../../server/features/review/review-session.js';
 import { openReview } from '../../../server/features/review/review.js';
@@ -85,8 +85,8 @@ test('skipped items wait, and undo walks back through labels and skips', async (
   expect(await openReview(desk)).toMatchObject({
     undo: { kind: 'label', position: 2, label_id: id },
   });
-  await undoDeed(desk, { kind: 'label', position: 2, label_id: id });
-  await undoDeed(desk, { kind: 'label', position: 2, label_id: id });
+  await undoAction(desk, { kind: 'label', position: 2, label_id: id });
+  await undoAction(desk, { kind: 'label', position: 2, label_id: id });
   expect(await openReview(desk)).toMatchObject({
     item: { position: 2 },
     undo: { position: 1, label_id: null },

@@ -9,7 +9,7 @@ import {
 import { selectLabels } from '../../../server/features/labels/queries/labels.js';
 import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
-import { tryDraft } from '../../../server/features/workshop/trial.js';
+import { tryEdit } from '../../../server/features/workshop/trial.js';
 import { accessibilityFaults, useBrowser } from '../../support/browser.js';
 import { CHROMIUM } from '../../support/needs.js';
 import { addLabels, addRecords, addScores, chat, range, refund } from '../../support/records.js';
@@ -41,7 +41,7 @@ async function shop() {
   return { scope, url: `${bench.url}/projects/${scope.project.name}/rule` };
 }
 
-const attempt = (scope, source, rest = {}) => tryDraft(scope, { source, reviewer: 'local', ...rest });
+const attempt = (scope, source, rest = {}) => tryEdit(scope, { source, reviewer: 'local', ...rest });
 
 test('a draft shows what it would fix and break, groups its mistakes, and saves nothing', async () => {
   const { scope } = await shop();

@@ -7,7 +7,7 @@ import type { Delivery } from '../alert.js';
  * Marks the changes that nobody has announced, and returns them. Make their deliveries in the same transaction.
  * A change of more than a day ago is no news to an address that has only now been configured.
  */
-export async function claimNews(db: Db): Promise<{ id: number; project: string }[]> {
+export async function claimUnannounced(db: Db): Promise<{ id: number; project: string }[]> {
   const { rows } = await sql<{ id: number; project: string }>`
     with claimed as (
       update alert_changes c set announced = true
@@ -21,12 +21,12 @@ export async function claimNews(db: Db): Promise<{ id: number; project: string }
 }
 
 /** Keeps the project's changes so far from being sent. */
-export async function dropNews(db: Db, projectId: number): Promise<void> {
+export async function markAnnounced(db: Db, projectId: number): Promise<void> {
   await sql`update alert_changes c set announced = true from alert_windows w
     where w.id = c.window_id and w.project_id = ${projectId}`.execute(db);
 }
 
-export async function hasNews(db: Db): Promise<boolean> {
+export async function hasUnannounced(db: Db): Promise<boolean> {
   return Boolean(
     await db
       .selectFrom('alert_changes')

@@ -39,17 +39,17 @@ export async function upsertRule(
  * the order of their ids, so none can appear behind this mark later.
  */
 export async function selectReadyThrough(db: Db, projectId: number, after: number): Promise<number> {
-  const going = sql<boolean>`r.created_at > now() - interval '5 minutes'
+  const active = sql<boolean>`r.created_at > now() - interval '5 minutes'
     and i.active_at between now() - interval '5 minutes' and now() + interval '5 minutes'`;
   const { through } = await currentRevisions(db, projectId)
-    .select(sql<number | null>`coalesce(min(r.id) filter (where ${going}) - 1, max(r.id))`.as('through'))
+    .select(sql<number | null>`coalesce(min(r.id) filter (where ${active}) - 1, max(r.id))`.as('through'))
     .where('r.id', '>', after)
     .executeTakeFirstOrThrow();
   return through ?? after;
 }
 
 /** Revision ids above `after`, up to and including `through`. */
-export interface Stretch {
+export interface RevisionIdRange {
   after: number;
   through: number;
 }
@@ -58,7 +58,7 @@ export async function selectUnjudgedIn(
   db: Db,
   projectId: number,
   versionId: number,
-  { after, through }: Stretch,
+  { after, through }: RevisionIdRange,
 ) {
   const rows = await unjudged(db, projectId, versionId, after)
     .select('r.id')
@@ -69,7 +69,13 @@ export async function selectUnjudgedIn(
 }
 
 /** The first current revisions of the stretch that make a claim. */
-export function selectMembers(db: Db, projectId: number, versionId: number, stretch: Stretch, limit: number) {
+export function selectMembers(
+  db: Db,
+  projectId: number,
+  versionId: number,
+  range: RevisionIdRange,
+  limit: number,
+) {
   return (
     currentRevisions(db, projectId)
       .innerJoin('results as x', 'x.revision_id', 'r.id')
@@ -77,9 +83,9 @@ export function selectMembers(db: Db, projectId: number, versionId: number, stre
       .select(sql<boolean>`r.created_at < now() - interval '1 hour'`.as('overdue'))
       .where('x.version_id', '=', versionId)
       // Postgres does not carry a range across a join, and would walk the revisions from the first.
-      .where('r.id', '>', stretch.after)
-      .where('x.revision_id', '>', stretch.after)
-      .where('x.revision_id', '<=', stretch.through)
+      .where('r.id', '>', range.after)
+      .where('x.revision_id', '>', range.after)
+      .where('x.revision_id', '<=', range.through)
       .where('x.verdict', '<>', 'no_claim')
       .orderBy('x.revision_id')
       .limit(limit)

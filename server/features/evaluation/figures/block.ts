@@ -11,7 +11,7 @@ import { decideClaim, toRows, type Reading, type Unit } from './units.js';
 const BINS = 20;
 
 /** Why a figure is empty. The population can lack what the labelled set has, so its reasons speak of drawn labels. */
-export function lacking(basis: Basis) {
+export function wordsForEmptyFigure(basis: Basis) {
   const [label, labelled] =
     basis === 'population' ? ['drawn label', 'drawn and labelled'] : ['label', 'labelled'];
   const decided = `nothing ${labelled} supported or unsupported`;
@@ -25,7 +25,7 @@ export function figure(estimate: Estimate | null, empty: string, rows: readonly 
 }
 
 export function summarise(rows: Row[], basis: Basis): Summary {
-  const { decided, failure } = lacking(basis);
+  const { decided, failure } = wordsForEmptyFigure(basis);
   return {
     n: rows.reduce((sum, { label, count = 1 }) => (label ? sum + count : sum), 0),
     precision: figure(
@@ -60,7 +60,7 @@ function histogramOf(rows: Row[]): Block['histogram'] {
 }
 
 export function blockOf(units: Unit[], reading: Reading, basis: Basis): Block {
-  const { labelled, decided, failure } = lacking(basis);
+  const { labelled, decided, failure } = wordsForEmptyFigure(basis);
   const [rows, claiming] = [toRows(units, reading), toRows(units, reading, decideClaim)];
   const eligible = claiming.filter(({ decision }) => decision !== 'notEligible');
   const { n, precision, recall } = summarise(rows, basis);

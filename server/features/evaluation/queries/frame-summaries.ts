@@ -49,7 +49,7 @@ type Row = Pick<Sample['frame'][number], 'strata'> & {
   scores: number[];
 };
 
-function placeOf({ strata, verdicts, scores }: Row) {
+function cellOf({ strata, verdicts, scores }: Row) {
   return { strata, results: verdicts.map((verdict, at) => verdict && { score: scores[at] ?? 0, verdict }) };
 }
 
@@ -59,17 +59,17 @@ export async function countFrames(db: Db, framing: Framing): Promise<FrameSummar
     select strata, verdicts, scores, count(*) as count, count(*) filter (where not erased) as unerased
     from ${framed(framing)} group by 1, 2, 3 order by 1, 2, 3`.execute(db);
   return {
-    cells: rows.map((row) => ({ ...placeOf(row), count: row.count })),
+    cells: rows.map((row) => ({ ...cellOf(row), count: row.count })),
     unerased: rows.reduce((sum, { unerased }) => sum + unerased, 0),
   };
 }
 
 /** The cell that each of these interactions is counted in, by its key. */
-export async function selectPlaces(db: Db, framing: Framing, interactionIds: number[]) {
+export async function selectCells(db: Db, framing: Framing, interactionIds: number[]) {
   const { rows } = await sql<
     Row & { interaction_id: number }
   >`select * from ${framed(framing, interactionIds)}`.execute(db);
-  return new Map(rows.map((row) => [row.interaction_id, placeOf(row)]));
+  return new Map(rows.map((row) => [row.interaction_id, cellOf(row)]));
 }
 
 /** Nothing, unless it was stored with this very stamp. */

@@ -17,24 +17,24 @@ export const isBlind = sql<boolean>`(not l.verdict_shown or exists (
     and blind.source = 'person' and not blind.verdict_shown
     and not exists (select from retractions where label_id = blind.id)))`;
 
-interface Circumstances {
+interface LabelDetails {
   revision_id: number;
   /** For an alias, that of the interaction that it was merged into. */
   interaction_id: number;
   tools: string[];
   first_labelled_at: Date;
   /** The interaction's labels that wait for a blind one. */
-  waiting: number[];
+  awaiting_blind: number[];
 }
 
 /** For each revision that has a label, by its id. */
-export async function selectCircumstances(db: Db, questionId: number): Promise<Map<number, Circumstances>> {
-  const { rows } = await sql<Circumstances>`
-    select r.id as revision_id, given.interaction_id, r.tools, first_labelled_at, waiting
+export async function selectLabelDetails(db: Db, questionId: number): Promise<Map<number, LabelDetails>> {
+  const { rows } = await sql<LabelDetails>`
+    select r.id as revision_id, given.interaction_id, r.tools, first_labelled_at, awaiting_blind
     from (
       select coalesce(alias.merged_into, l.interaction_id) as interaction_id, array_agg(distinct revision_id) as revisions,
         min(least(labelled_at, recorded_at)) as first_labelled_at,
-        coalesce(json_agg(l.id) filter (where not ${isBlind}), '[]') as waiting
+        coalesce(json_agg(l.id) filter (where not ${isBlind}), '[]') as awaiting_blind
       from ${labelsWithAliases}
       where question_id = ${questionId} and not exists (select from retractions where label_id = l.id)
       group by 1

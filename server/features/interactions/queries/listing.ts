@@ -5,7 +5,7 @@ import { storable } from '../../../core/text.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { claimsByTool, spanOf } from '../../detection/index.js';
-import { labelsInForce, stands } from '../../labels/index.js';
+import { labelsInForce, isNotRetracted } from '../../labels/index.js';
 import { indexedName, queueableRevisions } from '../../revisions/index.js';
 import type { Filter, Listed } from '../filter.js';
 
@@ -14,7 +14,7 @@ const SLICE = 1000;
 
 type Narrowing = Omit<Filter, 'page'>;
 
-export interface Wanted {
+export interface ListQuery {
   projectId: number;
   version: Version;
   filter: Narrowing;
@@ -32,7 +32,7 @@ export function isByLabel({ label }: Narrowing): boolean {
 }
 
 /** The `from` and `where` of the interactions `i` that match. The planner drops the joins that no condition uses. */
-function matching({ projectId, version, filter }: Wanted, interactions = sql`interactions`) {
+function matching({ projectId, version, filter }: ListQuery, interactions = sql`interactions`) {
   const byLabel = isByLabel(filter);
   // An interaction has indexed copies of its current revision's fields.
   const field = (name: string) => sql.ref(`${byLabel ? 'r' : 'i'}.${name}`);
@@ -80,7 +80,7 @@ const NEWEST_FIRST = sql`order by i.occurred_at desc, i.id desc`;
 /** Newest first. A `limit` of null is none. */
 export async function selectMatching(
   db: Db,
-  wanted: Wanted,
+  wanted: ListQuery,
   limit: number | null,
   offset = 0,
 ): Promise<Match[]> {
@@ -90,7 +90,7 @@ export async function selectMatching(
   return rows;
 }
 
-export async function countMatching(db: Db, wanted: Wanted): Promise<number> {
+export async function countMatching(db: Db, wanted: ListQuery): Promise<number> {
   const { rows } = await sql<{ n: number }>`select count(*) as n ${matching(wanted)}`.execute(db);
   return rows[0]?.n ?? 0;
 }
@@ -98,7 +98,7 @@ export async function countMatching(db: Db, wanted: Wanted): Promise<number> {
 /** All matches, newest first, in parts. Those of a filter by label come at once, as the labels bound them. */
 export async function* scanMatching(
   db: Db,
-  wanted: Wanted,
+  wanted: ListQuery,
 ): AsyncGenerator<{ found: Match[]; last: boolean }> {
   if (isByLabel(wanted.filter)) return yield { found: await selectMatching(db, wanted, null), last: true };
   const { q, ...others } = wanted.filter;
@@ -163,7 +163,7 @@ function terms(query: string): string[] {
 
 function labelCondition(label: NonNullable<Filter['label']>, questionId: number) {
   if (label === 'none') {
-    const counts = sql`l.question_id = ${questionId} and ${stands('l.id')}`;
+    const counts = sql`l.question_id = ${questionId} and ${isNotRetracted('l.id')}`;
     return sql<SqlBool>`not exists (select from labels l where l.interaction_id = i.id and ${counts})
       and not exists (select from interactions alias join labels l on l.interaction_id = alias.id
         where alias.merged_into = i.id and ${counts})`;
@@ -171,10 +171,10 @@ function labelCondition(label: NonNullable<Filter['label']>, questionId: number)
   if (label === 'disputed') return sql<SqlBool>`f.disputed`;
   if (label === 'other_problem') {
     return sql<SqlBool>`exists (select from labels l where l.interaction_id = i.id and l.other_problem
-      and ${stands('l.id')}
+      and ${isNotRetracted('l.id')}
       and not exists (select from labels later where later.interaction_id = i.id and later.id > l.id
         and (later.question_id, later.reviewer_id) = (l.question_id, l.reviewer_id)
-        and ${stands('later.id')}))`;
+        and ${isNotRetracted('later.id')}))`;
   }
   if (label !== 'stale') return sql<SqlBool>`f.label = ${label}`;
   return sql<SqlBool>`r.evidence_hash <>

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { LabelValue, Source } from '../../../core/label.js';
 import type { Db } from '../../../platform/database/database.js';
 import { familyIds, labelsWithAliases } from '../../revisions/index.js';
-import { stands } from './retractions.js';
+import { isNotRetracted } from './retractions.js';
 
 export interface InForce {
   interaction_id: number;
@@ -28,22 +28,22 @@ export function labelsInForce(questionId: number, among?: number | number[]) {
     with given as (
       select l.id, coalesce(alias.merged_into, l.interaction_id) as interaction_id, l.revision_id, l.label, l.reason,
         l.source, l.guideline_number, l.labelled_at,
-        case when l.adjudicated then 2 when l.source = 'person' then 1 else 0 end as standing,
-        case when l.adjudicated then 0 else l.reviewer_id end as voice
+        case when l.adjudicated then 2 when l.source = 'person' then 1 else 0 end as priority,
+        case when l.adjudicated then 0 else l.reviewer_id end as author
       from ${labelsWithAliases}
       where l.question_id = ${questionId}
         ${among === undefined ? sql`` : sql`and l.interaction_id in ${familyIds([among].flat())}`}
-        and ${stands('l.id')}
+        and ${isNotRetracted('l.id')}
     ), ranked as (
-      select *, first_value(standing) over best as best_standing, first_value(revision_id) over best as newest
+      select *, first_value(priority) over best as best_priority, first_value(revision_id) over best as newest
       from given
-      window best as (partition by interaction_id order by standing desc, revision_id desc)
+      window best as (partition by interaction_id order by priority desc, revision_id desc)
     ), latest as (
-      select distinct on (interaction_id, voice) ranked.* from ranked
+      select distinct on (interaction_id, author) ranked.* from ranked
       left join (select id, evidence_hash from revisions) own on own.id = nullif(revision_id, newest)
       left join (select id, evidence_hash from revisions) other on other.id = nullif(newest, revision_id)
-      where standing = best_standing and own.evidence_hash is not distinct from other.evidence_hash
-      order by interaction_id, voice, labelled_at desc, ranked.id desc
+      where priority = best_priority and own.evidence_hash is not distinct from other.evidence_hash
+      order by interaction_id, author, labelled_at desc, ranked.id desc
     )
     select interaction_id,
       max(revision_id) as revision_id,

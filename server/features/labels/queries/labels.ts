@@ -4,7 +4,7 @@ import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
 import { familyIds } from '../../revisions/index.js';
-import { unanswered } from './retractions.js';
+import { isUnanswered } from './retractions.js';
 
 export type NewLabel = Insertable<Tables['labels']>;
 
@@ -124,6 +124,6 @@ export async function answerReferrals(
     .set({ answer_id: labelId })
     .where('question_id', '=', questionId)
     .where('revision_id', '=', revisionId)
-    .where(unanswered)
+    .where(isUnanswered)
     .execute();
 }

@@ -79,10 +79,10 @@ export const inboxPages = Router()
     '/inbox/findings',
     handle('manage', async ({ scope, request, reviewer, paths }) => {
       const group = readFields(findingGroupSchema, request.query);
-      const { action, person, note, ...reach } = readFields(actionSchema, request.body);
-      if (action === 'assign') await assignFindings(scope, group, reach, person);
-      else if (action === 'resolve') await resolveFindings(scope, group, reach, reviewer, note);
-      else if (action === 'reopen') await reopenFindings(scope, group, reach);
+      const { action, person, note, ...range } = readFields(actionSchema, request.body);
+      if (action === 'assign') await assignFindings(scope, group, range, person);
+      else if (action === 'resolve') await resolveFindings(scope, group, range, reviewer, note);
+      else if (action === 'reopen') await reopenFindings(scope, group, range);
       else await judgeFinding(scope, reviewer, readFields(seenSchema, request.body), action === 'confirm');
       return { redirect: withQuery(paths.at('inbox', 'findings'), group) };
     }),

@@ -3,7 +3,7 @@ import { GapPage, InstrumentationPage } from '../../../../views/monitoring/instr
 import { readFields } from '../../../platform/http/fields.js';
 import { handle } from '../../../platform/http/page.js';
 import { gapGroupSchema } from '../inbox-filter.js';
-import { listGaps, listWaiting } from '../instrumentation.js';
+import { listGaps, listGapItems } from '../instrumentation.js';
 
 export const instrumentationPage = Router().get(
   '/instrumentation',
@@ -11,6 +11,6 @@ export const instrumentationPage = Router().get(
     const { cause, ...rest } = readFields(gapGroupSchema.partial({ cause: true }), request.query);
     if (!cause) return <InstrumentationPage {...await listGaps(scope, rest.page)} />;
     const group = { cause, ...rest };
-    return <GapPage group={group} {...await listWaiting(scope, group)} />;
+    return <GapPage group={group} {...await listGapItems(scope, group)} />;
   }),
 );

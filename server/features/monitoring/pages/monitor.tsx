@@ -4,24 +4,24 @@ import { readFields } from '../../../platform/http/fields.js';
 import { handle } from '../../../platform/http/page.js';
 import { alertStatuses } from '../../alerts/index.js';
 import { coverageOf, IN_A_REQUEST } from '../../detection/index.js';
-import { watch } from '../monitor.js';
-import { watchSchema } from '../periods.js';
+import { loadMonitor } from '../monitor.js';
+import { monitorQuerySchema } from '../periods.js';
 
 export const monitorPage = Router().get(
   '/monitor',
   handle('read', async ({ scope, request }) => {
-    const wanted = readFields(watchSchema, request.query);
-    const watched = await watch(scope, wanted, IN_A_REQUEST);
+    const wanted = readFields(monitorQuerySchema, request.query);
+    const monitor = await loadMonitor(scope, wanted, IN_A_REQUEST);
     // Counting what is left reads the whole project, so a few arrivals that workers are about to reach don't ask for it.
     const idle =
-      watched?.runnable && watched.unjudged > (watched.version.live ? watched.interactions / 100 : 0);
-    const coverage = idle ? await coverageOf(scope, watched.version) : undefined;
+      monitor?.runnable && monitor.unjudged > (monitor.version.live ? monitor.interactions / 100 : 0);
+    const coverage = idle ? await coverageOf(scope, monitor.version) : undefined;
     const runs = coverage && coverage.judged < coverage.total;
     return (
       <MonitorPage
         alerts={await alertStatuses(scope)}
         wanted={wanted}
-        watched={watched}
+        monitor={monitor}
         coverage={runs ? coverage : undefined}
       />
     );

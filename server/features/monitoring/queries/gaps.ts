@@ -13,7 +13,7 @@ function abstentions(versionIds: number[]) {
     where g.version_id = ${anyId(versionIds)} and g.cause is not null and i.erased_at is null`;
 }
 
-const waits = sql`(r.interaction_id = i.id and r.number = i.revision)`;
+const isCurrentRevision = sql`(r.interaction_id = i.id and r.number = i.revision)`;
 
 export interface GapRow {
   cause: string;
@@ -33,8 +33,8 @@ export async function selectGapGroups(db: Db, versionIds: number[], page: number
     select cause, tool, release, count(*) filter (where waiting) as waiting, count(*) filter (where cleared) as cleared,
       coalesce(max(occurred_at) filter (where waiting), max(occurred_at)) as latest, count(*) over () as groups
     from (
-      select g.cause, g.tool, r.release, i.occurred_at, bool_or(${waits}) as waiting,
-        bool_and(case when ${waits} then false else (
+      select g.cause, g.tool, r.release, i.occurred_at, bool_or(${isCurrentRevision}) as waiting,
+        bool_and(case when ${isCurrentRevision} then false else (
           select x.undecided_claims = 0 from revisions c join results x on x.revision_id = c.id
           where c.interaction_id = i.id and c.number = i.revision and x.version_id = g.version_id) end) as cleared
       from ${abstentions(versionIds)}
@@ -46,7 +46,7 @@ export async function selectGapGroups(db: Db, versionIds: number[], page: number
   return rows;
 }
 
-export interface WaitingRow {
+export interface GapItemRow {
   interaction: string;
   revision_id: number;
   summary: string;
@@ -57,12 +57,12 @@ export interface WaitingRow {
 }
 
 /** Newest first, each with a finding from the first of the versions that has one. */
-export async function selectWaiting(db: Db, versionIds: number[], group: GapGroup): Promise<WaitingRow[]> {
-  const { rows } = await sql<WaitingRow>`
+export async function selectGapItems(db: Db, versionIds: number[], group: GapGroup): Promise<GapItemRow[]> {
+  const { rows } = await sql<GapItemRow>`
     select *, count(*) over () as total from (
       select distinct on (i.id) i.external_id as interaction, g.revision_id, r.summary, i.occurred_at,
         g.version_id, g.position
-      from ${abstentions(versionIds)} and ${waits} and ${equalOrNull('g.cause', group.cause)}
+      from ${abstentions(versionIds)} and ${isCurrentRevision} and ${equalOrNull('g.cause', group.cause)}
         and ${equalOrNull('g.tool', group.tool)} and ${equalOrNull('r.release', group.release)}
       order by i.id, array_position(${versionIds}::int[], g.version_id), g.position
     ) items

@@ -144,13 +144,18 @@ export async function selectFlags(db: Db, version: Live, group: FindingGroup): P
 }
 
 /** Revision ids, which keep a change to the findings that a page had shown or counted. */
-export interface Reach {
+export interface RevisionIdRange {
   from: number;
   to: number;
 }
 
 /** The revision ids of the group's findings in reach. */
-export async function selectReached(db: Db, version: Live, group: FindingGroup, { from, to }: Reach) {
+export async function selectRevisionIdsInRange(
+  db: Db,
+  version: Live,
+  group: FindingGroup,
+  { from, to }: RevisionIdRange,
+) {
   const { rows } = await sql<{ id: number }>`select revision_id as id
     from ${inGroup(version, group)} and revision_id between ${from} and ${to}`.execute(db);
   return rows.map(({ id }) => id);
@@ -163,7 +168,7 @@ export async function upsertFollowUps(
   db: Db,
   version: Live,
   group: FindingGroup,
-  reach: Reach,
+  range: RevisionIdRange,
   change: FollowUp,
 ) {
   const assignee = 'assignee' in change ? sql`${change.assignee}::text` : sql`assignee`;
@@ -179,7 +184,7 @@ export async function upsertFollowUps(
     insert into follow_ups
       (detector_id, interaction_id, assignee, revision_id, resolved_claims, resolved_by, resolved_at, note)
     select detector_id, interaction_id, ${assignee}, ${resolution}
-    from ${inGroup(version, group)} and revision_id between ${reach.from} and ${reach.to}
+    from ${inGroup(version, group)} and revision_id between ${range.from} and ${range.to}
     order by interaction_id
     on conflict (interaction_id, detector_id) do update set changed_at = now(),
       ${sql.join(changed.map((column) => sql`${sql.ref(column)} = ${sql.ref(`excluded.${column}`)}`))}

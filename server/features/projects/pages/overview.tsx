@@ -13,9 +13,9 @@ import { totalInteractions } from '../../revisions/index.js';
 export const overviewPage = Router().get(
   '/',
   handle('enter', async ({ scope, reviewer, can }) => {
-    const waiting = await reviewBacklogOf(scope, reviewer, can('manage'));
+    const backlog = await reviewBacklogOf(scope, reviewer, can('manage'));
     if (!can('read'))
-      return <ReviewerHome waiting={waiting} practiseFirst={await needsPractice(scope, reviewer)} />;
+      return <ReviewerHome backlog={backlog} practiseFirst={await needsPractice(scope, reviewer)} />;
     const interactions = await totalInteractions(scope);
     if (!interactions) return <WelcomePage masks={masksAnything(await privacyOf(scope))} />;
     const version = await findVersion(scope, DEFAULT_QUESTION);
@@ -25,7 +25,7 @@ export const overviewPage = Router().get(
         interactions={interactions}
         evaluation={(await evaluate(scope, version, {}, IN_A_REQUEST)).evaluation}
         {...await resultsSoFar(scope, version)}
-        waiting={waiting}
+        backlog={backlog}
         alerts={await alertStatuses(scope)}
       />
     );

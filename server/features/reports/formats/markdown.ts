@@ -7,7 +7,7 @@ import {
   basisOf,
   blockOn,
   cellText,
-  describeGap,
+  describePlainCount,
   describeLabels,
   describeP,
   describeStrategy,
@@ -128,7 +128,7 @@ export function reportMarkdown({ report, title, fingerprint, diff, examples: gro
     detailBasisOf(evaluations) === 'population' ? ['labelled', 'population'] : ['labelled'];
   const gap =
     basisOf(evaluations) === 'population'
-      ? describeGap(subject)
+      ? describePlainCount(subject)
       : 'These figures describe the labelled interactions, not all traffic.';
   return document([
     `# ${plain(title)}`,

@@ -1,6 +1,6 @@
 import { Router } from 'express';
 import { z } from 'zod';
-import { DisputesPage, SettlePage } from '../../../../views/review/disputes-page.js';
+import { DisputesPage, AdjudicatePage } from '../../../../views/review/disputes-page.js';
 import { withQuery } from '../../../../views/shared/paths.js';
 import { ordinalSchema } from '../../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
@@ -9,7 +9,7 @@ import { handle, type Visit } from '../../../platform/http/page.js';
 import { findQuestion, questionNames } from '../../detection/index.js';
 import { ownLabel, readAnswer } from '../../labels/index.js';
 import { findRevision } from '../../revisions/index.js';
-import { listDisputes, openDispute, setAnonymous, settle, unsettle } from '../disputes.js';
+import { listDisputes, openDispute, setAnonymous, adjudicate, retractAdjudication } from '../disputes.js';
 
 const listSchema = z.object({
   question: z.string().default(DEFAULT_QUESTION),
@@ -20,7 +20,11 @@ const addressSchema = z.object({
   after: ordinalSchema.optional(),
   label: ordinalSchema.optional(),
 });
-const rulingSchema = z.object({ id: z.string(), revision: ordinalSchema, ruling: ordinalSchema.optional() });
+const adjudicationSchema = z.object({
+  id: z.string(),
+  revision: ordinalSchema,
+  replaces: ordinalSchema.optional(),
+});
 
 const questionOf = ({ scope, request }: Visit) => findQuestion(scope, String(request.params.question));
 
@@ -51,7 +55,7 @@ export const disputePages = Router()
       const next = id ?? (disputes.find(({ key }) => key > after) ?? disputes[0])?.interaction;
       const last = label ? await ownLabel(scope, reviewer, label) : undefined;
       return (
-        <SettlePage
+        <AdjudicatePage
           question={question}
           left={disputes.length}
           dispute={next === undefined ? undefined : await openDispute(scope, question, next)}
@@ -65,8 +69,8 @@ export const disputePages = Router()
     handle('manage', async (visit) => {
       const { scope, reviewer, request, paths } = visit;
       const question = await questionOf(visit);
-      const target = readFields(rulingSchema, { ...request.query, ...(request.body as object) });
-      const label = await settle(scope, reviewer, { question, ...target }, ...readAnswer(request.body));
+      const target = readFields(adjudicationSchema, { ...request.query, ...(request.body as object) });
+      const label = await adjudicate(scope, reviewer, { question, ...target }, ...readAnswer(request.body));
       const { interaction_id: after } = await findRevision(scope, target.id);
       return { redirect: paths.dispute(question.name, { after, label }) };
     }),
@@ -77,7 +81,7 @@ export const disputePages = Router()
       const { scope, reviewer, request, paths } = visit;
       const { name } = await questionOf(visit);
       const { label } = readFields(z.object({ label: ordinalSchema }), request.body);
-      return { redirect: paths.dispute(name, { id: await unsettle(scope, reviewer, label) }) };
+      return { redirect: paths.dispute(name, { id: await retractAdjudication(scope, reviewer, label) }) };
     }),
   )
   .post(

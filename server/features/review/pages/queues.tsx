@@ -26,7 +26,7 @@ async function queuesPage({ scope, reviewer, request, can }: Visit, problem?: st
   const suggested = typedFields(request, 'query');
   return (
     <QueuesPage
-      waiting={await reviewBacklogOf(scope, reviewer, can('manage'))}
+      backlog={await reviewBacklogOf(scope, reviewer, can('manage'))}
       versions={await listVersions(scope)}
       typed={{ name: await freeName(scope), ...suggested, ...typedFields(request) }}
       problem={problem}

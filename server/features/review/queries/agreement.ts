@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
-import { stands } from '../../labels/index.js';
+import { isNotRetracted } from '../../labels/index.js';
 import type { Opinion } from '../agreement-figures.js';
 
 /** A label `l` that answers one of the queue's items of which `condition` holds. Without a queue, every label. */
@@ -16,22 +16,22 @@ function inQueue(queueId: number | undefined, condition = sql`true`) {
  */
 export async function selectOpinions(db: Db, questionId: number, queueId?: number) {
   const { rows } = await sql<Opinion & { revision_id: number }>`
-    with standing as (
+    with not_retracted as (
       select l.*, r.evidence_hash,
         bool_or(l.adjudicated) over (partition by l.interaction_id, r.evidence_hash
-          order by l.labelled_at, l.id) as settled
+          order by l.labelled_at, l.id) as after_adjudication
       from labels l join revisions r on r.id = l.revision_id
-      where l.question_id = ${questionId} and ${stands('l.id')}
+      where l.question_id = ${questionId} and ${isNotRetracted('l.id')}
         and ${inQueue(queueId, sql`not item.known`)}
     ), latest as (
-      select distinct on (interaction_id, evidence_hash, reviewer_id) * from standing
-      where not settled and not verdict_shown
+      select distinct on (interaction_id, evidence_hash, reviewer_id) * from not_retracted
+      where not after_adjudication and not verdict_shown
       order by interaction_id, evidence_hash, reviewer_id, source = 'model', labelled_at desc, id desc
     ), shared as (
-      select *, count(*) over same as voices, max(revision_id) over same as newest
+      select *, count(*) over same as reviewer_count, max(revision_id) over same as newest
       from latest window same as (partition by interaction_id, evidence_hash)
     ), ranked as (
-      select *, rank() over (partition by interaction_id order by newest desc) from shared where voices > 1
+      select *, rank() over (partition by interaction_id order by newest desc) from shared where reviewer_count > 1
     )
     select i.external_id as interaction, newest as revision_id, p.name as reviewer, source, label
     from ranked
@@ -57,7 +57,7 @@ export async function selectPerformance(db: Db, questionId: number, queueId?: nu
     with latest as (
       select distinct on (l.revision_id, l.reviewer_id) l.* from labels l
       where l.question_id = ${questionId} and l.source = 'person' and not l.adjudicated
-        and ${stands('l.id')}
+        and ${isNotRetracted('l.id')}
         and ${inQueue(queueId)}
       order by l.revision_id, l.reviewer_id, l.labelled_at desc, l.id desc
     )
@@ -71,7 +71,7 @@ export async function selectPerformance(db: Db, questionId: number, queueId?: nu
       join queues q on q.id = item.queue_id and q.question_id = l.question_id and q.name = l.queue
       join labels a on a.revision_id = item.revision_id and a.question_id = l.question_id and a.adjudicated
       where item.revision_id = l.revision_id and item.known
-        and ${stands('a.id')}
+        and ${isNotRetracted('a.id')}
       order by a.labelled_at desc, a.id desc limit 1
     ) truth on true
     group by p.name

@@ -12,7 +12,7 @@ export interface Candidate {
   complete: boolean;
   labelled: boolean;
   /** None of the earlier draws framed it. */
-  newcomer: boolean;
+  unframed: boolean;
 }
 
 /** All candidates, shuffled by `key`. */
@@ -31,7 +31,7 @@ export function selectCandidates(
         'r.complete',
         sql<Results>`json_build_array(${sql.join(results)})`.as('results'),
         isLabelled(where.questionId).as('labelled'),
-        sql<boolean>`not ${inFrame(where.earlierDraws)}`.as('newcomer'),
+        sql<boolean>`not ${inFrame(where.earlierDraws)}`.as('unframed'),
       ])
       // Ordering by a hash of the user's own ids gives a seed the same draw in any database.
       .orderBy(sql`sha256(convert_to(${`${where.key}:`} || i.external_id, 'UTF8'))`)

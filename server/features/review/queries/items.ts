@@ -1,11 +1,11 @@
 // What state each item of a queue is in. It is always worked out from the labels, so it cannot drift from them.
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
-import { stands, unanswered } from '../../labels/index.js';
+import { isNotRetracted, isUnanswered } from '../../labels/index.js';
 import { ITEM_STATES, type Item, type Progress, type Queue } from '../queue.js';
 
 /** One reviewer in one queue. */
-export interface Seat {
+export interface ReviewSessionKey {
   queue: Pick<Queue, 'id' | 'question_id'>;
   reviewer: string;
 }
@@ -14,7 +14,7 @@ export interface Seat {
  * The queue's items as a table `s`. An item has one place for each label that it needs. A person's label fills
  * one, however it arrived; a running lease keeps one, and so does a question to an engineer.
  */
-function states({ queue, reviewer }: Seat) {
+function states({ queue, reviewer }: ReviewSessionKey) {
   const me = sql`(select id from reviewers where name = ${reviewer})`;
   const aboutItem = sql`question_id = ${queue.question_id} and revision_id = item.revision_id`;
   // Few items are ever in these tables, and a look at a hashed list costs less than a subquery for each.
@@ -32,30 +32,30 @@ function states({ queue, reviewer }: Seat) {
         case when known then not ever_labelled else not done and labels + kept + least(asked, 1) < needed end as free
     from (
       select item.*, given.*, asking.*,
-        settled or cardinality(voices) >= needed as done,
-        cardinality(voices) as labels,
-        coalesce(${me} = any(voices), false) as labelled,
+        is_adjudicated or cardinality(reviewer_ids) >= needed as done,
+        cardinality(reviewer_ids) as labels,
+        coalesce(${me} = any(reviewer_ids), false) as labelled,
         ${isIn('exclusions')} or ${erased} as excluded,
         case when ${isIn('leases')} then (select count(distinct reviewer_id) from leases where ${aboutItem}
-          and expires_at > now() and reviewer_id is distinct from ${me} and reviewer_id <> all(voices)) else 0 end as kept,
+          and expires_at > now() and reviewer_id is distinct from ${me} and reviewer_id <> all(reviewer_ids)) else 0 end as kept,
         ${isIn('leases')} and exists (select from leases where ${aboutItem} and expires_at > now()
-          and reviewer_id = ${me} and reviewer_id <> all(voices)) as held,
+          and reviewer_id = ${me} and reviewer_id <> all(reviewer_ids)) as held,
         exists (select from skips
           where queue_id = item.queue_id and position = item.position and reviewer_id = ${me}) as skipped
       from queue_items item,
       lateral (
-        select coalesce(array_agg(distinct reviewer_id) filter (where l.id > after_label), '{}') as voices,
-          coalesce(bool_or(adjudicated and l.id > after_label), false) as settled,
+        select coalesce(array_agg(distinct reviewer_id) filter (where l.id > after_label), '{}') as reviewer_ids,
+          coalesce(bool_or(adjudicated and l.id > after_label), false) as is_adjudicated,
           coalesce(bool_or(reviewer_id = ${me}), false) as ever_labelled
         from labels l
         -- Written so that only the index on the revision applies: the other one would read all of a question's labels.
         where l.revision_id = item.revision_id and l.question_id + 0 = ${queue.question_id}
-          and l.source = 'person' and ${stands('l.id')}
+          and l.source = 'person' and ${isNotRetracted('l.id')}
       ) given,
       lateral (
         -- Somebody who could not judge the item does not get it again once the engineer has answered.
-        select count(*) filter (where ${unanswered}) as asked,
-          coalesce(bool_or(reviewer_id = ${me} and (${unanswered} or answer_id > after_label)), false) as asked_by_me
+        select count(*) filter (where ${isUnanswered}) as asked,
+          coalesce(bool_or(reviewer_id = ${me} and (${isUnanswered} or answer_id > after_label)), false) as asked_by_me
         from referrals where ${aboutItem}
       ) asking
       where item.queue_id = ${queue.id}
@@ -64,17 +64,17 @@ function states({ queue, reviewer }: Seat) {
 }
 
 /** The items that `choice` picks from `s`, in order. */
-function chosen(seat: Seat, choice: unknown) {
+function chosen(session: ReviewSessionKey, choice: unknown) {
   return sql<Item & { known: boolean }>`
     select position, revision_id, i.external_id as interaction, r.number as revision, r.summary, state, labels, needed,
       hints, after_label, free, held, labelled, skipped, known
-    from (select * from ${states(seat)} ${choice}) picked
+    from (select * from ${states(session)} ${choice}) picked
     join revisions r on r.id = picked.revision_id
     join interactions i on i.id = r.interaction_id
     order by position`;
 }
 
-export async function selectProgress(db: Db, seat: Seat): Promise<Progress> {
+export async function selectProgress(db: Db, session: ReviewSessionKey): Promise<Progress> {
   const byState = ITEM_STATES.map(
     (state) => sql`count(*) filter (where state = ${state}) as ${sql.id(state)}`,
   );
@@ -85,27 +85,36 @@ export async function selectProgress(db: Db, seat: Seat): Promise<Progress> {
       coalesce(sum(needed) filter (where state <> 'excluded'), 0) as needed,
       count(*) filter (where free and not skipped) as waiting,
       count(*) filter (where free and skipped) as skipped
-    from (select state, needed, labels, free, skipped from ${states(seat)} where not known offset 0) counted`.execute(
+    from (select state, needed, labels, free, skipped from ${states(session)} where not known offset 0) counted`.execute(
     db,
   );
   return rows[0] as Progress;
 }
 
-export async function selectItem(db: Db, seat: Seat, position: number): Promise<Item | undefined> {
-  return (await chosen(seat, sql`where position = ${position}`).execute(db)).rows[0];
+export async function selectItem(
+  db: Db,
+  session: ReviewSessionKey,
+  position: number,
+): Promise<Item | undefined> {
+  return (await chosen(session, sql`where position = ${position}`).execute(db)).rows[0];
 }
 
 /** A page of the items, without those whose answer is known. */
-export async function selectItems(db: Db, seat: Seat, offset: number, limit: number): Promise<Item[]> {
+export async function selectItems(
+  db: Db,
+  session: ReviewSessionKey,
+  offset: number,
+  limit: number,
+): Promise<Item[]> {
   const page = sql`where not known order by position limit ${limit} offset ${offset}`;
-  return (await chosen(seat, page).execute(db)).rows;
+  return (await chosen(session, page).execute(db)).rows;
 }
 
 /** The first item that the reviewer can take. One with a known answer comes only while real work follows it. */
-export async function selectNextItem(db: Db, seat: Seat): Promise<Item | undefined> {
+export async function selectNextItem(db: Db, session: ReviewSessionKey): Promise<Item | undefined> {
   const first = async (condition: unknown) => {
     const next = sql`where ${condition} and free and not skipped order by position limit 1`;
-    return (await chosen(seat, next).execute(db)).rows[0];
+    return (await chosen(session, next).execute(db)).rows[0];
   };
   const next = await first(sql`true`);
   return next?.known && !(await first(sql`not known`)) ? undefined : next;

@@ -2,10 +2,14 @@ import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
 import { ensureReviewer, reviewerNamed } from '../../accounts/index.js';
 import { LEASE_SECONDS } from '../queue.js';
-import type { Seat } from './items.js';
+import type { ReviewSessionKey } from './items.js';
 
 /** A reviewer holds one item in a queue, so this ends their lease on any other. Hold the project's lock on labels. */
-export async function upsertLease(db: Db, { queue, reviewer }: Seat, revisionId: number): Promise<void> {
+export async function upsertLease(
+  db: Db,
+  { queue, reviewer }: ReviewSessionKey,
+  revisionId: number,
+): Promise<void> {
   const lease = {
     revision_id: revisionId,
     expires_at: sql<Date>`clock_timestamp() + make_interval(secs => ${LEASE_SECONDS})`,
@@ -30,7 +34,10 @@ export async function deleteLeases(db: Db, queueId: number, reviewer?: string): 
 }
 
 /** The position of the item that the reviewer took last, even if the lease has run out. */
-export async function selectLeased(db: Db, { queue, reviewer }: Seat): Promise<number | undefined> {
+export async function selectLeased(
+  db: Db,
+  { queue, reviewer }: ReviewSessionKey,
+): Promise<number | undefined> {
   const row = await db
     .selectFrom('leases')
     .innerJoin('queue_items as item', (join) =>

@@ -2,7 +2,7 @@ import { sql, type Insertable } from 'kysely';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
-import { stands } from '../../labels/index.js';
+import { isNotRetracted } from '../../labels/index.js';
 import type { Queue } from '../queue.js';
 
 /** Nothing, if the name is taken. */
@@ -108,7 +108,7 @@ export async function selectAdjudicated(db: Db, questionId: number, guideline: n
       join revisions r on r.id = l.revision_id and r.number = i.revision
       where l.question_id = ${questionId} and l.adjudicated and i.erased_at is null and i.merged_into is null
         and not exists (select from exclusions where question_id = l.question_id and revision_id = r.id)
-        and ${stands('l.id')}
+        and ${isNotRetracted('l.id')}
       order by l.interaction_id, l.labelled_at desc, l.id desc
     ) latest where guideline_number = ${guideline}`.execute(db);
   return rows.map(({ revision_id }) => revision_id);

@@ -2,13 +2,13 @@
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
 import { reviewerNamed } from '../../accounts/index.js';
-import { stands } from '../../labels/index.js';
+import { isNotRetracted } from '../../labels/index.js';
 import type { Queue } from '../queue.js';
 
-export const DEEDS = ['label', 'skip', 'ask', 'exclude'] as const;
+export const REVIEW_ACTIONS = ['label', 'skip', 'ask', 'exclude'] as const;
 
-export interface Deed {
-  kind: (typeof DEEDS)[number];
+export interface ReviewAction {
+  kind: (typeof REVIEW_ACTIONS)[number];
   position: number;
   label_id: number | null;
 }
@@ -18,23 +18,27 @@ function ownLabels(db: Db, queue: Queue, reviewer: string) {
     select l.id, l.recorded_at, item.position from labels l
     join queue_items item on item.queue_id = ${queue.id} and item.revision_id = l.revision_id
     where l.question_id = ${queue.question_id} and l.reviewer_id = ${reviewerNamed(db, reviewer)}
-      and l.queue = ${queue.name} and ${stands('l.id')}
+      and l.queue = ${queue.name} and ${isNotRetracted('l.id')}
   ) own`;
 }
 
 /** The last thing that the reviewer did in the queue and that still stands. */
-export async function selectLastDeed(db: Db, queue: Queue, reviewer: string): Promise<Deed | undefined> {
+export async function selectLastAction(
+  db: Db,
+  queue: Queue,
+  reviewer: string,
+): Promise<ReviewAction | undefined> {
   const mine = sql`reviewer_id = ${reviewerNamed(db, reviewer)}`;
   const onItem = sql`join queue_items item on item.queue_id = ${queue.id} and item.revision_id = x.revision_id
     where x.question_id = ${queue.question_id} and ${mine}`;
-  const { rows } = await sql<Deed>`
+  const { rows } = await sql<ReviewAction>`
     select kind, position, label_id from (
       (select 'label' as kind, position, id as label_id, recorded_at as at
         from ${ownLabels(db, queue, reviewer)} order by id desc limit 1)
       union all select 'skip', position, null, skipped_at from skips where queue_id = ${queue.id} and ${mine}
       union all select 'ask', position, null, asked_at from referrals x ${onItem} and answer_id is null
       union all select 'exclude', position, null, excluded_at from exclusions x ${onItem}
-    ) deeds
+    ) actions
     order by at desc, label_id desc nulls last
     limit 1`.execute(db);
   return rows[0];

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Question } from '../../../core/guideline.js';
 import type { LabelValue } from '../../../core/label.js';
 import type { Db } from '../../../platform/database/database.js';
-import { labelsInForce, stands } from '../../labels/index.js';
+import { labelsInForce, isNotRetracted } from '../../labels/index.js';
 import type { Cause } from '../queue.js';
 
 export interface Outdated {
@@ -45,7 +45,7 @@ export async function selectOutdated(db: Db, question: Question, cause: Cause): 
         where any_r.interaction_id = i.id and q.question_id = ${question.id} and q.strategy = 'second_look'
           and q.closed_at is null and not item.known
           and not exists (select from labels l where l.revision_id = item.revision_id
-            and l.question_id = q.question_id and l.id > item.after_label and ${stands('l.id')})) as queued
+            and l.question_id = q.question_id and l.id > item.after_label and ${isNotRetracted('l.id')})) as queued
     from ${labelsInForce(question.id)}
     join interactions i on i.id = f.interaction_id and i.erased_at is null
     join revisions r on r.id = f.revision_id
@@ -59,7 +59,7 @@ export async function selectOutdated(db: Db, question: Question, cause: Cause): 
       where l.id in (select value::bigint from json_array_elements_text(f.label_ids)) and l.verdict_shown
         and not exists (select from labels blind
           where blind.revision_id = l.revision_id and blind.question_id = l.question_id and blind.id > l.id
-            and blind.source = 'person' and not blind.verdict_shown and ${stands('blind.id')})
+            and blind.source = 'person' and not blind.verdict_shown and ${isNotRetracted('blind.id')})
       order by l.id desc limit 1
     ) seen on true
   ) labelled where ${having[cause]} order by interaction_id`.execute(db);

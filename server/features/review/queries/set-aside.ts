@@ -2,11 +2,15 @@
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
 import { ensureReviewer, reviewerNamed } from '../../accounts/index.js';
-import { unanswered } from '../../labels/index.js';
+import { isUnanswered } from '../../labels/index.js';
 import type { Queue } from '../queue.js';
-import type { Seat } from './items.js';
+import type { ReviewSessionKey } from './items.js';
 
-export async function insertSkip(db: Db, { queue, reviewer }: Seat, position: number): Promise<void> {
+export async function insertSkip(
+  db: Db,
+  { queue, reviewer }: ReviewSessionKey,
+  position: number,
+): Promise<void> {
   await db
     .insertInto('skips')
     .values({ queue_id: queue.id, position, reviewer_id: await ensureReviewer(db, reviewer) })
@@ -15,7 +19,11 @@ export async function insertSkip(db: Db, { queue, reviewer }: Seat, position: nu
 }
 
 /** All of the reviewer's skips in the queue, unless `position` names one. */
-export async function deleteSkips(db: Db, { queue, reviewer }: Seat, position?: number): Promise<void> {
+export async function deleteSkips(
+  db: Db,
+  { queue, reviewer }: ReviewSessionKey,
+  position?: number,
+): Promise<void> {
   await db
     .deleteFrom('skips')
     .where('queue_id', '=', queue.id)
@@ -24,7 +32,7 @@ export async function deleteSkips(db: Db, { queue, reviewer }: Seat, position?: 
     .execute();
 }
 
-async function keyOf(db: Db, { queue, reviewer }: Seat, revisionId: number) {
+async function keyOf(db: Db, { queue, reviewer }: ReviewSessionKey, revisionId: number) {
   return {
     question_id: queue.question_id,
     revision_id: revisionId,
@@ -32,10 +40,15 @@ async function keyOf(db: Db, { queue, reviewer }: Seat, revisionId: number) {
   };
 }
 
-export async function insertExclusion(db: Db, seat: Seat, revisionId: number, note: string): Promise<void> {
+export async function insertExclusion(
+  db: Db,
+  session: ReviewSessionKey,
+  revisionId: number,
+  note: string,
+): Promise<void> {
   await db
     .insertInto('exclusions')
-    .values({ ...(await keyOf(db, seat, revisionId)), note })
+    .values({ ...(await keyOf(db, session, revisionId)), note })
     .onConflict((conflict) => conflict.doNothing())
     .execute();
 }
@@ -43,7 +56,7 @@ export async function insertExclusion(db: Db, seat: Seat, revisionId: number, no
 /** Whoever made it, unless `reviewer` names them. */
 export async function deleteExclusion(
   db: Db,
-  queue: Seat['queue'],
+  queue: ReviewSessionKey['queue'],
   revisionId: number,
   reviewer?: string,
 ): Promise<void> {
@@ -57,29 +70,38 @@ export async function deleteExclusion(
     .execute();
 }
 
-export async function upsertReferral(db: Db, seat: Seat, revisionId: number, note: string): Promise<void> {
-  const asking = { queue_id: seat.queue.id, note, answer_id: null, asked_at: sql<Date>`now()` };
+export async function upsertReferral(
+  db: Db,
+  session: ReviewSessionKey,
+  revisionId: number,
+  note: string,
+): Promise<void> {
+  const asking = { queue_id: session.queue.id, note, answer_id: null, asked_at: sql<Date>`now()` };
   await db
     .insertInto('referrals')
-    .values({ ...(await keyOf(db, seat, revisionId)), ...asking })
+    .values({ ...(await keyOf(db, session, revisionId)), ...asking })
     .onConflict((conflict) =>
       conflict.columns(['question_id', 'revision_id', 'reviewer_id']).doUpdateSet(asking),
     )
     .execute();
 }
 
-export async function deleteReferral(db: Db, { queue, reviewer }: Seat, revisionId: number): Promise<void> {
+export async function deleteReferral(
+  db: Db,
+  { queue, reviewer }: ReviewSessionKey,
+  revisionId: number,
+): Promise<void> {
   await db
     .deleteFrom('referrals')
     .where('question_id', '=', queue.question_id)
     .where('revision_id', '=', revisionId)
     .where('reviewer_id', '=', reviewerNamed(db, reviewer))
-    .where(unanswered)
+    .where(isUnanswered)
     .execute();
 }
 
 /** An item that was set aside, with who did it and why. */
-export interface Aside {
+export interface ReferralOrExclusion {
   queue: string;
   position: number;
   summary: string;
@@ -92,7 +114,7 @@ export function selectReferrals(
   db: Db,
   projectId: number,
   about?: { question_id: number; revision_id: number },
-): Promise<Aside[]> {
+): Promise<ReferralOrExclusion[]> {
   return db
     .selectFrom('referrals as x')
     .innerJoin('queues as q', 'q.id', 'x.queue_id')
@@ -105,7 +127,7 @@ export function selectReferrals(
     .select(['q.name as queue', 'item.position', 'r.summary', 'p.name as reviewer', 'x.note'])
     .where('q.project_id', '=', projectId)
     .where('i.erased_at', 'is', null)
-    .where(unanswered)
+    .where(isUnanswered)
     .where(
       sql<boolean>`not exists (select from exclusions where question_id = x.question_id and revision_id = r.id)`,
     )
@@ -116,7 +138,7 @@ export function selectReferrals(
     .execute();
 }
 
-export function selectExclusions(db: Db, queue: Queue): Promise<Aside[]> {
+export function selectExclusions(db: Db, queue: Queue): Promise<ReferralOrExclusion[]> {
   return db
     .selectFrom('exclusions as x')
     .innerJoin('queue_items as item', 'item.revision_id', 'x.revision_id')

@@ -11,7 +11,7 @@ import {
   isCaughtUp,
   startRun,
 } from '../../detection/index.js';
-import { promote, weighCandidate } from '../promote.js';
+import { promote, previewPromotion } from '../promote.js';
 
 const versionOf = ({ scope, request }: Visit) => findVersion(scope, String(request.params.detector));
 
@@ -45,8 +45,8 @@ export const livePages = Router()
     '/detectors/:detector/live',
     handle('manage', async (visit) => {
       const version = await versionOf(visit);
-      const candidacy = await weighCandidate(visit.scope, version, IN_A_REQUEST);
-      return <PromotePage {...candidacy} runnable={canRun(version)} />;
+      const preview = await previewPromotion(visit.scope, version, IN_A_REQUEST);
+      return <PromotePage {...preview} runnable={canRun(version)} />;
     }),
   )
   .post(

@@ -20,11 +20,11 @@ import {
 } from '../../detection/index.js';
 import { retractLabel } from '../../labels/index.js';
 import { correctLabel } from '../correct-label.js';
-import { pickBase, prepareDrafts, tryDraft } from '../trial.js';
+import { pickBase, warmUpThreads, tryEdit } from '../trial.js';
 
 const NEW_RULE = 'name: my-detector\nkind: completion\ndescription: What it is for\n';
 
-const draftSchema = z.object({
+const editSchema = z.object({
   source: z.string().default(''),
   from: z.string().optional(),
   /** The version that the trial on the page was held against. */
@@ -32,7 +32,7 @@ const draftSchema = z.object({
   group: z.string().optional(),
   page: ordinalSchema.optional(),
 });
-type Draft = z.infer<typeof draftSchema>;
+type RuleEdit = z.infer<typeof editSchema>;
 
 const correctionSchema = z.object({
   base: z.string(),
@@ -43,11 +43,11 @@ const correctionSchema = z.object({
   reason: z.string().optional(),
 });
 
-const draftOf = ({ request }: Visit) =>
-  readFields(draftSchema, { ...(request.body as object), ...request.query });
+const editOf = ({ request }: Visit) =>
+  readFields(editSchema, { ...(request.body as object), ...request.query });
 
 /** Aborted when the browser stops waiting, as it does when the draft changes again. */
-function whileAwaited({ response }: Visit): AbortSignal {
+function abortOnClose({ response }: Visit): AbortSignal {
   const controller = new AbortController();
   if (response.closed) controller.abort();
   response.once('close', () => controller.abort());
@@ -55,15 +55,15 @@ function whileAwaited({ response }: Visit): AbortSignal {
 }
 
 /** While the draft has problems, the saved version's mistakes are shown in place of its own. */
-async function runTrial(visit: Visit, draft: Draft): Promise<TrialState> {
+async function runTrial(visit: Visit, edit: RuleEdit): Promise<TrialState> {
   const { scope, reviewer } = visit;
-  const signal = whileAwaited(visit);
-  const invalid = ruleProblems(draft.source).length > 0;
-  const from = invalid ? (draft.base ?? draft.from) : draft.from;
+  const signal = abortOnClose(visit);
+  const invalid = ruleProblems(edit.source).length > 0;
+  const from = invalid ? (edit.base ?? edit.from) : edit.from;
   try {
-    const source = invalid ? from && (await findVersion(scope, from)).source : draft.source;
+    const source = invalid ? from && (await findVersion(scope, from)).source : edit.source;
     if (!source) return { invalid };
-    return { invalid, trial: await tryDraft(scope, { ...draft, from, source, reviewer, signal }) };
+    return { invalid, trial: await tryEdit(scope, { ...edit, from, source, reviewer, signal }) };
   } catch (error) {
     if (error instanceof InputError) return { invalid, failure: error.message };
     if (error === signal.reason) return { invalid };
@@ -73,17 +73,17 @@ async function runTrial(visit: Visit, draft: Draft): Promise<TrialState> {
 
 async function workshop(
   visit: Visit,
-  draft: Draft,
+  edit: RuleEdit,
   outcome: Partial<TrialState> & { refusal?: string } = {},
 ) {
-  const state = { ...(await runTrial(visit, draft)), ...outcome };
+  const state = { ...(await runTrial(visit, edit)), ...outcome };
   if (fromHtmx(visit.request)) return <TrialView {...state} />;
   return (
     <RulePage
       kinds={describeKinds()}
-      from={draft.from}
-      source={draft.source}
-      problems={ruleProblems(draft.source)}
+      from={edit.from}
+      source={edit.source}
+      problems={ruleProblems(edit.source)}
       refusal={outcome.refusal}
       state={state}
     />
@@ -92,19 +92,19 @@ async function workshop(
 
 async function save(visit: Visit) {
   const { scope, paths, response } = visit;
-  const draft = draftOf(visit);
-  const again = (message: string) => workshop(visit, draft, { refusal: message });
+  const edit = editOf(visit);
+  const again = (message: string) => workshop(visit, edit, { refusal: message });
   try {
-    const { version, created } = await addDetector(scope, draft.source);
+    const { version, created } = await addDetector(scope, edit.source);
     const saved = versionName(version);
     if (!created) return await again(`Nothing has changed: ${saved} is already this rule.`);
     await runDetector(scope, version, IN_A_REQUEST);
     const others = (await listVersions(scope)).filter(({ id }) => id !== version.id);
-    const before = pickBase(others, version, draft.from);
+    const before = pickBase(others, version, edit.from);
     return { redirect: before ? paths.compare(versionName(before), saved) : paths.evaluate(saved) };
   } catch (error) {
     const message = refusal(response, error);
-    return again(ruleProblems(draft.source).length ? 'Not saved. Mend the lines listed below.' : message);
+    return again(ruleProblems(edit.source).length ? 'Not saved. Mend the lines listed below.' : message);
   }
 }
 
@@ -112,7 +112,7 @@ export const rulePages = Router()
   .get(
     '/rule',
     handle('read', async (visit) => {
-      const { from, group, page } = draftOf(visit);
+      const { from, group, page } = editOf(visit);
       const version = from ? await findVersion(visit.scope, from) : undefined;
       const source = version?.source ?? NEW_RULE;
       return workshop(visit, { source, from: version && versionName(version), group, page });
@@ -122,16 +122,16 @@ export const rulePages = Router()
   .post(
     '/rule/check',
     handle('manage', (visit) => {
-      const { source } = draftOf(visit);
+      const { source } = editOf(visit);
       return <RuleProblems source={source} problems={ruleProblems(source)} />;
     }),
   )
   .post(
     '/rule/prepare',
     handle('manage', async (visit) => {
-      const [{ base }, signal] = [draftOf(visit), whileAwaited(visit)];
+      const [{ base }, signal] = [editOf(visit), abortOnClose(visit)];
       try {
-        if (base) await prepareDrafts(visit.scope, await findVersion(visit.scope, base), signal);
+        if (base) await warmUpThreads(visit.scope, await findVersion(visit.scope, base), signal);
       } catch (error) {
         if (error !== signal.reason && !(error instanceof InputError)) throw error;
       }
@@ -141,10 +141,10 @@ export const rulePages = Router()
   .post(
     '/rule/try',
     handle('manage', (visit) => {
-      const draft = draftOf(visit);
+      const edit = editOf(visit);
       // Half-typed YAML leaves the last trial on the page.
-      const keep = 'typing' in visit.request.query && ruleProblems(draft.source).length > 0;
-      return keep ? void visit.response.status(204).end() : workshop(visit, draft);
+      const keep = 'typing' in visit.request.query && ruleProblems(edit.source).length > 0;
+      return keep ? void visit.response.status(204).end() : workshop(visit, edit);
     }),
   )
   .post(
@@ -154,10 +154,10 @@ export const rulePages = Router()
       try {
         const { base, ...answer } = readFields(correctionSchema, { ...request.body, ...request.query });
         const correction = await correctLabel(scope, reviewer, await findVersion(scope, base), answer);
-        return await workshop(visit, draftOf(visit), { correction });
+        return await workshop(visit, editOf(visit), { correction });
       } catch (error) {
         if (fromHtmx(request)) throw error;
-        return workshop(visit, draftOf(visit), { failure: refusal(visit.response, error) });
+        return workshop(visit, editOf(visit), { failure: refusal(visit.response, error) });
       }
     }),
   )
@@ -166,6 +166,6 @@ export const rulePages = Router()
     handle('manage', async (visit) => {
       const { label } = readFields(z.object({ label: ordinalSchema }), visit.request.query);
       await retractLabel(visit.scope, visit.reviewer, label);
-      return workshop(visit, draftOf(visit), { undone: true });
+      return workshop(visit, editOf(visit), { undone: true });
     }),
   );
