@@ -1,5 +1,5 @@
 import { count } from '../../server/core/text.js';
-import type { ReferralOrExclusion } from '../../server/features/review/queries/set-aside.js';
+import type { ReferralOrExclusion } from '../../server/features/review/queries/skip-exclude-refer.js';
 import {
   ITEM_STATES,
   type Item,

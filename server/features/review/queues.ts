@@ -6,7 +6,7 @@ import { selectItems, selectProgress } from './queries/items.js';
 import { deleteLeases } from './queries/leases.js';
 import { selectQueues, updateClosed } from './queries/queues.js';
 import { selectPace } from './queries/reviewer-history.js';
-import { selectExclusions, selectReferrals, type ReferralOrExclusion } from './queries/set-aside.js';
+import { selectExclusions, selectReferrals, type ReferralOrExclusion } from './queries/skip-exclude-refer.js';
 import { USUAL_SECONDS, type Item, type Queue, type QueueInProgress } from './queue.js';
 
 export const ITEMS_PER_PAGE = 100;

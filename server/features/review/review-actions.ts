@@ -12,7 +12,7 @@ import {
   insertExclusion,
   insertSkip,
   upsertReferral,
-} from './queries/set-aside.js';
+} from './queries/skip-exclude-refer.js';
 import {
   findItem,
   canLabel,

@@ -1,6 +1,6 @@
 import type { Scope } from '../../platform/database/scope.js';
 import { countDisputes } from './disputes.js';
-import type { ReferralOrExclusion } from './queries/set-aside.js';
+import type { ReferralOrExclusion } from './queries/skip-exclude-refer.js';
 import type { QueueInProgress } from './queue.js';
 import { listProgress, listReferrals, paceOf, type Pace } from './queues.js';
 

@@ -4,7 +4,7 @@ import { readWithHints, withoutHints, type Transcript } from '../interactions/in
 import { changesSinceLabel, labelOn, type Changes, type StoredLabel } from '../labels/index.js';
 import { findRevision } from '../revisions/index.js';
 import { selectLastAction, selectPrevious, type ReviewAction } from './queries/reviewer-history.js';
-import { selectReferrals, type ReferralOrExclusion } from './queries/set-aside.js';
+import { selectReferrals, type ReferralOrExclusion } from './queries/skip-exclude-refer.js';
 import type { Item, QueueInProgress } from './queue.js';
 import { withProgress } from './queues.js';
 import { currentItem, findItem, canLabel, type ReviewSession } from './review-session.js';
