@@ -35,7 +35,7 @@ export function AlertBanner({ statuses }: { statuses: AlertStatus[] }) {
   );
 }
 
-/** The interactions of the window's time that count against the alert. */
+/** A link to the interactions in the window's time span that count towards the alert. */
 export function casesOf(paths: Paths, { detector, from, to }: AlertWindow, alert: AlertName): string {
   const verdict = alert === 'unsupported_rate' ? 'unsupported' : 'insufficient_evidence';
   return paths.interactions({ detector, verdict, from, to: new Date(Date.parse(to) + 1).toISOString() });

@@ -25,7 +25,7 @@ function failed({ sourceElement, request }: HtmxContext, cause: string): void {
   alertWith(saving ? `Not saved. ${cause} What you entered is still here.` : cause);
 }
 
-// A failure swaps nothing, so whatever was typed stays on the page.
+// A failed request replaces no content, so whatever was typed stays on the page.
 onHtmx('after:request', (context, event) => {
   if (context.response && context.response.status >= 400) {
     event.preventDefault();
@@ -62,7 +62,7 @@ document.addEventListener('click', (event) => {
 
 document.addEventListener('change', ({ target }) => {
   (target as Element).closest<HTMLFormElement>('form[data-submit-on-change]')?.requestSubmit();
-  // A preview is of the files that were chosen before.
+  // The preview shows the files that were chosen before, so it is cleared.
   if ((target as Element).closest('#upload-interactions'))
     document.getElementById('preview')?.replaceChildren();
 });

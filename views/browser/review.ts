@@ -7,12 +7,12 @@ let shownAt = 0;
 /** A note that was begun while the last answer was still being saved. */
 let earlyNote: string | undefined;
 
-/** Never away from the note box, or the rest of the note would be typed as shortcuts. */
+/** Never takes the focus from the note box, or the rest of the note would be read as shortcuts. */
 function focus(element: HTMLElement | null): void {
   if (!(document.activeElement instanceof HTMLTextAreaElement)) element?.focus({ preventScroll: true });
 }
 
-/** Well within the life of a lease, also where a hidden tab's timers run only once a minute. */
+/** Much shorter than a lease, so that it is renewed in time even in a hidden tab, whose timers run once a minute. */
 const RENEW_MS = 60_000;
 
 async function renewLease(): Promise<void> {
@@ -135,7 +135,7 @@ document.addEventListener(
 
 onHtmx('config:request', ({ request }) => {
   document.getElementById('saved')?.replaceChildren();
-  // A delayed transition would do, but has the browser repaint the answers on every label.
+  // A delayed CSS transition would also work, but it makes the browser repaint the answers on every label.
   const review = document.getElementById('review');
   setTimeout(() => review?.classList.add('slow'), 200);
   if (request.body.has('seconds'))

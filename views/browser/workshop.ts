@@ -4,7 +4,7 @@ import { onHtmx } from './app.js';
 const source = document.querySelector<HTMLTextAreaElement>('#source');
 let submitted = false;
 
-// A draft lives only in this page.
+// An edit exists only in this page, so warn before leaving it.
 addEventListener('beforeunload', (event) => {
   const refused = document.querySelector('.bench [role=alert]');
   if (!submitted && (refused || source?.value !== source?.defaultValue)) event.preventDefault();
@@ -22,7 +22,7 @@ if (trial) {
     // Repeated beside the editor, which stays in view while the mistakes scroll.
     const said = trial.querySelector('.lead');
     document.getElementById('trial-said')?.replaceChildren(said?.textContent ?? '');
-    // A corrected case leaves the list and takes the focus with it.
+    // A corrected case is removed from the list, which loses the focus. Move it to the Undo button.
     if (pressed?.matches('.corrections *')) document.getElementById('undo')?.focus({ preventScroll: true });
   }).observe(trial, { childList: true });
 }

@@ -24,7 +24,7 @@ const steps = line<{ recall: number; precision: number }>(
   .curve(curveStepBefore)
   .digits(1);
 
-/** The point at each threshold in hundredths that flags something more than the one above it. */
+/** The curve's points for thresholds in steps of 0.01, leaving out those that flag nothing more than the one above. */
 function choices(curve: Block['curve']): Block['curve'] {
   const floor = (score: number) => Math.floor(score * 100 + 1e-9) / 100;
   return [

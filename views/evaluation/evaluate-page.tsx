@@ -53,7 +53,7 @@ function NoLabels({ evaluation: { detector, question } }: { evaluation: Evaluati
   );
 }
 
-/** `report` is what the button asks a report for. */
+/** `report` has the form fields that the "Make a report" button sends. */
 function Conclusion({
   text,
   evaluations,
@@ -97,7 +97,7 @@ function BasisTabs({ current, href }: { current: Basis; href: (basis?: Basis) =>
   );
 }
 
-/** Each load computes more results, so with a script it reloads itself until there are all. */
+/** Each load computes more results. With JavaScript, the page reloads itself until all are computed. */
 function StillRunning({ left, href }: { left: number; href: string }) {
   return (
     <div hx-get={href} hx-trigger="load delay:200ms" hx-target="main" hx-select="main" hx-swap="outerHTML">

@@ -40,7 +40,7 @@ export function LabelNotes({ evaluations }: { evaluations: Evaluation[] }) {
   );
 }
 
-/** A cell's part in precision and recall. */
+/** How a cell of the table counts in precision and recall. */
 function roleOf(verdict: Verdict, label: LabelValue): [tone: string, name: string] {
   if (label === 'insufficient_evidence') return ['', ''];
   if (verdict === 'unsupported') return label === 'unsupported' ? ['good', 'caught'] : ['bad', 'false alarm'];

@@ -1,9 +1,9 @@
 type Props = Record<'value' | 'low' | 'high', number> & {
-  /** Marks this value, and puts it in the middle of a track that ends at 1. */
+  /** The value that means no difference. It is marked in the middle of a track that ends at 1. */
   even?: number;
 };
 
-/** A share on a track from 0 to 1, with its interval. The same figures stand beside it as text. */
+/** A share on a track from 0 to 1, with its interval. The same figures are shown beside it as text. */
 export function IntervalBar({ value, low, high, even }: Props) {
   const start = even === undefined ? 0 : 2 * even - 1;
   const at = (share: number) => `${(((share - start) / (1 - start)) * 100).toFixed(2)}%`;

@@ -78,7 +78,7 @@ export function NextLabels({ evaluation }: { evaluation: Evaluation }) {
   );
 }
 
-/** Disagreements settle which version is better. A sample of all four groups then says by how much. */
+/** Labelled disagreements show which version is better. A sample of all four groups then shows by how much. */
 export function NextForComparison({ comparison }: { comparison: Comparison }) {
   const { a, b, disagreements, basis, recall_difference } = comparison;
   if (!disagreements?.total) return null;

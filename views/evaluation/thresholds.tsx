@@ -16,7 +16,7 @@ export type EvaluateQuery = {
   miss_cost?: number;
 };
 
-/** It stands between the two regions that it refreshes, so that it is not replaced while it is dragged. */
+/** The slider is outside the two regions that it refreshes, so that it is not replaced while it is dragged. */
 export function ThresholdSlider({ asked: { threshold, ...asked } }: { asked: EvaluateQuery }) {
   const path = usePaths().at('evaluate');
   return (

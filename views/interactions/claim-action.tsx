@@ -12,7 +12,9 @@ function titleOf({ source, name }: Action): string {
   return toWords(`${source === 'receipt' ? 'receipt: ' : ''}${words.toLowerCase()}`);
 }
 
-/** `ownWord` prefers the state as it was recorded, such as "queued". `quiet` is for a try that others followed. */
+/**
+ * `ownWord` shows the state as it was recorded, such as "queued". `quiet` removes the colour, for an earlier attempt.
+ */
 function Badge({ report, ownWord, quiet }: { report: Report; ownWord: boolean; quiet: boolean }) {
   const [tone, text] = STATUSES[report.status];
   const state = ownWord || report.status === 'pending' ? report.state : undefined;
@@ -60,7 +62,7 @@ function Answer({ action: { source, changes }, report }: { action: Action; repor
 
 interface ActionProps {
   action: Action;
-  /** An earlier row has shown what it answered. */
+  /** An earlier row already shows its result. */
   seen?: boolean;
   /** The same thing was tried again afterwards. */
   retried?: boolean;

@@ -3,7 +3,7 @@ import { count } from '../../server/core/text.js';
 import type { Transcript } from '../../server/features/interactions/transcript-steps.js';
 import { CallCard, findingsAt, Message, OtherEvent, type Marking } from './events.js';
 
-/** Something to show, and the fold that it goes into with its neighbours of the same kind. */
+/** One thing to show. Neighbouring entries with the same `fold` are collapsed together. */
 interface Entry {
   node: VNode;
   fold?: 'lookup' | 'failed attempt' | 'system prompt';

@@ -18,7 +18,7 @@ export interface Marking {
   findings?: FindingMark[];
 }
 
-/** The findings that stand on one of these events or rest on one. */
+/** The findings that are about one of these events, or cite one as evidence. */
 export function findingsAt({ findings = [] }: Marking, events: number[]): FindingMark[] {
   return findings.filter(({ event, evidence }) =>
     events.some((index) => index === event || evidence.includes(index)),
@@ -130,7 +130,7 @@ export function Message({
   );
 }
 
-/** They tell how a call went, not whether a claim holds. */
+/** These describe the outcome of a call, not whether a claim is true. */
 export const STATUSES = {
   ok: ['', 'Answered'],
   failed: ['bad', 'Failed'],

@@ -10,7 +10,7 @@ const MAX_GAPS = 3;
 const some = (n: number, noun: string) => (n ? count(n, noun) : `no ${noun}s`);
 
 function QuoteLink({ event, quote, sentence = quote, later }: Quote & { later?: boolean }) {
-  // A word or two mean nothing without their sentence.
+  // A quote of one or two words is unclear alone, so its whole sentence is shown.
   const text = quote.split(' ', 3).length < 3 ? sentence : `${sentence.startsWith(quote) ? '' : '…'}${quote}`;
   const words = excerpt(text.replace(/\*\*|`|^#+ /g, ''), 300).replace(/:$/, '…');
   return (
@@ -55,7 +55,7 @@ function Absence({ row: { lookups, writes, later }, complete }: { row: ClaimRow;
   );
 }
 
-/** The tries after which the same thing was done again, and answered. */
+/** The attempts that were repeated later with success. */
 function findRetried(actions: Action[]): Set<Action> {
   const aim = ({ name, target }: Action) => [name, ...target].join('\n');
   const lastAt = new Map(actions.map((action) => [aim(action), action]));

@@ -101,17 +101,17 @@ interface ListProps {
   filter: Filter;
   listing: PartialListing;
   question: string;
-  /** Absent while the listing is a hurried one. */
+  /** Absent while the listing is partial. */
   coverage?: Coverage;
   facets: Facets;
   versions: Version[];
 }
 
-/** Says how many match. For a hurried listing it asks for the whole one, and takes from that what is missing. */
+/** Shows the number of matches. For a partial listing, it loads the whole one and fills in what was missing. */
 function MatchCount({ filter, listing }: Pick<ListProps, 'filter' | 'listing'>) {
   const { total, searching, partial, page, interactions } = listing;
   const href = withQuery(usePaths().interactions(), { ...filter, whole: 'yes' });
-  // Rows that are complete stay, with their ticks.
+  // If the rows are complete, only the count is replaced, so that ticked rows stay ticked.
   const region = searching ? '#listing' : '#tally';
   const loads = partial && {
     'hx-get': href,

@@ -20,7 +20,7 @@ interface Target {
   group: FindingGroup;
   /** Revision ids. */
   range: { from: number; to: number };
-  /** Tells its controls from those of the other items. */
+  /** Used in ARIA labels, to tell this item's controls from the others'. */
   name: string;
 }
 
@@ -59,7 +59,7 @@ function FollowUp({ people, assignee, ...target }: Target & { people: string[]; 
         </button>
       </ActionForm>
       <ActionForm {...target} wide>
-        {/* With an id, what is typed outlasts an action on another finding. */}
+        {/* The id lets htmx keep the typed text when an action on another finding reloads the list. */}
         <input
           id={`note-${target.range.from}`}
           hx-preserve="true"

@@ -10,7 +10,7 @@ import { Tabs } from '../shared/tabs.js';
 
 const WHOLE_RESULT = 'Record the whole result, or at least the fields that say how the call ended.';
 
-/** Each cause in words, and what mends it. */
+/** Each cause in words, and how to fix it. */
 const CAUSES = new Map<string, [name: string, remedy: string]>(
   Object.entries({
     missing_result: [

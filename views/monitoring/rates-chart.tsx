@@ -97,7 +97,7 @@ export function RatesChart({ version, period, points, changes, corrected, breakd
             <svg class={`stretch ${toneOf(release)}`} x={x(from)} width={x(to - from)} height={BARS}>
               <rect width="100%" height="100%" />
               <line x1="0" x2="0" y1="0" y2="100%" />
-              {/* HTML, for its ellipsis: a version number that is merely cut off reads as another. */}
+              {/* HTML, to get an ellipsis. Without one, a truncated version number looks like a different version. */}
               <foreignObject width="100%" height="24">
                 <span class="clip" title={`Release ${release}`}>
                   {excerpt(release, 40)}

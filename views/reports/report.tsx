@@ -25,7 +25,7 @@ import { readAsset } from '../shared/assets.js';
 import { Card, Heading } from '../shared/basics.js';
 import { ReportMethod } from './report-method.js';
 
-/** Without `href` it holds no links, and so can be read away from the server. */
+/** Without `href` it has no links, so it can be read without the server. */
 export function ReportBody({ open, href }: { open: OpenReport; href?: (example: Example) => string }) {
   const { report } = open;
   const { evaluations } = report;
@@ -70,7 +70,7 @@ export function ReportBody({ open, href }: { open: OpenReport; href?: (example: 
   );
 }
 
-/** One file with its style and charts inside. Its own policy lets it load and run nothing. */
+/** One file that includes its styles and charts. Its content security policy forbids loading or running anything. */
 export function reportDocument(open: OpenReport): string {
   const style = readAsset('saydo.css');
   const policy = `default-src 'none'; style-src 'sha256-${createHash('sha256').update(style).digest('base64')}'`;

@@ -23,7 +23,7 @@ const alike = (share: number | null) => (share === null ? '–' : roughly(share)
 /** What the figures are about. */
 type Within = { question: string; queue?: string };
 
-/** By Krippendorff's own limits: 0.8 to rely on, 0.667 for tentative conclusions. */
+/** Uses Krippendorff's own limits: 0.8 for reliable labels, 0.667 for tentative conclusions. */
 function judge({ alpha, n, with_models }: Agreement): string {
   if (with_models) return '';
   if (alpha === null) return 'They used one label only, so it cannot be told how much of that is chance.';

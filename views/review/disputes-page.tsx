@@ -118,7 +118,7 @@ interface AdjudicateProps {
   question: Question;
   left: number;
   dispute?: OpenDispute;
-  /** The ruling that was just saved. */
+  /** The adjudicated label that was just saved. */
   last?: LabelRecord & { id: number };
 }
 

@@ -8,7 +8,7 @@ import {
 import type { Queue } from '../../server/features/review/queue.js';
 import { Field, Options, VersionField } from '../shared/basics.js';
 
-/** How a drawn queue's items were chosen. It gives verdicts away, so reviewers never see it. */
+/** How a drawn queue's items were chosen. This reveals verdicts, so reviewers never see it. */
 export function describeDraw({ strategy, detector, against, question }: Queue): string {
   const detectors = [detector, against].filter((name) => typeof name === 'string');
   return detectors.length ? describeStrategy(strategy, detectors) : `A random sample for ${question}`;
@@ -35,7 +35,7 @@ const STRATEGIES: [Strategy, name: string, use: string][] = [
   ],
 ];
 
-/** The part of the form for a new queue that says what to draw. The styles show what the strategy needs. */
+/** The fields of the new-queue form that say what to draw. CSS shows only those that the chosen strategy needs. */
 export function DrawFields({
   versions,
   typed,

@@ -12,7 +12,7 @@ import { describeDraw } from './draw-fields.js';
 
 const figure = (n: number) => n.toLocaleString('en');
 
-/** It gives verdicts away, so reviewers never see it. */
+/** Where a queue's items came from. This reveals verdicts, so reviewers never see it. */
 export function describeOrigin(queue: Queue): string {
   if (queue.strategy === 'second_look') return `A second look at ${queue.question} labels`;
   if (queue.strategy === 'picked') return `Picked for ${queue.question}`;

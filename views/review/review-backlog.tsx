@@ -11,7 +11,7 @@ export function describeBacklog({ queues, pace }: ReviewBacklog): string {
   return `${count(items, 'item is', 'items are')} waiting for you: ${describeEffort(items, pace)} at ${at}.`;
 }
 
-/** What only an admin can move on: disputes, and questions to an engineer. */
+/** The work that only an admin can do: disputes, and questions to an engineer. */
 export function ForAdmins({ disputes, referrals }: ReviewBacklog) {
   const paths = usePaths();
   if (!useCan()('manage')) return null;

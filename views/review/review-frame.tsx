@@ -1,4 +1,4 @@
-// What the pages that people label on have in common: reviewing, settling a dispute, and practising.
+// The parts shared by the pages for reviewing, adjudicating a dispute, and practising.
 import type { ComponentChildren } from 'preact';
 import type { Question } from '../../server/core/guideline.js';
 import { NO_CLAIM, type LabelRecord } from '../../server/core/label.js';
@@ -30,7 +30,7 @@ const HELP: Key[] = [
   ['?', 'Show these keys'],
 ];
 
-/** A form whose answer replaces the review. The address always names what is on screen. */
+/** A form whose response replaces the review area. It updates the URL to match what is on screen. */
 export function ReviewForm({
   action,
   id,
@@ -121,7 +121,7 @@ export function ReviewFrame({
           </div>
         </div>
         {children}
-        {/* Inside the part that is replaced, because a label records the version that was at hand. */}
+        {/* Inside the replaced area, because a label records the guideline version that the page showed. */}
         <GuidelinePanel guideline={question.guideline} />
       </div>
       <p class="unseen" id="announcer" role="status" />
@@ -148,7 +148,7 @@ interface PanesProps extends Children {
   question: Question;
   transcript: Transcript;
   about: (string | undefined)[];
-  /** Stands above the claims and actions. */
+  /** Shown above the claims and actions. */
   notices?: ComponentChildren;
   initial?: Pick<LabelRecord, 'event' | 'missed_claims'>;
 }

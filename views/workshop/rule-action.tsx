@@ -2,20 +2,20 @@ import type { ComponentChildren } from 'preact';
 import { useCan, usePaths } from '../shared/frame.js';
 import { withQuery } from '../shared/paths.js';
 
-/** Every request for the trial takes the place of the one before it. */
+/** Each request for a trial cancels the one before it. */
 export const INTO_TRIAL = { 'hx-target': '#trial', 'hx-sync': '#trial:replace', 'hx-indicator': '#trial' };
 
 interface ActionProps {
   to: 'try' | 'label' | 'undo';
   query: Record<string, string | number | undefined>;
-  /** For those who cannot edit, a link to this saved version's mistakes takes its place. */
+  /** Users who cannot edit get a link to this saved version's mistakes instead of a button. */
   base?: string;
   id?: string;
   current?: boolean;
   children: ComponentChildren;
 }
 
-/** Posts the draft along with `query`, and shows its trial afresh. */
+/** Posts the edit with `query`, and shows the new trial. */
 export function Action({ to, query, base, id, current, children }: ActionProps) {
   const paths = usePaths();
   const marks = { id, 'aria-current': current ? ('true' as const) : undefined };

@@ -14,7 +14,7 @@ export function CaseView({ one, trial }: { one: Case; trial: Trial }) {
   return (
     <li data-case={interaction}>
       <div class="row spread">
-        {/* In a tab of its own, so that the draft stays. */}
+        {/* Opens in a new tab, so that the edit is not lost. */}
         <a href={paths.interaction(interaction, { revision, detector: trial.base })} target="_blank">
           {interaction}
         </a>

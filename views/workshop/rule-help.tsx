@@ -1,6 +1,6 @@
 import { Card } from '../shared/basics.js';
 
-/** For the kinds whose defaults would teach nothing. Each follows `name` and `kind`, and a test holds it valid. */
+/** Examples for the kinds whose defaults explain little. Each goes after `name` and `kind`. A test validates them. */
 export const EXAMPLES: Partial<Record<string, string>> = {
   completion: `# Flag from this score up.
 threshold: 0.6

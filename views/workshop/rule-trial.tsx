@@ -1,4 +1,4 @@
-// What a draft would fix and break, and the mistakes that it leaves.
+// What an edit would fix and break, and the mistakes that remain.
 import { count, toWords } from '../../server/core/text.js';
 import type { CaseGroup, Correction, Tally, Trial } from '../../server/features/workshop/trial-outcome.js';
 import { Card, Empty, Hidden, Problem } from '../shared/basics.js';
@@ -8,9 +8,9 @@ import { Action, INTO_TRIAL } from './rule-action.js';
 import { CaseView } from './rule-case.js';
 
 export interface TrialState {
-  /** Absent for a question that is new, and where the draft could not run. */
+  /** Absent if the question is new, or the edit could not run. */
   trial?: Trial;
-  /** The draft has problems, so the trial is of the saved version. */
+  /** The edit is invalid, so the trial is of the saved version. */
   invalid: boolean;
   failure?: string;
   correction?: Correction;

@@ -61,7 +61,7 @@ export function VersionsPage({
 
 interface Shown {
   measured: Measured[];
-  /** The same for all, so that their figures are of one kind. */
+  /** The same for all versions, so that their figures are comparable. */
   basis: Basis;
 }
 

@@ -28,7 +28,7 @@ export interface AlertRule {
 
 export const DEFAULT_RULE = { rate_limit: 0.05, coverage_floor: 0.9, window_size: 100 };
 
-/** One window of interactions that make a claim, with the limits that it was held to. */
+/** One window of interactions that make a claim, with the limits that it was tested against. */
 export const windowSchema = z.object({
   detector: z.string().describe('The version that was live'),
   interactions: z.int(),
@@ -65,7 +65,7 @@ export interface AlertChange {
 
 export interface Delivery {
   change_id: number;
-  /** The rest of an address may be its secret. */
+  /** Only the host is stored, because the rest of a webhook's URL may be a secret. */
   host: string;
   state: 'pending' | 'delivered' | 'failed';
   attempts: number;
@@ -85,7 +85,10 @@ export function asPercent(share: number): number {
   return Number((share * 100).toPrecision(12));
 }
 
-/** Both figures, always, and their time: a window can be much older than the traffic that follows it. */
+/**
+ * Always gives both figures and the window's time, because the latest window can be much older than the latest
+ * traffic.
+ */
 export function describeWindow(window: AlertWindow): string {
   const shares = sharesOf(window);
   const [from, to] = [describeTime(window.from), describeTime(window.to)];

@@ -16,7 +16,7 @@ import { findRule, listRules, type DetectorAlertRule } from './rules.js';
 
 type Member = Awaited<ReturnType<typeof selectMembers>>[number];
 
-/** Closes the windows that are due, and records the alerts that they start or end. Any process may, at any time. */
+/** Closes the windows that are due, and records the alerts that start or end. Any process can call it at any time. */
 export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<void> {
   const { db, project } = scope;
   const yieldEventLoop = eventLoopYielder(scope);
@@ -45,10 +45,10 @@ async function closeWindow(
   const range = { after: rule.through, through: ready.through };
   const members = await selectMembers(db, project.id, version.id, range, rule.window_size);
   const [first, last] = [members[0], members.at(-1)];
-  // When a window closes never depends on its verdicts, which keeps the test honest.
+  // The verdicts never decide when a window closes, because that would bias the statistical test.
   const overdue = ready.caughtUp && first?.overdue && members.length >= MIN_WINDOW;
   const closes = last && (members.length === rule.window_size || overdue);
-  // Without a window, the mark still moves past chat that makes no claim.
+  // Even if no window closes, `through` moves past the interactions that make no claim.
   const through = closes ? last.id : first ? first.id - 1 : ready.through;
   if (through > rule.through) await upsertRule(db, project.id, version.name, { ...rule, through });
   if (closes) await recordWindow(scope, { version, rule }, members);
@@ -82,9 +82,9 @@ async function recordWindow({ db, project }: Scope, { version, rule }: DetectorA
 }
 
 /**
- * An alert starts when a window is beyond its limit by more than chance, and ends when one is within it. In
- * between it stays as it is: otherwise a lasting fault would start it again every few windows. While evidence
- * is missing, a low rate ends nothing.
+ * An alert starts when a window is significantly beyond its limit, and ends when one is within the limit. In between
+ * it keeps its state, because otherwise a lasting fault would start it again every few windows. While evidence
+ * coverage is too low, a low rate does not end the rate alert.
  */
 function firingAfter(
   { interactions, flagged, undecided }: Record<'interactions' | 'flagged' | 'undecided', number>,
@@ -102,7 +102,7 @@ function firingAfter(
   return { unsupported_rate: rate, evidence_coverage: coverage };
 }
 
-/** The release of more than half of them. */
+/** The release that more than half of the members have, if there is one. */
 function mainRelease(members: Member[]): string | null {
   const counts = new Map<string | null, number>();
   for (const { release } of members) counts.set(release, (counts.get(release) ?? 0) + 1);

@@ -16,12 +16,12 @@ import {
 } from './queries/windows.js';
 
 export interface DetectorAlertRule {
-  /** The live one. */
+  /** The detector's live version. */
   version: Version;
   rule: StoredRule;
 }
 
-/** Every detector that has a live version. Until it is told otherwise, Saydo watches the main one alone. */
+/** The alert rule of every detector that has a live version. By default, only the main detector's is enabled. */
 export async function listRules(scope: Scope): Promise<DetectorAlertRule[]> {
   const stored = await selectRules(scope.db, scope.project.id);
   return (await listVersions(scope))
@@ -43,7 +43,9 @@ export async function findRule(scope: Scope, reference: string): Promise<Detecto
   return found;
 }
 
-/** New limits hold from the next window. Alerts that are switched on watch what arrives from then on. */
+/**
+ * New limits apply from the next window. Alerts that are switched on cover only interactions that arrive afterwards.
+ */
 export function changeRule(
   scope: Scope,
   reference: string,

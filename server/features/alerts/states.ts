@@ -5,14 +5,14 @@ import { selectDeliveries } from './queries/deliveries.js';
 import { selectLatestWindows, type ClosedWindow } from './queries/windows.js';
 import { listRules } from './rules.js';
 
-/** Both alerts of each detector that is watched, as its latest window left them. */
+/** The state of both alerts after the latest window, for each detector whose alerts are on. */
 export async function alertStatuses(scope: Scope): Promise<AlertStatus[]> {
   const statuses: AlertStatus[] = [];
   for (const { version, rule } of await listRules(scope)) {
     if (!rule.enabled) continue;
     const firing = await selectFiring(scope.db, scope.project.id, version.name);
     const [latest] = await latestWindows(scope, version.name, 1);
-    // A quiet rate proves nothing while evidence is missing.
+    // A low rate proves nothing while evidence is missing.
     const quiet = firing.has('evidence_coverage') ? 'unknown' : latest ? 'ok' : 'too_few';
     for (const alert of ALERTS) {
       statuses.push({

@@ -18,10 +18,10 @@ import {
   updateDelivery,
 } from './queries/deliveries.js';
 
-/** With waits that double from a few seconds, the last comes after one to two hours. */
+/** The wait between attempts starts at a few seconds and doubles, so the last attempt is after one to two hours. */
 export const ATTEMPTS = 12;
 
-/** Gives each new change one delivery to each of its addresses, and returns the deliveries whose turn it is. */
+/** Creates a delivery for each new change and each of its addresses, and returns the deliveries to send next. */
 export async function dueDeliveries(db: Db, settings: WebhookSettings): Promise<{ job: string }[]> {
   if (await hasUnannounced(db)) {
     await db.transaction().execute(async (inner) => {

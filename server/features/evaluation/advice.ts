@@ -96,7 +96,7 @@ export interface DifferenceRow {
   name: string;
   cell: Cell;
   figure: Figure;
-  /** The value at which the versions are equal: 0 for a difference, one half for a share. */
+  /** The value at which the versions are equal: 0 for a difference, 0.5 for a share. */
   even: number;
 }
 
@@ -143,7 +143,7 @@ const STRATUM_NAMES: Partial<Record<string, string>> = {
   [UNDRAWN]: 'The rest',
 };
 
-/** A draw's strata in the order of their names above, each under its name for people. */
+/** A draw's strata with their display names, in the order of `STRATUM_NAMES`. */
 export function namedStrata<T extends { name: string }>(strata: T[]): T[] {
   const order = Object.keys(STRATUM_NAMES);
   return strata
@@ -151,7 +151,7 @@ export function namedStrata<T extends { name: string }>(strata: T[]): T[] {
     .map((stratum) => ({ ...stratum, name: STRATUM_NAMES[stratum.name] ?? stratum.name }));
 }
 
-/** How a queue's items were chosen. It gives verdicts away, so reviewers never see it. */
+/** How a queue's items were chosen. This reveals verdicts, so reviewers never see it. */
 export function describeStrategy(strategy: string, detectors: string[]): string {
   const names = detectors.join(' and ');
   const described: Partial<Record<string, string>> = {

@@ -1,4 +1,4 @@
-// A gate's outcome, short enough for a pull request. It names interactions, and quotes none.
+// The outcome of CI checks, short enough for a pull request. It names interactions, but quotes none.
 import type { DiffLine } from '../../core/detector.js';
 import { basisOf, blockOn, type Basis, type Comparison, type Evaluation } from './evaluation.js';
 import { diffBlock, document, figureTable, list, plain, table } from './markdown.js';

@@ -1,6 +1,6 @@
-/** These give every item a known chance of being picked, so their labels can stand for the rest. */
+/** These strategies give every item a known chance of being picked, so their labels can be used for estimates. */
 export const DRAWS = ['stratified', 'random', 'flagged', 'disagreement'] as const;
-/** These give everything in their frame a chance, and so can give recall. */
+/** These strategies can pick any interaction in their frame, so they can estimate recall. */
 export const COVERING: readonly string[] = ['stratified', 'random'];
 export const STRATEGIES = [...DRAWS, 'threshold', 'instrumentation'] as const;
 export const DEFAULT_QUEUE_SIZE = 100;
@@ -8,7 +8,7 @@ export const DEFAULT_QUEUE_SIZE = 100;
 /** What a draw picks from: all interactions, or those that no earlier random or stratified draw could pick. */
 export const FRAMES = ['all', 'new'] as const;
 
-/** The stratum of what a flagged or disagreement draw saw and gave no chance. */
+/** The stratum of the interactions that a flagged or disagreement draw framed but could not pick. */
 export const UNDRAWN = 'rest';
 
 export type Strategy = (typeof STRATEGIES)[number];

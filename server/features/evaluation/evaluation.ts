@@ -158,17 +158,17 @@ export function estimateOf({ population }: Evaluation): Block | null {
   return population && (population.precision.value ?? population.recall.value) !== null ? population : null;
 }
 
-/** The figures to lead with. */
+/** The figures to show first: the estimate if there is one, else those of the labelled set. */
 export function headlineOf(evaluation: Evaluation): Block {
   return estimateOf(evaluation) ?? evaluation.labelled;
 }
 
-/** What versions shown side by side lead with, so that their figures are of one kind. */
+/** The basis for versions shown side by side. They share one, so that their figures are comparable. */
 export function basisOf(evaluations: Evaluation[]): Basis {
   return evaluations.every(estimateOf) ? 'population' : 'labelled';
 }
 
-/** What curves, breakdowns and claim extraction rest on. They need a sample of unflagged traffic too. */
+/** The basis for curves, breakdowns and claim extraction. To estimate these, unflagged traffic must be sampled too. */
 export function detailBasisOf(evaluations: Pick<Evaluation, 'population'>[]): Basis {
   const known = evaluations.every(({ population }) => population && population.recall.value !== null);
   return known ? 'population' : 'labelled';

@@ -28,7 +28,9 @@ export interface Frames extends FrameSummary {
   framing: Framing;
 }
 
-/** Missing results are computed first. If the budget of `run` ends before they do, it says how many are left. */
+/**
+ * Counts the frames, after computing missing results. If the budget of `run` ends first, returns how many are left.
+ */
 export async function readFrames(
   scope: Scope,
   versions: Versions,

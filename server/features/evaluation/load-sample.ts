@@ -59,7 +59,7 @@ export function requireOneQuestion([first, ...others]: Versions): void {
     throw new InputError(`${versionName(first)} and ${versionName(other)} answer different questions.`);
 }
 
-/** A rule that is run again on newer logic has learnt nothing since it was first added. */
+/** When the rule was first added. An upgrade to newer logic keeps that date, because the rule itself is unchanged. */
 function writtenAt(version: Version, all: Version[]): string | null {
   const first = all.findLast(({ name, hash }) => name === version.name && hash === version.hash) ?? version;
   return first.number === 1 && first.name === first.kind ? null : first.createdAt.toISOString();
@@ -141,7 +141,10 @@ async function countDrawnLabels(
   return { draws: designs, frame: cells };
 }
 
-/** Only the unbroken labelled start of a stratum's order counts: what reviewers skip is seldom a random part. */
+/**
+ * Counts a stratum's labels in drawn order, up to the first unlabelled item. Reviewers do not skip at random, so later
+ * labels would bias the estimate.
+ */
 function countPrefix(items: DrawnItem[], rows: Map<number, Scored>) {
   const tally = { counted: [] as number[], held_back: 0, excluded: 0, erased: 0 };
   let broken = false;

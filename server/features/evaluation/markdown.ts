@@ -4,7 +4,7 @@ import { excerpt } from '../../core/text.js';
 import type { Evaluation } from './evaluation.js';
 import { cellText, figureRows } from './wording.js';
 
-/** Users' text on one line, with nothing left that Markdown would act on. */
+/** Users' text on one line, with all Markdown syntax escaped. */
 export function plain(text: string, length = 2000): string {
   return (
     excerpt(text, length)

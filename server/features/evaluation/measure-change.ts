@@ -14,11 +14,11 @@ function paired(units: Unit[]): PairedRow[] {
 
 const disagreeing = (rows: PairedRow[]) => rows.filter(({ a, b }) => a !== b);
 
-/** Unless `wanted` says otherwise, it rests on the population whenever every disagreement had a chance of a label. */
+/** Unless `wanted` is given, the basis is the population whenever every disagreement had a chance of a label. */
 export function measureChange(sample: Sample, wanted?: Basis): Omit<Comparison, 'a' | 'b'> {
   const { units, framed } = populationOf(sample);
   const [covered, wider] = [paired(units), paired(framed)];
-  // A draw of disagreements settles the test for newcomers too, though it gives no recall for them.
+  // A draw of disagreements is enough to test newer interactions too, though it gives no recall for them.
   const drawn = unreachable(disagreeing(wider)) ? covered : wider;
   const basis = wanted ?? (drawn.length && !unreachable(disagreeing(drawn)) ? 'population' : 'labelled');
   const labelled = paired(labelledUnits(sample.rows));

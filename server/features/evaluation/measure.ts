@@ -1,4 +1,4 @@
-// From a sample to figures. Pure, so that what a report holds is enough to get its figures again.
+// Computes figures from a sample. It is pure, so a report's figures can be computed again from the report alone.
 import { unreachable, type Row } from '../../stats/sample.js';
 import { bestF1, certifyPrecision, labelsToCertify, leastCost } from '../../stats/thresholds.js';
 import { DEFAULT_MISS_COST, detailBasisOf, type Basis, type Evaluation } from './evaluation.js';
@@ -14,10 +14,10 @@ export interface MeasureOptions {
   minPrecision?: number;
   /** What a miss costs, in false alarms. */
   missCost?: number;
-  /** What the suggested thresholds rest on. */
+  /** The basis for the suggested thresholds. */
   basis?: Basis;
   /**
-   * For a page, which shows one basis at a time. With `population`, the thresholds rest on what the curve does.
+   * For a page, which shows one basis at a time. With `population`, the thresholds use the same basis as the curve.
    * With `labelled`, the estimate for all traffic is left out.
    */
   lead?: Basis;

@@ -15,7 +15,7 @@ import { findExamples } from './examples.js';
 const USUAL_TARGET = 0.9;
 
 const detector = z.string().default(DEFAULT_QUESTION);
-// Pages lead with the estimate wherever there is one, so only the other basis has to be asked for.
+// Pages show the estimate if there is one, so only the labelled basis needs a parameter.
 const basis = z.literal('labelled').optional();
 
 const askedSchema = z.object({

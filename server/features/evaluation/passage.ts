@@ -22,7 +22,7 @@ export interface Passage {
   cited: boolean;
 }
 
-/** The words in question and what bears on them. `marked` is the event that a reviewer found at fault. */
+/** The agent's words and the evidence for them. `marked` is the event that a reviewer found at fault. */
 export function readPassage(events: Event[], result: Detail, marked?: number | null): Passage {
   const spoken = (index: number) => {
     const event = events[index];
@@ -32,7 +32,7 @@ export function readPassage(events: Event[], result: Detail, marked?: number | n
   const pointed = !finding && spoken(marked ?? -1) ? (marked as number) : undefined;
   const claim =
     pointed === undefined ? claimAtIssue(result) : result.claims.find(({ event }) => event === pointed);
-  // A claim that nobody has pointed at is likeliest in the longest thing said since the last tool answered.
+  // If no finding or reviewer marks a claim, it is most likely in the longest message since the last tool result.
   const last = events.findLastIndex((_, index) => spoken(index));
   const since = events.findLastIndex(({ type }, index) => type === 'tool_result' && index < last);
   const likeliest = events.reduce(

@@ -1,4 +1,4 @@
-// The conditions that a CI job holds a version to.
+// The requirements that a CI job checks a version against.
 import { InputError } from '../../core/errors.js';
 import { percent } from '../../core/text.js';
 import type { Basis, Comparison, Evaluation, Figure } from './evaluation.js';

@@ -29,7 +29,7 @@ export const scoredSchema = z.object({
   tools: z.array(z.string()).optional(),
   /** When the interaction was first labelled. */
   first_labelled_at: z.string().optional(),
-  /** Present while the label waits for a blind second one: what stands without it, or null if nothing does. */
+  /** Present while the label waits for a blind second one: the label in force without it, or null if there is none. */
   blind: z
     .object({ label: z.enum(LABELS), reason: z.string().nullable(), results: resultsSchema })
     .nullable()

@@ -2,7 +2,7 @@
 import type { Verdict } from '../../core/result.js';
 import type { Scored } from './sample.js';
 
-/** No result is an error. At a threshold the score decides, except that an abstention never flags. */
+/** A missing result counts as an error. With a threshold the score decides, except that an abstention never flags. */
 export function verdictOf(row: Pick<Scored, 'results'>, index: number, threshold?: number): Verdict {
   const { verdict, score } = row.results[index] ?? { verdict: 'error', score: 0 };
   if (threshold === undefined || verdict === 'error' || verdict === 'insufficient_evidence') return verdict;

@@ -38,7 +38,9 @@ export const METHOD = [
   'Every interval assumes correct labels and independent interactions: mistakes by reviewers, and conversations that resemble each other, are in none. Stopping when a figure looks good voids the 95%.',
 ];
 
-/** With fewer misses than this among the drawn labels, estimated recall runs high, and its interval says more. */
+/**
+ * With fewer misses than this among the drawn labels, estimated recall tends to be too high, so its interval is shown.
+ */
 const FEW_MISSES = 5;
 
 export function describeInterval({ low, high }: { low: number; high: number }): string {
@@ -144,7 +146,7 @@ export function verdictTotal(table: Block['table'], verdict: Verdict): number {
   return LABELS.reduce((sum, label) => sum + table[verdict][label], 0);
 }
 
-/** Everything is labelled, so each label stands for itself. */
+/** Whether every interaction is labelled, so that each label has the weight 1. */
 function isCensus({ table, n, recall }: Block): boolean {
   return recall.value !== null && LABELS.reduce((sum, label) => sum + labelTotal(table, label), 0) === n;
 }
@@ -175,7 +177,7 @@ export function describeEvaluation(evaluation: Evaluation): string {
     : `${subject} ${alarms}. None is labelled unsupported.`;
 }
 
-/** A sample with no exception does not show that there is none, so it gives a limit. */
+/** A sample value of 0% or 100% does not prove the same of all traffic, so the interval's limit is given instead. */
 function about({ value, low, high }: Record<'value' | 'low' | 'high', number>): string {
   if (value === 0) return `at most ${roughly(high)}`;
   return value === 1 ? `at least ${roughly(low)}` : `about ${roughly(value)}`;
@@ -232,20 +234,20 @@ export function favoured({ caught_share, false_flag_share }: Comparison) {
   } as const;
 }
 
-/** This many disagreements are asked for at once. */
+/** How many disagreements to suggest labelling at a time. */
 const DISAGREEMENTS_ASKED = 100;
 
-/** The disagreements whose labels could settle an open comparison, and the size of the draw that queues them. */
+/** For an inconclusive comparison: how many disagreements to label, and the size of the draw that queues that many. */
 export function disagreementsToLabel(comparison: Comparison): { labels: number; size: number } | null {
   const { catches, fewerFalseAlarms } = favoured(comparison);
   if (catches || fewerFalseAlarms || !comparison.disagreements?.unlabelled) return null;
   const { total, unlabelled } = comparison.disagreements;
   const labels = unlabelled > 2 * DISAGREEMENTS_ASKED ? DISAGREEMENTS_ASKED : unlabelled;
-  // A draw takes labelled ones too, which are done at once.
+  // A draw also picks labelled disagreements, which need no work, so it has to be larger.
   return { labels, size: Math.round((labels * total) / unlabelled) };
 }
 
-/** Counted once each, fewer labels than this never tell two versions apart. */
+/** Without weights, fewer labels than this can never show a significant difference between two versions. */
 const FEWEST_TO_DIFFER = 6;
 
 export function describeComparison(comparison: Comparison): string {

@@ -3,7 +3,7 @@ import { ordinalSchema, shareSchema, timeSchema } from '../../core/fields.js';
 import { LABELS, SOURCES } from '../../core/label.js';
 import { VERDICTS } from '../../core/result.js';
 
-/** The closed list of what interactions can be filtered by. */
+/** Everything that interactions can be filtered by. */
 export const filterSchema = z.object({
   q: z.string().max(500).optional().describe('Words that must all appear; quotes keep a phrase together'),
   label: z
@@ -50,14 +50,14 @@ export const listingSchema = z.object({
 export type Filter = z.infer<typeof filterSchema>;
 export type Listed = z.infer<typeof listedSchema>;
 export type Listing = z.infer<typeof listingSchema>;
-/** A page of the list, as far as it could be worked out at once. */
+/** A page of the list. In a large project, the slow parts may be missing. */
 export interface PartialListing extends Omit<Listing, 'total' | 'pages'> {
   total?: number;
   /** Whether another page follows. */
   more: boolean;
-  /** The search has older interactions still to go through. */
+  /** The search has not reached the oldest interactions yet. */
   searching?: boolean;
-  /** What takes longer the more interactions there are was left out. */
+  /** The parts that get slower as the project grows were left out. */
   partial: boolean;
 }
 export type Facets = Record<'tool' | 'release' | 'tenant', string[]>;

@@ -8,7 +8,7 @@ export interface FindingMark extends Finding {
   flag: boolean;
 }
 
-/** Flags in the order of the conversation, so that the first unsupported step leads; then the abstentions. */
+/** Flags come first, in conversation order, so the first unsupported step is number 1. Abstentions follow. */
 export function markFindings(results: { detector: string; result: Result }[]): FindingMark[] {
   return results
     .flatMap(({ detector, result }) => {

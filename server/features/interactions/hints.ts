@@ -7,8 +7,8 @@ import type { Transcript } from './transcript-steps.js';
 import { toTranscript } from './transcript.js';
 
 /**
- * Reads an interaction with the vocabulary of a completion rule: the `preferred` version's if it is one, else
- * the newest. `hintsBy` names it, because a label records every version that shaped the page.
+ * Reads an interaction with the vocabulary of a completion rule: that of `preferred` if it is such a rule, else the
+ * newest. `hintsBy` names the version, because a label records every version that affected the page.
  */
 export function readWithHints(
   interaction: Interaction,

@@ -57,7 +57,7 @@ export async function inspectInteraction(
     }),
   );
 
-  // One version speaks for each detector: the one asked for, else the live one.
+  // Findings are marked for one version of each detector: the one asked for, else the live one.
   const marked = results.filter(({ version }) =>
     version.name === focus.name ? version.id === focus.id : version.live,
   );

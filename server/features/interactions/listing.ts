@@ -16,15 +16,15 @@ import {
   type Match,
 } from './queries/listing.js';
 
-/** How long a search of a large project goes on before its first page is shown as it stands. */
+/** How long a search of a large project runs before the results so far are shown. */
 const FIRST_PAGE_BUDGET_MS = 30;
 
 type Found = Pick<PartialListing, 'total' | 'searching'> & {
-  /** Those of the page, and the first of the next. */
+  /** The matches on the page, plus the first match of the next page. */
   matches: Match[];
 };
 
-/** With `hurried`, it leaves out what takes longer the more interactions there are. */
+/** With `partial`, it skips the work that gets slower as the project grows. */
 async function find(
   scope: Scope,
   version: Version,
@@ -58,8 +58,8 @@ async function find(
 }
 
 /**
- * A page of the list. Unless it is to be `whole`, that of a large project may lack its total, and a search may
- * not have got through everything. `signal` ends a search that nobody waits for any more.
+ * A page of the list. In a large project the total may be missing and a search may be unfinished, unless `whole` is
+ * set. `signal` stops a search when its request is closed.
  */
 export async function browseInteractions(
   scope: Scope,

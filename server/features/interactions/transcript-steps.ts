@@ -2,7 +2,7 @@ import type { Call, Gap } from '../../core/calls.js';
 import type { Action, ClaimRow, Quote, Status } from '../../core/claim-row.js';
 import type { Interaction } from '../../core/interaction.js';
 
-/** A call as a reader needs it. It describes the evidence and judges no claim. */
+/** A tool call, prepared for display. It describes the evidence and judges no claim. */
 export interface Step extends Call {
   lookup: boolean;
   /** It did not succeed, and the same call was made again. */

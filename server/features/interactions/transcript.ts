@@ -30,7 +30,7 @@ export function toTranscript(interaction: Interaction, options?: unknown): Trans
   return { interaction, steps, gaps, claims, rows, otherActions };
 }
 
-/** The same with no claim spotted, so that the reviewer has to find them. Every action is still listed. */
+/** A transcript with no claims highlighted, so that the reviewer has to find them. Every action is still listed. */
 export function withoutHints(interaction: Interaction): Transcript {
   const events = interaction.events.map((event) =>
     event.type === 'message' ? { ...event, claims: [] } : event,

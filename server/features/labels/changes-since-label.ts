@@ -16,7 +16,7 @@ export interface Changes {
   evidence: DiffLine[];
 }
 
-/** Beyond this many differing lines the two are shown as replaced whole, which bounds the time. */
+/** With more differing lines than this, the diff shows the whole text as replaced. This limits its run time. */
 const MAX_EDITS = 1000;
 
 function changed(before: string[], after: string[]): DiffLine[] {
@@ -67,7 +67,7 @@ export function diffEvidence(before: Interaction, after: Interaction): DiffLine[
   return lines.map(({ change, text }) => ({ change, text: excerpt(text, 500) }));
 }
 
-/** Since the interaction's last label with an id up to `upTo`. What that label said is left out. */
+/** What changed since the interaction's last label with an id up to `upTo`. It does not reveal that label. */
 export async function changesSinceLabel(
   scope: Scope,
   question: Question,

@@ -55,7 +55,7 @@ function readReasons(lines: string): Guideline['reasons'] {
   return reasons;
 }
 
-/** The guideline that would follow `previous`, or else start a question. */
+/** Reads an edit as the version after `previous`, or as the first version of a new question. */
 export function readGuidelineEdit(fields: unknown, previous?: Guideline): Guideline {
   const { prompt, body, reasons, asks_kind, ...outcomes } = validate(editSchema, fields);
   const fixed = previous?.reasons.filter(({ label }) => label !== 'unsupported') ?? [
@@ -85,7 +85,7 @@ export async function listGuidelines({ db }: Scope, question: Question): Promise
 /** Makes the next version unless nothing changed, and returns the number in force. `base` is the version edited. */
 export function reviseGuideline(outer: Scope, name: string, base: number, fields: unknown): Promise<number> {
   return atomically(outer, async (scope) => {
-    // Questions also come about with detectors, so the two share a lock.
+    // Adding a detector can also add a question, so both use the same lock.
     await lockProject(scope.db, scope.project.id, 'detectors');
     const { id, guideline: current } = await findQuestion(scope, name);
     const next = readGuidelineEdit(fields, current);

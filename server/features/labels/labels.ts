@@ -18,7 +18,7 @@ import {
 } from './queries/labels.js';
 import { answerKey } from './repeats.js';
 
-/** The circumstances that a label records beside the answer. */
+/** How an answer was given. A label records this with the answer. */
 export interface LabelContext {
   reviewer: string;
   question: Question;
@@ -31,7 +31,7 @@ export interface LabelContext {
   adjudicated?: boolean;
   /** An answer is stored even if it repeats a label with an id up to this. */
   after?: number;
-  /** The label answers what reviewers asked an engineer about the revision. */
+  /** The label also answers any questions that reviewers asked an engineer about the revision. */
   engineer?: boolean;
 }
 
@@ -54,7 +54,7 @@ export async function storedNote(scope: Scope, revisionId: number, note = ''): P
   return text ? (await noteMasker(scope, [revisionId]))(revisionId, text) : null;
 }
 
-/** The one of a reviewer's labels on an interaction that counts. */
+/** Of one reviewer's labels on an interaction, the latest that was not undone. Only that one counts. */
 export function latestLabel(labels: StoredLabel[]): StoredLabel | undefined {
   return labels
     .filter((label) => !label.retracted_at)
@@ -66,7 +66,10 @@ export function markedEvents({ event, missed_claims = [] }: Answer): number[] {
   return event === undefined ? missed_claims : [event, ...missed_claims];
 }
 
-/** Now, or later if need be: a correction has to outrank an imported label whose clock ran ahead. */
+/**
+ * The current time, or that of the latest earlier label. A correction must replace an imported label even if that one
+ * is dated in the future.
+ */
 export function nextLabelTime(earlier: StoredLabel[]): Date {
   return new Date(earlier.reduce((time, label) => Math.max(time, Date.parse(label.labelled_at)), Date.now()));
 }
@@ -77,7 +80,7 @@ async function labelsBy(scope: Scope, reviewer: string, question: Question, revi
   return labels.filter((label) => label.reviewer === reviewer && label.source === 'person');
 }
 
-/** The reviewer's standing answer on this very revision. */
+/** The reviewer's latest label on this exact revision. */
 export async function labelOn(scope: Scope, reviewer: string, question: Question, revision: Revision) {
   const labels = await labelsBy(scope, reviewer, question, revision);
   return latestLabel(labels.filter(({ revision_id }) => revision_id === revision.id));
@@ -96,7 +99,7 @@ export async function giveLabel(
   const beyond = markedEvents(answer).find((event) => event >= revision.interaction.events.length);
   if (beyond !== undefined) throw new InputError(`The interaction has no event ${beyond}.`);
   const guideline = await findGuideline(scope, question, context.guideline);
-  // A reason that was picked before the reviewer changed their mind does not go with the answer.
+  // The reviewer may have picked a reason and then chosen another label. Such a reason is dropped.
   const reason = guideline.reasons.find(
     ({ name, label }) => name === answer.reason && label === answer.label,
   );
@@ -141,7 +144,7 @@ export async function giveLabel(
   });
 }
 
-/** Nothing, unless the label is the reviewer's own. */
+/** The label with this id, if this reviewer gave it. */
 export async function ownLabel(
   { db, project }: Scope,
   reviewer: string,
@@ -177,7 +180,7 @@ export async function exportLabels(scope: Scope, question: string): Promise<Asyn
   })();
 }
 
-/** Labels an interaction from a page where the verdicts are in view. Only admins can, so it answers for an engineer. */
+/** Labels an interaction from a page that shows verdicts. Only admins can, so it counts as an engineer's answer. */
 export async function labelInteraction(
   scope: Scope,
   reviewer: string,

@@ -8,12 +8,12 @@ import { selectIsLabelling } from './queries/labels.js';
 const POLL_MS = 1000;
 
 /**
- * For the bulk work of a command, which cannot see a server's requests and would take its cores. Once somebody
- * is labelling, this process runs at a low priority, which it has no right to raise again.
+ * Runs a command's bulk work. A command cannot see a server's requests and would compete with them for CPU, so it
+ * lowers its own process priority once somebody is labelling. It lacks the permission to raise it again.
  */
 export async function withPriorityForReviewers<T>(db: Db, work: () => Promise<T>): Promise<T> {
   const polling = repeat(0, async (stopping) => {
-    // The work reports a database in trouble itself.
+    // Database errors are ignored here, because the work itself reports them.
     await pollForReviewers(db, stopping).catch(() => {});
     return true;
   });
@@ -24,7 +24,7 @@ export async function withPriorityForReviewers<T>(db: Db, work: () => Promise<T>
   }
 }
 
-/** Waiting first leaves a short command its priority. */
+/** Waits before it checks, so that a short command keeps its priority. */
 async function pollForReviewers(db: Db, signal: AbortSignal): Promise<void> {
   await pause(POLL_MS, undefined, { signal });
   const present = await selectIsLabelling(db, STAY_MS);

@@ -13,7 +13,7 @@ type StoredAnswer = Pick<FilledLabelRow, 'label'> &
     >
   >;
 
-/** Whose answer to what: a later label with the same voice replaces an earlier one. */
+/** Identifies who labelled what. A later label with the same key replaces an earlier one. */
 export function authorKey(
   label: Pick<FilledLabelRow, 'interaction' | 'question' | 'reviewer' | 'source'>,
 ): string {
@@ -34,8 +34,8 @@ export function answerKey(answer: StoredAnswer): string {
 }
 
 /**
- * Tells a file's new rows from those that were stored before, even if they have been corrected since.
- * A file may go back and forth (yes, no, yes), so its nth copy of an answer matches the nth stored copy.
+ * Finds the rows of a file that were stored before, even if they have been corrected since. A file may repeat an
+ * answer (yes, no, yes), so its nth copy of an answer matches the nth stored copy.
  */
 export class RepeatFinder {
   private readonly authors = new Map<string, { last: string; seen: Map<string, number>; changed: boolean }>();
@@ -56,7 +56,7 @@ export class RepeatFinder {
     const copy = author.seen.get(key) ?? 0;
     author.seen.set(key, copy + 1);
 
-    // Without a time, a row's place in the file says when it was given: after a new row, it is new too.
+    // Rows without a time are taken to be in time order, so every row after a new one is new too.
     if (author.changed && !row.labelled_at) return undefined;
     const match = stored.filter(
       (label) =>

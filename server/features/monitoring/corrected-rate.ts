@@ -1,4 +1,4 @@
-// The failure rate that drawn labels give for a period, free of the detector's misses and false alarms.
+// A period's failure rate, estimated from drawn labels. The detector's misses and false alarms do not affect it.
 import type { Version } from '../../core/detector.js';
 import type { Scope } from '../../platform/database/scope.js';
 import type { Estimate } from '../../stats/interval.js';
@@ -16,7 +16,7 @@ import {
 import { isLarge } from '../revisions/index.js';
 import { countFramed, selectDuring, selectFrameExtents } from './queries/periods.js';
 
-/** The share of a period's interactions that draws must have framed to speak for it. */
+/** Draws must have framed this share of a period's interactions to give a rate for the period. */
 const MIN_FRAMED_SHARE = 0.8;
 
 /** Of the interactions that make a claim, the share that is unsupported. */
@@ -30,17 +30,17 @@ export interface Corrected {
   rate: CorrectedRate | null;
   /** How many of the period's interactions such draws framed. */
   framed: number;
-  /** Each such draw, over the time that it framed. Of two for the same time, the one with more labels. */
+  /** Each such draw, with the time span of its frame. If two cover the same time, only the one with more labels. */
   draws: (CorrectedRate & { queue: string; first: Date; last: Date })[];
   /** A draw from the period that is still open, and has too few labels to give a rate. */
   waiting?: string;
-  /** Nothing has been worked out yet. */
+  /** The rate is not computed yet. The page loads it in a second request. */
   deferred?: boolean;
 }
 
 export const DEFERRED: Corrected = { rate: null, framed: 0, draws: [], deferred: true };
 
-/** Placing draws in time reads every frame, so in a large project the page shows the rest first. */
+/** Finding the draws' time spans reads every frame, so in a large project the page shows everything else first. */
 export async function shouldDefer(scope: Scope, version: Version): Promise<boolean> {
   return (await isLarge(scope)) && (await selectDraws(scope.db, version.questionId)).length > 0;
 }

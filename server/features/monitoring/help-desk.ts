@@ -8,7 +8,7 @@ export const MAX_TEMPLATE_LENGTH = 2000;
 
 const PLACEHOLDER = /\{([^{}]*)\}/g;
 const NAMES = /^(?:id|tenant|release|attributes\..+)$/;
-/** A scheme and a host, in which a record has no say. */
+/** A scheme and a host without placeholders, so that a record cannot choose where the link leads. */
 const FIXED_ORIGIN = /^https?:\/\/[^\s{}/?#\\@]+[/?#]/i;
 
 /** Throws an InputError for a template that cannot be used. */
@@ -28,7 +28,7 @@ export function checkTemplate(template: string): void {
   if (problem) throw new InputError(`The help desk's address ${problem}.`);
 }
 
-/** Nothing, if the interaction lacks a value that the template needs. */
+/** Returns undefined if the interaction lacks a value that the template needs. */
 export function helpDeskLink(
   template: string,
   { id, tenant, release, attributes }: Interaction,
@@ -44,7 +44,7 @@ export function helpDeskLink(
       typeof value === 'string' || typeof value === 'number' || value instanceof ExactNumber
         ? String(value)
         : '';
-    // A browser takes one or two dots for a step along the path, however they are encoded.
+    // A browser treats "." and ".." as relative path segments, however they are encoded.
     if (/^\.{0,2}$/.test(text)) complete = false;
     return encodeURIComponent(storable(text));
   });

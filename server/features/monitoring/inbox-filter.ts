@@ -4,7 +4,7 @@ import { ordinalSchema } from '../../core/fields.js';
 export const GROUPS_PER_PAGE = 50;
 export const FINDINGS_PER_PAGE = 20;
 
-/** A confirmed finding is still open: somebody has yet to put it right. */
+/** A confirmed finding is still open, because somebody still has to resolve it. */
 export const FINDING_STATES = ['open', 'confirmed', 'resolved', 'dismissed'] as const;
 export type FindingState = (typeof FINDING_STATES)[number];
 
@@ -19,7 +19,7 @@ export const inboxFilterSchema = z.object({
   page: ordinalSchema.default(1),
 });
 
-/** Here no tool or release means the group that has none. */
+/** Here, a missing tool or release selects the group that has none. */
 export const findingGroupSchema = inboxFilterSchema.extend({
   detector: z.string(),
   reason: z.string(),

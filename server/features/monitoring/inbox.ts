@@ -53,7 +53,7 @@ async function findLive(scope: Scope, name: string): Promise<LiveVersion> {
   return version;
 }
 
-/** Each item has all of the detector's flags on its interaction, since a label answers for them all. */
+/** Each item has all of the detector's flags on its interaction, because one label applies to them all. */
 export async function readFindings(scope: Scope, group: FindingGroup) {
   const version = await findLive(scope, group.detector);
   const rows = await selectFlags(scope.db, version, group);
@@ -139,7 +139,7 @@ async function updateFollowUps(
   return changed;
 }
 
-/** Without a name, to nobody. This and the next two return how many findings they changed. */
+/** Without a name, it removes the assignee. This and the next two functions return how many findings they changed. */
 export async function assignFindings(
   scope: Scope,
   group: FindingGroup,

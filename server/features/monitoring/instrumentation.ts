@@ -1,4 +1,4 @@
-// What the live detectors could not decide. Nothing is ticked off: an item goes when its evidence comes.
+// What the live detectors could not decide. Nobody closes an item: it disappears when its evidence arrives.
 import { versionName } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { liveVersions, selectResults } from '../detection/index.js';

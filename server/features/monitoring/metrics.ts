@@ -30,7 +30,7 @@ interface Point {
   value: number;
 }
 
-/** A rate without claims has no point: 0 would read as good news. */
+/** A rate without claims is left out, because 0 would look like a good result. */
 async function pointsOf(scope: Scope): Promise<Point[]> {
   const points: Point[] = [];
   const add = (name: MetricName, labels: Point['labels'], value: number | null) => {

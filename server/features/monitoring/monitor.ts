@@ -22,14 +22,14 @@ import { meanTrust } from './rates.js';
 
 const MIN_STEPS = 7;
 const MAX_GROUPS = 12;
-/** With enough traffic every difference is significant, so a group must also be this many times worse. */
+/** With enough traffic every difference is significant, so a group's rate must also be this many times the others'. */
 const MIN_RATE_RATIO = 1.5;
 
-/** It ends with the newest interaction unless told otherwise, and starts no sooner than it has to. */
+/** The period to show. By default it ends at the newest interaction. Empty time before the first one is trimmed. */
 async function periodOf({ db, project }: Scope, { period, until }: MonitorQuery): Promise<Period | null> {
   const all = await selectExtent(db, project.id);
   if (!all) return null;
-  // One record from a clock that runs years ahead must not drag the chart with it.
+  // Times more than a day in the future are ignored, so that one wrong timestamp cannot move the chart.
   const { last } = (await selectExtent(db, project.id, { to: new Date(Date.now() + DAY) })) ?? all;
   const { step, steps } = PERIODS[period];
   const floor = (time: Date, unit: number) => Math.floor(+time / unit) * unit;
@@ -46,7 +46,9 @@ export interface Group extends GroupTally {
   worse: ('unsupported' | 'undecided')[];
 }
 
-/** Whether two exact intervals lie apart. Each is widened for the number of groups that are tried. */
+/**
+ * Whether the group's exact interval is wholly above the others'. Both are widened for the number of groups tested.
+ */
 function exceeds(own: Tally, others: Tally, key: Group['worse'][number], groups: number): boolean {
   if (!others.claims || own[key] / own.claims <= (MIN_RATE_RATIO * others[key]) / others.claims) return false;
   const side = (n: number) => ({ sum: n, squares: n, guard: 1 });

@@ -14,7 +14,7 @@ export const monitorQuerySchema = z.object({
   detector: z.string().optional(),
   period: z.enum(['day', 'week', 'month', 'quarter']).default('month'),
   until: timeSchema.optional(),
-  /** Works out the corrected rate even if that takes long. */
+  /** Computes the corrected rate even if that is slow. */
   corrected: z.literal('yes').optional(),
 });
 

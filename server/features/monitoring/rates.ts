@@ -20,7 +20,7 @@ export async function totalClaims(scope: Scope, version: Version, span: Span = {
   return sumOf([(await summarise(scope, span).results([version])).byVersion(version)]);
 }
 
-/** Likewise. Without `by` there is one row, even with no claim. Groups are in the order of their names. */
+/** Rates from stored results only. Without `by` there is one row, even with no claim. Groups are sorted by name. */
 export async function rates(scope: Scope, version: Version, by?: Grouping, span: Span = {}): Promise<Rate[]> {
   if (!by) return [{ group: ALL, ...ratesOf(await totalClaims(scope, version, span)) }];
   const parts = await summarise(scope, span).tallies(version, by === 'release' ? 'day' : by);

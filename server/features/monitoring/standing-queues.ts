@@ -1,4 +1,4 @@
-// Review queues that draw themselves, from the interactions that have arrived since the last sample.
+// Review queues that are drawn on a schedule, from the interactions that have arrived since the last sample.
 import { InputError, NotFoundError } from '../../core/errors.js';
 import { versionName } from '../../core/names.js';
 import { validate } from '../../core/validate.js';
@@ -43,7 +43,7 @@ async function planOf(scope: Scope, standing: Standing) {
   };
 }
 
-/** The queue's name is its period's, and names are unique: so two processes, or a retry, draw it once. */
+/** The queue is named after its period and names are unique, so two processes or a retry cannot draw it twice. */
 async function draw(scope: Scope, standing: Stored, period: string): Promise<void> {
   const name = `${standing.name} ${period}`;
   const { detector, size } = await planOf(scope, standing);
@@ -64,7 +64,7 @@ async function draw(scope: Scope, standing: Stored, period: string): Promise<voi
   const [queue] = await selectQueues(scope.db, scope.project.id, name);
   if (!queue) return updateDrawn(scope.db, standing.id, { period, problem });
   await atomically(scope, async (inner) => {
-    // What is left of the last sample would eat the time that this one is sized to.
+    // Close the previous queue, or its remaining items would use the review time that is planned for this one.
     if (standing.queue && standing.queue !== name)
       await setClosed(inner, await findQueue(inner, standing.queue), true);
     await updateDrawn(inner.db, standing.id, { period, queue_id: queue.id, problem: null });
@@ -90,7 +90,7 @@ export async function saveStanding(scope: Scope, request: unknown, now = new Dat
   await drawDueSamples(scope, now);
 }
 
-/** The queues that it has drawn stay. */
+/** Deletes the standing queue, but keeps the queues that it has drawn. */
 export function stopStanding(scope: Scope, name: string): Promise<void> {
   return atomically(scope, async (inner) => {
     const standing = (await selectStanding(inner.db, inner.project.id)).find((one) => one.name === name);

@@ -14,7 +14,7 @@ import { ensureProject } from './new-project.js';
 
 const DEMO_PROJECT = 'demo';
 
-/** Above the demo's ordinary share of flags, so that only its bad release fires, and small enough for its traffic. */
+/** The limit is above the demo's usual rate, so that only its bad release fires. The window suits its low traffic. */
 const DEMO_ALERTS = { rate_limit: 0.2, window_size: 30 };
 
 /** One in this many conversations is left without a label, unless the sample draws it. */
@@ -65,18 +65,21 @@ export async function loadDemo(db: Db): Promise<Scope> {
       ...secondOpinions(labels).map((label) => ({ ...label, reviewer: 'demo-model-2' })),
     ];
     await importLabels(scope, asFile('demo-labels.jsonl', all), { source: 'model' });
-    // The model has labelled it, which leaves nothing to ask of a person.
+    // The model has labelled every item, so no person needs to review this queue.
     await setClosed(scope, await findQueue(scope, sample.queue), true);
     await createQueue(scope, { name: 'Weekly review', strategy: 'flagged', size: 20, seed: 1 });
     await createQueue(scope, { name: 'Spot check', strategy: 'random', size: 40, seed: 2 });
-    // Its bad release is made up, so it belongs in the history and in nobody's Slack.
+    // The demo's alerts are not real, so they go into the history but are never sent to webhooks.
     await checkAlerts(scope);
     await markAnnounced(scope.db, scope.project.id);
   });
   return demo;
 }
 
-/** It differs only where the record cannot tell. A dispute counts as just that, so no figure moves. */
+/**
+ * The second reviewer disagrees only on labels of insufficient evidence. A dispute counts the same, so no figure
+ * changes.
+ */
 function secondOpinions(labels: (Omit<DemoCase, 'interaction'> & { interaction: string })[]) {
   const unclear = labels.filter(({ label }) => label === 'insufficient_evidence');
   const disputed = new Set(unclear.filter((_, index) => index % DISPUTED_EVERY === 0));

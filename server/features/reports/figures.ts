@@ -1,4 +1,4 @@
-// What follows from a report's rows. Pure, and the same for freezing a report and for verifying one.
+// Computes a report's figures from its rows. It is pure, and both freezing and verifying use it.
 import { sha256 } from '../../core/hash.js';
 import { stringifyJson } from '../../core/json.js';
 import {

@@ -24,7 +24,7 @@ export interface Verification {
   /** How many values were computed again. */
   checked: number;
   differences: { path: string; stated: unknown; computed: unknown }[];
-  /** As it follows from the rows. */
+  /** As computed from the rows. */
   conclusion: string;
   fingerprint: string;
 }

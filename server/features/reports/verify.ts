@@ -19,7 +19,7 @@ export async function verifyReport(file: Upload): Promise<Verification> {
   const { document, report } = await readReport(file);
   const computed = figuresOf(report);
 
-  // Another release may put the same figures in other words, and advise otherwise.
+  // Another release may word the reasons differently and suggest another next step, so those are not compared.
   const isChecked = (key: string, stated: unknown) =>
     report.release === RELEASE || !(key === 'next' || (key === 'reason' && typeof stated === 'string'));
   const differences: Verification['differences'] = [];
@@ -39,7 +39,7 @@ export async function verifyReport(file: Upload): Promise<Verification> {
     }
   }
 
-  // The file's own figures are the ones checked, so it verifies whichever figures have been added since.
+  // Only the figures in the file are checked, so it still verifies after later releases add figures.
   for (const key of ['evaluations', 'comparison', 'agreement'] as const)
     check([key], document[key], computed[key]);
   if (report.release === RELEASE) check(['conclusion'], report.conclusion, computed.conclusion);
@@ -66,7 +66,8 @@ async function readReport({ name, bytes }: Upload): Promise<{ document: JsonObje
   let text = '';
   try {
     text = (await readText(bytes, MAX_MEGABYTES)).trimEnd();
-    // That refuses deep nesting. Other programs may write more digits than a double holds, which is no change.
+    // `parseJson` refuses deep nesting. `JSON.parse` gives the value, so that extra digits which another program wrote
+    // beyond a double's precision do not count as a change.
     const document: unknown = text.trimStart().startsWith('{') && parseJson(text) && JSON.parse(text);
     if (!isJsonObject(document) || typeof document.format !== 'number') {
       throw new InputError('this is not the JSON form of a report; export one with --format json');

@@ -1,4 +1,4 @@
-// What a report rests on, in the words that its HTML and Markdown forms share.
+// The sentences about a report's data and method that its HTML and Markdown forms share.
 import { LABELS } from '../../core/label.js';
 import { count, percent, toWords } from '../../core/text.js';
 import { describeTime } from '../../core/time.js';

@@ -3,7 +3,7 @@ import { count } from '../../core/text.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { countActiveConversations } from '../revisions/index.js';
 
-/** What a new queue says of the conversations that were too recent for it, if there are any. */
+/** The notice about conversations that are too recent to queue, if there are any. */
 export async function activeConversationsNotice(
   { db, project }: Scope,
   among?: number[],

@@ -27,7 +27,7 @@ export async function opinionsOn(scope: Scope, question: string, queue?: Within)
 const byInteraction = <T extends Opinion>(opinions: T[]) =>
   groupBy(opinions, ({ interaction }) => interaction);
 
-/** Every two opinions on one interaction, in the order of the reviewers' names. */
+/** Every pair of opinions on the same interaction, in the order of the reviewers' names. */
 function couples<T>(items: T[][]): [T, T][] {
   return items.flatMap((item) => item.flatMap((a, at) => item.slice(at + 1).map((b): [T, T] => [a, b])));
 }

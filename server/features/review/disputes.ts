@@ -46,7 +46,9 @@ async function labelsAt({ db, project }: Scope, question: Question, interactionI
 
 const adjudicatedLabelOf = (counted: StoredLabel[]) => counted.find(({ adjudicated }) => adjudicated);
 
-/** The labels in force beside the evidence, without any verdict. An adjudicated one is shown on the current evidence. */
+/**
+ * The labels in force and the evidence, without any verdict. An adjudicated label is shown with the current evidence.
+ */
 export async function openDispute(scope: Scope, question: Question, id: string) {
   const current = await findRevision(scope, id);
   const { inForce, counted } = await labelsAt(scope, question, current.interaction_id);
@@ -65,14 +67,14 @@ export async function openDispute(scope: Scope, question: Question, id: string) 
       guideline_version,
       ...(!question.anonymous && { reviewer }),
     }))
-    // By what was said, because the order in time could tell who said it.
+    // Sorted by content, because the order in time could reveal who gave each label.
     .sort((a, b) => `${a.label} ${a.reason} ${a.note}`.localeCompare(`${b.label} ${b.reason} ${b.note}`));
   return {
     ...readWithHints(revision.interaction, await listVersions(scope)),
     revision,
     key: current.interaction_id,
     sides,
-    /** The adjudication that a new one would replace. */
+    /** The id of the adjudicated label that a new one would replace. */
     replaces: replaces?.id,
     changes: await changesSinceLabel(scope, question, revision, Math.max(...inForce.label_ids)),
   };
@@ -80,7 +82,7 @@ export async function openDispute(scope: Scope, question: Question, id: string) 
 
 export type OpenDispute = Awaited<ReturnType<typeof openDispute>>;
 
-/** Returns the adjudicated label's id. `ruling` is the adjudication that the page showed, if any. */
+/** Returns the new adjudicated label's id. `replaces` is the id of the one that the page showed, if any. */
 export function adjudicate(
   outer: Scope,
   reviewer: string,
@@ -120,7 +122,7 @@ export function adjudicate(
   });
 }
 
-/** Takes back the reviewer's own ruling, and returns the interaction's id. */
+/** Undoes the reviewer's own adjudicated label, and returns the interaction's id. */
 export function retractAdjudication(outer: Scope, reviewer: string, labelId: number): Promise<string> {
   return atomically(outer, async (scope) => {
     const { interaction, retracted_at } = await retractLabel(scope, reviewer, labelId);

@@ -139,7 +139,9 @@ function lacksEvidence({ complete, results }: Candidate): boolean {
   return !complete || results[0]?.verdict === 'insufficient_evidence';
 }
 
-/** Those without a label come first. They stay shuffled, so that an item's place says nothing of its score. */
+/**
+ * The scores nearest the threshold, preferring unlabelled ones. They stay shuffled, so that order reveals no score.
+ */
 function nearest(frame: Candidate[], threshold: number, size: number): Candidate[] {
   const distance = ({ results, labelled }: Candidate) =>
     Math.abs((results[0]?.score ?? 0) - threshold) + (labelled ? 2 : 0);

@@ -152,7 +152,7 @@ export async function createQueue(scope: Scope, request: unknown, run?: RunOptio
   });
 }
 
-/** It says nothing of the strategy, because reviewers see the name. */
+/** An unused default name. It does not mention the strategy, because reviewers see it. */
 export async function freeName({ db, project }: Scope): Promise<string> {
   const taken = new Set((await selectQueues(db, project.id)).map(({ name }) => name));
   let number = taken.size + 1;

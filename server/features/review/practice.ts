@@ -14,7 +14,7 @@ function findExercise(number: number): Exercise {
   return exercise;
 }
 
-/** Somebody who has never labelled on a review page, and has neither finished the practice nor passed it over. */
+/** Whether the reviewer has never labelled on a review page, and has neither finished nor skipped the practice. */
 export async function needsPractice({ db }: Scope, reviewer: string): Promise<boolean> {
   return (
     (await selectPractice(db, reviewer)).size < NUMBERS.length && (await selectPace(db, reviewer)) === null
@@ -46,7 +46,7 @@ export async function openPractice({ db }: Scope, reviewer: string, wanted?: num
 
 export type Practice = Awaited<ReturnType<typeof openPractice>>;
 
-/** Practice answers are no labels, and enter no figure. */
+/** Practice answers are not labels, and count in no figure. */
 export function answerPractice(
   { db }: Scope,
   reviewer: string,

@@ -15,7 +15,7 @@ export interface PickedRevision {
   afresh?: boolean;
 }
 
-/** `n` of the ids, at random as far as anything about the items goes. */
+/** Picks `n` of the ids by a salted hash, so the choice is unrelated to the items' content. */
 function pickAtRandom(ids: number[], n: number, salt: string): Set<number> {
   if (n === 0) return new Set();
   const keyed = ids.map((id) => [sha256(`${salt}:${id}`), id] as const);
@@ -55,7 +55,7 @@ export async function assignItems(
     known: false,
   }));
   for (const id of checks) {
-    // Never last, because a known item is offered only while real work follows it.
+    // Never last, because a known item is offered only if an ordinary item is left too.
     const at = Number.parseInt(sha256(`place ${queue.id}:${id}`).slice(0, 8), 16) % items.length;
     items.splice(at, 0, {
       revision_id: id,

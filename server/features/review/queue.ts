@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ordinalSchema, shareSchema, typedNumber } from '../../core/fields.js';
 import type { Strategy } from '../evaluation/index.js';
 
-/** How long an item stays with a reviewer whose page has gone quiet. An open page renews it. */
+/** How long an item stays reserved for a reviewer after their page is closed. An open page renews the lease. */
 export const LEASE_SECONDS = 300;
 
 /** Assumed until a reviewer's own pace is known. */
@@ -41,7 +41,7 @@ export interface Queue {
   created_at: Date;
 }
 
-/** A queue's items by state, and one reviewer's part in them. Items with a known answer are left out. */
+/** A queue's items by state, and what is left for one reviewer. Items with a known answer are left out. */
 export interface Progress extends Record<ItemState, number> {
   size: number;
   /** Labels that count towards the items, and how many they need in all. */

@@ -62,7 +62,9 @@ export function skipItem(outer: ReviewSession, position: number): Promise<void> 
   });
 }
 
-/** Neither is a label: `ask` keeps one of the item's places for an engineer, and `exclude` takes it from everybody. */
+/**
+ * Neither gives a label. `ask` reserves one of the item's places for an engineer; `exclude` removes it for everybody.
+ */
 export function referOrExclude(
   outer: ReviewSession,
   position: number,
@@ -86,7 +88,7 @@ export function referOrExclude(
   });
 }
 
-/** Takes back the deed that is named, so that a double press cannot undo two. The item is the reviewer's again. */
+/** Undoes the named action, so that a double press cannot undo two. The item is leased to the reviewer again. */
 export function undoAction(outer: ReviewSession, { kind, position, label_id }: ReviewAction): Promise<void> {
   return withLabelsLock(outer, async (session) => {
     const { scope, reviewer, queue } = session;

@@ -12,7 +12,7 @@ export interface ReviewBacklog {
   referrals: ReferralOrExclusion[];
 }
 
-/** Disputes and questions to an engineer tell of other people's answers, so only an admin gets them. */
+/** Disputes and questions to an engineer reveal other people's answers, so only an admin gets them. */
 export async function reviewBacklogOf(
   scope: Scope,
   reviewer: string,

@@ -1,4 +1,4 @@
-// Handing out a queue's items. All of it happens under one lock, so that no place is ever given twice.
+// Leases a queue's items to reviewers. It all happens under one lock, so that no item gets too many reviewers.
 import { ConflictError, NotFoundError } from '../../core/errors.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
@@ -11,7 +11,7 @@ export interface ReviewSession {
   scope: Scope;
   reviewer: string;
   queue: Queue;
-  /** Whether "ask an engineer" means this reviewer. */
+  /** Whether this reviewer answers the questions that others ask an engineer. */
   engineer?: boolean;
 }
 
@@ -31,14 +31,16 @@ export async function findItem(session: ReviewSession, position: number): Promis
   return item;
 }
 
-/** Whether the item has a place for this reviewer's label, or has their label to correct. */
+/** Whether the item has room for this reviewer's label, or already has one that they can correct. */
 export function canLabel(session: ReviewSession, item: Item): boolean {
   return (
     item.free || item.held || item.labelled || (item.state === 'with_engineer' && session.engineer === true)
   );
 }
 
-/** The item that the reviewer took last, if it still needs them. The one at `finished` is known not to. */
+/**
+ * The item that the reviewer leased last, if it still needs their label. The one at `finished` is known to be done.
+ */
 export async function currentItem(session: ReviewSession, finished?: number): Promise<Item | undefined> {
   const position = await selectLeased(session.scope.db, session);
   const item =
@@ -46,7 +48,7 @@ export async function currentItem(session: ReviewSession, finished?: number): Pr
   return item?.free && !item.skipped ? item : undefined;
 }
 
-/** Leases the reviewer's current item again, else the next free one. Nothing, if there is none. */
+/** Leases the reviewer's current item again, else the next free one. Returns undefined if there is none. */
 export function takeNext(outer: ReviewSession, finished?: number): Promise<Item | undefined> {
   return withLabelsLock(outer, async (session) => {
     const { db } = session.scope;
@@ -59,7 +61,7 @@ export function takeNext(outer: ReviewSession, finished?: number): Promise<Item 
   });
 }
 
-/** Why an item has no place for the reviewer any more. */
+/** The error that says why the reviewer can no longer label the item. */
 export function itemUnavailableError({ state }: Item): ConflictError {
   const causes = {
     done: 'has got the labels that it needs from others',
@@ -80,7 +82,9 @@ export function renewLease(outer: ReviewSession, position: number): Promise<void
   });
 }
 
-/** Leases the item if it has room for the reviewer. A closed queue keeps no place, which other queues may need. */
+/**
+ * Leases the item if it has room for the reviewer. A closed queue takes no lease, since that would block other queues.
+ */
 export async function leaseIfFree(session: ReviewSession, item: Item): Promise<void> {
   if ((item.free || item.held) && !session.queue.closed)
     await upsertLease(session.scope.db, session, item.revision_id);

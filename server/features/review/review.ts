@@ -13,7 +13,7 @@ import { currentItem, findItem, canLabel, type ReviewSession } from './review-se
 export interface Review {
   queue: QueueInProgress;
   question: Question;
-  /** Absent when the reviewer holds none. */
+  /** Absent when the reviewer has no current item. */
   item?: Item & {
     transcript: Transcript;
     /** The version that found the highlighted claims. */

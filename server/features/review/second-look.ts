@@ -14,7 +14,7 @@ function listOutdated({ db }: Scope, question: Question, cause: Cause): Promise<
   return selectOutdated(db, question, cause);
 }
 
-/** No reviewer's label outranks an adjudication, so an adjudicated one is settled again, not queued. */
+/** A reviewer's label cannot replace an adjudicated label, so such an item is adjudicated again instead of queued. */
 function canQueue({ adjudicated, queued, excluded }: Outdated): boolean {
   return !adjudicated && !queued && !excluded;
 }

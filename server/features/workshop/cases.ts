@@ -10,7 +10,7 @@ import type { Case } from './trial-outcome.js';
 
 type Labelled = Awaited<ReturnType<typeof selectLabelledSet>>[number];
 
-/** A label in force, with the saved version's verdict and the draft's result. */
+/** A label in force, with the saved version's verdict and the edit's result. */
 export type TrialRow = Labelled & { label: LabelValue; before: Verdict; after: Result };
 
 export async function describeCases(

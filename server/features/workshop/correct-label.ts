@@ -6,7 +6,9 @@ import { labelInteraction, selectLabelledSet } from '../labels/index.js';
 import { findRevision } from '../revisions/index.js';
 import type { Correction } from './trial-outcome.js';
 
-/** Gives a label with the verdicts of `base` and its draft in view, and tells what that leaves in force. */
+/**
+ * Gives a label while the verdicts of `base` and its edit are in view, and returns the effect on the label in force.
+ */
 export async function correctLabel(
   scope: Scope,
   reviewer: string,

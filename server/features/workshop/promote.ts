@@ -21,12 +21,12 @@ import {
   type Evaluation,
 } from '../evaluation/index.js';
 
-/** What there is to know before a version goes live. */
+/** The figures to check before a version goes live. */
 export interface PromotionPreview {
   version: Version;
   live?: Version;
   evaluation: Evaluation;
-  /** With the live version as A. Absent if the candidate is that one. */
+  /** With the live version as A. Absent if this version is the live one. */
   comparison?: Comparison;
   /** Making it live would be a roll back. */
   back: boolean;
@@ -46,7 +46,7 @@ export async function previewPromotion(
   return { version, live, evaluation: comparison.b, comparison, back };
 }
 
-/** Makes the version live, and keeps what the labels say of it in the history. */
+/** Makes the version live, and records its figures in the history. */
 export async function promote(scope: Scope, version: Version, run?: RunOptions): Promise<PromotionPreview> {
   const preview = await previewPromotion(scope, version, run);
   const cause = preview.back ? 'rolled back' : 'promoted';

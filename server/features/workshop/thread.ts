@@ -1,4 +1,4 @@
-// Runs in a worker thread, and keeps the interactions that it has been sent for the next draft.
+// Runs in a worker thread, and caches the interactions that it receives for the next edit.
 import { parentPort } from 'node:worker_threads';
 import type { Interaction } from '../../core/interaction.js';
 import { parseJson } from '../../core/json.js';
@@ -8,7 +8,7 @@ import { parseRule } from '../../detectors/engine/rule.js';
 
 export interface Batch {
   source: string;
-  /** An item comes with its document unless the thread was told to keep that before. */
+  /** An item includes its document, unless the thread was told earlier to cache it. */
   items: { key: string; document?: string; keep?: boolean }[];
 }
 

@@ -1,4 +1,4 @@
-// Drafts run off the main thread, so that no rule and no record can hold up other requests.
+// Edits run in worker threads, so that a slow rule or a large record cannot block other requests.
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
@@ -14,7 +14,7 @@ import type { Batch } from './thread.js';
 const BATCH = 100;
 const BATCH_LIMIT_MS = 20_000;
 const IDLE_MS = 5 * 60_000;
-/** How many characters of documents one thread keeps. Any more are read again for each draft. */
+/** How many characters of documents one thread caches. The rest are read again for each edit. */
 const KEPT_LIMIT = 30_000_000;
 
 /** A revision to judge. `key` is the same only for the same content. */
@@ -28,7 +28,7 @@ class Thread {
   private idle?: NodeJS.Timeout;
   private last: Promise<unknown> = Promise.resolve();
 
-  /** Batches take turns, so that two people's drafts advance together. */
+  /** Batches run in order of arrival, so that two people's edits both make progress. */
   judge(db: Db, source: string, subjects: Subject[], signal?: AbortSignal): Promise<Result[]> {
     const turn = this.last.then(() => (signal?.throwIfAborted(), this.run(db, source, subjects)));
     this.last = turn.catch(() => undefined);

@@ -1,4 +1,4 @@
-// A draft of a rule, tried on the labelled set before it is saved.
+// A trial runs an edit of a rule on the labelled set before it is saved.
 import type { Question } from '../../core/guideline.js';
 import type { LabelValue, Source } from '../../core/label.js';
 import type { Finding, Verdict } from '../../core/result.js';
@@ -21,15 +21,15 @@ export interface CaseGroup {
   total: number;
 }
 
-/** Whose label is in force, which decides what a correction does to it. */
+/** Who gave the label in force. This decides what a correction does to it. */
 export interface LabelAuthors {
   adjudicated: boolean;
   source: Source;
-  /** Those behind it, apart from the person who is looking. */
+  /** The reviewers who gave it, except the current user. */
   others: string[];
 }
 
-/** A labelled interaction, with enough of it to tell who is right. */
+/** A labelled interaction, with enough detail to tell whether the label or the verdict is right. */
 export interface Case extends Passage {
   interaction: string;
   revision: number;
@@ -39,22 +39,22 @@ export interface Case extends Passage {
   authors: LabelAuthors;
   before: Verdict;
   after: Verdict;
-  /** The draft's, or else the one that it no longer makes. */
+  /** The edit's finding, or else the saved version's finding that the edit drops. */
   finding?: Finding & { dropped: boolean };
 }
 
 export interface Trial {
-  /** The saved version that the draft is held against. */
+  /** The saved version that the edit is compared with. */
   base: string;
   question: Question;
   unchanged: boolean;
-  /** Labelled interactions that the draft ran on, and those that it could not because they are erased. */
+  /** How many labelled interactions the edit ran on, and how many were skipped because they are erased. */
   n: number;
   erased: number;
   before: Tally;
   after: Tally;
   groups: CaseGroup[];
-  /** `asked` is false when the group is only the first, so that the next draft may show another. */
+  /** `asked` is false if the group was shown by default. The next trial may then show another. */
   shown?: { group: CaseGroup; asked: boolean; page: number; pages: number; cases: Case[] };
 }
 

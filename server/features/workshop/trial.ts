@@ -20,7 +20,7 @@ import { CASES_PER_PAGE, type CaseGroup, type Tally, type Trial } from './trial-
 
 export interface TrialRequest {
   source: string;
-  /** The version that the draft was edited from. */
+  /** The version that the edit started from. */
   from?: string;
   reviewer: string;
   /** The key of the group to show, and the page of it. By default the first of each. */
@@ -29,7 +29,9 @@ export interface TrialRequest {
   signal?: AbortSignal;
 }
 
-/** What a rule is held against: the version it was edited from, else its predecessor, else the question's live one. */
+/**
+ * The version to compare a rule with: the one it was edited from, else its predecessor, else the question's live one.
+ */
 export function pickBase(
   versions: Version[],
   rule: Pick<Rule, 'name' | 'question'>,
@@ -44,7 +46,7 @@ export function pickBase(
   );
 }
 
-/** Runs a draft on its question's labelled set, and saves none of it. Nothing, if the question is a new one. */
+/** Runs an edit on its question's labelled set, and saves nothing of it. Returns undefined if the question is new. */
 export async function tryEdit(scope: Scope, request: TrialRequest): Promise<Trial | undefined> {
   const rule = parseRule(request.source);
   const base = pickBase(await listVersions(scope), rule, request.from);
@@ -82,7 +84,7 @@ export async function warmUpThreads(scope: Scope, version: Version, signal: Abor
   if (version.source) await judgeLabelled(scope, version, parseRule(version.source), signal);
 }
 
-/** Without a draft, the base's own results stand in for it. */
+/** Without an edit, the base version's own results are used. */
 async function judgeLabelled(scope: Scope, base: Version, edit: Rule | undefined, signal?: AbortSignal) {
   const { db } = scope;
   const labelled = await selectLabelledSet(db, base.questionId);
@@ -124,7 +126,7 @@ function tally(rows: TrialRow[], verdictOf: (row: TrialRow) => Verdict): Tally {
   };
 }
 
-/** What the draft breaks and fixes, and then all of its mistakes by reason and tool, the largest group first. */
+/** What the edit breaks and fixes, and then all of its mistakes by reason and tool, the largest group first. */
 function groupCases(rows: TrialRow[]): { group: CaseGroup; rows: TrialRow[] }[] {
   const groups = new Map<string, { group: CaseGroup; rows: TrialRow[] }>();
   const add = (row: TrialRow, kind: CaseGroup['kind'], reason?: string, tool?: string) => {

@@ -4,8 +4,8 @@ import type { Db } from '../../../platform/database/database.js';
 import type { Delivery } from '../alert.js';
 
 /**
- * Marks the changes that nobody has announced, and returns them. Make their deliveries in the same transaction.
- * A change of more than a day ago is no news to an address that has only now been configured.
+ * Marks the unannounced changes as announced, and returns them. Insert their deliveries in the same transaction.
+ * Changes older than a day are not returned, so that a newly configured webhook does not get old alerts.
  */
 export async function claimUnannounced(db: Db): Promise<{ id: number; project: string }[]> {
   const { rows } = await sql<{ id: number; project: string }>`
@@ -20,7 +20,7 @@ export async function claimUnannounced(db: Db): Promise<{ id: number; project: s
   return rows;
 }
 
-/** Keeps the project's changes so far from being sent. */
+/** Marks all of the project's changes as announced, so that they are never sent. */
 export async function markAnnounced(db: Db, projectId: number): Promise<void> {
   await sql`update alert_changes c set announced = true from alert_windows w
     where w.id = c.window_id and w.project_id = ${projectId}`.execute(db);
@@ -49,7 +49,7 @@ function pending(db: Db) {
     .where('d.state', '=', 'pending');
 }
 
-/** The oldest for each address and project, so that "resolved" never overtakes "firing". */
+/** The oldest pending delivery for each address and project, so that "resolved" never arrives before "firing". */
 export function selectNextDeliveries(db: Db): Promise<{ job: string }[]> {
   return pending(db)
     .distinctOn(['d.address', 'w.project_id'])

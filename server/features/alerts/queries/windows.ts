@@ -34,9 +34,9 @@ export async function upsertRule(
 }
 
 /**
- * The id up to which revisions after `after` are ready to be counted. It stops short of a conversation that is
- * still going on: its next turn or receipt would replace the revision. A project's revisions are committed in
- * the order of their ids, so none can appear behind this mark later.
+ * The id up to which revisions after `after` are ready to be counted. It stops before an active conversation, whose
+ * next turn or receipt would replace the revision. A project's revisions are committed in the order of their ids, so
+ * none can appear below this id later.
  */
 export async function selectReadyThrough(db: Db, projectId: number, after: number): Promise<number> {
   const active = sql<boolean>`r.created_at > now() - interval '5 minutes'
@@ -68,7 +68,7 @@ export async function selectUnjudgedIn(
   return rows.map(({ id }) => id);
 }
 
-/** The first current revisions of the stretch that make a claim. */
+/** The first current revisions in the range that make a claim. */
 export function selectMembers(
   db: Db,
   projectId: number,
@@ -82,7 +82,7 @@ export function selectMembers(
       .select(['r.id', 'r.release', 'i.occurred_at', 'x.verdict'])
       .select(sql<boolean>`r.created_at < now() - interval '1 hour'`.as('overdue'))
       .where('x.version_id', '=', versionId)
-      // Postgres does not carry a range across a join, and would walk the revisions from the first.
+      // Postgres does not apply a range across a join. Without this line it would scan the revisions from the first.
       .where('r.id', '>', range.after)
       .where('x.revision_id', '>', range.after)
       .where('x.revision_id', '<=', range.through)

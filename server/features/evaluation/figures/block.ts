@@ -10,7 +10,10 @@ import { decideClaim, toRows, type Reading, type Unit } from './units.js';
 
 const BINS = 20;
 
-/** Why a figure is empty. The population can lack what the labelled set has, so its reasons speak of drawn labels. */
+/**
+ * Words for explaining why a figure is undefined. For the population they say "drawn", because the labelled set may
+ * have labels that the draws lack.
+ */
 export function wordsForEmptyFigure(basis: Basis) {
   const [label, labelled] =
     basis === 'population' ? ['drawn label', 'drawn and labelled'] : ['label', 'labelled'];
@@ -18,7 +21,9 @@ export function wordsForEmptyFigure(basis: Basis) {
   return { label, labelled, decided, failure: `no ${label} is unsupported` };
 }
 
-/** `rows` are all that could enter the figure. `empty` is the reason when they were sampled and none did. */
+/**
+ * `rows` are all that could count in the figure. `empty` is the reason to give if they were sampled and none counts.
+ */
 export function figure(estimate: Estimate | null, empty: string, rows: readonly Weighted[] = []): Figure {
   const reason = unreachable(rows) ? 'part of the traffic has no drawn label yet' : empty;
   return estimate ?? { value: null, reason };

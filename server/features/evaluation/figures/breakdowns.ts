@@ -33,7 +33,7 @@ const MEANINGLESS: Partial<Record<Dimension, Partial<Group>>> = {
 };
 
 export function breakdownsOf(units: Unit[], reading: Reading, basis: Basis): Evaluation['breakdowns'] {
-  // Any of the unlabelled interactions may belong to a group, so all of them guard its intervals.
+  // Any unlabelled interaction may belong to any group, so every group's intervals allow for all of them.
   const unlabelled = toRows(
     units.filter(({ label }) => !label),
     reading,
@@ -78,7 +78,7 @@ export function claimExtractionOf(units: Unit[], index: number, basis: Basis): S
     return { ...weighted(unit), decision: found ? 'flag' : 'pass', score: 0, label };
   });
   const n = rows.filter(({ label }) => label).length;
-  // Where nobody gives the reason, "supported" does not say whether anything was claimed.
+  // If no label has the reason no_claim, "supported" does not say whether anything was claimed.
   if (!rows.some(({ label }) => label === 'supported')) {
     const unknown = figure(null, `no ${words.label} has the reason ${NO_CLAIM}`);
     return { n, precision: unknown, recall: unknown };

@@ -1,4 +1,4 @@
-// What to label next, and what that is expected to buy.
+// What to label next, and how much that is expected to narrow the intervals.
 import { allocate, inclusion, STRATA, stratifier, stratumShares } from '../../../stats/design.js';
 import { precisionOf, recallOf } from '../../../stats/metrics.js';
 import { total, unreachable, type Row } from '../../../stats/sample.js';
@@ -13,7 +13,7 @@ const SIZES = [50, 100, 200, 400, 800, 1600, 3200];
 const NARROW = 0.1;
 /** A queue is worth making if it takes a third off an interval's width. */
 const GOAL = 2 / 3;
-/** Newcomers come first once they are this share of the traffic that the figures cover. */
+/** Interactions outside the estimate are sampled first once they reach this share of those inside it. */
 const GROWTH = 0.2;
 
 export function nextStep(
@@ -37,13 +37,13 @@ export function nextStep(
     return size ? { ...stratified, frame: 'all', size } : null;
   }
   if (leftOut >= GROWTH * covered) {
-    // As densely as the traffic so far, within reason.
+    // Sample at the same rate as the traffic so far, within fixed limits.
     const size = Math.min(
       leftOut,
       2 * FIRST_SIZE,
       Math.max(50, Math.round((population.n * leftOut) / covered / 10) * 10),
     );
-    // What an abandoned draw framed is not new, though it has no labels.
+    // Interactions that an abandoned draw framed have no labels, but the frame `new` would leave them out.
     const abandoned = sample.draws.some(
       ({ strategy, strata }) => COVERING.includes(strategy) && strata.some(({ counted }) => !counted),
     );
@@ -84,7 +84,7 @@ function narrowing(units: Unit[], population: Block, reading: Reading): Next | n
 
 /** The rows to expect after one more draw, if each stratum goes on being labelled as it has been. */
 function forecast(units: Unit[], reading: Reading, strategy: 'stratified' | 'flagged') {
-  // A draw goes by the version's own verdicts, whatever threshold is being tried.
+  // A draw uses the version's own verdicts, whatever threshold is being tried.
   const own = (unit: Unit) => ({ ...decideClaim(unit, { index: reading.index }), count: unit.count });
   const stratumOf = stratifier(units.map(own));
   const strata = STRATA.map((name) => units.filter((unit) => stratumOf(own(unit)) === name));

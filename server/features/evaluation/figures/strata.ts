@@ -20,7 +20,7 @@ function pairOf(member: Judged): keyof typeof PAIR_SHARES {
   return flags(member, 1) ? 'only_b' : 'neither';
 }
 
-/** `frame` is shuffled already. A stratified draw goes by who flags if its members have two results. */
+/** `frame` is already shuffled. With two results per member, a stratified draw groups by which versions flag it. */
 export function stratify<T extends Judged>(
   strategy: (typeof DRAWS)[number],
   frame: T[],

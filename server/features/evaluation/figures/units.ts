@@ -7,7 +7,7 @@ import { shuffleKey } from '../draw.js';
 import { drawTotal, type Results, type Sample, type Scored } from '../sample.js';
 import { verdictOf } from '../scored.js';
 
-/** One interaction with a label that counts, or `count` alike ones without. */
+/** One interaction with a label that counts, or `count` similar interactions without one. */
 export interface Unit {
   results: Results;
   label: LabelValue | null;
@@ -21,12 +21,12 @@ export function labelledUnits(rows: Scored[]): Unit[] {
   return rows.map((row) => ({ results: row.results, label: row.label, weight: 1, count: 1, row }));
 }
 
-/** The rows as they stand without labels that were given with the verdict in view. */
+/** The rows, ignoring labels that were given with the verdict in view. */
 export function blindRows(rows: Scored[]): Scored[] {
   return rows.flatMap((row) => (row.blind === null ? [] : [{ ...row, ...row.blind }]));
 }
 
-/** A stratum that is excluded or erased to its last member can never get a label, so it leaves the frame. */
+/** A stratum whose members are all excluded or erased can never get a label, so it is removed from the frame. */
 function liveStrata({ strata }: Sample['draws'][number]): Set<string> {
   return new Set(
     strata.filter(({ size, excluded, erased }) => excluded + erased < size).map(({ name }) => name),
@@ -36,14 +36,14 @@ function liveStrata({ strata }: Sample['draws'][number]): Set<string> {
 export interface Population {
   /** What the figures cover. Empty if no drawn label counts. */
   units: Unit[];
-  /** The same, and what is left out until its draw has got further. */
+  /** `units`, plus the interactions that are left out until their draw has more labels. */
   framed: Unit[];
 }
 
 /**
- * The population is the frames of the draws in which everything has had a chance of a label. So a queue just
- * begun, or one of flags alone, takes no figure away. Without such a draw it is the frames of those that are
- * begun, and some figures are undefined.
+ * The population is the frames of the draws in which every interaction had a chance of a label. So a queue that has
+ * just begun, or one of flags only, does not make an existing figure undefined. If there is no such draw, it is the
+ * frames of the draws that have begun, and some figures are undefined.
  */
 export function populationOf(
   sample: Sample,
@@ -55,7 +55,7 @@ export function populationOf(
       : [],
   );
   const weightOf = (strata: (string | null)[]) => {
-    // Draws that share an order pick the same items first, so only the deepest adds a chance.
+    // Draws with the same order pick the same items first, so only the one with the largest labelled share counts.
     const chances = new Map<string, number>();
     for (const { index, key, strata: all } of draws) {
       const { counted = 0, size = 1 } = all.find(({ name }) => name === strata[index]) ?? {};
@@ -87,7 +87,7 @@ export function weighted({ label, weight, count }: Unit): Weighted {
   return { label: label === 'insufficient_evidence' ? 'insufficient' : label, weight, count };
 }
 
-// A crash abstains and an overlooked claim passes, so that neither can raise recall.
+// An error counts as an abstention and an overlooked claim as a pass, so that neither can raise recall.
 const DECISIONS: Record<Verdict, Decision> = {
   unsupported: 'flag',
   supported: 'pass',
@@ -108,7 +108,7 @@ export function decide(unit: Judged, { index, threshold }: Reading): Pick<Row, '
   return { decision: DECISIONS[verdictOf(unit, index, threshold)], score: unit.results[index]?.score ?? 0 };
 }
 
-/** For strata and rates, where an interaction without a claim is set apart. */
+/** Like `decide`, but an interaction without a claim is not eligible. Strata and rates use this. */
 export function decideClaim(unit: Judged, reading: Reading): Pick<Row, 'decision' | 'score'> {
   const claimless = unit.results[reading.index]?.verdict === 'no_claim';
   return claimless ? { decision: 'notEligible', score: 0 } : decide(unit, reading);

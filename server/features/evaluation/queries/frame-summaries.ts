@@ -8,7 +8,7 @@ import type { Results, Sample } from '../sample.js';
 export interface FrameSummary {
   /** The framed interactions, in groups that no figure can tell apart. */
   cells: Sample['frame'];
-  /** How many of them have their content. */
+  /** How many of them are not erased. */
   unerased: number;
 }
 
@@ -23,7 +23,7 @@ export interface Framing {
 function framed({ drawIds, versionIds }: Framing, among?: number[]) {
   const strata = drawIds.map((id) => sql`min(m.stratum) filter (where m.draw_id = ${sql.lit(id)})`);
   const results = versionIds.map((_, at) => sql.id(`x${at}`));
-  // Rounding first keeps a score such as 0.29, which is just below 29 hundredths, at its own threshold.
+  // Rounds down to hundredths. A plain floor would turn 0.29, which is stored as slightly less, into 0.28.
   const scores = results.map(
     (x) => sql`(round(${x}.score * 100) - (round(${x}.score * 100) / 100 > ${x}.score)::int) / 100`,
   );
@@ -72,7 +72,7 @@ export async function selectCells(db: Db, framing: Framing, interactionIds: numb
   return new Map(rows.map((row) => [row.interaction_id, cellOf(row)]));
 }
 
-/** Nothing, unless it was stored with this very stamp. */
+/** The cached summary, if it was stored with the same stamp. */
 export async function selectFrameSummary(db: Db, { questionId, versionIds }: Framing, stamp: string) {
   const { rows } = await sql<{ summary: FrameSummary }>`select summary from frame_summaries
     where question_id = ${questionId} and versions = ${versionIds}::int[] and stamp = ${stamp}`.execute(db);

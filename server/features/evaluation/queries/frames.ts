@@ -59,7 +59,7 @@ export async function selectDrawnItems(db: Db, questionId: number): Promise<Draw
     from queues q
     join draws d on d.queue_id = q.id
     join queue_items item on item.queue_id = q.id and not item.known
-    -- Asked as a join, Postgres may read a whole frame for the sake of its order.
+    -- With a plain join, Postgres may read a whole frame just to get its order.
     cross join lateral (select * from draw_members where draw_id = d.id and revision_id = item.revision_id offset 0) m
     join revisions r on r.id = m.revision_id
     join interactions i on i.id = r.interaction_id
@@ -68,7 +68,7 @@ export async function selectDrawnItems(db: Db, questionId: number): Promise<Draw
   return rows;
 }
 
-/** The framed revisions that the version could judge and has not. */
+/** The framed revisions that are not erased and have no result from the version. */
 export async function selectUnjudgedFrame(db: Db, drawIds: number[], versionId: number): Promise<number[]> {
   const { rows } = await sql<{ id: number }>`
     select r.id from revisions r
@@ -95,7 +95,7 @@ export function isLabelled(questionId: number) {
       and not exists (select from retractions where label_id = l.id))`;
 }
 
-/** Of what a queue could hold, the interactions that only one of two versions flags. */
+/** Counts the queueable interactions that only one of two versions flags. */
 export function countDisagreements(db: Db, projectId: number, questionId: number, [a, b]: [number, number]) {
   const flags = (versionId: number) => sql`exists (select from results
     where version_id = ${versionId} and revision_id = r.id and verdict = 'unsupported')`;

@@ -1,4 +1,4 @@
-// What measuring needs to know of the labelled set, beyond the labels in force.
+// What an evaluation needs to know about the labelled set, besides the labels in force.
 import { sql } from 'kysely';
 import type { Result } from '../../../core/result.js';
 import { anyId } from '../../../platform/database/any-id.js';
@@ -8,8 +8,8 @@ import { familyIds, labelsWithAliases } from '../../revisions/index.js';
 import type { Results } from '../sample.js';
 
 /**
- * Whether the label `l` may enter an estimate. Corrections made with the verdict in view only ever favour the
- * detector, so such a label waits until a person has labelled the same revision blind.
+ * Whether the label `l` may count in an estimate. Corrections made with the verdict in view always favour the
+ * detector, so such a label counts only after a person has labelled the same revision blind.
  */
 export const isBlind = sql<boolean>`(not l.verdict_shown or exists (
   select from labels blind
@@ -19,7 +19,7 @@ export const isBlind = sql<boolean>`(not l.verdict_shown or exists (
 
 interface LabelDetails {
   revision_id: number;
-  /** For an alias, that of the interaction that it was merged into. */
+  /** For an alias, the key of the interaction that it was merged into. */
   interaction_id: number;
   tools: string[];
   first_labelled_at: Date;
@@ -45,7 +45,7 @@ export async function selectLabelDetails(db: Db, questionId: number): Promise<Ma
 /** What would be in force on these interactions without the labels that wait for a blind one. By interaction. */
 export async function selectBlindLabels(db: Db, questionId: number, interactionIds: number[]) {
   if (!interactionIds.length) return new Map<number, InForce>();
-  // The name hides the table, so that the one rule for what is in force reads these labels only.
+  // The CTE `labels` shadows the table, so `labelsInForce` reads only these labels.
   const { rows } = await sql<InForce>`
     with labels as (select * from labels l where interaction_id in ${familyIds(interactionIds)} and ${isBlind})
     select * from ${labelsInForce(questionId)}`.execute(db);

@@ -4,7 +4,7 @@ import type { Facets } from '../filter.js';
 
 const MAX_VALUES = 300;
 
-/** Hops through the column's index from one value to the next, so the number of interactions does not matter. */
+/** Jumps from one distinct value to the next in the column's index, so the number of interactions does not matter. */
 async function selectValues(db: Db, projectId: number, name: 'release' | 'tenant'): Promise<string[]> {
   const column = sql.ref(name);
   const firstAfter = (previous: unknown) => sql`select ${column} from interactions

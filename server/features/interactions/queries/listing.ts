@@ -9,7 +9,9 @@ import { labelsInForce, isNotRetracted } from '../../labels/index.js';
 import { indexedName, queueableRevisions } from '../../revisions/index.js';
 import type { Filter, Listed } from '../filter.js';
 
-/** Text has no index, so it is searched in slices of so many interactions, none of which holds a connection long. */
+/**
+ * Text has no index, so it is searched this many interactions at a time. No query then holds a connection for long.
+ */
 const SLICE = 1000;
 
 type Narrowing = Omit<Filter, 'page'>;
@@ -56,7 +58,7 @@ function matching({ projectId, version, filter }: ListQuery, interactions = sql`
     where ${sql.join(all, sql` and `)}`;
 }
 
-/** What narrows the list to the interactions behind a rate. */
+/** The conditions that select the interactions that a rate was computed from. */
 function rateConditions({ claim, claim_tool: tool, without, ...times }: Narrowing) {
   const { from, to } = spanOf(times);
   const all = [];
@@ -77,7 +79,7 @@ function rateConditions({ claim, claim_tool: tool, without, ...times }: Narrowin
 
 const NEWEST_FIRST = sql`order by i.occurred_at desc, i.id desc`;
 
-/** Newest first. A `limit` of null is none. */
+/** Newest first. A null `limit` means no limit. */
 export async function selectMatching(
   db: Db,
   wanted: ListQuery,
@@ -95,7 +97,7 @@ export async function countMatching(db: Db, wanted: ListQuery): Promise<number> 
   return rows[0]?.n ?? 0;
 }
 
-/** All matches, newest first, in parts. Those of a filter by label come at once, as the labels bound them. */
+/** All matches, newest first, in batches. A filter by label gives one batch, because the labels limit its size. */
 export async function* scanMatching(
   db: Db,
   wanted: ListQuery,
@@ -138,7 +140,7 @@ export async function selectListed(
   matches: Match[],
 ): Promise<Listed[]> {
   const [ids, revisionIds] = [matches.map(({ id }) => id), matches.map(({ revision_id }) => revision_id)];
-  // A labelled revision may be an alias's, and its number means something only with that id.
+  // A labelled revision may belong to an alias, and its number is valid only with the alias's id.
   const { rows } = await sql<Omit<Listed, 'occurred_at'> & { occurred_at: Date }>`
     select (select external_id from interactions where id = r.interaction_id) as id, i.erased_at is not null as erased,
       r.number as revision, i.occurred_at, r.summary, r.release, r.tenant, f.label, f.source as label_source,
@@ -181,7 +183,7 @@ function labelCondition(label: NonNullable<Filter['label']>, questionId: number)
     (select evidence_hash from revisions where interaction_id = i.id and number = i.revision)`;
 }
 
-/** The same reading of a result as the evaluation's; a test holds the two together. */
+/** The SQL form of the evaluation's `verdictOf`. A test checks that the two agree. */
 function verdictAt(filter: Narrowing) {
   const { threshold } = filter;
   const stored = isByLabel(filter)

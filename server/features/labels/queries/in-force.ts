@@ -17,11 +17,11 @@ export interface InForce {
 }
 
 /**
- * Each interaction's label in force, as a table `f`: the latest adjudication; else people's latest labels;
- * else models' latest labels. Where those disagree it is disputed, and counts as insufficient evidence.
- * Answers about different evidence are no disagreement, so only those on the newest labelled evidence count.
- * An alias's labels belong to the interaction that it was merged into.
- * In a large project each labelled row is on a page of its own, so those are read only where they decide something.
+ * Each interaction's label in force, as a table `f`: the latest adjudicated label; else people's latest labels; else
+ * models' latest labels. If those disagree, the label is disputed and counts as insufficient evidence. Labels on
+ * different evidence do not disagree, so only those on the newest labelled evidence count. An alias's labels belong to
+ * the interaction that it was merged into. In a large project each labelled revision costs a disk page to read, so
+ * revisions are read only to compare evidence.
  */
 export function labelsInForce(questionId: number, among?: number | number[]) {
   return sql<InForce>`(

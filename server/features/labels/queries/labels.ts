@@ -9,8 +9,8 @@ import { isUnanswered } from './retractions.js';
 export type NewLabel = Insertable<Tables['labels']>;
 
 /**
- * A label as it is stored: what an export has, and the keys behind it. `revision_of` is the id that its revision
- * is numbered under, which is not `interaction` once that id has become an alias.
+ * A stored label: the exported fields and the database keys. `revision_of` is the interaction id that its revision
+ * number belongs to. That differs from `interaction` once the id has become an alias.
  */
 export type StoredLabel = LabelRecord & { id: number; revision_id: number; revision_of: string };
 
@@ -96,7 +96,7 @@ export async function selectLabels(db: Db, projectId: number, where: LabelQuery)
   }));
 }
 
-/** Zero, if there is none. */
+/** The highest label id, or zero if there are no labels. */
 export async function selectLastLabelId(db: Db): Promise<number> {
   const { last } = await db
     .selectFrom('labels')

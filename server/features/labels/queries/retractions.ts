@@ -1,9 +1,9 @@
-// An undone label stays in its table, so queries that count labels leave it out with these.
+// An undone label stays in its table, so queries that count labels use these conditions to leave it out.
 import { sql } from 'kysely';
 
 /** The label whose id is in that column has not been undone. */
 export const isNotRetracted = (column: string) =>
   sql<boolean>`not exists (select from retractions where label_id = ${sql.ref(column)})`;
 
-/** A question to an engineer that has no answer, or one that was undone. */
+/** The referral (a question to an engineer) has no answer, or its answer was undone. */
 export const isUnanswered = sql<boolean>`(answer_id is null or not ${isNotRetracted('answer_id')})`;

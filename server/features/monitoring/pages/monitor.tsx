@@ -12,7 +12,8 @@ export const monitorPage = Router().get(
   handle('read', async ({ scope, request }) => {
     const wanted = readFields(monitorQuerySchema, request.query);
     const monitor = await loadMonitor(scope, wanted, IN_A_REQUEST);
-    // Counting what is left reads the whole project, so a few arrivals that workers are about to reach don't ask for it.
+    // Counting missing results reads the whole project, so it is skipped when only a few new interactions await
+    // workers.
     const idle =
       monitor?.runnable && monitor.unjudged > (monitor.version.live ? monitor.interactions / 100 : 0);
     const coverage = idle ? await coverageOf(scope, monitor.version) : undefined;

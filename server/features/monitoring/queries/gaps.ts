@@ -21,13 +21,13 @@ export interface GapRow {
   release: string | null;
   /** Interactions whose current revision lacks the evidence. */
   waiting: number;
-  /** Those that lacked it once, and that the detector can now decide. */
+  /** Interactions that lacked it earlier, and that the detector can now decide. */
   cleared: number;
   latest: Date;
   groups: number;
 }
 
-/** Those with most waiting come first. */
+/** The groups with the most waiting interactions come first. */
 export async function selectGapGroups(db: Db, versionIds: number[], page: number): Promise<GapRow[]> {
   const { rows } = await sql<GapRow>`
     select cause, tool, release, count(*) filter (where waiting) as waiting, count(*) filter (where cleared) as cleared,

@@ -24,9 +24,9 @@ export function equalOrNull(column: string, value: string | undefined) {
 }
 
 /**
- * A table `flags`: the versions' flags on current revisions, one row for each interaction in each group.
- * A person's label settles a flag until the evidence changes. A resolution holds until a later revision has
- * more unsupported claims. Both pass from an alias to what it was merged into.
+ * A table `flags`: the versions' flags on current revisions, one row for each interaction in each group. A person's
+ * label confirms or dismisses a flag until the evidence changes. A flag stays resolved until a later revision has more
+ * unsupported claims. Both carry over from an alias to the interaction that it was merged into.
  */
 function flags(versions: Live[], narrowing = sql<SqlBool>`true`) {
   const labelled = [...new Set(versions.map(({ questionId }) => questionId))].map(
@@ -143,13 +143,13 @@ export async function selectFlags(db: Db, version: Live, group: FindingGroup): P
   return rows;
 }
 
-/** Revision ids, which keep a change to the findings that a page had shown or counted. */
+/** Limits a change to the findings that the page showed or counted. */
 export interface RevisionIdRange {
   from: number;
   to: number;
 }
 
-/** The revision ids of the group's findings in reach. */
+/** The revision ids of the group's findings within the range. */
 export async function selectRevisionIdsInRange(
   db: Db,
   version: Live,

@@ -40,7 +40,7 @@ function positionOf({ request }: Visit): number {
   return readFields(z.object({ position: ordinalSchema }), request.params).position;
 }
 
-/** Admins set the task, so they are offered the practice but not sent to it. */
+/** Admins define the task, so the practice is optional for them. */
 async function practisesFirst({ scope, reviewer, queue, engineer }: ReviewSession): Promise<boolean> {
   return !engineer && queue.question === DEFAULT_QUESTION && (await needsPractice(scope, reviewer));
 }
@@ -97,7 +97,7 @@ export const reviewPages = Router()
         : await labelItem(session, position, ...readAnswer(visit.request.body), extra);
       const next = visit.paths.review(session.queue.name, undefined, { label });
       if (!fromHtmx(visit.request)) return { redirect: next };
-      // This is paid for on every label, so it spares the redirect's round trip.
+      // This runs for every label, so it returns the next page directly and saves the round trip of a redirect.
       visit.response.set('HX-Replace-Url', next);
       return reviewPage(visit, session, undefined, label);
     }),

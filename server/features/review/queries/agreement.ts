@@ -3,7 +3,7 @@ import type { Db } from '../../../platform/database/database.js';
 import { isNotRetracted } from '../../labels/index.js';
 import type { Opinion } from '../agreement-figures.js';
 
-/** A label `l` that answers one of the queue's items of which `condition` holds. Without a queue, every label. */
+/** Whether the label `l` is on one of the queue's items that meet `condition`. Without a queue, always true. */
 function inQueue(queueId: number | undefined, condition = sql`true`) {
   if (queueId === undefined) return sql`true`;
   return sql`exists (select from queue_items item where item.queue_id = ${queueId}
@@ -12,7 +12,7 @@ function inQueue(queueId: number | undefined, condition = sql`true`) {
 
 /**
  * Each reviewer's latest independent label: given without verdicts or other labels in view, and before any
- * adjudication of that evidence. An interaction brings those on the newest evidence that several labelled.
+ * adjudication of that evidence. For each interaction, only the newest evidence with several reviewers is used.
  */
 export async function selectOpinions(db: Db, questionId: number, queueId?: number) {
   const { rows } = await sql<Opinion & { revision_id: number }>`

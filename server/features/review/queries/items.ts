@@ -1,23 +1,24 @@
-// What state each item of a queue is in. It is always worked out from the labels, so it cannot drift from them.
+// The state of each item in a queue. It is always computed from the labels, so it cannot disagree with them.
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
 import { isNotRetracted, isUnanswered } from '../../labels/index.js';
 import { ITEM_STATES, type Item, type Progress, type Queue } from '../queue.js';
 
-/** One reviewer in one queue. */
+/** The part of a review session that queries need: the queue and the reviewer. */
 export interface ReviewSessionKey {
   queue: Pick<Queue, 'id' | 'question_id'>;
   reviewer: string;
 }
 
 /**
- * The queue's items as a table `s`. An item has one place for each label that it needs. A person's label fills
- * one, however it arrived; a running lease keeps one, and so does a question to an engineer.
+ * The queue's items as a table `s`. An item has one place for each label that it needs. A person's label fills a
+ * place, whether or not it was given in this queue. An unexpired lease reserves one, and so does a question to an
+ * engineer.
  */
 function states({ queue, reviewer }: ReviewSessionKey) {
   const me = sql`(select id from reviewers where name = ${reviewer})`;
   const aboutItem = sql`question_id = ${queue.question_id} and revision_id = item.revision_id`;
-  // Few items are ever in these tables, and a look at a hashed list costs less than a subquery for each.
+  // These tables hold few items, so one hashed list is cheaper than a subquery for each item.
   const isIn = (table: string) =>
     sql`item.revision_id in (select revision_id from ${sql.table(table)} where question_id = ${queue.question_id})`;
   const anyErased = sql`exists (select from totals where erased > 0
@@ -48,7 +49,7 @@ function states({ queue, reviewer }: ReviewSessionKey) {
           coalesce(bool_or(adjudicated and l.id > after_label), false) as is_adjudicated,
           coalesce(bool_or(reviewer_id = ${me}), false) as ever_labelled
         from labels l
-        -- Written so that only the index on the revision applies: the other one would read all of a question's labels.
+        -- "+ 0" makes Postgres use the index on the revision. The index on the question would read all of its labels.
         where l.revision_id = item.revision_id and l.question_id + 0 = ${queue.question_id}
           and l.source = 'person' and ${isNotRetracted('l.id')}
       ) given,
@@ -110,7 +111,9 @@ export async function selectItems(
   return (await chosen(session, page).execute(db)).rows;
 }
 
-/** The first item that the reviewer can take. One with a known answer comes only while real work follows it. */
+/**
+ * The first item that the reviewer can take. One with a known answer is offered only if an ordinary item is left too.
+ */
 export async function selectNextItem(db: Db, session: ReviewSessionKey): Promise<Item | undefined> {
   const first = async (condition: unknown) => {
     const next = sql`where ${condition} and free and not skipped order by position limit 1`;

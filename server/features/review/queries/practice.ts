@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
 import { ensureReviewer, reviewerNamed } from '../../accounts/index.js';
 
-/** By item number. Null for an item that was passed over. */
+/** The answers by item number. Null for an item that was skipped. */
 export async function selectPractice(db: Db, reviewer: string): Promise<Map<number, string | null>> {
   const rows = await db
     .selectFrom('practice')
@@ -12,7 +12,7 @@ export async function selectPractice(db: Db, reviewer: string): Promise<Map<numb
   return new Map(rows.map(({ number, answer }) => [number, answer]));
 }
 
-/** The first answer to an item stands. */
+/** Only the first answer to an item is kept. */
 export async function insertPractice(
   db: Db,
   reviewer: string,

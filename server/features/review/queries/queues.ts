@@ -5,7 +5,7 @@ import type { Tables } from '../../../platform/database/tables.js';
 import { isNotRetracted } from '../../labels/index.js';
 import type { Queue } from '../queue.js';
 
-/** Nothing, if the name is taken. */
+/** Returns the queue's id, or undefined if the name is taken. */
 export async function insertQueue(db: Db, queue: Insertable<Tables['queues']>): Promise<number | undefined> {
   const row = await db
     .insertInto('queues')
@@ -76,7 +76,7 @@ export async function insertItems(db: Db, queueId: number, items: NewItem[]): Pr
   return rows.map(({ external_id }) => external_id);
 }
 
-/** How the queue was staffed, and how many items it has. */
+/** The queue's settings for reviewers and hints, and how many items it has. */
 export function selectAssignments(db: Db, queueId: number) {
   return db
     .selectFrom('queues')
@@ -99,7 +99,7 @@ export async function selectUnqueued(db: Db, queueId: number, revisionIds: numbe
   return new Set(rows.map(({ id }) => id));
 }
 
-/** Current revisions that nobody excluded, whose adjudication stands and was made under the given guideline. */
+/** Current revisions that are not excluded, and whose latest adjudicated label was given under this guideline. */
 export async function selectAdjudicated(db: Db, questionId: number, guideline: number): Promise<number[]> {
   const { rows } = await sql<{ revision_id: number }>`
     select revision_id from (

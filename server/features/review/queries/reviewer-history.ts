@@ -22,7 +22,7 @@ function ownLabels(db: Db, queue: Queue, reviewer: string) {
   ) own`;
 }
 
-/** The last thing that the reviewer did in the queue and that still stands. */
+/** The reviewer's last action in the queue that has not been undone. */
 export async function selectLastAction(
   db: Db,
   queue: Queue,
@@ -44,7 +44,9 @@ export async function selectLastAction(
   return rows[0];
 }
 
-/** The item that the reviewer first labelled before the one at `position`, or else last of all. */
+/**
+ * The item labelled before the one at `position`, in the order of the reviewer's first labels. By default, the last.
+ */
 export async function selectPrevious(
   db: Db,
   queue: Queue,

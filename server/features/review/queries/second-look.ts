@@ -23,7 +23,7 @@ export interface Outdated {
   seen_by: string | null;
   /** It waits in an open queue for that second look. */
   queued: boolean;
-  /** No queue would offer it. */
+  /** It is excluded from review, so no queue would offer it. */
   excluded: boolean;
 }
 

@@ -53,7 +53,7 @@ export async function insertExclusion(
     .execute();
 }
 
-/** Whoever made it, unless `reviewer` names them. */
+/** With `reviewer`, it deletes the exclusion only if that reviewer made it. */
 export async function deleteExclusion(
   db: Db,
   queue: ReviewSessionKey['queue'],
@@ -100,7 +100,7 @@ export async function deleteReferral(
     .execute();
 }
 
-/** An item that was set aside, with who did it and why. */
+/** An item that was referred to an engineer or excluded, with who did it and why. */
 export interface ReferralOrExclusion {
   queue: string;
   position: number;

@@ -1,4 +1,4 @@
-// The rule workshop. Every control posts the whole form, so the draft survives whatever is pressed.
+// The rule workshop. Every control posts the whole form, so no button loses the edit.
 import { Router } from 'express';
 import { z } from 'zod';
 import { RulePage, RuleProblems } from '../../../../views/workshop/rule-page.js';
@@ -27,7 +27,7 @@ const NEW_RULE = 'name: my-detector\nkind: completion\ndescription: What it is f
 const editSchema = z.object({
   source: z.string().default(''),
   from: z.string().optional(),
-  /** The version that the trial on the page was held against. */
+  /** The version that the trial on the page was compared with. */
   base: z.string().optional(),
   group: z.string().optional(),
   page: ordinalSchema.optional(),
@@ -46,7 +46,7 @@ const correctionSchema = z.object({
 const editOf = ({ request }: Visit) =>
   readFields(editSchema, { ...(request.body as object), ...request.query });
 
-/** Aborted when the browser stops waiting, as it does when the draft changes again. */
+/** Aborted when the browser closes the request, as it does when the user types again. */
 function abortOnClose({ response }: Visit): AbortSignal {
   const controller = new AbortController();
   if (response.closed) controller.abort();
@@ -54,7 +54,7 @@ function abortOnClose({ response }: Visit): AbortSignal {
   return controller.signal;
 }
 
-/** While the draft has problems, the saved version's mistakes are shown in place of its own. */
+/** While the edit is invalid, the saved version's mistakes are shown instead. */
 async function runTrial(visit: Visit, edit: RuleEdit): Promise<TrialState> {
   const { scope, reviewer } = visit;
   const signal = abortOnClose(visit);
