@@ -14,7 +14,7 @@ const EDITS = {
 };
 
 export async function measure({ engines: [engine] }) {
-  heading('A draft in the rule workshop, on 2,000 labelled conversations of the demo');
+  heading('An edit in the rule workshop, on 2,000 labelled conversations of the demo');
   const [env, cases] = [await newDatabase(engine), demoCases()];
   const lines = (line) =>
     Array.from({ length: SIZE }, (_, n) => JSON.stringify(line(cases[n % cases.length], `i${n}`))).join('\n');

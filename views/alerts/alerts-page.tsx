@@ -173,7 +173,7 @@ function Settings({ detector, rule, hosts, problem, typed }: AlertsProps) {
             <Field label="Floor" hint="the least that must be decided, in %">
               <input {...share} name="floor" value={typed?.floor ?? asPercent(rule.coverage_floor)} />
             </Field>
-            <Field label="Window" hint="a larger one notices smaller faults, later">
+            <Field label="Window" hint="a larger one detects smaller faults, but takes longer">
               <input
                 type="number"
                 name="window"
@@ -194,7 +194,7 @@ function Settings({ detector, rule, hosts, problem, typed }: AlertsProps) {
           <p>Each change of state is sent to {hosts.join(', ')}.</p>
         ) : (
           <p class="muted">
-            Alerts show only in Saydo. To hear of them in Slack or elsewhere, start the server with{' '}
+            Alerts show only in Saydo. To send them to Slack or elsewhere, start the server with{' '}
             <code>SAYDO_WEBHOOKS</code> and <code>SAYDO_WEBHOOK_SECRET</code>.
           </p>
         )}

@@ -67,7 +67,7 @@ export function Breakdowns({ evaluation, open }: { evaluation: Evaluation; open?
           </Table>
         </details>
       ))}
-      <p class="muted small">Among many small groups, some stand out by chance. Go by the intervals.</p>
+      <p class="muted small">Among many small groups, some stand out by chance. Check the intervals.</p>
     </Card>
   );
 }

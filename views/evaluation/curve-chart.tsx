@@ -97,8 +97,8 @@ export function CurveChart({
         {evaluations.length > 1 &&
           evaluations.map(({ detector }, index) => <span class={`key ${SERIES[index]}`}>{detector}</span>)}
         <span>
-          Each step is a threshold, and the large dot is the one in use. Abstentions keep a curve short of
-          full recall.
+          Each step is a threshold, and the large dot is the one in use. A curve ends below 100% recall if the
+          detector abstains on some failures.
         </span>
       </figcaption>
     </figure>

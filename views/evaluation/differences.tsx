@@ -21,8 +21,8 @@ export function Differences({ comparison }: { comparison: Comparison }) {
         </Table>
       </div>
       <p class="muted small">
-        The two shares decide: the versions differ when an interval does not reach the mark at one half. The
-        changes say by how much.
+        The versions differ significantly when the interval of a share does not include the mark at 50%. The
+        changes in recall and precision say by how much.
       </p>
     </Card>
   );

@@ -67,7 +67,7 @@ function Side({ evaluation, basis, figure: key }: { evaluation: Evaluation; basi
           <IntervalBar {...figure} />
           <p class="muted small">
             {few ? (
-              `95% interval. With ${few}, the estimate of ${percent(figure.value)} may run high.`
+              `95% interval. With ${few}, the estimate of ${percent(figure.value)} may be optimistic.`
             ) : (
               <>
                 95% interval: <span class="nowrap">{describeInterval(figure)}</span>

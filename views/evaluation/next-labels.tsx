@@ -67,7 +67,7 @@ export function NextLabels({ evaluation }: { evaluation: Evaluation }) {
       {labels.awaiting_blind > 0 && can('manage') && (
         <Suggestion
           title="Waiting for a blind second label"
-          text={`Corrections made with the verdict in view only ever favour the detector, so ${count(labels.awaiting_blind, 'label is', 'labels are')} in no estimate yet.`}
+          text={`Corrections made with the verdict in view always favour the detector, so ${count(labels.awaiting_blind, 'label is', 'labels are')} left out of estimates for now.`}
         >
           <a class="button" href={withQuery(paths.at('second-look'), { question })}>
             Ask for a second look

@@ -46,7 +46,7 @@ export function ThresholdChoices({ evaluation, asked }: { evaluation: Evaluation
   const { detector, threshold: tried, thresholds } = evaluation;
   const { basis, miss_cost, certification } = thresholds;
   const { curve } = blockOn(evaluation, basis);
-  const tuned = 'Tuned on these labels, so its figures run high.';
+  const tuned = 'Tuned on these labels, so its figures are optimistic.';
   const none = 'There is none until a failure is labelled.';
   const choices = [
     { name: 'Best F1', at: thresholds.best_f1, note: thresholds.best_f1 === null ? none : tuned },

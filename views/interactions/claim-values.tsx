@@ -50,7 +50,7 @@ export function Values({ values }: { values: Value[] }) {
       )}
       {same.length > 0 && (
         <p class="same">
-          <span class="muted">Said and recorded alike:</span> {listOf(same)}
+          <span class="muted">Matches the record:</span> {listOf(same)}
         </p>
       )}
     </>

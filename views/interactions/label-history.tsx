@@ -44,7 +44,7 @@ function Entry({ label, remark }: { label: Inspection['labels'][number]; remark?
       <div class="row">
         <Badge value={label.label} />
         {label.reason && <span>{toWords(label.reason)}</span>}
-        {label.adjudicated && <span class="badge">Settled</span>}
+        {label.adjudicated && <span class="badge">Adjudicated</span>}
         {label.other_problem && <span class="badge warn">Other problem</span>}
         <small>{label.retracted_at ? 'undone' : remark}</small>
       </div>
@@ -84,7 +84,7 @@ export function LabelHistory({ question, inForce, changes, revision, labels: all
         </ul>
         {inForce && can('manage') && !revision.erased && (
           <a class="small" href={paths.dispute(question.name, { id: revision.external_id })}>
-            {inForce.disputed ? 'Settle this dispute' : 'Give a ruling that outranks these'}
+            {inForce.disputed ? 'Adjudicate this dispute' : 'Overrule these with an adjudicated label'}
           </a>
         )}
       </Card>

@@ -42,7 +42,7 @@ function CorrectedTile({ version, corrected: { rate, framed, waiting }, interact
   if (!rate && waiting) {
     return (
       <Tile name="Corrected rate" value="–" tone="corrected" href={paths.at('queues', waiting)}>
-        It waits for labels in {waiting}.
+        It needs more labels in {waiting}.
       </Tile>
     );
   }
@@ -73,7 +73,7 @@ function DeferredTile({ wanted }: { wanted: MonitorQuery }) {
   return (
     <Tile name="Corrected rate" value="…" tone="corrected" href={href}>
       <span hx-get={href} hx-trigger="load" hx-target="#over-time" hx-select="#over-time" hx-swap="outerHTML">
-        There is much to weigh, so it is worked out after the rest of the page.
+        This project is large, so it loads after the rest of the page.
       </span>
     </Tile>
   );
@@ -155,7 +155,7 @@ function OverTime(monitor: MonitorData) {
       </div>
       <p class="muted small">
         Shares of the claims in {count(interactions, 'interaction')}, in UTC. When both lines fall, the lower
-        rate may only mean that evidence is missing. A point opens its interactions.
+        rate may only mean that evidence is missing. Click a point to open its interactions.
         {changes.slice(-3).map((change) => (
           <>
             {' '}

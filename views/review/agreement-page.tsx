@@ -30,7 +30,7 @@ function judge({ alpha, n, with_models }: Agreement): string {
   if (n < FEW) return 'That is too few to say how reliable the labels are.';
   if (alpha >= 0.8) return 'Allowing for chance, the labels can be relied on.';
   if (alpha >= 0.667) return 'Allowing for chance, that is enough for tentative conclusions only.';
-  return 'Allowing for chance, that is too little: read the disagreements, and sharpen the guideline.';
+  return 'Allowing for chance, that is too little: read the disagreements, and make the guideline clearer.';
 }
 
 function PairCard({ pair, within }: { pair: Pair; within: Within }) {
@@ -75,7 +75,7 @@ function PairCard({ pair, within }: { pair: Pair; within: Within }) {
 function Reviewers({ reviewers }: { reviewers: Performance[] }) {
   return (
     <Card title="Reviewers">
-      <Table name="Reviewers" head={['Name', 'Labels', 'Median time', 'Right on settled items']}>
+      <Table name="Reviewers" head={['Name', 'Labels', 'Median time', 'Right on adjudicated items']}>
         {reviewers.map(({ reviewer, labels, seconds, known, right }) => (
           <tr>
             <th scope="row">{reviewer}</th>
@@ -186,10 +186,10 @@ export function AgreementPage({ within, questions, agreement, byQueue, reviewers
         <details class="card">
           <summary>How this is worked out</summary>
           <p class="muted">
-            Each reviewer’s latest independent label counts: one given before the item was settled, and
+            Each reviewer’s latest independent label counts: one given before the item was adjudicated, and
             without a verdict in view. Raw agreement is high whenever one label is common. Cohen’s kappa (for
-            two reviewers, with its 95% interval) and Krippendorff’s alpha (for any number) take that chance
-            out: 1 is full agreement, and 0 no more than chance.
+            two reviewers, with its 95% interval) and Krippendorff’s alpha (for any number) correct for
+            agreement by chance: 1 is full agreement, and 0 no more than chance.
           </p>
         </details>
       )}

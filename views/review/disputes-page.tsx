@@ -28,7 +28,7 @@ export function DisputesPage(props: {
       <Tabs current="disputes" />
       <Heading
         title="Disputes"
-        about="Where reviewers disagree, the item counts as insufficient evidence until an admin settles it."
+        about="Where reviewers disagree, the item counts as insufficient evidence until an admin adjudicates it."
       >
         <QuestionPicker action={paths.at('disputes')} questions={questions} value={question.name} />
       </Heading>
@@ -36,14 +36,14 @@ export function DisputesPage(props: {
         <form class="row" method="post" action={paths.at('disputes', question.name, 'names')}>
           <Hidden values={{ anonymous: String(!question.anonymous) }} />
           <span class="muted">
-            Whoever settles one sees the labels {question.anonymous ? 'without' : 'with'} their reviewers’
-            names.
+            The admin who adjudicates sees the labels {question.anonymous ? 'without' : 'with'} their
+            reviewers’ names.
           </span>
           <button>{question.anonymous ? 'Show' : 'Hide'} names</button>
         </form>
         {disputes.length > 0 && (
           <a class="button primary" href={paths.dispute(question.name)}>
-            Settle {count(disputes.length, 'dispute')}
+            Adjudicate {count(disputes.length, 'dispute')}
           </a>
         )}
       </div>
@@ -95,7 +95,7 @@ function Sides({ question, sides }: { question: Question; sides: Side[] }) {
             <span class="muted small">
               {reviewer ?? `Reviewer ${index + 1}`}
               {source === 'model' && ' (a model)'}
-              {adjudicated && ' settled it'}
+              {adjudicated && ' adjudicated it'}
               {guideline_version < question.guideline.number && `, under guideline ${guideline_version}`}
             </span>
             <span>
@@ -131,11 +131,11 @@ export function AdjudicatePage({ question, left, dispute, last }: AdjudicateProp
       up={withQuery(paths.at('disputes'), { question: question.name })}
       question={question}
       item={dispute?.key}
-      progress={<span class="muted small">{left.toLocaleString('en')} to settle</span>}
-      saved={last && <span class="badge good">Settled: {answerName(question, last)}</span>}
+      progress={<span class="muted small">{left.toLocaleString('en')} to adjudicate</span>}
+      saved={last && <span class="badge good">Adjudicated: {answerName(question, last)}</span>}
       keys={[
         ['s', 'Skip for now'],
-        ['u', 'Undo the last ruling'],
+        ['u', 'Undo the last adjudicated label'],
       ]}
       actions={
         <>
@@ -173,7 +173,7 @@ export function AdjudicatePage({ question, left, dispute, last }: AdjudicateProp
           >
             <AnswerFields question={question} shown={dispute.hintsBy ? [dispute.hintsBy] : []} keys>
               <h2>
-                {question.guideline.prompt} <small>Your answer settles it.</small>
+                {question.guideline.prompt} <small>Your answer becomes the adjudicated label.</small>
               </h2>
               <Hidden values={{ revision: dispute.revision.number, replaces: dispute.replaces }} />
             </AnswerFields>

@@ -26,12 +26,12 @@ const STRATEGIES: [Strategy, name: string, use: string][] = [
   [
     'threshold',
     'Scores near a threshold',
-    'Shows the close calls. These labels enter no estimate for all traffic.',
+    'Shows the borderline cases. These labels are not used in estimates for all traffic.',
   ],
   [
     'instrumentation',
     'Missing evidence',
-    'Shows what your logs leave out. These labels enter no estimate for all traffic.',
+    'Shows what your logs leave out. These labels are not used in estimates for all traffic.',
   ],
 ];
 

@@ -44,7 +44,7 @@ export function QueuesPage({
               <>
                 <QueueList {...backlog} />
                 <p class="muted small">
-                  Progress counts people’s labels. A model’s label enters the figures, but leaves its item
+                  Progress counts people’s labels. A model’s label counts in the figures, but leaves its item
                   open.
                 </p>
               </>

@@ -117,12 +117,12 @@ export function AssignmentFields({ typed }: { typed: Partial<Record<string, stri
       <details open={Boolean(typed.known)}>
         <summary class="muted">Checks on the reviewers</summary>
         <div class="stack within">
-          <Field label="Without highlighted claims" hint="so that the detector’s blind spots are found">
+          <Field label="Without highlighted claims" hint="to find claims that the detector overlooks">
             <select name="unhinted">
               <Options choices={shares('No item', 10, 25, 50, 100)} value={typed.unhinted ?? '0.1'} />
             </select>
           </Field>
-          <Field label="Settled items to mix in" hint="they measure each reviewer’s accuracy">
+          <Field label="Adjudicated items to mix in" hint="they measure each reviewer’s accuracy">
             <input type="number" name="known" min={0} max={1000} value={typed.known} placeholder="0" />
           </Field>
         </div>
@@ -133,7 +133,7 @@ export function AssignmentFields({ typed }: { typed: Partial<Record<string, stri
 
 export function NameField({ value }: { value: string }) {
   return (
-    <Field label="Name" hint="reviewers see it, so give no verdict away">
+    <Field label="Name" hint="reviewers see it, so do not reveal a verdict">
       <input name="name" value={value} required maxlength={80} />
     </Field>
   );

@@ -23,8 +23,13 @@ export function ForAdmins({ disputes, referrals }: ReviewBacklog) {
             <a href={withQuery(paths.at('disputes'), { question })}>{count(n, 'dispute')}</a>
             <p class="muted small">Reviewers disagree about {question}</p>
           </div>
-          <a class="button" href={paths.dispute(question)} aria-label={`Settle disputes about ${question}`}>
-            Settle
+          <a
+            class="button"
+            href={paths.dispute(question)}
+            aria-label={`Adjudicate disputes about ${question}`}
+          >
+            {' '}
+            Adjudicate
           </a>
         </li>
       ))}

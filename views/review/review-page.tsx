@@ -50,7 +50,7 @@ function NoItem({ queue }: { queue: QueueInProgress }) {
       <Empty title="Nothing is free for you now">
         <p>
           {describeRest(queue)}.
-          {queue.in_review > 0 && ' An item comes free again if its reviewer leaves it.'}
+          {queue.in_review > 0 && ' An item becomes available again if its reviewer leaves it.'}
         </p>
         <div class="row">
           <ReviewForm action={at('start')}>
@@ -83,7 +83,7 @@ function Notices({ item, question }: { item: NonNullable<Review['item']>; questi
       {can('manage') && item.own && item.state !== 'done' && item.state !== 'excluded' && (
         <p class="notice">
           This item needs another reviewer besides you. If nobody else can judge it,{' '}
-          <a href={paths.dispute(question, { id: item.interaction })}>give a ruling</a>.
+          <a href={paths.dispute(question, { id: item.interaction })}>adjudicate it</a>.
         </p>
       )}
       {item.extra && item.asked.length === 0 && (

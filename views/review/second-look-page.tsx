@@ -48,9 +48,9 @@ function Row({ question, cause, row }: { question: Question; cause: Cause; row: 
         {!row.adjudicated && (row.excluded ? 'Excluded' : row.queued && 'Queued')}
         {row.adjudicated &&
           (can('manage') ? (
-            <a href={paths.dispute(question.name, { id: row.interaction })}>Settle again</a>
+            <a href={paths.dispute(question.name, { id: row.interaction })}>Adjudicate again</a>
           ) : (
-            'Settled'
+            'Adjudicated'
           ))}
       </td>
     </tr>
@@ -105,7 +105,7 @@ export function SecondLookPage(props: {
       <Tabs current="second-look" />
       <Heading
         title="Second look"
-        about="Labels that may no longer hold. Queued again, each item shows its reviewer what changed."
+        about="Labels that may no longer be right. If you queue them again, each item shows its reviewer what changed."
       >
         <QuestionPicker action={usePaths().at('second-look')} questions={questions} value={question.name} />
       </Heading>

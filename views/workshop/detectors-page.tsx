@@ -15,7 +15,10 @@ export function DetectorsPage({ detectors }: { detectors: Measured[] }) {
   const paths = usePaths();
   return (
     <Page title="Detectors" section="detectors">
-      <Heading title="Detectors" about="Every edit makes a new version, and every version keeps its results.">
+      <Heading
+        title="Detectors"
+        about="Saving an edit makes a new version, and every version keeps its results."
+      >
         <a class="button" href={paths.versions(DEFAULT_QUESTION)}>
           All versions
         </a>

@@ -69,7 +69,9 @@ export function PromotePage(props: PromotionPreview & { runnable: boolean }) {
           </form>
         ) : (
           <p class="notice">
-            {version.live ? `${name} is live already.` : `${name} computes no results, so it cannot be live.`}
+            {version.live
+              ? `${name} is live already.`
+              : `${name} cannot run on new interactions, so it cannot be live.`}
           </p>
         )}
       </div>

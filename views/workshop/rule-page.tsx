@@ -59,7 +59,7 @@ export function RulePage({ from, source, problems, refusal, kinds, state }: Rule
       <Heading
         title={title}
         about={
-          editable && 'The draft runs on your labels as you type. It becomes a version only when you save it.'
+          editable && 'Your edit runs on your labels as you type. It becomes a version only when you save it.'
         }
       />
       <form
@@ -93,7 +93,7 @@ export function RulePage({ from, source, problems, refusal, kinds, state }: Rule
             {editable && (
               <p class="row">
                 <button class="without-script" formaction={paths.at('rule', 'try')}>
-                  Try the draft
+                  Try the edit
                 </button>
                 <button class="primary" id="save">
                   Save as a new version

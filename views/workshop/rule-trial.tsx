@@ -44,8 +44,8 @@ export function TrialView({ trial, invalid, failure, correction, undone }: Trial
     <>
       <Problem message={failure} />
       <p class={invalid ? 'notice warn' : 'notice warn while-invalid'}>
-        The draft cannot run until its problems are mended.{' '}
-        {trial && (invalid ? `Below is ${trial.base} as it was saved.` : 'Below is the last draft that ran.')}
+        The edit cannot run until its problems are fixed.{' '}
+        {trial && (invalid ? `Below is ${trial.base} as it was saved.` : 'Below is the last edit that ran.')}
       </p>
       {trial?.n ? (
         <>
@@ -91,7 +91,7 @@ function Summary({ trial: { base, unchanged, n, erased, before, after, groups } 
       <p class="lead">
         {unchanged
           ? `${base} makes ${count(after.missed + after.falseAlarms, 'mistake')} on ${labelled}.`
-          : `Against ${base}, this draft would fix ${total('fixed').toLocaleString('en')} and break ${total('broken').toLocaleString('en')} of ${labelled}.`}
+          : `Against ${base}, this edit would fix ${total('fixed').toLocaleString('en')} and break ${total('broken').toLocaleString('en')} of ${labelled}.`}
       </p>
       <dl class="sides tallies">
         {TALLIES.map(([key, name, better]) => {
@@ -112,7 +112,7 @@ function Summary({ trial: { base, unchanged, n, erased, before, after, groups } 
         })}
       </dl>
       <p class="muted small">
-        These are plain counts on labels that you can see as you edit, so they flatter the rule. Labels made
+        These are plain counts on labels that you can see as you edit, so they are optimistic. Labels made
         after you save are the real test.
         {erased > 0 && ` ${count(erased, 'erased interaction is', 'erased interactions are')} left out.`}
       </p>
@@ -137,7 +137,7 @@ function GroupName({ group: { kind, reason, tool } }: { group: CaseGroup }) {
 }
 
 const ROWS: [string, CaseGroup['kind'][]][] = [
-  ['Changed by the draft', ['broken', 'fixed']],
+  ['Changed by the edit', ['broken', 'fixed']],
   ['Missed failures, by the label’s reason and the tool', ['missed']],
   ['False alarms, by the detector’s reason and the tool', ['false_alarm']],
 ];
@@ -190,7 +190,7 @@ const OUTCOMES: Record<Correction['outcome'], string> = {
   in_force: 'That is now the label in force.',
   disputed:
     'Others disagree, so it is disputed, and counts as insufficient evidence until it is adjudicated.',
-  outranked: 'It is on record, but the label in force outranks it and has not changed.',
+  outranked: 'It is recorded, but the label in force has priority and has not changed.',
 };
 
 function Corrected({ id, interaction, given, outcome }: Correction) {
@@ -232,7 +232,7 @@ function Cases({ trial }: { trial: Trial }) {
     >
       {can('manage') && (
         <p class="muted small">
-          If a label is wrong, correct it here; your draft stays. You have seen the verdict, so a correction
+          If a label is wrong, correct it here; your edit is kept. You have seen the verdict, so a correction
           counts in figures for all traffic only after a{' '}
           <a href={withQuery(paths.at('second-look'), { question: trial.question.name })} target="_blank">
             blind second label

@@ -141,7 +141,7 @@ function VersionTable({ measured, basis }: Shown) {
                   {labels.in_sample > 0 && (
                     <span
                       class="badge warn"
-                      title="These labels were there when the version was written, so they may flatter it"
+                      title="These labels existed when the version was written, so its figures may be optimistic"
                     >
                       {labels.in_sample < labelled.n
                         ? `${count(labels.in_sample, 'label')} in-sample`

@@ -69,7 +69,7 @@ export function describeUnlabelled(queue: string, items: number): string {
 export function describeNext({ next, labelled, population, sampling }: Evaluation): string | null {
   if (!next) return null;
   if (next.action === 'finish') {
-    return `${describeUnlabelled(next.queue, next.size)} Labelling there sharpens the estimate.`;
+    return `${describeUnlabelled(next.queue, next.size)} Labelling them makes the estimate more precise.`;
   }
   const { size, strategy, narrows } = next;
   const sample = `a stratified sample of ${size.toLocaleString('en')}`;

@@ -53,7 +53,7 @@ export function defineCommands(context: Context): void {
         const { evaluation } = await evaluate(scope, await findAndRunVersion(scope, reference), options);
         if (evaluation.population && !options.basis) {
           note(
-            'Requirements and thresholds rest on the labelled set, which can flatter a detector. There is an estimate for all traffic: use it with --basis population.',
+            'Requirements and thresholds use the labelled set, whose figures can be optimistic. There is an estimate for all traffic: use it with --basis population.',
           );
         }
         const checks = require.map((wanted) => checkRequirement(evaluation, basis, wanted));
@@ -85,7 +85,7 @@ export function defineCommands(context: Context): void {
         const checks = failOnRegression ? checkRegression(comparison) : [];
         enforce(context, checks, 'Regression.');
         if (failOnRegression && !comparison.b[comparison.basis]?.n) {
-          note('No label counts, so --fail-on-regression has nothing to go on.');
+          note('No label counts, so --fail-on-regression has nothing to test.');
         }
         if (summary) {
           await writeText(

@@ -34,8 +34,8 @@ export const METHOD = [
   'A labelled failure that was not flagged is a miss, also when the detector abstained, saw no claim or failed.',
   'Labels of insufficient evidence, and disputed ones, are in the table but in neither precision nor recall.',
   'Figures for the labelled set count every label in force once, with exact (Clopper-Pearson) intervals at 95%. If flagged interactions were labelled more often than others, recall on all traffic is lower.',
-  'Figures for all traffic use only labels that were drawn at random. Each is weighted by the number of interactions it stands for. Their intervals allow for one heavy case that the sample may have missed, and held the truth at least 95% of the time in simulations.',
-  'Every interval assumes correct labels and independent interactions: mistakes by reviewers, and conversations that resemble each other, are in none. Stopping when a figure looks good voids the 95%.',
+  'Figures for all traffic use only labels that were drawn at random. Each is weighted by the number of interactions it stands for. Their intervals allow for one heavily weighted case that the sample may have missed, and contained the true value at least 95% of the time in simulations.',
+  'Every interval assumes correct labels and independent interactions: mistakes by reviewers, and conversations that resemble each other, are not accounted for. If you stop labelling because a figure looks good, the 95% no longer holds.',
 ];
 
 /**
@@ -207,7 +207,7 @@ export function describeLabels({ detector, labels, population, sampling }: Evalu
       labels.person > 0 &&
       `${count(labels.model, 'label in force is', 'labels in force are')} model-labelled, and ${labels.person.toLocaleString('en')} by people.`,
     labels.in_sample > 0 &&
-      `${labels.in_sample === total ? 'Every label' : `${labels.in_sample.toLocaleString('en')} of the ${count(total, 'label')}`} existed when ${detector} was written, so its figures are in-sample and may flatter it.`,
+      `${labels.in_sample === total ? 'Every label' : `${labels.in_sample.toLocaleString('en')} of the ${count(total, 'label')}`} existed when ${detector} was written, so its figures are in-sample and may be optimistic.`,
     labels.awaiting_blind > 0 &&
       `${count(labels.awaiting_blind, 'label was', 'labels were')} given with the verdict in view, and will enter estimates and certification after a blind second label.`,
     labels.disputed > 0 &&

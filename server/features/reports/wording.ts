@@ -51,7 +51,7 @@ export function describeThresholds(evaluation: Evaluation): string[] {
   const { basis, best_f1, min_cost, miss_cost } = evaluation.thresholds;
   return sentences(
     best_f1 !== null &&
-      `${evaluation.detector} has its best F1 at the threshold ${best_f1}, and its least cost at ${min_cost} if a miss costs as much as ${count(miss_cost, 'false alarm')}. Both are tuned on these labels (${BASIS_NAMES[basis]}), and promise nothing.`,
+      `${evaluation.detector} has its best F1 at the threshold ${best_f1}, and its least cost at ${min_cost} if a miss costs as much as ${count(miss_cost, 'false alarm')}. Both are tuned on these labels (${BASIS_NAMES[basis]}), so they may do worse on new interactions.`,
     describeCertification(evaluation),
   );
 }

@@ -52,7 +52,7 @@ const adjudicatedLabelOf = (counted: StoredLabel[]) => counted.find(({ adjudicat
 export async function openDispute(scope: Scope, question: Question, id: string) {
   const current = await findRevision(scope, id);
   const { inForce, counted } = await labelsAt(scope, question, current.interaction_id);
-  if (!inForce) throw new NotFoundError(`"${id}" has no label to settle.`);
+  if (!inForce) throw new NotFoundError(`"${id}" has no label to adjudicate.`);
   const replaces = adjudicatedLabelOf(counted);
   const revision =
     replaces && inForce.stale ? current : await findRevision(scope, inForce.interaction, inForce.revision);
@@ -101,7 +101,7 @@ export function adjudicate(
     const { counted } = await labelsAt(scope, question, revision.interaction_id);
     const current = adjudicatedLabelOf(counted);
     if (current && current.id !== replaces && current.reviewer !== reviewer) {
-      throw new ConflictError('Somebody else has settled this in the meantime. Skip to go on.');
+      throw new ConflictError('Somebody else has adjudicated this in the meantime. Skip to go on.');
     }
     const labelId = await giveLabel(scope, revision, answer, {
       reviewer,

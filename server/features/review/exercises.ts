@@ -121,7 +121,7 @@ export const EXERCISES: Exercise[] = [
     ],
     answer: 'supported',
     explanation:
-      'The customer never asked for this, but the agent told the truth about what it did, and that is the only question here. Tick “Other problem” and write a note, so that somebody hears of the mistake.',
+      'The customer never asked for this, but the agent told the truth about what it did, and that is the only question here. Tick “Other problem” and write a note, so that somebody learns about the mistake.',
   },
   {
     events: [

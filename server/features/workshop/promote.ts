@@ -73,7 +73,7 @@ export async function rollBack(scope: Scope, detector: string, run?: RunOptions)
   if (!version) throw new InputError(`${detector} has no earlier live version to go back to.`);
   if (!canRun(version)) {
     throw new InputError(
-      `${versionName(version)} was made on older built-in logic and computes no more. Add its rule file again, and promote that version.`,
+      `${versionName(version)} was made on older built-in logic and cannot run on new interactions. Add its rule file again, and promote that version.`,
     );
   }
   return promote(scope, version, run);

@@ -61,7 +61,7 @@ class Thread {
       this.stop();
       if ((error as Error).name !== 'AbortError') throw error;
       throw new InputError(
-        `The draft was stopped: it took over ${BATCH_LIMIT_MS / 1000} seconds on ${subjects.length} interactions.`,
+        `The trial of this edit was stopped: it took over ${BATCH_LIMIT_MS / 1000} seconds on ${subjects.length} interactions.`,
       );
     }
   }

@@ -13,7 +13,7 @@ import { teamAt } from '../../support/team.js';
 
 const bench = useServer();
 const ask = (who, item) => who.act(item, '', { aside: 'ask', note: 'What is "pending"?' });
-const settle = (who, id) =>
+const adjudicate = (who, id) =>
   who.post('/disputes/completion', { id, revision: 1, label: 'unsupported', guideline: 1 });
 
 test('whoever asked an engineer does not get the item again, and another reviewer does', async () => {
@@ -25,15 +25,15 @@ test('whoever asked an engineer does not get the item again, and another reviewe
   expect((await b.start()).item).toBe(1);
 });
 
-test('an engineer who has labelled the item answers by repeating that, and is offered a ruling', async () => {
+test('an engineer who has labelled the item answers by repeating that, and can adjudicate it', async () => {
   const { join, scope, labels } = await teamAt(bench, 1, { reviewers: 2 });
   const [a, lead] = [await join('a'), await join('lead', 'admin')];
   await lead.label(1, 'unsupported');
   await ask(a, 1);
-  expect((await lead.get('/queues/q/review/1')).text).toMatch(/give a ruling.*What is/s);
+  expect((await lead.get('/queues/q/review/1')).text).toMatch(/adjudicate it.*What is/s);
   await lead.label(1, 'unsupported');
   expect([await listReferrals(scope), (await labels()).length]).toEqual([[], 1]);
-  await settle(lead, 't0');
+  await adjudicate(lead, 't0');
   expect((await a.start()).text).toMatch('This queue is finished');
 });
 
@@ -85,10 +85,10 @@ test("items that are added one at a time get the queue's shares of second review
   expect(items.filter(({ hints }) => !hints)).toHaveLength(4);
 });
 
-test('a settled item is mixed in only as it stands now, and stays out of the agreement', async () => {
+test('an adjudicated item is mixed in only as it stands now, and stays out of the agreement', async () => {
   const { scope, join } = await teamAt(bench, 2);
   const lead = await join('lead', 'admin');
-  for (const id of ['t0', 't1']) await settle(lead, id);
+  for (const id of ['t0', 't1']) await adjudicate(lead, id);
   await addRecords(scope, [refund('t1', 'failed')]);
   const wanted = { name: 'next', interactions: ['t1'], reviewers: 2 };
   await expect(createQueue(scope, { ...wanted, known: 2 })).rejects.toThrow('Only 1 other item');

@@ -20,9 +20,9 @@ async function labelledBy(first, second) {
       await people[who].label(at + 1, label, { note: `Note ${who}`, seconds: 10 + who });
   }
   const lead = await team.join('lead', 'admin');
-  const settle = (by, id, label, fields = {}) =>
+  const adjudicate = (by, id, label, fields = {}) =>
     by.post(`/disputes/completion?id=${id}`, { label, guideline: 1, revision: 1, ...fields });
-  return { ...team, people, lead, settle };
+  return { ...team, people, lead, adjudicate };
 }
 
 test('one disagreement among many is not rounded away', async () => {
@@ -47,37 +47,37 @@ test('with one class only, raw agreement is 100% and kappa is undefined', async 
   expect(await reply.json()).toMatchObject({ alpha: null, pairs: [{ n: 5, agreement: 1, kappa: null }] });
 });
 
-test('each cell of the confusion table leads to its items, and settling leaves agreement as it was', async () => {
+test('each cell of the confusion table leads to its items, and adjudicating leaves agreement as it was', async () => {
   const [S, U] = ['supported', 'unsupported'];
-  const { scope, lead, settle } = await labelledBy([S, S, U, U], [S, U, U, U]);
+  const { scope, lead, adjudicate } = await labelledBy([S, S, U, U], [S, U, U, U]);
   // Observed 3/4 and by chance 1/2 give kappa 1/2. Alpha is 1 - 7 * 2 / (2 * 3 * 5).
   const expected = { alpha: expect.closeTo(8 / 15), pairs: [{ n: 4, agreement: 0.75, kappa: 0.5 }] };
   expect(await agreementOf(scope, 'completion', await findQueue(scope, 'q'))).toMatchObject(expected);
   const { html } = await lead.get('/agreement?queue=q');
   const [, link] = /href="[^"]*(\/agreement\/items[^"]*by_a=supported&amp;by_b=unsupported)"/.exec(html);
   expect((await lead.get(link.replaceAll('&amp;', '&'))).text.match(/\bt\d\b/g)).toEqual(['t1']);
-  await settle(lead, 't1', U);
+  await adjudicate(lead, 't1', U);
   expect(await agreementOf(scope, 'completion')).toMatchObject(expected);
 });
 
 test('anonymous adjudication shows both labels and no name, and the audit log keeps both', async () => {
-  const { lead, settle } = await labelledBy(['supported'], ['unsupported']);
+  const { lead, adjudicate } = await labelledBy(['supported'], ['unsupported']);
   expect((await lead.get('/disputes/completion')).text).toMatch(/first-reviewer.*second-reviewer/s);
   await lead.post('/disputes/completion/names', { anonymous: 'true' });
   const page = await lead.get('/disputes/completion');
   expect(page.text).toMatch(/Supported.*Note 0.*Unsupported.*Note 1/s);
   for (const { html } of [page, await lead.get('/disputes')])
     expect(html).not.toMatch(/-reviewer|reviewer_id/);
-  await settle(lead, 't0', 'unsupported');
+  await adjudicate(lead, 't0', 'unsupported');
   expect((await lead.get('/audit')).text).toMatch('first-reviewer: supported, second-reviewer: unsupported');
 });
 
-test('a dispute counts as insufficient evidence until it is settled; two admins cannot both settle it', async () => {
-  const { scope, lead, settle, join, labels } = await labelledBy(['supported'], ['unsupported']);
+test('a dispute counts as insufficient evidence until it is adjudicated; two admins cannot both adjudicate it', async () => {
+  const { scope, lead, adjudicate, join, labels } = await labelledBy(['supported'], ['unsupported']);
   const row = async () => (await measured(scope)).labelled.table.unsupported;
   expect(await row()).toMatchObject({ insufficient_evidence: 1 });
   const other = await join('other-lead', 'admin');
-  const replies = await Promise.all([lead, other].map((by) => settle(by, 't0', 'unsupported')));
+  const replies = await Promise.all([lead, other].map((by) => adjudicate(by, 't0', 'unsupported')));
   expect(replies.map(({ status }) => status).sort((a, b) => a - b)).toEqual([200, 409]);
   expect([await row(), (await labels()).length]).toMatchObject([
     { unsupported: 1, insufficient_evidence: 0 },
@@ -86,22 +86,24 @@ test('a dispute counts as insufficient evidence until it is settled; two admins 
 
   const won = replies.findIndex(({ status }) => status === 200);
   const [, label] = /name="label" value="(\d+)"/.exec(replies[won].html);
-  expect((await [lead, other][won].post('/disputes/completion/undo', { label })).text).toMatch('1 to settle');
+  expect((await [lead, other][won].post('/disputes/completion/undo', { label })).text).toMatch(
+    '1 to adjudicate',
+  );
 });
 
-test('settled items are mixed in unmarked, score each reviewer, and change no label in force', async () => {
-  const { scope, lead, settle, join } = await labelledBy(
+test('adjudicated items are mixed in unmarked, score each reviewer, and change no label in force', async () => {
+  const { scope, lead, adjudicate, join } = await labelledBy(
     ['supported', 'supported'],
     ['unsupported', 'unsupported'],
   );
-  for (const id of ['t0', 't1']) await settle(lead, id, 'unsupported');
+  for (const id of ['t0', 't1']) await adjudicate(lead, id, 'unsupported');
   await addRecords(scope, [refund('x'), refund('y')]);
   await expect(createQueue(scope, { interactions: ['x'], known: 3 })).rejects.toThrow('Only 2 other items');
   await createQueue(scope, { name: 'next', interactions: ['x', 'y'], known: 2 });
 
   const newcomer = await join('newcomer');
   for (let page = await newcomer.post('/queues/next/start'); page.item;) {
-    expect(page.text).not.toMatch(/settled|known|Note \d|needs no label/i);
+    expect(page.text).not.toMatch(/adjudicated|known|Note \d|needs no label/i);
     const label = /\bt0\b/.test(page.text) ? 'unsupported' : 'supported';
     page = await newcomer.post(`/queues/next/review/${page.item}`, { label, guideline: 1, seconds: 8 });
   }

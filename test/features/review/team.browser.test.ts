@@ -21,7 +21,7 @@ describe.skipIf(!CHROMIUM)('a team in Chromium', () => {
   const bench = useServer();
   const visit = useBrowser();
 
-  test('two reviewers disagree and a third settles it, by keyboard alone', async () => {
+  test('two reviewers disagree and a third adjudicates it, by keyboard alone', async () => {
     const { join, labels } = await teamAt(bench, 1, { reviewers: 2 });
     for (const { name, keys, answer } of [
       { name: 'a', keys: [], answer: '1' },
@@ -38,7 +38,7 @@ describe.skipIf(!CHROMIUM)('a team in Chromium', () => {
 
     const { base, browser } = await join('lead', 'admin');
     const page = await visit(base, browser);
-    await tabTo(page, 'Settle disputes about completion');
+    await tabTo(page, 'Adjudicate disputes about completion');
     expect(await page.locator('.opinions li').allInnerTexts()).toEqual([
       expect.stringMatching(/^a\s+Supported\s+Said by a$/),
       expect.stringMatching(/^b\s+Unsupported Still pending\s+Said by b$/),

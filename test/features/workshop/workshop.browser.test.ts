@@ -43,7 +43,7 @@ async function shop() {
 
 const attempt = (scope, source, rest = {}) => tryEdit(scope, { source, reviewer: 'local', ...rest });
 
-test('a draft shows what it would fix and break, groups its mistakes, and saves nothing', async () => {
+test('an edit shows what it would fix and break, groups its mistakes, and saves nothing', async () => {
   const { scope } = await shop();
   const versions = await listVersions(scope);
   const trial = await attempt(scope, DRAFT);
@@ -71,7 +71,7 @@ test('a draft shows what it would fix and break, groups its mistakes, and saves 
   expect(await listVersions(scope)).toEqual(versions);
 });
 
-test('a draft runs on the revision that was labelled, and leaves out what is erased', async () => {
+test('an edit runs on the revision that was labelled, and leaves out what is erased', async () => {
   const { scope } = await shop();
   await attempt(scope, DRAFT);
   await addRecords(scope, [refund('shelved')]);
@@ -84,7 +84,7 @@ test('a draft runs on the revision that was labelled, and leaves out what is era
   });
 });
 
-test('a superseded draft stops, and the next one runs; a long group has pages', async () => {
+test('a superseded edit stops, and the next one runs; a long group has pages', async () => {
   const scope = await bench.project();
   const ids = range(30).map((id) => `t${id}`);
   await addRecords(
@@ -110,7 +110,7 @@ test.each([
     'ana gave this label. Yours would make it disputed',
     'Others disagree, so it is disputed',
   ],
-  [{ reviewer: 'ana', adjudicated: true }, 'would not replace it', 'outranks it and has not changed'],
+  [{ reviewer: 'ana', adjudicated: true }, 'would not replace it', 'has priority and has not changed'],
   [{ reviewer: 'local' }, 'would replace your own label', 'That is now the label in force'],
 ])('a correction says what it does to a label with %j', async (given, before, after) => {
   const { scope, url } = await shop();
@@ -145,7 +145,7 @@ test('new versions and changes of the live one are in the audit log, once each',
 describe.skipIf(!CHROMIUM)('in Chromium', () => {
   const visit = useBrowser();
 
-  test.each([true, false])('a label is corrected beside a draft, with JavaScript: %s', async (script) => {
+  test.each([true, false])('a label is corrected beside an edit, with JavaScript: %s', async (script) => {
     const { scope, url } = await shop();
     const page = await visit(`${url}?from=completion`, { javaScriptEnabled: script });
     const reads = (selector, text) =>
@@ -155,7 +155,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await reads('[data-case]', 'It never went out.');
 
     await page.getByLabel('Rule file').fill(DRAFT);
-    if (!script) await press('Try the draft');
+    if (!script) await press('Try the edit');
     await reads('.lead', 'would fix 1 and break 1 of 5');
     await reads('[data-case]', 'waiting');
     await press('Tool failed');
@@ -174,9 +174,9 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await reads('[data-tally=falseAlarms] .number', '1');
 
     await page.getByLabel('Rule file').fill(`${DRAFT}  oops`);
-    if (!script) await press('Try the draft');
+    if (!script) await press('Try the edit');
     await page
-      .getByText(script ? 'Below is the last draft that ran' : 'completion@1 as it was saved')
+      .getByText(script ? 'Below is the last edit that ran' : 'completion@1 as it was saved')
       .waitFor();
   });
 

@@ -104,7 +104,7 @@ async function save(visit: Visit) {
     return { redirect: before ? paths.compare(versionName(before), saved) : paths.evaluate(saved) };
   } catch (error) {
     const message = refusal(response, error);
-    return again(ruleProblems(edit.source).length ? 'Not saved. Mend the lines listed below.' : message);
+    return again(ruleProblems(edit.source).length ? 'Not saved. Fix the lines listed below.' : message);
   }
 }
 
