@@ -8,6 +8,7 @@ import {
   type Evaluation,
 } from '../../server/features/evaluation/evaluation.js';
 import type { Example, ExampleGroup } from '../../server/features/evaluation/examples.js';
+import type { Scored } from '../../server/features/evaluation/sample.js';
 import {
   BASIS_NAMES,
   describeComparison,
@@ -234,10 +235,11 @@ export function ComparePage({
   versions,
   examples,
   comparison,
+  rows,
   diff,
   estimated,
   basis,
-}: Shared & { comparison: Comparison; diff?: DiffLine[]; basis?: Basis }) {
+}: Shared & { comparison: Comparison; rows: Scored[]; diff?: DiffLine[]; basis?: Basis }) {
   const paths = usePaths();
   const { a, b, p_value } = comparison;
   const href = (other?: Basis) =>
@@ -278,7 +280,7 @@ export function ComparePage({
           />
           <NextForComparison comparison={comparison} />
           <Headline evaluations={[a, b]} />
-          <Differences comparison={comparison} />
+          <Differences comparison={comparison} rows={rows} />
         </>
       )}
       {diff && versions.length > 1 && (

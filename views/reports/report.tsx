@@ -40,7 +40,7 @@ export function ReportBody({ open, href }: { open: OpenReport; href?: (example: 
         <LabelNotes evaluations={evaluations} />
       </div>
       <Headline evaluations={evaluations} />
-      {comparison && <Differences comparison={comparison} />}
+      {comparison && <Differences comparison={comparison} rows={report.rows} />}
       <div class="grid two charts">
         <CurveCard evaluations={evaluations} />
         <HistogramCard evaluation={subject} />

@@ -103,7 +103,7 @@ export interface DifferenceRow {
 /** The two shares that decide a comparison, and then the size of the change. */
 export function differenceRows(comparison: Comparison): DifferenceRow[] {
   const share = (what: string, figure: Figure) => ({
-    name: `${comparison.b.detector}’s share of the ${what} that only one version flags`,
+    name: `${what} by only one version: share by ${comparison.b.detector}`,
     cell: figureCell(figure),
     figure,
     even: 0.5,
@@ -121,8 +121,8 @@ export function differenceRows(comparison: Comparison): DifferenceRow[] {
     even: 0,
   });
   return [
-    share('failures', comparison.caught_share),
-    share('false alarms', comparison.false_flag_share),
+    share('Failures caught', comparison.caught_share),
+    share('False alarms raised', comparison.false_flag_share),
     change('recall', comparison.recall_difference),
     change('precision', comparison.precision_difference),
   ];

@@ -81,8 +81,8 @@ export function defineCommands(context: Context): void {
         if (summary) requireWritable(summary);
         const scope = await context.scope();
         const [a, b] = [await findAndRunVersion(scope, first), await findAndRunVersion(scope, second)];
-        const { comparison } = await compare(scope, a, b, options);
-        const checks = failOnRegression ? checkRegression(comparison) : [];
+        const { comparison, scored } = await compare(scope, a, b, options);
+        const checks = failOnRegression ? checkRegression(comparison, scored) : [];
         enforce(context, checks, 'Regression.');
         if (failOnRegression && !comparison.b[comparison.basis]?.n) {
           note('No label counts, so --fail-on-regression has nothing to test.');
@@ -94,7 +94,7 @@ export function defineCommands(context: Context): void {
             'a',
           );
         }
-        await context.answer(comparison, printedComparison(comparison));
+        await context.answer(comparison, printedComparison(comparison, scored));
       },
     );
 }

@@ -39,6 +39,7 @@ export {
   BASIS_NAMES,
   cellText,
   describeComparison,
+  describeDifferences,
   describeEvaluation,
   describeInterval,
   describeLabels,

@@ -84,6 +84,7 @@ export const evaluationPages = Router()
         <ComparePage
           versions={versions}
           comparison={comparison}
+          rows={scored}
           estimated={estimated || !!query.basis}
           basis={query.basis}
           examples={await findExamples(scope, [a, b], scored, 100)}

@@ -3,12 +3,14 @@ import { LABELS } from '../../core/label.js';
 import { VERDICTS } from '../../core/result.js';
 import { count } from '../../core/text.js';
 import { columns } from '../../platform/cli/output.js';
-import { describeCertification, describePlainCount, describeNext, differenceRows } from './advice.js';
+import { describeCertification, describeNext, describePlainCount, differenceRows } from './advice.js';
 import type { Comparison, Evaluation } from './evaluation.js';
+import type { Scored } from './sample.js';
 import {
   BASIS_NAMES,
   cellText,
   describeComparison,
+  describeDifferences,
   describeEvaluation,
   describeLabels,
   describeP,
@@ -58,11 +60,12 @@ function queueCommand({ next, detector }: Evaluation): string | false {
   );
 }
 
-export function printedComparison(comparison: Comparison): string {
+export function printedComparison(comparison: Comparison, rows: Scored[]): string {
   const { a, b, fixed, broken, p_value, basis } = comparison;
   return paragraphs(
     [describeComparison(comparison)],
     [figures([a, b])],
+    Object.values(describeDifferences(comparison, rows)),
     [
       columns([
         [`Differences, ${BASIS_NAMES[basis]}`],

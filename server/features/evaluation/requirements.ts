@@ -2,7 +2,8 @@
 import { InputError } from '../../core/errors.js';
 import { percent } from '../../core/text.js';
 import type { Basis, Comparison, Evaluation, Figure } from './evaluation.js';
-import { describeInterval, favoured } from './wording.js';
+import type { Scored } from './sample.js';
+import { BASIS_NAMES, describeDifferences, describeInterval, favoured } from './wording.js';
 
 export interface Requirement {
   figure: 'precision' | 'recall' | 'f1';
@@ -46,23 +47,24 @@ export function checkRequirement(evaluation: Evaluation, basis: Basis, wanted: R
 }
 
 /** One check for each paired share. It fails only on significant evidence against B. */
-export function checkRegression(comparison: Comparison): Check[] {
+export function checkRegression(comparison: Comparison, rows: Scored[]): Check[] {
   const { catches, fewerFalseAlarms } = favoured(comparison);
   const { detector } = comparison.b;
-  const finding = (share: Figure, what: string) =>
+  const { failures, falseAlarms } = describeDifferences(comparison, rows);
+  const finding = (share: Figure, counts: string) =>
     share.value === null
       ? share.reason
-      : `of the ${what}, ${detector} has ${percent(share.value)} (${describeInterval(share)})`;
+      : `${counts} The share of ${detector} in such cases (${BASIS_NAMES[comparison.basis]}) is ${percent(share.value)} (${describeInterval(share)})`;
   return [
     {
       condition: 'no significant loss in failures caught',
       met: catches !== 'a',
-      finding: finding(comparison.caught_share, 'failures that only one version flags'),
+      finding: finding(comparison.caught_share, failures),
     },
     {
       condition: 'no significant rise in false alarms',
       met: fewerFalseAlarms !== 'a',
-      finding: finding(comparison.false_flag_share, 'false alarms that only one version raises'),
+      finding: finding(comparison.false_flag_share, falseAlarms),
     },
   ];
 }

@@ -12,6 +12,8 @@ import {
   type Evaluation,
   type Figure,
 } from './evaluation.js';
+import type { Scored } from './sample.js';
+import { flags } from './scored.js';
 
 export const FIGURES = [
   { key: 'precision', name: 'Precision', meaning: 'Of its flags, how many are real failures' },
@@ -221,6 +223,16 @@ export function describeLabels({ detector, labels, population, sampling }: Evalu
       `The estimate leaves out ${count(sampling.left_out, 'interaction')} that no labelled sample covers yet.`,
     sampling.unjudged > 0 && `There is no estimate for all traffic until ${detector} has run on all of it.`,
   ].filter((note) => note !== false);
+}
+
+/** What the labels say about the interactions that only one of two versions flags. */
+export function describeDifferences({ a, b }: Comparison, rows: Scored[]) {
+  const only = (index: number, label: LabelValue) =>
+    rows.filter((row) => row.label === label && flags(row, index) && !flags(row, 1 - index)).length;
+  return {
+    failures: `${b.detector} catches ${count(only(1, 'unsupported'), 'labelled failure')} that ${a.detector} misses, and misses ${only(0, 'unsupported').toLocaleString('en')} that ${a.detector} catches.`,
+    falseAlarms: `${b.detector} raises ${count(only(1, 'supported'), 'labelled false alarm')} that ${a.detector} avoids, and avoids ${only(0, 'supported').toLocaleString('en')} that ${a.detector} raises.`,
+  };
 }
 
 /** Which version each paired share favours at 95% confidence, if either. */

@@ -7,9 +7,10 @@ import {
   basisOf,
   blockOn,
   cellText,
-  describePlainCount,
+  describeDifferences,
   describeLabels,
   describeP,
+  describePlainCount,
   describeStrategy,
   detailBasisOf,
   diffBlock,
@@ -47,10 +48,11 @@ import {
   subjectOf,
 } from '../wording.js';
 
-function differences(comparison: Comparison) {
+function differences(comparison: Comparison, { rows }: Report) {
   const { basis, p_value } = comparison;
   return [
     `## How they differ (${BASIS_NAMES[basis]})`,
+    list(Object.values(describeDifferences(comparison, rows))),
     table(
       ['Figure', 'Value (95% interval)'],
       differenceRows(comparison).map(({ name, cell }) => [name, cellText(cell)]),
@@ -139,7 +141,7 @@ export function reportMarkdown({ report, title, fingerprint, diff, examples: gro
     '## Figures',
     figureTable(evaluations),
     list(describeThresholds(subject)),
-    ...(comparison ? differences(comparison) : []),
+    ...(comparison ? differences(comparison, report) : []),
     '## Verdicts by label',
     ...evaluations.flatMap((evaluation) => bases.flatMap((basis) => verdictTable(evaluation, basis))),
     '## Examples',
