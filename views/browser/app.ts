@@ -1,7 +1,7 @@
 // What every page adds to plain forms and links. All pages work without it.
 
 /** The part of htmx's request context that is used here. */
-export interface HtmxContext {
+interface HtmxContext {
   request: { method: string; body: FormData };
   response?: { status: number; headers: Headers };
   sourceElement: Element;

@@ -7,7 +7,7 @@ export function ChangesSince({ changes }: { changes?: Changes }) {
     <>
       {(['evidence', 'guideline'] as const).map(
         (what) =>
-          changes?.[what].length !== undefined &&
+          changes &&
           changes[what].length > 0 && (
             <details class="changes" open>
               <summary>The {what} has changed since this was labelled</summary>

@@ -29,7 +29,7 @@ export interface AlertRule {
 export const DEFAULT_RULE = { rate_limit: 0.05, coverage_floor: 0.9, window_size: 100 };
 
 /** One window of interactions that make a claim, with the limits that it was tested against. */
-export const windowSchema = z.object({
+const windowSchema = z.object({
   detector: z.string().describe('The version that was live'),
   interactions: z.int(),
   flagged: z.int(),

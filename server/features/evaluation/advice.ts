@@ -87,12 +87,12 @@ export function describeNext({ next, labelled, population, sampling }: Evaluatio
 }
 
 /** A difference between two shares, in percentage points. */
-export function signedPoints(difference: number): string {
+function signedPoints(difference: number): string {
   const size = Math.abs(difference * 100).toFixed(1);
   return `${Number(size) === 0 ? '' : difference < 0 ? '−' : '+'}${size}`;
 }
 
-export interface DifferenceRow {
+interface DifferenceRow {
   name: string;
   cell: Cell;
   figure: Figure;

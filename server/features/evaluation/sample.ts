@@ -1,42 +1,37 @@
 // Everything that figures are computed from. It is plain JSON, so that a report can hold it.
 import { z } from 'zod';
-import { LABELS, SOURCES } from '../../core/label.js';
-import { VERDICTS } from '../../core/result.js';
+import type { LabelValue, Source } from '../../core/label.js';
+import type { Verdict } from '../../core/result.js';
 
 /** One for each version measured; null where it has none. `reason` is that of a flag's first finding. */
-const resultsSchema = z.array(
-  z.object({ verdict: z.enum(VERDICTS), score: z.number(), reason: z.string().optional() }).nullable(),
-);
+export type Results = ({ verdict: Verdict; score: number; reason?: string } | null)[];
 
 /** One for each draw; null outside its frame. */
-const strataSchema = z.array(z.string().nullable());
+type Strata = (string | null)[];
 
 /** A labelled interaction with what each evaluated version said about the revision that was labelled. */
-export const scoredSchema = z.object({
-  interaction: z.string(),
-  revision: z.int(),
-  label: z.enum(LABELS),
-  reason: z.string().nullable(),
-  label_ids: z.array(z.int()),
-  guideline_version: z.int(),
-  source: z.enum(SOURCES),
-  disputed: z.boolean(),
-  stale: z.boolean(),
-  release: z.string().nullable(),
-  tenant: z.string().nullable(),
-  evidence_complete: z.boolean(),
-  results: resultsSchema,
-  tools: z.array(z.string()).optional(),
+export interface Scored {
+  interaction: string;
+  revision: number;
+  label: LabelValue;
+  reason: string | null;
+  label_ids: number[];
+  guideline_version: number;
+  source: Source;
+  disputed: boolean;
+  stale: boolean;
+  release: string | null;
+  tenant: string | null;
+  evidence_complete: boolean;
+  results: Results;
+  tools?: string[];
   /** When the interaction was first labelled. */
-  first_labelled_at: z.string().optional(),
+  first_labelled_at?: string;
   /** Present while the label waits for a blind second one: the label in force without it, or null if there is none. */
-  blind: z
-    .object({ label: z.enum(LABELS), reason: z.string().nullable(), results: resultsSchema })
-    .nullable()
-    .optional(),
+  blind?: { label: LabelValue; reason: string | null; results: Results } | null;
   /** Present if a draw counts its label. `counted_in` has the indexes of those draws. */
-  drawn: z.object({ strata: strataSchema, counted_in: z.array(z.int()) }).optional(),
-});
+  drawn?: { strata: Strata; counted_in: number[] };
+}
 
 export const drawDesignSchema = z.object({
   queue: z.string(),
@@ -58,26 +53,23 @@ export const drawDesignSchema = z.object({
   ),
 });
 
-export const sampleSchema = z.object({
-  question: z.string(),
+export interface Sample {
+  question: string;
   /** `created_at` is when the rule was first written. It is null for a built-in, which has seen no label. */
-  versions: z.array(z.object({ detector: z.string(), created_at: z.string().nullable() })),
-  rows: z.array(scoredSchema),
-  draws: z.array(drawDesignSchema),
+  versions: { detector: string; created_at: string | null }[];
+  rows: Scored[];
+  draws: DrawDesign[];
   /** The framed interactions without a counted label, grouped. Scores are rounded down to a threshold. */
-  frame: z.array(z.object({ strata: strataSchema, results: resultsSchema, count: z.int() })),
+  frame: { strata: Strata; results: Results; count: number }[];
   /** Interactions in no draw's frame. */
-  unframed: z.int(),
+  unframed: number;
   /** Results that the frames still lack. While there are any, `draws` and `frame` are empty. */
-  unjudged: z.int(),
+  unjudged: number;
   /** For two versions: the interactions that only one of them flags. */
-  disagreements: z.object({ total: z.int(), unlabelled: z.int() }).nullable(),
-});
+  disagreements: { total: number; unlabelled: number } | null;
+}
 
-export type Scored = z.infer<typeof scoredSchema>;
-export type Results = z.infer<typeof resultsSchema>;
 export type DrawDesign = z.infer<typeof drawDesignSchema>;
-export type Sample = z.infer<typeof sampleSchema>;
 
 /** A sample of labels alone, which has no population. */
 export function labelledSample(question: string, versions: Sample['versions'], rows: Scored[]): Sample {

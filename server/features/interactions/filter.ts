@@ -24,7 +24,7 @@ export const filterSchema = z.object({
   page: ordinalSchema.default(1),
 });
 
-export const listedSchema = z.object({
+const listedSchema = z.object({
   id: z.string(),
   revision: z.int().describe('The labelled revision when filtering by label, else the current one'),
   occurred_at: z.iso.datetime(),

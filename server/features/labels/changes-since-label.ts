@@ -62,7 +62,7 @@ function evidenceLines({ tenant, evidence_complete, events }: Interaction): stri
   ];
 }
 
-export function diffEvidence(before: Interaction, after: Interaction): DiffLine[] {
+function diffEvidence(before: Interaction, after: Interaction): DiffLine[] {
   const lines = changed(evidenceLines(before), evidenceLines(after));
   return lines.map(({ change, text }) => ({ change, text: excerpt(text, 500) }));
 }

@@ -56,7 +56,7 @@ function readReasons(lines: string): Guideline['reasons'] {
 }
 
 /** Reads an edit as the version after `previous`, or as the first version of a new question. */
-export function readGuidelineEdit(fields: unknown, previous?: Guideline): Guideline {
+function readGuidelineEdit(fields: unknown, previous?: Guideline): Guideline {
   const { prompt, body, reasons, asks_kind, ...outcomes } = validate(editSchema, fields);
   const fixed = previous?.reasons.filter(({ label }) => label !== 'unsupported') ?? [
     { name: NO_CLAIM, label: 'supported', text: 'Does not apply' },

@@ -19,7 +19,7 @@ import {
 import { answerKey } from './repeats.js';
 
 /** How an answer was given. A label records this with the answer. */
-export interface LabelContext {
+interface LabelContext {
   reviewer: string;
   question: Question;
   /** The guideline version that the page showed. */

@@ -20,7 +20,7 @@ import { countFramed, selectDuring, selectFrameExtents } from './queries/periods
 const MIN_FRAMED_SHARE = 0.8;
 
 /** Of the interactions that make a claim, the share that is unsupported. */
-export interface CorrectedRate extends Estimate {
+interface CorrectedRate extends Estimate {
   labels: number;
   modelLabels: number;
 }

@@ -83,7 +83,7 @@ export type Inbox = Awaited<ReturnType<typeof readInbox>>;
 export type Findings = Awaited<ReturnType<typeof readFindings>>;
 
 /** A finding as a page showed it. */
-export interface SeenFinding {
+interface SeenFinding {
   id: string;
   revision: number;
   version: string;

@@ -7,7 +7,7 @@ import { postJson } from '../../platform/post-json.js';
 import { listProjects } from '../../platform/projects.js';
 import { alertStatuses } from '../alerts/index.js';
 import { countWaiting, liveVersions, ratesOf, summarise } from '../detection/index.js';
-import { meanTrust } from './rates.js';
+import { meanTrustOf } from './rates.js';
 
 /** All are gauges that the database gives, so every server reports the same. */
 const METRICS = {
@@ -49,7 +49,7 @@ async function pointsOf(scope: Scope): Promise<Point[]> {
       add('saydo_evidence_coverage', labels, rates.evidence_coverage);
     }
     const judged = versions[0] ? byVersion(versions[0]).judged : 0;
-    add('saydo_trust_score', { period }, meanTrust(await summary.flags(versions), judged).mean);
+    add('saydo_trust_score', { period }, meanTrustOf(await summary.flags(versions), judged).mean);
   }
   for (const { detector, alert, state } of await alertStatuses(scope)) {
     add('saydo_alert_firing', { detector, alert }, Number(state === 'firing'));

@@ -18,7 +18,7 @@ import {
 import { correctedRate, DEFERRED, shouldDefer } from './corrected-rate.js';
 import { PERIODS, type Period, type MonitorQuery } from './periods.js';
 import { selectExtent } from './queries/periods.js';
-import { meanTrust } from './rates.js';
+import { meanTrustOf } from './rates.js';
 
 const MIN_STEPS = 7;
 const MAX_GROUPS = 12;
@@ -114,7 +114,7 @@ export async function loadMonitor(scope: Scope, wanted: MonitorQuery, run?: RunO
     },
     changes: changes.filter(({ previous, at }) => previous !== null && at >= period.from),
     corrected: deferred ? DEFERRED : await correctedRate(scope, version, period, interactions, run),
-    trust: meanTrust(await summary.flags(live), live[0] ? byVersion(live[0]).judged : 0),
+    trust: meanTrustOf(await summary.flags(live), live[0] ? byVersion(live[0]).judged : 0),
     detectors: live.map((one) => ({ version: one, ...byVersion(one) })),
   };
 }

@@ -11,18 +11,15 @@ import {
   type Grouping,
   type Rate,
   type Span,
-  type Tally,
 } from '../detection/index.js';
 import { dayOf } from './periods.js';
 
-/** The claims in the version's stored results on current revisions. It computes none. */
-export async function totalClaims(scope: Scope, version: Version, span: Span = {}): Promise<Tally> {
-  return sumOf([(await summarise(scope, span).results([version])).byVersion(version)]);
-}
-
 /** Rates from stored results only. Without `by` there is one row, even with no claim. Groups are sorted by name. */
 export async function rates(scope: Scope, version: Version, by?: Grouping, span: Span = {}): Promise<Rate[]> {
-  if (!by) return [{ group: ALL, ...ratesOf(await totalClaims(scope, version, span)) }];
+  if (!by) {
+    const { byVersion } = await summarise(scope, span).results([version]);
+    return [{ group: ALL, ...ratesOf(sumOf([byVersion(version)])) }];
+  }
   const parts = await summarise(scope, span).tallies(version, by === 'release' ? 'day' : by);
   return byGroup(by === 'day' ? parts.map((part) => ({ ...part, group: dayOf(part.time) })) : parts).map(
     (tally) => ({ group: tally.group, ...ratesOf(tally) }),
@@ -38,7 +35,7 @@ export interface MeanTrust {
 }
 
 /** `judged` is how many interactions the main detector has a result for. */
-export function meanTrust(patterns: FlagPattern[], judged: number): MeanTrust {
+export function meanTrustOf(patterns: FlagPattern[], judged: number): MeanTrust {
   const result = { verdict: 'unsupported' as const, claims: [] };
   let [flagged, unscored, pointsDeducted] = [0, 0, 0];
   for (const { interactions, ...counts } of patterns) {

@@ -8,7 +8,7 @@ import { dayOf } from './periods.js';
 export const CADENCES = ['day', 'week'] as const;
 
 /** A stratified draw takes two from each of five strata, however small it is asked to be. */
-export const LEAST_ITEMS = 10;
+const LEAST_ITEMS = 10;
 
 export const standingSchema = z.object({
   name: z

@@ -11,7 +11,7 @@ import {
 import { measureAgreement } from '../review/index.js';
 import type { Report } from './format-2.js';
 
-export type Figures = Pick<Report, 'conclusion' | 'evaluations' | 'comparison' | 'agreement'>;
+type Figures = Pick<Report, 'conclusion' | 'evaluations' | 'comparison' | 'agreement'>;
 export type Inputs = Omit<Report, keyof Figures>;
 
 export function figuresOf(inputs: Omit<Inputs, 'number' | 'created_at'>): Figures {

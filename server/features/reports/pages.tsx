@@ -7,8 +7,9 @@ import { handle } from '../../platform/http/page.js';
 import { findVersion } from '../detection/index.js';
 import { BASES, missCostSchema } from '../evaluation/index.js';
 import { writeReport } from './formats/index.js';
+import { selectReports } from './queries/reports.js';
 import { REPORT_FORMATS } from './report.js';
-import { freezeReport, listReports, openReport } from './reports.js';
+import { freezeReport, openReport } from './reports.js';
 
 const requestSchema = z.object({
   a: z.string(),
@@ -23,7 +24,9 @@ const addressSchema = z.object({ number: ordinalSchema, format: z.enum(REPORT_FO
 export const reportPages = Router()
   .get(
     '/reports',
-    handle('read', async ({ scope }) => <ReportsPage reports={await listReports(scope)} />),
+    handle('read', async ({ scope }) => (
+      <ReportsPage reports={await selectReports(scope.db, scope.project.id)} />
+    )),
   )
   .post(
     '/reports',

@@ -18,13 +18,7 @@ import {
 import { opinionsOn } from '../review/index.js';
 import { figuresOf, fingerprintOf, weightsOf, type Inputs } from './figures.js';
 import type { Report } from './format-2.js';
-import {
-  insertReport,
-  nextReportNumber,
-  selectLabelNumbers,
-  selectReport,
-  selectReports,
-} from './queries/reports.js';
+import { insertReport, nextReportNumber, selectLabelNumbers, selectReport } from './queries/reports.js';
 import { requireKnownFormat, type OpenReport } from './report.js';
 
 const EXAMPLES = 10;
@@ -111,10 +105,6 @@ async function loadInputs(
 function titleOf({ versions }: Report): string {
   const names = versions.map(({ detector }) => detector);
   return `${names.length > 1 ? 'Comparison' : 'Evaluation'} of ${names.join(' and ')}`;
-}
-
-export function listReports({ db, project }: Scope) {
-  return selectReports(db, project.id);
 }
 
 export async function openReport(scope: Scope, number: number): Promise<OpenReport> {

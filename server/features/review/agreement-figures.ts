@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { LABELS, SOURCES } from '../../core/label.js';
+import { LABELS, type LabelValue, type Source } from '../../core/label.js';
 
 const byLabel = <T extends z.ZodType>(value: T) => z.record(z.enum(LABELS), value);
 
 /** One reviewer's independent label on an interaction that several have labelled. */
-export const opinionSchema = z.object({
-  interaction: z.string(),
-  reviewer: z.string(),
-  source: z.enum(SOURCES),
-  label: z.enum(LABELS),
-});
+export interface Opinion {
+  interaction: string;
+  reviewer: string;
+  source: Source;
+  label: LabelValue;
+}
 
 const pairSchema = z.object({
   a: z.string(),
@@ -32,12 +32,9 @@ export const agreementSchema = z.object({
 });
 
 export type Agreement = z.infer<typeof agreementSchema>;
-export type Opinion = z.infer<typeof opinionSchema>;
 export type Pair = z.infer<typeof pairSchema>;
 
-/** Why a coefficient is null. */
-export const ONE_CLASS = 'undefined: one class';
-
+/** A coefficient is null when only one label was used. */
 export function describeCoefficient(value: number | null): string {
-  return value === null ? ONE_CLASS : value.toFixed(2);
+  return value === null ? 'undefined: one class' : value.toFixed(2);
 }

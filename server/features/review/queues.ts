@@ -6,7 +6,7 @@ import { selectItems, selectProgress } from './queries/items.js';
 import { deleteLeases } from './queries/leases.js';
 import { selectQueues, updateClosed } from './queries/queues.js';
 import { selectPace } from './queries/reviewer-history.js';
-import { selectExclusions, selectReferrals, type ReferralOrExclusion } from './queries/skip-exclude-refer.js';
+import { selectReferrals, type ReferralOrExclusion } from './queries/skip-exclude-refer.js';
 import { USUAL_SECONDS, type Item, type Queue, type QueueInProgress } from './queue.js';
 
 export const ITEMS_PER_PAGE = 100;
@@ -44,10 +44,6 @@ export async function listProgress(scope: Scope, reviewer: string): Promise<Queu
 
 export function listItems({ db }: Scope, reviewer: string, queue: Queue, page: number): Promise<Item[]> {
   return selectItems(db, { queue, reviewer }, (page - 1) * ITEMS_PER_PAGE, ITEMS_PER_PAGE);
-}
-
-export function listExclusions({ db }: Scope, queue: Queue): Promise<ReferralOrExclusion[]> {
-  return selectExclusions(db, queue);
 }
 
 export function listReferrals({ db, project }: Scope): Promise<ReferralOrExclusion[]> {

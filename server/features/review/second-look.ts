@@ -10,10 +10,6 @@ import { selectOutdated, type Outdated } from './queries/second-look.js';
 import type { PickedRevision } from './queue-assignment.js';
 import { CAUSES, type Cause } from './queue.js';
 
-function listOutdated({ db }: Scope, question: Question, cause: Cause): Promise<Outdated[]> {
-  return selectOutdated(db, question, cause);
-}
-
 /** A reviewer's label cannot replace an adjudicated label, so such an item is adjudicated again instead of queued. */
 function canQueue({ adjudicated, queued, excluded }: Outdated): boolean {
   return !adjudicated && !queued && !excluded;
@@ -29,7 +25,7 @@ export interface SecondLook {
 export async function listSecondLooks(scope: Scope, question: Question) {
   const groups: SecondLook[] = [];
   for (const cause of CAUSES) {
-    const rows = await listOutdated(scope, question, cause);
+    const rows = await selectOutdated(scope.db, question, cause);
     if (rows.length) groups.push({ cause, rows, queueable: rows.filter(canQueue).length });
   }
   const oldest = groups
@@ -44,7 +40,7 @@ async function worksAlone({ db, project }: Scope): Promise<boolean> {
 }
 
 export async function picksForSecondLook(scope: Scope, question: string, cause: Cause) {
-  const rows = (await listOutdated(scope, await findQuestion(scope, question), cause)).filter(canQueue);
+  const rows = (await selectOutdated(scope.db, await findQuestion(scope, question), cause)).filter(canQueue);
   const stale = rows.filter((row) => row.stale).map((row) => row.interaction_id);
   // Somebody who works alone is the only one who can look again.
   const passOn = cause === 'verdict_shown' && !(await worksAlone(scope));

@@ -18,7 +18,7 @@ const IDLE_MS = 5 * 60_000;
 const KEPT_LIMIT = 30_000_000;
 
 /** A revision to judge. `key` is the same only for the same content. */
-export interface Subject {
+interface Subject {
   revisionId: number;
   key: string;
 }
@@ -47,8 +47,10 @@ class Thread {
       const items = subjects.map(({ revisionId, key }) => {
         const document = documents.get(revisionId);
         const keep = document !== undefined && running.size + document.length <= KEPT_LIMIT;
-        if (keep) running.size += document.length;
-        if (keep) running.kept.add(key);
+        if (keep) {
+          running.size += document.length;
+          running.kept.add(key);
+        }
         return { key, document, keep };
       });
       running.worker.postMessage({ source, items } satisfies Batch);

@@ -18,7 +18,7 @@ import { selectReadable } from './queries/trials.js';
 import { judgeEdit } from './threads.js';
 import { CASES_PER_PAGE, type CaseGroup, type Tally, type Trial } from './trial-outcome.js';
 
-export interface TrialRequest {
+interface TrialRequest {
   source: string;
   /** The version that the edit started from. */
   from?: string;

@@ -7,7 +7,7 @@ import { compare } from '../../../server/features/evaluation/evaluate.js';
 import { evaluationSchema } from '../../../server/features/evaluation/evaluation.js';
 import { loadSample } from '../../../server/features/evaluation/load-sample.js';
 import { measure } from '../../../server/features/evaluation/measure.js';
-import { drawTotal, sampleSchema } from '../../../server/features/evaluation/sample.js';
+import { drawTotal } from '../../../server/features/evaluation/sample.js';
 import { describeComparison, describeEvaluation } from '../../../server/features/evaluation/wording.js';
 import { mergeInteraction } from '../../../server/features/ingest/merge.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
@@ -335,7 +335,7 @@ test('a rule added after a draw runs on its frame, and a budget that runs out gi
     tool: [{ group: 'issue_refund', n: 20 }],
     finding: [{ group: 'premature' }],
   });
-  expect(measure(sampleSchema.parse(JSON.parse(JSON.stringify(sample))), 0)).toEqual(evaluation);
+  expect(measure(JSON.parse(JSON.stringify(sample)), 0)).toEqual(evaluation);
   expect((await evaluationOf(scope, await findVersion(scope, 'completion@1'))).since).toBeNull();
 });
 

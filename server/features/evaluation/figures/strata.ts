@@ -7,7 +7,7 @@ import { decideClaim } from './units.js';
 
 type Judged = { results: Results };
 
-export interface Stratum<T> {
+interface Stratum<T> {
   name: string;
   /** In the order of the frame. */
   members: T[];

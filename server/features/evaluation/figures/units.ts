@@ -33,7 +33,7 @@ function liveStrata({ strata }: Sample['draws'][number]): Set<string> {
   );
 }
 
-export interface Population {
+interface Population {
   /** What the figures cover. Empty if no drawn label counts. */
   units: Unit[];
   /** `units`, plus the interactions that are left out until their draw has more labels. */

@@ -2,6 +2,7 @@
 import { sql } from 'kysely';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
+import { isNotRetracted } from '../../labels/index.js';
 import { queueableRevisions } from '../../revisions/index.js';
 import { isBlind } from './scored.js';
 
@@ -55,7 +56,7 @@ export async function selectDrawnItems(db: Db, questionId: number): Promise<Draw
       exists (select from exclusions where question_id = q.question_id and revision_id = r.id) as excluded,
       exists (select from labels l
         where l.revision_id = r.id and l.question_id + 0 = q.question_id and ${isBlind}
-          and not exists (select from retractions where label_id = l.id)) as labelled
+          and ${isNotRetracted('l.id')}) as labelled
     from queues q
     join draws d on d.queue_id = q.id
     join queue_items item on item.queue_id = q.id and not item.known
@@ -92,7 +93,7 @@ export function inFrame(drawIds: number[]) {
 export function isLabelled(questionId: number) {
   return sql<boolean>`exists (select from labels l
     where l.revision_id = r.id and l.question_id + 0 = ${questionId}
-      and not exists (select from retractions where label_id = l.id))`;
+      and ${isNotRetracted('l.id')})`;
 }
 
 /** Counts the queueable interactions that only one of two versions flags. */

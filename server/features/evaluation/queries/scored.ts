@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import type { Result } from '../../../core/result.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
-import { labelsInForce, type InForce } from '../../labels/index.js';
+import { isNotRetracted, labelsInForce, type InForce } from '../../labels/index.js';
 import { familyIds, labelsWithAliases } from '../../revisions/index.js';
 import type { Results } from '../sample.js';
 
@@ -15,7 +15,7 @@ export const isBlind = sql<boolean>`(not l.verdict_shown or exists (
   select from labels blind
   where blind.revision_id = l.revision_id and blind.question_id + 0 = l.question_id and blind.id > l.id
     and blind.source = 'person' and not blind.verdict_shown
-    and not exists (select from retractions where label_id = blind.id)))`;
+    and ${isNotRetracted('blind.id')}))`;
 
 interface LabelDetails {
   revision_id: number;
@@ -36,7 +36,7 @@ export async function selectLabelDetails(db: Db, questionId: number): Promise<Ma
         min(least(labelled_at, recorded_at)) as first_labelled_at,
         coalesce(json_agg(l.id) filter (where not ${isBlind}), '[]') as awaiting_blind
       from ${labelsWithAliases}
-      where question_id = ${questionId} and not exists (select from retractions where label_id = l.id)
+      where question_id = ${questionId} and ${isNotRetracted('l.id')}
       group by 1
     ) given, unnest(revisions) revision_id join revisions r on r.id = revision_id`.execute(db);
   return new Map(rows.map((row) => [row.revision_id, row]));

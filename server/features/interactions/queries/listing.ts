@@ -16,7 +16,7 @@ const SLICE = 1000;
 
 type Narrowing = Omit<Filter, 'page'>;
 
-export interface ListQuery {
+interface ListQuery {
   projectId: number;
   version: Version;
   filter: Narrowing;

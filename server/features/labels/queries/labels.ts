@@ -33,7 +33,7 @@ export async function insertRetractions(
     .execute();
 }
 
-export interface LabelQuery {
+interface LabelQuery {
   id?: number;
   interactionIds?: number[];
   /** An interaction, with everything that was merged with it. */

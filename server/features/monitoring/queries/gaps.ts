@@ -46,7 +46,7 @@ export async function selectGapGroups(db: Db, versionIds: number[], page: number
   return rows;
 }
 
-export interface GapItemRow {
+interface GapItemRow {
   interaction: string;
   revision_id: number;
   summary: string;

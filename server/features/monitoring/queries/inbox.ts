@@ -69,7 +69,7 @@ function wanted({ state, assignee }: Pick<InboxFilter, 'state' | 'assignee'>) {
     and ${assignee ? equalOrNull('assignee', assignee === NOBODY ? undefined : assignee) : sql`true`}`;
 }
 
-export interface GroupRow {
+interface GroupRow {
   version_id: number;
   reason: string;
   tool: string | null;
@@ -112,7 +112,7 @@ function inGroup(version: Live, group: FindingGroup) {
   return sql`${flags([version], narrowing)} where ${equalOrNull('release', group.release)} and ${wanted(group)}`;
 }
 
-export interface FlagRow {
+interface FlagRow {
   interaction: string;
   revision: number;
   revision_id: number;

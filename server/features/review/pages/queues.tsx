@@ -9,15 +9,8 @@ import { handle, refusal, typedFields, type Visit } from '../../../platform/http
 import { findVersion, listVersions, questionNames } from '../../detection/index.js';
 import { filterSchema, listInteractions } from '../../interactions/index.js';
 import { createQueue, extendQueue, freeName } from '../new-queue.js';
-import {
-  findQueue,
-  ITEMS_PER_PAGE,
-  listExclusions,
-  listItems,
-  listQueues,
-  setClosed,
-  withProgress,
-} from '../queues.js';
+import { selectExclusions } from '../queries/skip-exclude-refer.js';
+import { findQueue, ITEMS_PER_PAGE, listItems, listQueues, setClosed, withProgress } from '../queues.js';
 import { reviewBacklogOf } from '../review-backlog.js';
 import { takeNext } from '../review-session.js';
 
@@ -107,7 +100,7 @@ export const queuePages = Router()
         <QueuePage
           queue={queue}
           items={await listItems(scope, reviewer, queue, page)}
-          exclusions={await listExclusions(scope, queue)}
+          exclusions={await selectExclusions(scope.db, queue)}
           page={page}
           pages={Math.ceil(queue.size / ITEMS_PER_PAGE)}
         />
