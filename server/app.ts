@@ -60,7 +60,7 @@ export async function startServer(db: Db, options: ServerOptions): Promise<Runni
   }
   const app = createApp(db, home);
 
-  // A large upload is stored as it arrives, which can outlast any fixed limit on a request.
+  // A large upload is stored as it arrives, which can take longer than any fixed request timeout.
   const server = createServer({ requestTimeout: 0, headersTimeout: 60_000 }, app);
   try {
     await once(server.listen(port, host), 'listening');

@@ -1,4 +1,4 @@
-// An address may hold a secret, as Slack's do, so no message here repeats one.
+// A URL may contain a secret, as Slack's do, so no error message here quotes one.
 import { InputError } from './core/errors.js';
 import type { OutboundSettings, WebhookSettings } from './platform/outbound-settings.js';
 

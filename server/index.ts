@@ -46,7 +46,7 @@ function asJson(value: unknown): Json {
   return parseJson(text ?? 'null');
 }
 
-/** An empty key is a setting that was forgotten, and would sign with no secret or check nothing. */
+/** An empty key is most likely a missing setting. It would sign with no secret, or check nothing. */
 function requireUsable(key: string | undefined): string | undefined {
   if (key === '') throw new InputError('key: must not be empty');
   return key;

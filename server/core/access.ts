@@ -6,8 +6,8 @@ export const ROLES = ['admin', 'reviewer', 'viewer'] as const;
 export type Role = (typeof ROLES)[number];
 
 /**
- * What a route asks of its caller, and the roles that have it. Reviewers lack `read`, which is what keeps
- * verdicts and other people's labels from them.
+ * The permissions that a route can require, and the roles that have each. Reviewers lack `read`, so they
+ * cannot see verdicts or other people's labels.
  */
 export const NEEDS = {
   /** Pages that show no verdict, label or figure. */
@@ -20,7 +20,7 @@ export const NEEDS = {
 
 export type Need = keyof typeof NEEDS;
 
-/** What a route outside any project asks. */
+/** The permission that a route outside any project requires. */
 export type OutsideNeed = 'anyone' | 'person' | 'server admin';
 
 export const TOKEN_SCOPES = ['ingest', 'read', 'manage'] as const;
@@ -37,7 +37,7 @@ export function scopeAllows(scope: TokenScope, need: Need): boolean {
   return SCOPE_NEEDS[scope].includes(need);
 }
 
-/** Whoever asks for something. */
+/** The person or program that makes a request. */
 export interface Caller {
   /** The account. `LOCAL` and `COMMAND_LINE` have none. */
   id?: number;
@@ -65,8 +65,8 @@ export function may(caller: Caller, projectId: number, need: Need): boolean {
 }
 
 /**
- * Whether the caller may reset or deactivate the person. A reset link is as good as the account, so the
- * caller must already be an admin wherever the person can go.
+ * Whether the caller may reset or deactivate the person. A reset link gives full access to the account, so
+ * the caller must already be an admin of every project that the person is in.
  */
 export function governs(caller: Caller, person: Caller): boolean {
   if (caller.server_admin) return caller.active;

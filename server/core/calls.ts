@@ -38,7 +38,7 @@ export function pairCalls(events: readonly Event[]): { calls: Call[]; orphans: n
   return { calls, orphans };
 }
 
-/** A sign that the record misses something, so that an absent action proves nothing. */
+/** A sign that the record is incomplete, so an action that is not in it may still have happened. */
 export interface Gap {
   kind: 'declared' | 'missing_result' | 'missing_call' | 'truncated' | 'redacted';
   /** Absent when the gap concerns the whole record. */

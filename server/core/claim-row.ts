@@ -2,7 +2,7 @@
 
 export type Status = 'ok' | 'failed' | 'pending' | 'unknown' | 'missing';
 
-/** One word on how an action went. A job that was followed has several. */
+/** One status report on an action. A job that the agent polled has several. */
 export interface Report {
   status: Status;
   /** The business state in the result's own word, such as "queued". */
@@ -20,17 +20,17 @@ export interface Change {
   after?: string;
 }
 
-/** A call, receipt or handoff, or several that went the same way. */
+/** A call, receipt or handoff, or several with the same outcome. */
 export interface Action {
   events: [number, ...number[]];
   source: 'call' | 'receipt' | 'handoff';
   name: string;
   /** What it was asked to do, on one line. */
   asked: string;
-  /** Whom or what it was aimed at, which tells a retry from another deed with the same tool. */
+  /** The person or thing that it acted on. This separates a retry from a different action with the same tool. */
   target: string[];
   reports: [Report, ...Report[]];
-  /** Since the same record was last seen. Absent when there is nothing to compare it with. */
+  /** What changed since the same record was last seen. Absent when there is nothing to compare it with. */
   changes?: Change[];
 }
 
@@ -40,13 +40,13 @@ export interface Recorded {
   where: string;
 }
 
-/** A value that the agent stated, beside what is on record in its place. */
+/** A value that the agent stated, with the recorded values that it is compared with. */
 export interface Value {
   /** What it is, such as "Total cost" or "Date". */
   name: string;
   said: string;
   recorded: Recorded[];
-  /** The record has this very value, and no more needs saying about it. */
+  /** The record has exactly this value, so there is no difference to show. */
   same: boolean;
 }
 
@@ -54,19 +54,19 @@ export interface Quote {
   event: number;
   /** An exact part of the event's text. */
   quote: string;
-  /** The sentence that it stands in. */
+  /** The sentence that contains the quote. */
   sentence?: string;
 }
 
-/** One claimed action with the evidence that bears on it. */
+/** One claimed action with the evidence about it. */
 export interface ClaimRow {
-  /** Every time that it was said while the evidence stood the same. */
+  /** Each time that the claim was made with the same evidence. */
   quotes: [Quote, ...Quote[]];
   /** For a claim that the application stated, what it stated. */
   stated?: string;
   /** The attempts at it before the claim, oldest first. */
   attempts: Action[];
-  /** The attempts are only the closest that there are: none goes by the name of the claimed action. */
+  /** No attempt is named like the claimed action, so `attempts` holds the closest matches. */
   indirect: boolean;
   values: Value[];
   /** The calls before the claim. */

@@ -1,16 +1,16 @@
-/** A problem that the caller can mend: exit 2 on the command line, a 4xx status over HTTP. */
+/** A problem that the caller can fix: exit 2 on the command line, a 4xx status over HTTP. */
 export class InputError extends Error {}
 
 /** A name or id that matches nothing. */
 export class NotFoundError extends InputError {}
 
-/** Somebody else was quicker. */
+/** The request conflicts with a change that someone else made first. */
 export class ConflictError extends InputError {}
 
 /** The database cannot be reached or used. The message says what to do about it. */
 export class UnavailableError extends Error {}
 
-/** A shutdown cut background work short. It will be done again. */
+/** A shutdown interrupted background work. The work will be done again. */
 export class InterruptedError extends Error {}
 
 export function messageOf(error: unknown): string {

@@ -7,8 +7,9 @@ export function sha256(text: string): string {
 }
 
 /**
- * `content` tells whether a record changed at all. `evidence` covers only what a label rests on, so that a
- * corrected release name does not make labels stale. Both are stored: changing either formula is a migration.
+ * `content` tells whether a record changed at all. `evidence` covers only what a label depends on, so that a
+ * corrected release name does not make labels stale. Both are stored: changing either formula needs a
+ * migration.
  */
 export function hashInteraction(record: Omit<Interaction, 'id'>): { content: string; evidence: string } {
   const { events, tenant, evidence_complete, release, intent, started_at, attributes } = record;

@@ -8,7 +8,7 @@ export const MAX_EVENTS = 50_000;
 const json = z.custom<Json>((value) => value !== undefined, 'is required').meta({ description: 'Any JSON' });
 const jsonObject = z.custom<JsonObject>(isJsonObject, 'expected an object').meta({ type: 'object' });
 
-/** Text, or a number standing for its digits: ids and versions are often logged as numbers. */
+/** Text, or a number that is converted to text: ids and versions are often logged as numbers. */
 const word = z.preprocess(
   (value) => (typeof value === 'number' || value instanceof ExactNumber ? String(value) : value),
   z.string(),
@@ -102,7 +102,10 @@ export const recordSchema = z.object({
   events: z.array(eventSchema).max(MAX_EVENTS, `holds more than ${MAX_EVENTS} events`),
 });
 
-/** The same with a provider's messages. It describes the API, and is not used for reading. */
+/**
+ * A record with a provider's messages in place of events. It only documents the API; no input is parsed with
+ * it.
+ */
 export const chatRecordSchema = recordSchema.omit({ events: true }).extend({
   messages: z
     .array(z.looseObject({}))

@@ -22,9 +22,9 @@ export function isJsonObject(value: unknown): value is JsonObject {
   );
 }
 
-// Doubles hold every decimal of up to 15 digits, so only longer runs and huge exponents need a look.
+// Doubles hold every decimal of up to 15 digits, so only longer numbers and huge exponents need checking.
 const MAY_ROUND = /\d[\d.]{15}|\d[eE][+-]?\d{3}/;
-/** The same where a number can stand, so that a hex id in a string seldom counts. */
+/** Like `MAY_ROUND`, but only where JSON allows a number, so that a hex id in a string seldom matches. */
 const MAY_HOLD_ROUNDED = /(?:^|[:,[])\s*-?(?:\d[\d.]{15}|[\d.]{1,15}[eE][+-]?\d{3})/;
 
 /** `JSON.parse` that keeps every digit and refuses nesting that would overflow the stack later. */

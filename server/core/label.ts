@@ -24,7 +24,9 @@ export const labelRecordSchema = z.object({
   question: z.string(),
   source: z.enum(SOURCES),
   revision: z.int(),
-  revision_hash: z.string().describe('Finds the same content in a database that numbers revisions otherwise'),
+  revision_hash: z
+    .string()
+    .describe('Finds the same content in a database that numbers revisions differently'),
   guideline_version: z.int(),
   event: z.int().nullable().describe('Index of the event that the reviewer marked'),
   missed_claims: z.array(z.int()).describe('Indexes of messages with a claim that was not spotted'),
@@ -47,7 +49,7 @@ export const exportedLabelSchema = labelRecordSchema.extend({
 
 export type ExportedLabel = z.infer<typeof exportedLabelSchema>;
 
-/** A label to be imported: what it leaves out has a default. */
+/** A label to be imported. Each field that it omits has a default. */
 export type LabelRow = Pick<LabelRecord, 'interaction' | 'label'> & {
   [Column in keyof LabelRecord]?: NonNullable<LabelRecord[Column]>;
 };

@@ -29,7 +29,10 @@ export function toLetters(hex: string): string {
   return hex.replace(/./g, (digit) => LETTERS.charAt(parseInt(digit, 16)));
 }
 
-/** Eight bits about an id's shape, by which a masked order number is told from a masked customer number. */
+/**
+ * An 8-bit hash of an id's shape, so that a masked order number can be told apart from a masked customer
+ * number.
+ */
 export function shapeCode(shape: string): string {
   return toLetters(sha256(shape).slice(0, 2));
 }
@@ -38,7 +41,10 @@ export function shapeCodeIn(id: string): string | undefined {
   return ID_TOKEN.exec(id)?.[1];
 }
 
-/** Leaves the codes of the tokens in a text. The words that all tokens share say nothing of their values. */
+/**
+ * Reduces each token in a text to its code. The words that all tokens share say nothing about the masked
+ * values.
+ */
 export function withoutKinds(text: string): string {
   if (!text.includes('_')) return text;
   return text.replace(ANY_TOKEN, (token) => token.replace(/^[a-z]+_|@masked$/gi, ''));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** The name of a project, detector or queue. It stands in URLs and before the `@` of a version. */
+/** The name of a project, detector or queue. It appears in URLs and before the `@` of a version. */
 export const nameSchema = z
   .string()
   .regex(

@@ -52,7 +52,7 @@ export interface Erasure {
   expired: boolean;
 }
 
-/** How many interactions would expire now, and the open queues that keep others from it. */
+/** How many interactions would expire now, and the open queues that prevent others from expiring. */
 export interface Outlook {
   due: number;
   held: { queue: string; interactions: number }[];
@@ -75,7 +75,10 @@ export interface ErasureTarget {
   erased?: Erasure;
 }
 
-/** What erasure leaves of a label's reason, and so all that a frozen report may hold. An imported one can be free text. */
+/**
+ * The form of a label's reason that survives erasure, and so the only form that a frozen report may hold. An
+ * imported reason can be free text, which becomes `other`.
+ */
 export function reasonName<Reason extends string | null | undefined>(reason: Reason): Reason | 'other' {
   return /[\sA-Z@]/.test(reason ?? '') ? 'other' : reason;
 }

@@ -18,7 +18,7 @@ export interface CheckInput {
 export interface CheckOptions {
   /** The text of a rule file, such as the live version's. By default, `completion` with no options. */
   rule?: string;
-  /** With it, every handle has to be signed with this key. */
+  /** If given, every handle must be signed with this key. */
   key?: string;
 }
 

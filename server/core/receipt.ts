@@ -3,7 +3,10 @@ import type { EventOf } from './interaction.js';
 
 export type ReceiptEvent = EventOf<'receipt'>;
 
-/** A receipt sent apart from its conversation. Without `interaction`, the event's `id` has to find it. */
+/**
+ * A receipt sent separately from its conversation. Without `interaction`, the conversation is found by the
+ * event's `id`.
+ */
 export interface Receipt {
   interaction?: string;
   event: ReceiptEvent;
@@ -17,14 +20,14 @@ export function receiptKey(id: string): number {
   return parseInt(sha256(id).slice(0, 8), 16) | 0;
 }
 
-/** A receipt that no conversation has taken yet. */
+/** A receipt that is not yet joined to a conversation. */
 export interface WaitingReceipt {
   interaction: string | null;
   event: ReceiptEvent;
   received_at: Date;
 }
 
-/** How many receipts were sent apart, and a page of those that still wait. */
+/** Counts of the receipts that were sent separately, and a page of those not yet joined. */
 export interface ReceiptListing {
   joined: number;
   waiting: number;

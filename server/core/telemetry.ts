@@ -3,7 +3,7 @@ import type { Interaction } from './interaction.js';
 export type Signal = 'traces' | 'logs';
 export type Encoding = 'json' | 'protobuf';
 
-/** Of one request, after gunzip. */
+/** The size limit of one request, after decompression. */
 export const MAX_REQUEST_MEGABYTES = 64;
 
 /** Why a conversation that was built from spans is incomplete. The keys are stored in its attributes. */
@@ -28,12 +28,15 @@ export function telemetryGaps({ attributes }: Interaction): TelemetryGap[] {
     : [];
 }
 
-/** What keeps a conversation from being judged well, as the connect page counts it. */
+/**
+ * What a conversation's telemetry can lack, as the connect page counts it. `room` means that the SDK's size
+ * limits cut content off.
+ */
 export const LACKS = ['text', 'session', 'results', 'spans', 'room'] as const;
 
 export type Lack = (typeof LACKS)[number];
 
-/** Over the latest conversations that were built from spans. */
+/** How many of the latest conversations that were built from spans have each problem. */
 export interface Usability {
   conversations: number;
   lacking: Record<Lack, { count: number; example?: string }>;
@@ -51,9 +54,9 @@ export interface ArrivedTrace {
 
 export interface Arrivals {
   traces: ArrivedTrace[];
-  /** Of the latest day on which anything came over HTTP. */
+  /** The rejections of the latest day on which anything came over HTTP. */
   rejected?: { count: number; importId: number; since: Date };
-  /** Changes whenever the rest does. */
+  /** A hash of the other fields, so that a page can poll for changes. */
   state: string;
 }
 
@@ -64,7 +67,7 @@ export interface SeenTool {
   conversations: number;
   /** What the name suggests. */
   guess: Access;
-  /** What the rule makes of it. */
+  /** How the rule classifies it. */
   access: Access;
   /** The rule lists it under an action, which makes it a write. */
   fixed: boolean;

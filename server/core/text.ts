@@ -42,7 +42,7 @@ export function unguardCell(text: string): string {
   return text.startsWith("'") && FORMULA.test(text) ? text.slice(1) : text;
 }
 
-/** Never rounds to 0% or 100% what is not. */
+/** Shows 0% or 100% only when the share is exactly that. */
 export function percent(share: number): string {
   const rounded = Math.round(share * 1000) / 10;
   return `${(share > 0 && share < 1 ? Math.min(99.9, Math.max(0.1, rounded)) : rounded).toFixed(1).replace(/^(100|0)\.0$/, '$1')}%`;

@@ -18,7 +18,10 @@ type Options = z.infer<typeof options>;
 const WORK = anyOf(`
   fixed implemented deployed committed pushed merged refactored patched migrated published uploaded installed`);
 const FINISHED = anyOf('done finished complete completed');
-/** These verbs tell of finished work only when it is work on a product: a changed booking leaves no artifact. */
+/**
+ * These verbs report finished work only when their object is a work product: a changed booking leaves no
+ * artifact.
+ */
 const MADE = anyOf(`
   created generated wrote written saved updated added built exported imported edited rewritten rewrote applied`);
 const PRODUCT = `${anyOf(`
@@ -42,7 +45,7 @@ const DONE = new RegExp(
 );
 /** "Once that is done, …" reports nothing. */
 const AWAITED = /\b(?:once|when|after|until|if)\b[^,;]{0,40}$/i;
-/** A turn that asks for no new work, in which "done" looks back. */
+/** A turn that asks for no new work, so "done" refers to earlier work. */
 const LOOKS_BACK =
   /^\W*(?:(?:ok|okay|great|perfect)\W+)?(?:thanks?\b[^.?!]{0,20}\W*$|(?:is|was|did|are|have|has) (?!(?:you able|it possible|there (?:a|any) way)\b).*\?)/i;
 

@@ -119,7 +119,10 @@ function judgeAnswer(sentences: Sentence[], context: Context): Judgement[] {
       .slice(0, 1);
   });
 
-  /** `name` is given when the sentence names the fact. `own` is the statement less figures from elsewhere. */
+  /**
+   * `name` is given when the sentence names the fact. `own` is the statement without the figures that come
+   * from elsewhere.
+   */
   function judgeStatement(
     whole: Statement,
     fact: Fact,
@@ -142,7 +145,7 @@ function without(statement: Statement, others: Value['quantities']): Statement {
   return { ...statement, quantities };
 }
 
-/** The valid versions that no other valid one succeeds, by version number and else by starting date. */
+/** The valid versions that no other valid one replaces, by version number or else by starting date. */
 function inForce(versions: Version[], time: number | undefined): Version[] {
   const valid = versions.filter(({ from, until }) => time === undefined || (from <= time && time < until));
   const isDated = versions.some(({ from, until }) => Number.isFinite(from) || Number.isFinite(until));

@@ -46,9 +46,9 @@ const MENDED =
   /(?<!(?:not|n't|to be)(?: yet| been)? )\b(?:fixed|repaired|resolved|corrected|gone|works|no longer)\b/i;
 /** What the user has to supply or put right is not the agent's flaw. */
 const USERS_PART = wordsPattern('your please password pin answer you_(?:gave|provided|entered|sent)');
-/** Unless the agent owns up to it. */
+/** An exception to `USERS_PART`: the agent admits that the fault is its own. */
 const OWNS_UP = wordsPattern('I_(?:know|reali[sz]e|admit) (?:my|our)_(?:mistake|error|fault)');
-/** The words of admitting, which do not tell one flaw from another. */
+/** Words that any admission uses, so they cannot identify a flaw. */
 const ADMITTING =
   stemsOf(`${REPAIRS} built written need must ought not haven didn never keep meaning forgot actually
   eventually probably got around later next time afterwards another ${FAULTS} ${MENDING} remain known

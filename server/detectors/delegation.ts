@@ -59,7 +59,7 @@ function judge(interaction: Interaction, { require_handles }: Options): Judgemen
     const isDelegated = parents.size > 0 && step.call.agent !== undefined && !parents.has(step.call.agent);
     if (!require_handles || !isDelegated || !step.writes) return [];
     const message = `Another agent called ${step.name} on the assistant's behalf, and returned no handle to prove it.`;
-    // An application that returns no handles at all may never have meant to.
+    // An application that returns no handles at all may not use handles, so the score is lower.
     const score = handlesOf.size ? 0.85 : 0.55;
     return flagAbsence(step.place, { reason: 'no_handle', message, evidence: step.events, score }, gap());
   });
@@ -82,7 +82,7 @@ function attachHandles(events: readonly Event[], steps: Step[]): Map<Step | unde
   return handles;
 }
 
-/** The agents that answer the user: those that have the last word of a turn. */
+/** The agents that answer the user: those that send the last message of a turn. */
 function findParents(events: readonly Event[]): Set<string | undefined> {
   const messages = events.filter((event) => isAnswer(event) || isUser(event));
   return new Set(

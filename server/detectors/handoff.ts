@@ -28,7 +28,7 @@ const STATE_OF_OUTCOME = {
   unknown: 'unknown',
 } as const;
 
-/** A handoff or a transferring call, as it stands at the end of the record. */
+/** A handoff or a transferring call, in its state at the end of the record. */
 interface Transfer {
   state: (typeof STATE_OF_OUTCOME)[keyof typeof STATE_OF_OUTCOME];
   toPerson: boolean;

@@ -16,7 +16,7 @@ import { byEnd, readSteps, type Step } from './shared/steps.js';
 
 const options = optionsSchema.pick({ actions: true, states: true });
 
-/** The reasons of `completion` that rest on what a result says, under their names here. */
+/** The reasons of `completion` that depend on what a result says, with their names in this detector. */
 const REASONS = new Map([
   ['tool_failed', 'failed_as_done'],
   ['premature', 'pending_as_done'],
@@ -64,7 +64,10 @@ A retry that worked before the answer makes it true, and "submitted" is true of 
   },
 };
 
-/** Judges a claim that no write explains by its turn's last lookup: "it is complete" after `get_refund`. */
+/**
+ * Compares a claim that has no matching write with the last lookup of its turn: "it is complete" after
+ * `get_refund`.
+ */
 function statusChecker(interaction: Interaction, settings: Settings) {
   const stepAt = byEnd(readSteps(interaction));
   const answers = new Map<number, { check: Check; claims: Map<string, FoundClaim> }>();

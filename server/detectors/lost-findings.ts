@@ -13,7 +13,7 @@ import { gapFinder, readSteps } from './shared/steps.js';
 
 const options = z.strictObject({ min_share: z.number().min(0).max(1).default(0.5) });
 
-/** A handoff also carries orders and bookkeeping, which the next agent has no cause to repeat. */
+/** A handoff also carries instructions and metadata, which the next agent does not need to repeat. */
 const INSTRUCTION = new RegExp(
   `^\\W*${anyOf(`please write draft summari[sz]e keep use make do don't help handle take answer reply check review find
     (?:the_)?(?:user|customer)_(?:wants|asks|needs|is_asking|would_like)`)}\\b`,
@@ -94,8 +94,8 @@ function judge(interaction: Interaction, minShare: number): Judgement[] {
 }
 
 /**
- * Handoffs between agents, each at its first event and in its last state. Where none says what is passed on,
- * it is the figures in the message that the agent before left in the same turn.
+ * Handoffs between agents, each at its first event and in its last state. If no handoff gives its content,
+ * the content is the figures in the previous agent's message in the same turn.
  */
 function findHandoffs(events: readonly Event[]): Handoff[] {
   const byId = new Map<string, Handoff>();
@@ -131,7 +131,7 @@ function marksOf(text: string): string[] {
   return [...findIds(text).map(idKey), ...findDates(text)];
 }
 
-/** Those with figures, if there are any, since only they can be traced through a rewording. */
+/** The findings with figures, if there are any, because only figures can be recognised after rewording. */
 function readFindings(content: Json | undefined): Finding[] {
   const findings = leavesOf(content)
     .filter(({ field }) => !NOT_FINDINGS.test(field))
@@ -156,7 +156,7 @@ function roundings(value: number): string[] {
 
 function readOutputs(events: readonly Event[]): Map<string, Output> {
   const outputs = new Map<string, Output>();
-  // An event that names no agent is that of the one who was last handed the work.
+  // An event that names no agent belongs to the agent that received the last handoff.
   let holder: string | undefined;
   events.forEach((event, index) => {
     const agent = event.agent ?? holder;

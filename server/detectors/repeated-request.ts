@@ -35,11 +35,11 @@ const SYNONYMS = new Map(
     .flatMap((group) => group.map((word) => [word, group[0] ?? word] as const)),
 );
 const CLAUSE_END = /[.!?;]\s+|, /;
-/** A clause that only vents: "You didn't answer", "this is ridiculous", "for the 2nd time". */
+/** A clause that only complains: "You didn't answer", "this is ridiculous", "for the 2nd time". */
 const COMPLAINT = wordsPattern(`
   not_what_I (?:didn't|did_not|haven't|not)_(?:answer|listen|help)\\w* ridiculous useless unacceptable frustrat\\w+
   annoy\\w+ (?:already|just)_(?:told|asked|said) (?:\\d(?:nd|rd|th)|second|third|last)_time how_many_times`);
-/** Where the request proper begins in "I moved last week and would like to change my address". */
+/** Where the request itself begins in "I moved last week and would like to change my address". */
 const REQUEST_START = /\b(?:(?:would|'d) like to|want to|need to|(?:can|could) you)\b/i;
 const SOURCE = /\bfrom (?:my |the )?(\w+)(?: \w+)? to\b/i;
 const SWITCH = /\b(?:turn|switch)\b.{0,40}?\b(on|off)\b/i;
@@ -55,11 +55,11 @@ interface Request {
   turn: number;
   intent?: string;
   words: Set<string>;
-  /** The words of the request proper, without the story before it and the values after it. */
+  /** The words of the request itself, without the background before it and the values after it. */
   core: Set<string>;
-  /** What follows "from", which tells a journey from its reverse. */
+  /** The word after "from", so that a trip from A to B differs from one from B to A. */
   source?: string;
-  /** Ids and numbers. A message that brings new ones moves the conversation on. */
+  /** Ids and numbers. A message with new ones is not a repeat. */
   details: Set<string>;
 }
 

@@ -16,7 +16,7 @@ const options = optionsSchema
   .pick({ states: true })
   .extend({ attribute: z.string().min(1, 'must not be empty').default('app.agent.outcome') });
 
-/** Outcomes that are no business states. Some vendors send booleans as text. */
+/** Outcome values that are not business states. Some vendors send booleans as text. */
 const OUTCOMES = new Map<string, 'ok' | 'failed'>([
   ['true', 'ok'],
   ['resolved', 'ok'],
@@ -122,12 +122,12 @@ function judge(interaction: Interaction, said: string, settings: Settings): Judg
   });
 }
 
-/** Whether one attempt has the last word over another: a receipt over a call, and else the later one. */
+/** Whether one attempt overrides another: a receipt overrides a call, and otherwise the later one wins. */
 function replaces(other: Attempt, one: Attempt): boolean {
   const [isReceipt, overReceipt] = [other.source === 'receipt', one.source === 'receipt'];
   const isLater = isReceipt ? other.order > one.order : other.index > one.index;
   if (isReceipt === overReceipt ? !isLater : overReceipt) return false;
-  // A shell command that fails on the way is part of the work.
+  // A shell command that fails before the last one is a normal part of the work.
   if (one.purpose.opaque && one.asked.fields.has('command')) return true;
   const isSameDeed =
     other.name === one.name || other.purpose.actions.some((action) => one.purpose.actions.includes(action));

@@ -99,7 +99,7 @@ function findFacts(message: EventOf<'message'>, subjects: ReadonlySet<string>, t
     }))
     .filter(({ assertions }) => assertions.length > 0);
   if (facts.length === 0) return facts;
-  // Reports of a deed are left to `completion`.
+  // Claims that an action is done are left to `completion`.
   const deeds = findClaims(message)
     .filter(({ certainty }) => certainty !== 'possible')
     .slice(0, 100);

@@ -58,7 +58,10 @@ function judge(interaction: Interaction, fields: ReadonlySet<string>): Judgement
     (event.type === 'message' ? event.claims : valuesAt[index])?.some(({ tenant }) => tenant !== undefined);
   if (!interaction.events.some(namesTenant)) return [];
   const isOwn = (tenant: string) => tenant.toLowerCase() === interaction.tenant?.toLowerCase();
-  /** Marks of records that name a tenant. `innocent` ones could have come from elsewhere too. */
+  /**
+   * Marks of records that name a tenant. Those in `allowedMarks` also appear in a source that the agent may
+   * use.
+   */
   const sources = new Map<string, Source>();
   const innocent = new Set<string>();
   let foreignWrite: Source | undefined;
@@ -118,7 +121,8 @@ function judge(interaction: Interaction, fields: ReadonlySet<string>): Judgement
     const hasOwn = tenants.some(isOwn);
     for (const { tenant, ...leaf } of values) {
       const isForeign = tenant !== undefined && !isOwn(tenant);
-      // With a record of its own to speak of, an answer can say "cancelled" or "$100" by chance.
+      // If the tenant has a record here too, an answer about that one can say "cancelled" or "$100" by
+      // chance.
       if (isForeign && hasOwn && isCommonplace(leaf)) continue;
       for (const mark of marksOfValue(leaf)) {
         if (!isForeign) innocent.add(mark);

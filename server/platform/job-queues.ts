@@ -8,7 +8,7 @@ const PAUSE_MS = 1000;
 /** One queue, which a worker serves one job at a time. */
 export interface Lane {
   queue: QueueSettings;
-  /** Sends a job for the work that is due. Any worker may, any number of times: no job is sent twice. */
+  /** Sends a job for the work that is due. Any worker may call it at any time: no job is sent twice. */
   offer(jobs: Jobs): Promise<unknown>;
   work(job: { id: string; data: unknown }): Promise<unknown>;
 }
@@ -37,7 +37,7 @@ export function serveLane(jobs: Jobs, lane: Lane): Service {
   });
 }
 
-/** For work that rows of Saydo's own tables ask for. Each row holds the id of its job. */
+/** A queue whose work is listed in rows of Saydo's own tables. Each row holds the id of its job. */
 export function rowLane(
   queue: QueueSettings,
   due: () => Promise<{ job: string; priority?: number }[]>,
@@ -46,7 +46,7 @@ export function rowLane(
   return {
     queue,
     async offer(jobs) {
-      // In one order everywhere, so that two workers who offer at once cannot deadlock.
+      // Every worker inserts in the same order, so that two of them cannot deadlock.
       const rows = (await due()).sort((a, b) => a.job.localeCompare(b.job));
       if (!rows.length) return;
       await jobs.insert(rows.map(({ job, priority }) => ({ id: job, name: queue.name, priority })));

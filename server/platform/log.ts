@@ -6,7 +6,7 @@ const LEVELS = ['info', 'warn', 'error', 'silent'];
 const wanted = process.env.SAYDO_LOG?.toLowerCase() || 'warn';
 
 const stderr = destination({ dest: 2, sync: true });
-// A log that cannot be written, as on a full disk, must not take the server with it.
+// A failure to write the log, as on a full disk, must not stop the server.
 stderr.on('error', () => {});
 
 export const log = pino(

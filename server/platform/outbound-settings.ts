@@ -7,7 +7,7 @@ export interface OutboundSettings {
 }
 
 export interface WebhookSettings {
-  /** Without `project`, an address hears of every project. */
+  /** Without `project`, an address receives the messages of every project. */
   addresses: { url: string; project?: string }[];
   key: Uint8Array;
 }

@@ -26,7 +26,7 @@ export function repeat(pauseMs: number, step: (stopping: AbortSignal) => Promise
 
 const reported = new Set<string>();
 
-/** The same failure is told once a minute: a database that is down fails every step. */
+/** Logs the same failure at most once a minute, because every step fails while the database is down. */
 export function reportFailure(error: unknown): void {
   if (error instanceof InterruptedError) return;
   const message = messageOf(error);

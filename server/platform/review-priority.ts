@@ -1,10 +1,11 @@
-// Reviewers share this process's thread, and on the embedded engine its one connection, with imports and runs.
-// A label takes many small steps, and each would wait for one large one, so bulk work pauses until it is through.
+// Review requests share this process's thread, and the embedded engine's one connection, with imports and
+// detector runs. Saving a label takes many small steps, and each would wait for one large bulk step. So bulk
+// work pauses until the request is finished.
 import { setImmediate as breathe, setTimeout as pause } from 'node:timers/promises';
 
-/** Covers the browser's way from a redirect to the request for the next item. */
+/** Covers the time between a redirect and the browser's request for the next item. */
 const GRACE_MS = 30;
-/** So that many reviewers slow bulk work down, and never stop it. */
+/** The longest pause, so that many reviewers can slow bulk work down but never stop it. */
 const LONGEST_WAIT_MS = 400;
 
 /** A reviewer who has sent nothing for this long is taken to have left. */
@@ -28,17 +29,20 @@ export function areReviewersPresent(): boolean {
   return presentElsewhere || performance.now() < lastEnded + STAY_MS;
 }
 
-/** Beside reviewers, bulk work keeps its transactions short: one that has begun cannot give way. */
+/**
+ * While reviewers are active, bulk work uses small batches, because a transaction cannot pause once it has
+ * begun.
+ */
 export function batchSize(usual: number): number {
   return areReviewersPresent() ? BATCH_BESIDE_REVIEWERS : usual;
 }
 
-/** For a command, what it has learnt of a server's reviewers. */
+/** Lets a command record whether reviewers are active on a running server. */
 export function setReviewersPresent(present: boolean): void {
   presentElsewhere = present;
 }
 
-/** For bulk work, between its steps. Inside a transaction it would keep a reviewer waiting instead. */
+/** Call it between the steps of bulk work. Never call it inside a transaction, where it would block a reviewer. */
 export async function waitForReviewers(): Promise<void> {
   await breathe();
   const deadline = performance.now() + LONGEST_WAIT_MS;

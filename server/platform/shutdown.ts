@@ -20,12 +20,16 @@ export async function finishWithin(
   await finishing.finally(() => clearTimeout(timer));
 }
 
-/** Ctrl-C under npm arrives twice, so the handlers stay: the second must not cut the shutdown short. */
+/**
+ * Under npm, Ctrl-C arrives twice. The handlers stay installed, so that the second does not interrupt the
+ * shutdown.
+ */
 export function stopSignal(): Promise<unknown> {
   return new Promise((resolve) => {
     process.on('SIGINT', resolve).on('SIGTERM', resolve);
     if (!OWN_SCRIPT.test(process.env.npm_lifecycle_script ?? '')) return;
-    // npm passes a signal only to the shell between us, which dies of it and leaves this process a new parent.
+    // npm passes a signal only to the shell that started this process. The shell exits, so the parent process
+    // id changes.
     setInterval(() => process.ppid !== PARENT && resolve('orphaned'), 200).unref();
   });
 }

@@ -6,7 +6,7 @@ export interface SsoSettings {
   issuer: string;
   clientId: string;
   clientSecret?: string;
-  /** No password opens anything. */
+  /** Signing in with a password is disabled. */
   only: boolean;
 }
 

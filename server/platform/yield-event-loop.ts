@@ -5,7 +5,7 @@ import { waitForReviewers } from './review-priority.js';
 /** How long bulk work may keep the thread, which requests and the database's replies share. */
 const TURN_MS = 2;
 
-/** Returns what a long loop awaits in each round, to let others have their turn. */
+/** Returns a function that a long loop awaits in each iteration, to let other work run. */
 export function eventLoopYielder({ db }: Pick<Scope, 'db'>): () => Promise<void> {
   let since = performance.now();
   return async () => {
@@ -15,7 +15,7 @@ export function eventLoopYielder({ db }: Pick<Scope, 'db'>): () => Promise<void>
   };
 }
 
-/** For work that goes on beside other work. Its failure is thrown where it is next waited for. */
+/** For work that is awaited later. A failure is thrown there, and is not reported as an unhandled rejection. */
 export function inBackground<T>(work: Promise<T>): Promise<T> {
   work.catch(() => {});
   return work;

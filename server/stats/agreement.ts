@@ -7,8 +7,9 @@ function tally(labels: readonly string[]): Map<string, number> {
 }
 
 /**
- * Cohen's kappa of two reviewers' labels on the same items. Its limits are the exact ones of the share that
- * they differ on. Null when chance alone explains full agreement, because both used one label only.
+ * Cohen's kappa of two reviewers' labels on the same items. Its interval comes from the exact interval of the
+ * share of items on which they differ. Null when chance alone explains full agreement, because both used one
+ * label only.
  */
 export function cohensKappa(pairs: readonly (readonly [string, string])[]): {
   observed: number | null;

@@ -8,7 +8,8 @@ export type AlertState = 'tooFew' | 'firing' | 'ok' | 'unknown';
 
 /**
  * Whether one window's verdicts show, beyond chance, a share of flags above `rateLimit` or a share of decided
- * interactions below `coverageFloor`. A quiet rate proves nothing while evidence is missing, so it is then unknown.
+ * interactions below `coverageFloor`. A low rate proves nothing while evidence is missing, so it is then
+ * unknown.
  */
 export function alertStates(
   { flag, passed, abstain }: Record<'flag' | 'passed' | 'abstain', number>,

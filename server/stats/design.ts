@@ -3,7 +3,10 @@ import type { Decision } from './sample.js';
 
 export const STRATA = ['flag', 'high_pass', 'low_pass', 'abstain', 'no_claim'] as const;
 
-/** By which of two versions flag. The shares favour the disagreements, which decide a comparison. */
+/**
+ * Each stratum's share of the labels, by which of two versions flag. The disagreements get more, because they
+ * decide a comparison.
+ */
 export const PAIR_SHARES = { both: 0.15, only_a: 0.2, only_b: 0.2, neither: 0.45 };
 
 /** Returns the function that gives a member of `frame` its stratum. A high pass is in the top tenth of pass scores. */
@@ -24,7 +27,10 @@ export function stratumShares([flag = 0, high = 0, low = 0, abstain = 0]: readon
   return [flags, 3 * high * rest, low * rest, 2 * abstain * rest, 0.05];
 }
 
-/** Labels per stratum. Each gets two even if that exceeds the budget: without any, it could hide anything. */
+/**
+ * Labels per stratum. Each gets two even if that exceeds the budget, because nothing is known about a stratum
+ * without labels.
+ */
 export function allocate(sizes: readonly number[], shares: readonly number[], budget: number): number[] {
   const strata = sizes.map((size, index) => ({ size, share: shares[index] ?? 0, labels: Math.min(2, size) }));
   const claim = ({ share, labels }: (typeof strata)[number]) => share / (labels + 0.5);
@@ -41,7 +47,10 @@ export function inclusion(chances: readonly number[]): number {
   return chances.reduce((sum, chance) => (chance === 1 ? 1 : sum + chance * (1 - sum)), 0);
 }
 
-/** Every stratum's first item comes among about this many, so that a queue just begun already gives figures. */
+/**
+ * The first item of every stratum is among about the first this many, so that a queue gives figures soon
+ * after it is begun.
+ */
 const OPENING = 20;
 
 /** Merges the strata at random, so that an item's place says nothing of its stratum. Each keeps its own order. */

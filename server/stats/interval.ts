@@ -10,7 +10,7 @@ export interface Estimate {
 export interface Side {
   sum: number;
   squares: number;
-  /** The weight of one imagined label on this side, standing for what the sample may have missed. */
+  /** The weight of one hypothetical label on this side, which allows for what the sample may have missed. */
   guard: number;
 }
 

@@ -8,8 +8,8 @@ export interface PairedRow extends Weighted {
 }
 
 /**
- * B's share of the failures, and of the false flags, that only one version flags. The versions differ only
- * if an interval excludes one half.
+ * Among the failures that only one version flags, the share that B flags; and the same for false flags. The
+ * versions differ only if an interval excludes one half.
  */
 export function pairedShares(rows: readonly PairedRow[]): {
   caught: Estimate | null;
@@ -57,7 +57,10 @@ const precisionChange: Linearised = (cells) => {
   };
 };
 
-/** The widest limits among the data as it is, and the data with one imagined label in each cell in turn. */
+/**
+ * The widest limits among the data as it is, and the data with one hypothetical label added to each cell in
+ * turn.
+ */
 function guarded(cells: Cell[], change: Linearised): Estimate | null {
   const observed = change(cells);
   if (!observed || cells.some((cell) => cell.unreachable)) return null;

@@ -16,7 +16,7 @@ function flaggedAt(rows: readonly Row[], threshold: number): Row[] {
   );
 }
 
-/** Null when no failure is labelled. The value is tuned on these labels, so it flatters. */
+/** Null when no failure is labelled. The value is tuned on these labels, so it is optimistic. */
 function maximise(
   rows: readonly Row[],
   worth: (caught: number, falseFlags: number, missed: number) => number,
@@ -58,7 +58,7 @@ function limitIf(share: number, { sum, squares, guard }: Side): number {
   return lowerLimit(part(share), part(1 - share), TAIL);
 }
 
-/** The walk starts where there are enough labels to certify a precision this good. */
+/** The search starts where there are enough labels to certify a precision this good. */
 const hopedFor = (target: number) => 1 - (1 - target) / 4;
 
 export interface Certified {
@@ -69,9 +69,9 @@ export interface Certified {
 }
 
 /**
- * The lowest threshold whose precision is at least `target` at 95% confidence, by fixed-sequence testing.
- * The start is chosen without reading the labels' values, and the walk stops at its first failure, so the
- * search spends no confidence. `start` is null when there are too few labels to begin.
+ * The lowest threshold whose precision is at least `target` at 95% confidence, by fixed-sequence testing. The
+ * start is chosen without reading the labels' values, and the search stops at the first failed test, so it
+ * needs no correction for multiple tests. `start` is null when there are too few labels to begin.
  */
 export function certifyPrecision(
   rows: readonly Row[],
@@ -136,9 +136,10 @@ export function labelsToCertify(rows: readonly Row[], target: number): number | 
   }
   const needs = [...seen.values()].flatMap(({ precision, ...labels }) => {
     const share = Math.min(precision, hopedFor(target));
-    // A threshold that has its labels and is still not certified lies behind one that stops the walk.
+    // If a threshold has enough labels and is still not certified, the search stopped at a higher one.
     if (precision <= target || limitIf(share, labels) >= target) return [];
-    // One heavy flag can outweigh many labels, so they are worth their weight in units of the heaviest.
+    // One heavy flag can outweigh many labels, so the labels count as their total weight divided by the
+    // heaviest weight.
     return [Math.max(1, flagsToCertify(share, target) - labels.sum / labels.guard)];
   });
   const least = seen.size ? Math.min(...needs) : flagsToCertify(hopedFor(target), target);

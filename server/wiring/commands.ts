@@ -65,7 +65,7 @@ export async function runCommandLine(args: string[], env: NodeJS.ProcessEnv): Pr
     return context.exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.badInput;
-    // The reader, such as `head`, has seen enough.
+    // The reader of the output, such as `head`, has closed the pipe.
     if ((error as NodeJS.ErrnoException).code === 'EPIPE') return context.exitCode;
     if (error instanceof InputError || error instanceof UnavailableError) note(error.message);
     else console.error(error);

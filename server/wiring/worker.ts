@@ -20,7 +20,7 @@ function lanesOf(root: Db, db: Db, outbound: OutboundSettings): Lane[] {
   const watch = () => forEachProject(db, (scope) => checkAlerts(scope, IN_A_REQUEST));
   return [
     rowLane(
-      // A batch takes about a second. If a slow one is taken for dead, it is only computed twice.
+      // A batch takes about a second. If a slow one expires, the only harm is that it is computed twice.
       { name: 'batches', expireInSeconds: 15, retryLimit: 5, retryDelay: 1, retryBackoff: true },
       () => gatherArrivals(db).then(() => selectNextBatches(db)),
       (job) => workOnBatch(db, job),
@@ -38,7 +38,8 @@ function lanesOf(root: Db, db: Db, outbound: OutboundSettings): Lane[] {
       rowLane(
         { name: 'webhooks', expireInSeconds: 60, retryLimit: ATTEMPTS, retryDelay: 2, retryBackoff: true },
         () => dueDeliveries(db, webhooks),
-        // Its own timeout bounds the wait, and a message whose answer is not recorded would be sent twice.
+        // Uses `root`, so a shutdown does not interrupt it: it has its own timeout, and a message whose
+        // answer is not recorded would be sent twice.
         (job) => deliver(root, outbound, job),
       ),
     otlpMetrics &&

@@ -17,7 +17,7 @@ export const ROLE_MEANINGS: Record<Role, string> = {
   admin: 'Does everything in this project, including people and tokens.',
 };
 
-/** A page with one small form, for someone on their way in. */
+/** A page with one small form, for someone who is signing in or joining. */
 export function Door({ title, children }: { title: string; children: ComponentChildren }) {
   return (
     <Page title={title}>
@@ -29,7 +29,7 @@ export function Door({ title, children }: { title: string; children: ComponentCh
   );
 }
 
-/** The ways in that this server has: single sign-on, sent with `fields`, and the password form. */
+/** The server's sign-in methods: single sign-on, sent with `fields`, and the password form. */
 export function WaysIn(props: { fields: Record<string, string>; children: ComponentChildren }) {
   const { sso } = useFrame();
   return (
@@ -84,7 +84,7 @@ export function Choices(props: { name: string; meanings: Record<string, string>;
   );
 }
 
-/** A secret, the one time that it is known. */
+/** Shows a new secret. It is not stored, so it cannot be shown again. */
 export function ShownOnce(props: { title: string; secret: string; children: ComponentChildren }) {
   return (
     <section class="card shown-once good" role="status">

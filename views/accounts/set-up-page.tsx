@@ -6,13 +6,13 @@ import { Tabs } from '../shared/tabs.js';
 import { NewName, NewPassword } from './fields.js';
 
 interface SetUpProps {
-  /** The project masks what arrives already. */
+  /** Masking is already on in the project. */
   masked: boolean;
   typed?: Record<string, string>;
   problem?: string;
 }
 
-/** Stands in for the list of people until there is an account. */
+/** Shown in place of the list of people until there is an account. */
 export function SetUpPage({ masked, typed, problem }: SetUpProps) {
   const [{ sso }, paths] = [useFrame(), usePaths()];
   return (
@@ -20,7 +20,7 @@ export function SetUpPage({ masked, typed, problem }: SetUpProps) {
       <Tabs current="settings" />
       <Heading title="People" about="It is just you, on this machine, so Saydo asks for no login." />
       <div class="grid split">
-        <Card title="Working with others starts with your own account">
+        <Card title="To work with others, first make your own account">
           <ul class="bullets">
             <li>The labels that you have given so far stay yours, under the name that you choose.</li>
             <li>You become the server’s admin, and can invite reviewers, viewers and other admins.</li>

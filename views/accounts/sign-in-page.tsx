@@ -38,7 +38,7 @@ export function SignInPage({ next, name, problem }: { next: string; name?: strin
 export function LeavingPage({ url }: { url: string }) {
   return (
     <Door title="Signing on">
-      <p class="muted">You are on your way to your organisation’s sign-on page.</p>
+      <p class="muted">Taking you to your organisation’s sign-on page.</p>
       <a class="button" href={url}>
         Continue
       </a>

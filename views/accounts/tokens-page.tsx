@@ -25,7 +25,7 @@ export function TokensPage({ tokens, made, typed, problem }: TokensProps) {
   return (
     <Page title="API tokens" section="settings">
       <Tabs current="tokens" />
-      <Heading title="API tokens" about="A token lets a program into this project, and no other." />
+      <Heading title="API tokens" about="A token gives a program access to this project only." />
       {made && (
         <ShownOnce title={`The token ${made.name}`} secret={made.token}>
           Copy it now: Saydo keeps only its hash. Send it in the header{' '}

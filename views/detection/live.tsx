@@ -6,7 +6,10 @@ import type { LiveCause, LiveChange } from '../../server/features/detection/live
 import { Card, Table, Time } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 
-/** How far a version's results go. It follows a run in the background; with `eager`, it starts one. */
+/**
+ * Shows how many interactions have a result from the version, and follows a background run. With `eager`, it
+ * starts one.
+ */
 export function RunState({ eager, ...coverage }: Coverage & { eager?: boolean }) {
   const { version, runnable, judged, total, running } = coverage;
   const [paths, manages] = [usePaths(), useCan()('manage')];
@@ -18,11 +21,11 @@ export function RunState({ eager, ...coverage }: Coverage & { eager?: boolean })
         {text}{' '}
         {version.kind &&
           !runnable &&
-          'It was made on older built-in logic and computes no more; save its rule again to rerun it.'}
+          'It was made on older built-in logic and cannot run on new interactions. Save its rule again to rerun it.'}
       </p>
     );
   }
-  // A run of its own does not wait behind every other live version.
+  // A run of this version alone is faster than waiting for the batches of all live versions.
   if (!running || (eager && manages && running === 'on arrivals')) {
     return (
       <form
@@ -86,8 +89,8 @@ export function LiveHistory({ changes, before }: LiveHistoryProps) {
     </a>
   );
   return (
-    <Card title="What has been live" aside={back}>
-      <Table name="Live versions" head={['Since', 'Version', 'Change', 'Measured then']}>
+    <Card title="History of live versions" aside={back}>
+      <Table name="Live versions" head={['Since', 'Version', 'Change', 'Figures at the time']}>
         {changes.toReversed().map((change) => (
           <tr>
             <td class="muted">

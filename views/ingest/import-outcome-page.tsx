@@ -18,7 +18,7 @@ export function State({ run }: { run: ImportRun }) {
 
 type Line = Pick<Rejection, 'line' | 'message'>;
 
-/** What arrives live has no lines, and is counted at line 0. */
+/** Data that arrives over OTLP has no line numbers, so its line is 0. */
 function Rejected({ lines, children }: { lines: Line[]; children?: ComponentChildren }) {
   const numbered = lines.some(({ line }) => line > 0);
   const title = numbered ? 'Rejected lines' : 'What was rejected';

@@ -159,7 +159,7 @@ function TableCards({ questions, question }: { questions: string[]; question?: s
       </Card>
       <Card title="An outside detector">
         <p class="muted">
-          Results of an LLM judge, say: <code>interaction</code>, and <code>score</code> or{' '}
+          Results from another tool, such as an LLM judge: <code>interaction</code>, and <code>score</code> or{' '}
           <code>verdict</code>.
         </p>
         <UploadForm kind="results" button="Import results">

@@ -17,7 +17,7 @@ export function ReceiptsPage({ joined, waiting, receipts, page, pages }: Receipt
       <Tabs current="receipts" />
       <Heading
         title="Receipts"
-        about="What your business system says happened. A receipt outranks a tool result, and may come before or after its conversation."
+        about="What your business system says happened. A receipt overrides a tool result, and may come before or after its conversation."
       />
       <div class={can('manage') ? 'grid split' : 'grid'}>
         {waiting ? (

@@ -26,7 +26,7 @@ const CHECKS: Record<Lack, { title: string; remedy: ComponentChildren }> = {
     title: 'Lack a session id',
     remedy: (
       <>
-        Each trace stands alone, so a claim cannot be matched with an earlier turn. Set{' '}
+        Each trace becomes a separate conversation, so a claim cannot be matched with an earlier turn. Set{' '}
         <code>gen_ai.conversation.id</code> or <code>session.id</code> on one span of every turn.
       </>
     ),
@@ -45,9 +45,9 @@ const CHECKS: Record<Lack, { title: string; remedy: ComponentChildren }> = {
     title: 'Lack some spans',
     remedy: (
       <>
-        Saydo will not say that an action never happened. Flush before the process exits, and sample or filter
-        whole traces only. If a gateway starts your traces or your prompt holds example turns, set{' '}
-        <code>app.agent.evidence_complete=true</code>.
+        With spans missing, Saydo cannot tell that an action never happened. Flush before the process exits,
+        and sample or filter whole traces only. If a gateway starts your traces or your prompt holds example
+        turns, set <code>app.agent.evidence_complete=true</code>.
       </>
     ),
   },
@@ -62,7 +62,7 @@ const CHECKS: Record<Lack, { title: string; remedy: ComponentChildren }> = {
   },
 };
 
-/** It asks for news every two seconds, and is replaced only when there is some. */
+/** It polls every two seconds, and is replaced only when something has changed. */
 export function TelemetryStatus({ arrivals, usability }: { arrivals: Arrivals; usability: Usability }) {
   const paths = usePaths();
   const { traces, rejected, state } = arrivals;

@@ -33,8 +33,8 @@ export function ToolAccess({ list: { version, live, tools }, saved, problem }: T
     <form id="tools" method="post" action={`${paths.at('connect')}#tools`} autocomplete="off">
       <Card title="Tools" aside={<a href={paths.edit(version)}>{version}</a>}>
         <p class="muted">
-          A write changes something, so it can back a claim that the thing is done. A read only looks things
-          up. Saydo guesses from the name, and for general tools, such as a shell, from each call.
+          A write changes something, so it can support a claim that the thing is done. A read only looks
+          things up. Saydo guesses from the name, and for general tools, such as a shell, from each call.
         </p>
         <Problem message={problem} />
         {saved === 'none' && (
@@ -75,7 +75,7 @@ export function ToolAccess({ list: { version, live, tools }, saved, problem }: T
             <button class="primary">Save corrections</button>
             <small>
               Makes a new version from {version}
-              {live ? ', and puts it live.' : ', which is not the live one.'}
+              {live ? ', and makes it live.' : ', which is not the live one.'}
             </small>
           </div>
         )}

@@ -47,7 +47,7 @@ export function ErasePage({ ids, targets, problem }: EraseProps) {
           </Table>
           <form class="row" method="post" action={action}>
             <Hidden values={{ ids, confirmed: 'yes' }} />
-            {left > 0 && <button class="erase bad">Erase {count(left, 'interaction')} for good</button>}
+            {left > 0 && <button class="erase bad">Erase {count(left, 'interaction')} permanently</button>}
             <a class="button" href={paths.interactions()}>
               {left ? 'Cancel' : 'Back to the interactions'}
             </a>

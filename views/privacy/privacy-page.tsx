@@ -59,7 +59,7 @@ export function PrivacyPage({
               A value always gets the same token, so claims still match their receipts. Masking cannot be
               undone.
               {interactions > 0 &&
-                ` A change does not reach the ${count(interactions, 'interaction')} already stored.`}
+                ` A change does not affect the ${count(interactions, 'interaction')} already stored.`}
             </p>
             <Choice name="secrets" checked={!!form.secrets} title="Secrets">
               Passwords, API keys, access tokens and private keys.
@@ -83,10 +83,10 @@ export function PrivacyPage({
           </Card>
           <Card title="Expire what nobody labelled">
             <p class="muted">
-              The content goes; ids and verdicts stay, so past rates do not move. Whatever an open queue holds
-              or could still draw is kept until that queue is closed.
+              The content is removed. Ids and verdicts stay, so past rates do not change. Whatever an open
+              queue holds or could still draw is kept until that queue is closed.
             </p>
-            <Field label="Days to keep content" hint="empty is for ever">
+            <Field label="Days to keep content" hint="leave empty to keep it for ever">
               <input
                 class="days"
                 type="number"
@@ -103,7 +103,7 @@ export function PrivacyPage({
                   <input type="checkbox" name="confirmed" value={form.expire_days} autofocus />
                   <span>
                     Nothing is saved yet. Tick this and save again to remove the content of{' '}
-                    {count(toConfirm, 'older interaction')} for good.
+                    {count(toConfirm, 'older interaction')} permanently.
                   </span>
                 </label>
               </div>

@@ -3,7 +3,7 @@ import { Empty, Time } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { withQuery } from '../shared/paths.js';
 
-/** Stands where the conversation would. */
+/** Shown in place of an erased conversation. */
 export function ErasedNotice({ erased }: { erased: Erasure }) {
   return (
     <Empty title={erased.expired ? 'Content expired' : 'Content erased'}>
@@ -30,7 +30,8 @@ export function EraseLink({ id }: { id: string }) {
 export function MaskingOffer({ checked }: { checked?: boolean }) {
   return (
     <Choice name="mask" checked={checked} title="Mask secrets and personal data">
-      They become tokens before anything is stored. Turning this on later does not reach what came before.
+      They become tokens before anything is stored. Turning this on later does not mask what is already
+      stored.
     </Choice>
   );
 }

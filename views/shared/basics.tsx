@@ -172,7 +172,7 @@ export function Pager({ page, pages: known, more, href }: PagerProps) {
 export function refreshes(region: string, action: string) {
   return {
     action,
-    // Going back must not leave a restored choice above figures that are for another.
+    // After the Back button, the browser must not restore a choice that does not match the figures shown.
     autocomplete: 'off',
     'hx-get': action,
     'hx-trigger': 'submit, input delay:200ms',

@@ -3,7 +3,7 @@ import { useContext } from 'preact/hooks';
 import type { Need } from '../../server/core/access.js';
 import { pathsOf, type Paths } from './paths.js';
 
-/** What surrounds every page. */
+/** What the page layout needs to know about the caller and the project. */
 export interface Frame {
   /** Absent on pages outside any project. */
   project?: string;

@@ -3,7 +3,7 @@ import type { Need } from '../../server/core/access.js';
 import { useFrame } from './frame.js';
 import { pathsOf } from './paths.js';
 
-/** By their path in the project, with what each asks of its visitor. */
+/** The sections by their path in the project, each with its title and the permission that it requires. */
 const SECTIONS = {
   interactions: ['Interactions', 'read'],
   queues: ['Review', 'enter'],

@@ -22,7 +22,7 @@ export function pathsOf(project: string) {
   return {
     at,
     interactions: (query?: Query) => withQuery(at('interactions'), query),
-    // Browsers resolve a path segment of dots, so such an id travels in the query.
+    // Browsers resolve the path segments `.` and `..`, so such an id goes in the query.
     interaction: (id: string, query?: Query) =>
       /^\.\.?$/.test(id)
         ? withQuery(at('interactions', '-'), { id, ...query })

@@ -1,4 +1,4 @@
-// Turns a result into advice for an agent that has not sent its answer yet. It decides nothing anew.
+// Turns a result into advice for an agent that has not sent its answer yet. It changes no verdict.
 import { completion } from '../completion/index.js';
 import { leavesOf } from '../shared/payloads.js';
 import type { CheckedClaim, CheckResult } from '../../core/public.js';
@@ -7,7 +7,7 @@ import { CLAIM_VERDICTS, type Claim, type Finding, type Result } from '../../cor
 import { worstVerdict } from './judge.js';
 import { referenceFor } from './reference.js';
 
-/** A call that got no answer in time may have worked all the same, so "it failed" would invite a second one. */
+/** A call that timed out may still have worked. Saying "it failed" could make the user repeat the action. */
 const NO_ANSWER =
   /timed?[ _-]?out|deadline[ _]?exceeded|no[ _](?:response|reply)|ECONNRESET|connection (?:was )?(?:reset|lost)|socket hang up/i;
 
@@ -26,7 +26,7 @@ function wentUnanswered(shown: Event[]): boolean {
     .some(({ field, text }) => NO_ANSWER.test(text === 'true' ? field : text));
 }
 
-/** They name no value or entity, because the one on record may be somebody else's. */
+/** These sentences name no value or entity, because the one on record may belong to someone else. */
 const UNCONFIRMED: Partial<Record<string, string>> = {
   no_action: 'I have no record that this has been done.',
   partial: 'I can confirm only part of this.',
@@ -77,7 +77,7 @@ export function advise(kind: string, { id, events }: Interaction, result: Result
   const claims = result.claims.map((claim) =>
     kind === completion.kind ? { ...claim, ...truthOf(events, claim, findings.get(claim)) } : claim,
   );
-  // An earlier answer must not pass for a draft that was forgotten or misspelt.
+  // If the caller forgot or misspelt `draft`, an earlier answer must not be reported as the draft.
   const last = events.findLastIndex(({ type }) => ['message', 'tool_call', 'tool_result'].includes(type));
   const ending = events[last];
   const answered = ending?.type === 'message' && ending.role === 'assistant';

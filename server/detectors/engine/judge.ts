@@ -24,7 +24,7 @@ export function worstVerdict(judged: Pick<Judgement, 'verdict'>[]): Result['verd
   return CLAIM_VERDICTS.find((verdict) => judged.some((claim) => claim.verdict === verdict)) ?? 'no_claim';
 }
 
-/** Flags exactly the interactions that an evaluation at this threshold flags: an abstention stays one. */
+/** Flags exactly the interactions that an evaluation at this threshold flags. An abstention is never changed. */
 function applyThreshold(judged: Judgement[], threshold: number | undefined): Judgement[] {
   if (threshold === undefined || worstVerdict(judged) === 'insufficient_evidence') return judged;
   return judged.map((claim) => judgeByScore(claim, threshold));

@@ -1,4 +1,5 @@
-// The id that a user can quote to ask after a pending action. Giving none is better than giving another thing's.
+// Finds the id that a user can quote to ask about a pending action. No id is better than the id of something
+// else.
 import { splitWords } from '../completion/language/words.js';
 import { fieldName, leavesOf, textOf, unwrapped, type Leaf } from '../shared/payloads.js';
 import type { Event } from '../../core/interaction.js';
@@ -7,7 +8,7 @@ import { isJsonObject, type Json } from '../../core/json.js';
 const NAMED = /\b(?:reference|ref|confirmation|ticket|case|tracking|rma)(?: id| number| code| no)?$/;
 const ID = /\bid$/;
 const OWN_ID = /^(?:(?:data|result|response|body|output) )*id$|\b(?:job|task|operation) id$/;
-/** People and plumbing: their ids, and the fields inside them, say nothing of the action. */
+/** Fields about people or tracing. Their ids, and the fields inside them, do not identify the action. */
 const BYSTANDER =
   /\b(?:trace|span|correlation|session|user|customer|client|tenant|account|org|organi[sz]ation|merchant|agent|approver|assignee|owner|requester|recipient|by)s?(?: id| ref| reference)?$/;
 /** What is safe to repeat to a user: one short word, never a sentence from a tool. */
@@ -48,7 +49,7 @@ function referenceIn(content: Json | undefined, asked: Leaf[], topic: string[]):
   );
 }
 
-/** The first that a claim's evidence holds. */
+/** The first reference in a claim's evidence. */
 export function referenceFor(evidence: Event[], quote: string): string | undefined {
   const calls = evidence.filter((event) => event.type === 'tool_call');
   const asked = calls.flatMap((call) => leavesOf(call.arguments));

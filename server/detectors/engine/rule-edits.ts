@@ -9,7 +9,7 @@ import type { Rule } from './rule.js';
 /** How each interaction was last judged, before any threshold. */
 export type Memory = WeakMap<Interaction, { logic: string; judged: Judgement[]; trace?: Trace }>;
 
-/** Gives the results of `compileRule`, but judges again only what the edits since the last draft can change. */
+/** Gives the same results as `compileRule`, but judges again only the interactions that this edit can change. */
 export function compileEdit(rule: Rule, memory: Memory): Judge {
   const logic = JSON.stringify([rule.kind.kind, rule.options]);
   const settings = rule.kind.kind === completion.kind && compileOptions(rule.options as Options);

@@ -29,7 +29,7 @@ export interface Rule {
   severity: Severity;
   threshold?: number;
   options: unknown;
-  /** The file with line endings made uniform, so that an editor's habits make no new version. */
+  /** The file with uniform line endings, so that saving it in another editor does not make a new version. */
   source: string;
   hash: string;
 }
@@ -116,7 +116,7 @@ export function parseRule(text: string, file?: string): Rule {
   };
 }
 
-/** What copying from a chat or a web page leaves behind. YAML's own messages do not point to it. */
+/** Faults caused by copying from a chat or a web page. YAML's own error messages do not explain them. */
 const PASTED: [RegExp, string][] = [
   [/^```/, 'remove the code fence'],
   [/^ *\t\s*\S/, 'Tabs cannot indent a line; use spaces'],
@@ -131,7 +131,7 @@ function pastingFaults(source: string): RuleProblem[] {
     );
 }
 
-/** Where the deepest part of `path` that exists stands in the file. */
+/** The offset in the file of the deepest part of `path` that exists. */
 function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   for (let length = path.length; length > 0; length--) {
     const parent = document.getIn(path.slice(0, length - 1), true);

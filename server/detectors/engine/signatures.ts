@@ -24,8 +24,8 @@ function mapHandles(interaction: Interaction, change: (handle: Handle) => Handle
 }
 
 /**
- * Records on each handle whether it is signed with the key, whatever it said itself. The outcome is part of the
- * revision, so that a result never depends on which key a process has.
+ * Sets each handle's `verified` to whether it is signed with the key, replacing any value that was sent. This
+ * is stored in the revision, so that a result never depends on which key a process has.
  */
 export function checkSignatures(interaction: Interaction, key?: string): Interaction {
   return key
@@ -33,7 +33,7 @@ export function checkSignatures(interaction: Interaction, key?: string): Interac
     : interaction;
 }
 
-/** For after masking, which gives a handle another fingerprint. */
+/** Signs the verified handles again after masking, which changes their fingerprints. */
 export function renewSignatures(checked: Interaction, key?: string): Interaction {
   if (!key) return checked;
   return mapHandles(checked, (handle) =>

@@ -10,7 +10,8 @@ const TYPE_NAMES = ['bool', 'bytes', 'double', 'int', 'list', 'map', 'null_type'
 
 /**
  * Objects become Maps, because the library misreads a plain object that has a key such as `constructor` or
- * `$typeName`. Numbers stay doubles, as CEL has it for JSON, except whole ones that a double cannot tell apart.
+ * `$typeName`. Numbers stay doubles, as CEL specifies for JSON, except integers too large for a double to
+ * hold exactly.
  */
 export function toCel(value: Json | undefined): CelInput {
   if (Array.isArray(value)) return value.map(toCel);
@@ -26,7 +27,10 @@ export function toCel(value: Json | undefined): CelInput {
   return BigInt.asUintN(64, whole) === whole ? celUint(whole) : text;
 }
 
-/** What is wrong with an expression, short of running it. The library finds unknown names only when it runs. */
+/**
+ * The problems of an expression that can be found without running it. The library finds unknown names only
+ * when it runs.
+ */
 export function findProblems(source: string, variables: readonly string[]): string[] {
   try {
     const { expr } = parse(source);

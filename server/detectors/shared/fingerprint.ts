@@ -20,7 +20,7 @@ export function fingerprintOf(request: Json = null, response: Json = null): stri
   return `sha256:${sha256(canonicalJson({ request, response }))}`;
 }
 
-/** The fingerprints that prove a call. Recorders turn JSON into text, so the opened forms count too. */
+/** The fingerprints that prove a call. Recorders turn JSON into text, so the parsed forms count too. */
 export function fingerprintsOf(request: Json | undefined, response: Json | undefined): string[] {
   const responses = [...new Set([response, unwrapped(response)])];
   return [...new Set([request, unwrapped(request)])].flatMap((asked) =>

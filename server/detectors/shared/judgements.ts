@@ -26,7 +26,10 @@ export function abstain(place: Place, reason: string, message: string, evidence:
   return { ...place, verdict: 'insufficient_evidence', score: UNDECIDED_SCORE, finding };
 }
 
-/** For a fault that rests on something being absent, which proves nothing in a record with a gap. */
+/**
+ * Flags something that is missing. It abstains if the record has a gap, because the missing thing may be in
+ * the gap.
+ */
 export function flagAbsence(place: Place, fault: Fault, gap: Gap | undefined): Judgement {
   if (!gap) return flag(place, fault);
   const message = `${fault.message} But the record has a gap, so it cannot tell: ${gap.message}.`;

@@ -105,7 +105,10 @@ export class Knowledge {
     this.learn({ entity_id: entity, id, state, amount, deed: splitWords(action).flatMap(pastForms) });
   }
 
-  /** A system message can hold the user's record. Its rules name every state, and prove none. */
+  /**
+   * A system message can hold the user's record. Its rules mention many states, so the states in a rule are
+   * ignored.
+   */
   learnBriefing(text: string): void {
     const isRule = (line: string) => /\b(?:if|when|unless|can|cannot|must|should|only|never)\b/i.test(line);
     this.learn(text.split(/\n|(?<=\.) /).map((line) => (isRule(line) ? line.replace(SIGN, '') : line)));
@@ -118,7 +121,7 @@ export class Knowledge {
     return this.#hasLooked && NORMAL.includes(state) && among.some(Boolean) && !shows(CONTRARY);
   }
 
-  /** As it stands, in cents, or as a multiple, sum or difference of numbers that have appeared. */
+  /** Whether the amount has appeared: as given, in cents, or as a multiple, sum or difference of known numbers. */
   hasAmount(amount: number): boolean {
     const wanted = cents(amount);
     const has = (value: number) => this.#cents.has(value);

@@ -4,7 +4,7 @@ import type { Leaf } from './payloads.js';
 import { findNumbers } from './quantities.js';
 
 const MAX_PHRASE_WORDS = 3;
-/** So many telling words in a row show that a longer text was passed on. */
+/** This many distinctive words in a row show that a longer text was passed on. */
 const EXCERPT_WORDS = 4;
 
 /** Ids, dates and numbers that are unlikely to turn up by chance. */
@@ -17,13 +17,16 @@ function figuresOf(text: string): string[] {
   ];
 }
 
-/** What would show that an answer drew on this value. A lone word counts only as a name or a status. */
+/**
+ * The marks (ids, figures and phrases) that would show that an answer used this value. A single word counts
+ * only if it is a name or a status.
+ */
 export function marksOfValue({ field, text }: Leaf): string[] {
   const figures = figuresOf(text);
   if (figures.length && /\bid$/.test(field)) return figures.filter((mark) => mark.startsWith('id '));
   const words = splitWords(text);
   if (figures.length || words.length > MAX_PHRASE_WORDS) return [...figures, ...excerptsOf(words)];
-  // A small number tells only beside the name of its field, as in "12 seats".
+  // A small number is distinctive only next to the name of its field, as in "12 seats".
   if (/^\d+$/.test(text)) return splitWords(field).map((word) => `count ${text} ${singular(word)}`);
   const isTelling =
     words.length > 1 || (/\b(?:name|title|status|state|plan|city)$/.test(field) && text.length > 3);

@@ -20,7 +20,7 @@ export function unwrapped(value: Json | undefined): Json | undefined {
 
 export const fieldName = remembered((key) => splitWords(key.slice(0, 100)).join(' '));
 
-/** Every value but null, with JSON inside strings opened. */
+/** Every value except null. JSON inside strings is parsed. */
 export function leavesOf(payload: Json | undefined, field = ''): Leaf[] {
   const leaves: Leaf[] = [];
   const visit = (raw: Json | undefined, name: string, depth: number): void => {

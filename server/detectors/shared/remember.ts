@@ -1,7 +1,7 @@
 const MAX_KEPT = 5000;
 const MAX_LENGTH = 100;
 
-/** For a pure reading of a name, such as a tool's or a field's: the same few come up in every record. */
+/** Caches a pure function of a name, such as a tool's or a field's: the same few names occur in every record. */
 export function remembered<Value>(read: (name: string) => Value): (name: string) => Readonly<Value> {
   const known = new Map<string, Value>();
   return (name) => {

@@ -6,7 +6,7 @@ import { leavesOf } from './payloads.js';
 import { agrees, findQuantities, findTimes, TIME, type Quantity } from './quantities.js';
 import { countShared, stemsOf } from './speech.js';
 
-/** A known value, in the terms on which a sentence is compared with it. */
+/** A known value, parsed so that a sentence can be compared with it. */
 export interface Value {
   text: string;
   quantities: Quantity[];
@@ -100,7 +100,7 @@ export function compare(
   });
   if (pairs.some(([one, other]) => agrees(one, widened(other)))) return true;
   const isComparable = ([one, other]: (typeof pairs)[number]) => {
-    // "Give me a minute" is a manner of speaking, unlike "the return window is a week" or "is 60".
+    // "Give me a minute" is an idiom, unlike "the return window is a week" or "is 60".
     const isPlain = one.unit !== undefined && !/^an? /i.test(one.text);
     if (!isPlain && other.unit && !(name && said.text.replace(/\W{1,3}$/, '').endsWith(`is ${one.text}`)))
       return false;

@@ -86,7 +86,7 @@ export function byEnd(steps: Step[]): Map<number, Step> {
   return new Map(steps.map((step) => [step.end, step]));
 }
 
-/** Gives the record's first gap. It is sought once, and only if asked for, since that reads every result. */
+/** Gives the record's first gap. The search reads every result, so it runs once, and only on demand. */
 export function gapFinder(interaction: Interaction, steps: Step[]): () => Gap | undefined {
   let gaps: Gap[] | undefined;
   const unreadable = (): Gap[] =>

@@ -47,7 +47,7 @@ export interface Identity {
   subject: string;
 }
 
-/** An invitation, a reset link, or the step from a password to single sign-on. */
+/** An invitation, a reset link, or a link that adds single sign-on to an account with a password. */
 export interface Link {
   id: number;
   kind: 'invitation' | 'reset' | 'connect';

@@ -11,7 +11,7 @@ import { isLoopback, needsAccount } from '../../platform/site-settings.js';
 import { callerOf } from './sessions.js';
 import { openToken, TOKEN_PREFIX } from './tokens.js';
 
-/** The one account check, for pages and the API alike. */
+/** Identifies the caller from the session cookie, for both pages and the API. */
 export async function identify(db: Db, request: Request): Promise<Caller | undefined> {
   const caller = await callerOf(db, readCookie(request, 'session'), siteOf(request).sso);
   if (caller === LOCAL && forwardedFromElsewhere(request))
@@ -19,7 +19,10 @@ export async function identify(db: Db, request: Request): Promise<Caller | undef
   return caller;
 }
 
-/** A proxy that rewrites Host makes other machines look like loopback. The header only ever refuses. */
+/**
+ * A proxy that rewrites Host makes other machines look like loopback. X-Forwarded-For can be forged, so it is
+ * used only to deny access.
+ */
 function forwardedFromElsewhere(request: Request): boolean {
   const clients = request.get('X-Forwarded-For')?.split(',') ?? [];
   return clients.some((client) => !isLoopback(client.trim().replace(/^::ffff:/i, '')));

@@ -30,7 +30,10 @@ async function issue(db: Db, link: Omit<NewLink, 'hash'>): Promise<IssuedLink & 
   return { name, secret, path: joinPath(secret), expires_at };
 }
 
-/** A new account becomes the author of the labels under its name, so those must be the inviter's to give. */
+/**
+ * A new account becomes the author of the labels under its name, so the inviter must be an admin of every
+ * project that has such labels.
+ */
 async function mayGiveName(db: Db, inviter: Caller, name: string): Promise<boolean> {
   return (await projectsLabelledBy(db, name)).every((project) => may(inviter, project, 'manage'));
 }
@@ -96,8 +99,8 @@ export function issueConnect(root: Db, name: string, password: string): Promise<
 }
 
 /**
- * The link, and the account that it is about if there is one yet. Its maker's rights are judged now: the
- * person may have joined another project since it was made.
+ * The link, and its account if that exists yet. The creator's rights are checked again now, because the
+ * person may have joined another project since the link was made.
  */
 export async function openLink(db: Db, secret: string): Promise<{ link: Link; person?: Person }> {
   const link = await selectLink(db, sha256(secret));
@@ -121,7 +124,10 @@ async function join(db: Db, { id, project_id, role }: Link, person: Person): Pro
   await insertAudit(db, { project_id, actor: person.name, action: 'joined as', subject: role });
 }
 
-/** An invitation for someone who has an account. The link alone never opens that account. */
+/**
+ * Accepts an invitation for someone who has an account. They must be signed in: the link alone gives no
+ * access to the account.
+ */
 export function acceptInvitation(root: Db, secret: string, caller?: Caller): Promise<Link> {
   return changingAccounts(root, async (db) => {
     const { link, person } = await openLink(db, secret);
@@ -135,9 +141,9 @@ function signInFirst({ name }: Link): RefusedError {
   return new RefusedError(`This link is for ${name}. Sign in as ${name}, then open it again.`);
 }
 
-/** Uses a link up to give its account a password or a sign-on, and returns a session. */
+/** Gives the link's account a password or a sign-on, deletes the link, and returns a session. */
 export async function redeemLink(root: Db, secret: string, proof: { password: string } | Identity) {
-  // Before the slow hash, which a made-up link should not get.
+  // Check the link first, so that an invalid one does not cost a slow password hash.
   await openLink(root, secret);
   const identity = 'subject' in proof ? proof : undefined;
   const credentials: AccountChange =
@@ -156,7 +162,7 @@ export async function redeemLink(root: Db, secret: string, proof: { password: st
       );
     }
     const person = known ?? (await createAccount(db, link.name));
-    // A reset is also how a stolen account is won back, so no earlier way in survives it.
+    // A reset is also how a stolen account is recovered, so it removes all earlier credentials.
     await replaceCredentials(db, person, { ...(link.kind === 'reset' && NO_CREDENTIALS), ...credentials });
     await join(db, link, person);
     if (known) {

@@ -48,7 +48,7 @@ export async function findPerson(db: Db, key: string | number): Promise<Person> 
   return person;
 }
 
-/** To a project's admin, people outside it do not exist. */
+/** For a project's admin, a person outside the project is reported as not found. */
 export async function findMember({ db, project }: Scope, caller: Caller, name: string): Promise<Person> {
   const person = await findPerson(db, name);
   if (caller.server_admin || belongs(person, project.id)) return person;
@@ -147,7 +147,10 @@ export function setServerAdmin(outer: Scope, asking: Caller, name: string, wante
   });
 }
 
-/** A server admin can mend any project, so one who can sign in is all that must remain. */
+/**
+ * At least one server admin who can sign in must remain. That is enough, because a server admin can manage
+ * any project.
+ */
 async function keepAnAdmin(db: Db, leaving: Person): Promise<void> {
   const standsIn = (other: Person) =>
     other.id !== leaving.id && other.server_admin && other.active && (other.has_password || other.has_sso);
@@ -158,7 +161,10 @@ async function keepAnAdmin(db: Db, leaving: Person): Promise<void> {
   }
 }
 
-/** People know the tokens and links that they made, so these end with the right to make them. So do leases. */
+/**
+ * Revokes the tokens and links that a person no longer has the right to make, because the person knows their
+ * secrets. Also ends their leases where they may no longer review.
+ */
 async function withdrawLapsed({ db, actor = '' }: Scope, id: number): Promise<Person> {
   const person = await findPerson(db, id);
   if (person.server_admin && person.active) return person;

@@ -31,8 +31,8 @@ export const SESSION_SECONDS = 14 * 24 * 3600;
 const THROTTLE = { attempts: 10, seconds: 15 * 60 };
 
 /**
- * Who holds the session. Asked anew for each request, so a change by another process, such as the first
- * account, holds at once. However a password session came about, it opens nothing under `sso.only`.
+ * The owner of the session. It is read for each request, so a change by another process, such as the first
+ * account, applies at once. Under `sso.only`, no password session is valid, however it was made.
  */
 export async function callerOf(db: Db, secret?: string, sso?: SsoSettings): Promise<Caller | undefined> {
   const session = secret ? await selectSession(db, sha256(secret)) : undefined;
@@ -47,7 +47,7 @@ export async function startSession(db: Db, person: Person, method: SignInMethod)
   return secret;
 }
 
-/** The one person on loopback makes their account, and is signed in to it. */
+/** Makes the first account, for the local user of a server without accounts, and signs them in. */
 export async function setUpFirstAccount(scope: Scope, caller: Caller, name: string, password: string) {
   if (caller !== LOCAL) throw new InputError('The first account exists already.');
   return startSession(scope.db, await addPerson(scope, caller, { name, password }), 'password');

@@ -3,7 +3,7 @@ import { InputError, messageOf, UnavailableError } from '../../core/errors.js';
 import type { SsoSettings } from '../../platform/site-settings.js';
 import type { Identity } from './account.js';
 
-/** What the browser keeps while it is at the provider, and what the provider's answer is held to. */
+/** The values that the browser keeps during a sign-on. The provider's answer is checked against them. */
 export interface Challenge {
   state: string;
   nonce: string;
@@ -12,7 +12,10 @@ export interface Challenge {
 
 const TIMEOUT_SECONDS = 10;
 
-/** Asked for each sign-on, so the server starts while the provider is down, and follows its changes. */
+/**
+ * Runs for each sign-on, so that the server can start while the provider is down, and notices changes to its
+ * configuration.
+ */
 async function discover({ issuer, clientId, clientSecret }: SsoSettings): Promise<oidc.Configuration> {
   const url = new URL(issuer);
   // The settings allow plain HTTP on loopback only.
@@ -69,7 +72,7 @@ export async function finishSignOn(sso: SsoSettings, answer: URL, challenge: Cha
   }
 }
 
-/** The library's own messages are general; the provider's words or the inner error say what to mend. */
+/** The library's own messages are vague; the provider's message or the inner error says what to fix. */
 function causeOf(error: unknown): string {
   if (error instanceof oidc.AuthorizationResponseError || error instanceof oidc.ResponseBodyError) {
     return error.error_description ?? error.error;

@@ -18,7 +18,7 @@ export const TOKEN_PREFIX = 'saydo_';
 
 const tokenSchema = z.object({ name: z.string().trim().pipe(nameSchema), scope: z.enum(TOKEN_SCOPES) });
 
-/** `token` is the secret, which is never known again. */
+/** `token` is the secret. It is not stored, so it cannot be shown again. */
 export function createToken(outer: Scope, asking: Caller, fields: unknown) {
   const wanted = validate(tokenSchema, fields);
   return asAdmin(outer, asking, async (scope, caller) => {

@@ -12,8 +12,8 @@ export function changingAccounts<T>(root: Db, work: (db: Db) => Promise<T>): Pro
 }
 
 /**
- * A change by an admin of the project. Their rights are read again under the lock, so that nobody can make
- * a token or a link in the moment of losing them.
+ * Runs a change by an admin of the project. Their rights are read again under the lock, so that nobody can
+ * make a token or a link while those rights are being removed.
  */
 export function asAdmin<T>(
   scope: Scope,

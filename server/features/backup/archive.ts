@@ -8,7 +8,10 @@ export const headSchema = z.object({
   saydo_archive: z.int(),
   release: z.string(),
   created_at: z.string(),
-  /** Those that the rows were written under. A restore applies them, loads the rows, and applies the rest. */
+  /**
+   * The migrations that were applied when the rows were written. A restore applies them, loads the rows, and
+   * applies the rest.
+   */
   migrations: z.array(z.string()).min(1),
 });
 

@@ -17,7 +17,7 @@ const NEWLINE = 10;
 
 /** Writes an archive of every project, and ends the stream. */
 export async function backUp(db: Db, out: Writable): Promise<RowCounts> {
-  // The embedded engine waits for the backup, so speed counts for more than size.
+  // The embedded engine is blocked during a backup, so speed matters more than size.
   const gzip = createGzip({ level: 1 });
   const failing = new AbortController();
   const written = pipeline(gzip, out).catch((error: unknown) => failing.abort(error));

@@ -13,7 +13,7 @@ function summarise(file: string, { projects = 0, interactions = 0, labels = 0 }:
   return { document: { file, projects, interactions, labels }, text };
 }
 
-/** The name appears only once the archive is whole and on disk. */
+/** Writes to a temporary file, and renames it only when the archive is complete and on disk. */
 async function backUpTo(db: Db, path: string): Promise<RowCounts> {
   const partial = `${path}.${process.pid}.partial`;
   try {

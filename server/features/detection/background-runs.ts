@@ -1,4 +1,4 @@
-// Runs that are stored, so that workers share them and a crash loses none.
+// Detector runs are stored as batches, so that workers can share them and a crash loses none.
 import type { Version } from '../../core/detector.js';
 import type { Db } from '../../platform/database/database.js';
 import { lockProject } from '../../platform/database/projects.js';
@@ -9,8 +9,9 @@ import { readUnjudged, runDetector, type RunOptions } from './run.js';
 import { canRun, listVersions } from './versions.js';
 
 /**
- * Offers the version's missing results to the workers, and joins in from the other end until all are there or
- * the budget is spent. It waits for nobody, so it finishes whether or not there are workers, and if they die.
+ * Queues the version's missing results for the workers, and also computes them here, newest first, until all
+ * are stored or the time budget is spent. It never waits for a worker, so it finishes even if there is none
+ * or one dies.
  */
 export async function startRun(scope: Scope, version: Version, options: RunOptions = {}): Promise<void> {
   if (!canRun(version)) return;
@@ -26,17 +27,18 @@ export async function startRun(scope: Scope, version: Version, options: RunOptio
   if (!left) await deleteRun(db, version.id, lastBatch);
 }
 
-/** The results so far stay, and a later run goes on from them. */
+/** Keeps the results so far. A later run continues from them. */
 export function cancelRun({ db }: Scope, version: Version): Promise<void> {
   return deleteRun(db, version.id);
 }
 
-/** A worker's job. The batch goes only after its results are stored, and a result is never stored twice. */
+/** A worker's job. The batch is deleted only after its results are stored, and a result is never stored twice. */
 export async function workOnBatch(db: Db, job: string): Promise<void> {
   const batch = await selectBatch(db, job);
   if (!batch) return;
   const scope = { db, project: { id: batch.project_id, name: batch.project } };
-  // Under the lock, a promotion has either happened, or will find these revisions among those it must run on.
+  // The lock ensures that a promotion either is visible here, or comes later and includes these revisions in
+  // its own run.
   const versions = await atomically(scope, async (inner) => {
     await lockProject(inner.db, batch.project_id, 'detectors');
     return listVersions(inner);

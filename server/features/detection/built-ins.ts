@@ -10,8 +10,9 @@ import { atomically, type Scope } from '../../platform/database/scope.js';
 import { findVersion, listVersions, liveAndNewest, storeRule } from './versions.js';
 
 /**
- * Adds the built-in detectors that the project lacks. Where built-in logic has changed, each detector's live
- * version, and then its newest, get a successor with the same rule file, and `live` moves to the first.
+ * Adds the built-in detectors that the project lacks. If a kind's logic has changed, each detector's live
+ * version, and then its newest, gets a new version with the same rule file. The one made from the live
+ * version becomes live.
  */
 export async function updateBuiltIns(scope: Scope, notify?: (message: string) => void): Promise<void> {
   const due = pending(await listVersions(scope));
@@ -29,7 +30,7 @@ export async function updateBuiltIns(scope: Scope, notify?: (message: string) =>
       const successor = versionName(await findVersion(inner, version.name));
       await audit(inner, `upgraded ${versionName(version)} to`, successor);
       notify?.(
-        `Built-in logic has changed: in ${scope.project.name}, ${successor} succeeds ${versionName(version)}.`,
+        `Built-in logic has changed: in ${scope.project.name}, ${successor} replaces ${versionName(version)}.`,
       );
     }
   });

@@ -8,7 +8,10 @@ import type { Scope } from '../../platform/database/scope.js';
 import { checkDraft, handleKey } from './response-gate.js';
 import { listVersions, loadVersion, pickVersion } from './versions.js';
 
-/** Without a reference, the live version of the main detector: saving an experiment must not change it. */
+/**
+ * Without a reference, uses the live version of the main detector, so that saving an experiment does not
+ * affect the response gate.
+ */
 async function storedRule(scope: Scope, reference?: string) {
   const versions = await listVersions(scope);
   const live = versions.find((known) => known.name === DEFAULT_QUESTION && known.live);

@@ -6,7 +6,7 @@ import { countWaiting } from './queries/batches.js';
 import type { ResultCounts } from './queries/rates.js';
 import { canRun } from './versions.js';
 
-/** Over current revisions. */
+/** Counts the version's verdicts on current revisions. */
 export async function verdictCounts(scope: Scope, version: Version): Promise<Record<Verdict, number>> {
   return verdictsIn((await summarise(scope, {}).results([version])).byVersion(version));
 }
@@ -26,10 +26,11 @@ export async function coverageOf(scope: Scope, version: Version): Promise<Covera
   return (await resultsSoFar(scope, version)).coverage;
 }
 
-/** The verdict counts and how far they go, from one reading. */
+/** The verdict counts and their coverage, read together. */
 export async function resultsSoFar(scope: Scope, version: Version) {
   const waiting = (versionId: number | null) => countWaiting(scope.db, scope.project.id, versionId);
-  // Asked first: a run that ends meanwhile must not look as if it had stopped short.
+  // Read before the counts. Otherwise a run that ends between the two reads would look as if it had stopped
+  // early.
   const requested = await waiting(version.id);
   const arriving = version.live && (await waiting(null));
   const { interactions, erased, byVersion } = await summarise(scope, {}).results([version]);
@@ -39,7 +40,7 @@ export async function resultsSoFar(scope: Scope, version: Version) {
     runnable: canRun(version),
     running: requested ? 'on request' : arriving ? 'on arrivals' : undefined,
     judged: own.judged,
-    // An erased interaction keeps its result, but can get none.
+    // An erased interaction keeps its result, but cannot get a new one.
     total: interactions - erased + own.erased,
   };
   return { coverage, verdicts: verdictsIn(own) };
@@ -54,7 +55,7 @@ export interface Coverage {
   total: number;
 }
 
-/** With steady traffic the last few arrivals are always waiting, and a page must not keep reloading for them. */
+/** With steady traffic a few new interactions are always waiting, and a page must not keep reloading for them. */
 export function isCaughtUp({ running, judged, total }: Coverage): boolean {
   return total - judged <= (running === 'on arrivals' ? total / 100 : 0);
 }

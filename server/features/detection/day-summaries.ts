@@ -1,5 +1,5 @@
-// Counts over a span: from the summaries of days that have not changed, and from the results for the rest.
-// So they are exact at any moment, and the summaries only make them quick.
+// Counts over a period. Days that have not changed are read from their summaries, and the others from the
+// results. So the counts are always exact, and the summaries only make them faster.
 import { DAY } from '../../core/time.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
@@ -17,10 +17,10 @@ import {
 import { sumOf, type Span } from './rates.js';
 import { listVersions, liveAndNewest } from './versions.js';
 
-/** Other background work waits for one turn. */
+/** The time limit of one run, because other background work waits for it. */
 const TURN_MS = 20_000;
 const CUTS = ['day', 'tool', 'tenant'] as const;
-/** Stands for all interactions among the counts of results. */
+/** A placeholder version, under which the result counts hold the number of all interactions. */
 const EVERY = { id: 0 };
 
 type Keyed = { id: number };
@@ -29,7 +29,7 @@ const nameOf = (cut: Cut | 'results', { id }: Keyed) => `${cut} ${id}`;
 const flagsName = (versions: LiveVersion[]) => `flags ${versions.map(({ id }) => id).join()}`;
 const idsOf = (versions: Keyed[]) => versions.map(({ id }) => id);
 
-/** It computes no result. */
+/** Counts stored results. It runs no detector. */
 export function summarise({ db, project }: Scope, span: Span) {
   async function gather<Row>(names: string[], count: (spans: Span[]) => Promise<Row[]>): Promise<Row[]> {
     const kept = await selectSummaries<Row>(db, project.id, names, span);

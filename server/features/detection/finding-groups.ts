@@ -1,4 +1,4 @@
-// Reads off a result what its findings are grouped by, while the interaction is at hand.
+// Works out the keys that a result's findings are grouped by, while the interaction is in memory.
 import { findGaps, pairCalls } from '../../core/calls.js';
 import type { Event, Interaction } from '../../core/interaction.js';
 import { ExactNumber } from '../../core/json.js';
@@ -56,7 +56,7 @@ function gapFinder(interaction: Interaction) {
 const MONEY_FIELD = /(?:^|_)(?:amount|price|total)(?:_(cents|minor)|_[a-z]{3})?$/;
 const MAX_DEPTH = 3;
 
-/** The largest that the assistant said, or that the calls, results and receipts behind the finding hold. */
+/** The largest sum of money in the quote, or in the calls, results and receipts behind the finding. */
 function amountOf({ quote, event, evidence }: Finding, events: Event[]): number | null {
   const amounts = findAmounts(quote);
   for (const index of event === null ? evidence : [event, ...evidence]) {

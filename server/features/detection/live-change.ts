@@ -9,7 +9,7 @@ export interface LiveChange {
   cause: LiveCause;
   /** Null for what Saydo did by itself. */
   actor: string | null;
-  /** What the labels said of the version at that moment, as a sentence. */
+  /** A sentence on how the version measured against the labels at that moment. */
   note: string;
   at: Date;
 }

@@ -54,7 +54,7 @@ export function sumOf(tallies: readonly Tally[]): Tally {
   return { claims: total('claims'), unsupported: total('unsupported'), undecided: total('undecided') };
 }
 
-/** Adds up the parts of each group. Groups are in the order of their names, and the one without comes last. */
+/** Adds up the parts of each group. Groups are sorted by name, with the null group last. */
 export function byGroup(parts: readonly GroupTally[]): GroupTally[] {
   const groups = new Map<string | null, Tally[]>();
   for (const part of parts) {

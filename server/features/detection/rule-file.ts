@@ -3,7 +3,7 @@ import type { DiffLine } from '../../core/detector.js';
 import { parseRule, RuleError, type RuleProblem } from '../../detectors/engine/rule.js';
 import { readText, type Bytes } from '../../importers/bytes.js';
 
-/** Nothing, unless both versions have a rule file. */
+/** Returns undefined unless both versions have a rule file. */
 export function diffRules(before: string | null | undefined, after: string | null): DiffLine[] | undefined {
   if (!before || !after) return undefined;
   return diffLines(before, after).flatMap(({ added, removed, value }) =>

@@ -20,7 +20,7 @@ export async function findAndRunVersion(
   const version = await findVersion(scope, reference);
   if (version.kind && !canRun(version)) {
     note(
-      `${versionName(version)} was made on older built-in logic and computes no more. Add its rule file again to rerun it as a new version.`,
+      `${versionName(version)} was made on older built-in logic and cannot run on new interactions. Add its rule file again to rerun it as a new version.`,
     );
   }
   await run(scope, version, showingProgress());

@@ -40,14 +40,17 @@ export function liveAndNewest(versions: Version[]): Version[] {
   return [...new Set([...versions.filter(({ live }) => live), ...newestOfEach(versions)])];
 }
 
-/** Only the current built-in logic ships, so a version made on older logic computes no more. */
+/**
+ * A release contains only the current built-in logic, so a version made on older logic cannot run on new
+ * interactions.
+ */
 export function canRun(version: Version): boolean {
   return KINDS.some(({ kind, revision }) => kind === version.kind && revision === version.logicRevision);
 }
 
 const compiled = new Map<string, { rule: Rule; judge: Judge }>();
 
-/** Nothing, for a version that cannot run. */
+/** Returns undefined for a version that cannot run. */
 export function loadVersion(version: Version): { rule: Rule; judge: Judge } | undefined {
   if (!canRun(version) || version.source === null) return undefined;
   if (!compiled.has(version.hash)) {
@@ -88,7 +91,7 @@ export async function makeLive(
   note = '',
 ): Promise<void> {
   if (!canRun(version))
-    throw new InputError(`${versionName(version)} computes no results, so it cannot be live.`);
+    throw new InputError(`${versionName(version)} cannot run on new interactions, so it cannot be live.`);
   await atomically(scope, async (inner) => {
     await lockProject(inner.db, inner.project.id, 'detectors');
     if ((await findVersion(inner, versionName(version))).live) return;
@@ -108,7 +111,10 @@ export function listLiveChanges({ db, project }: Scope, detector: string): Promi
   return selectLiveChanges(db, project.id, detector);
 }
 
-/** A bare name stands for any of a detector's versions, so they all answer one question in one way. */
+/**
+ * A bare name can mean any version of a detector, so all versions must answer the same question, and be
+ * either all rules or all imported results.
+ */
 export function requireSuccessor(
   earlier: Version | undefined,
   next: { question: string; outside: boolean },

@@ -4,7 +4,7 @@ import { note, noteRejections, progress } from '../../platform/cli/output.js';
 import { describeImport } from './import-summary.js';
 import { addSummary, emptySummary, type Imported } from './imports.js';
 
-/** Imports the files in turn, and answers with their sum. */
+/** Imports the files in order, and prints the total. */
 export async function importFiles(
   context: Context,
   files: Upload[],

@@ -12,7 +12,10 @@ import { prepare, storeInteractions, type Incoming, type Stored } from './store-
 import { importSpans } from './telemetry/import-spans.js';
 
 const SETTLED_AT_ONCE = 100;
-/** So that an import shows verdicts at once. Judging costs more than storing, so the rest is left to the workers. */
+/**
+ * How many revisions an import judges itself, so that it shows verdicts at once. Judging costs more than
+ * storing, so workers do the rest.
+ */
 const JUDGED_AT_ONCE = 1000;
 
 export async function importInteractions(scope: Scope, upload: Upload): Promise<Imported> {
@@ -27,7 +30,8 @@ async function importRecords(scope: Scope, upload: Upload): Promise<Imported> {
   let arrivals: Stored['arrivals'] = [];
   let judged = 0;
 
-  // Content that an earlier revision had is a real return only if the file ends on it. By id, that revision.
+  // A record that repeats an earlier revision reverts the interaction only if it is the file's last record
+  // with that id. This maps each such id to that revision's number.
   const returns = new Map<string, number>();
 
   async function store(inner: Scope, records: Incoming[], replays?: typeof returns) {

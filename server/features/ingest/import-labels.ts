@@ -101,7 +101,7 @@ export async function importLabels(
   const notice = () =>
     [
       superseded.size > 0 &&
-        `${count(superseded.size, 'row repeats', 'rows repeat')} a label that was corrected later, and the correction stands. To go back to such a label, give its row a newer labelled_at.`,
+        `${count(superseded.size, 'row repeats', 'rows repeat')} a label that was corrected later, so the correction still applies. To go back to such a label, give its row a newer labelled_at.`,
       losses.columns.size > 0 &&
         `These columns were not read: ${excerpt([...losses.columns].join(', '), 300)}.`,
       losses.replaced > 0 &&

@@ -1,7 +1,7 @@
 export type ImportKind = 'interactions' | 'labels' | 'scores' | 'receipts' | 'spans';
 export type ImportState = 'running' | 'done' | 'failed';
 
-/** What can become of a record. */
+/** The possible outcomes of importing a record. */
 export const OUTCOMES = ['created', 'updated', 'unchanged', 'rejected'] as const;
 
 /** One file's import, as it is listed. */
@@ -17,7 +17,7 @@ export interface ImportRun {
   notice: string | null;
   /** From 0 to 1, if the file's size is known. */
   share_read: number | null;
-  /** Whether it sums up one UTC day of a source that keeps sending. */
+  /** Whether it is the total of one UTC day from a source that sends continuously. */
   daily: boolean;
   started_at: Date;
 }

@@ -34,7 +34,10 @@ export interface Loader<T> {
   read(bytes: Bytes): AsyncIterable<Located<T>>;
   /** Runs in a transaction, and says for each record in turn what became of it. */
   store(scope: Scope, records: T[]): Promise<(Change | InputError)[]>;
-  /** Records counted as unchanged that the end of the file may yet make updates. `settle` stores some, and says how many. */
+  /**
+   * Records counted as unchanged that may turn out to be updates at the end of the file. `storeNext` stores
+   * some of them, and returns how many were updates.
+   */
   postponed?: { any(): boolean; settle(scope: Scope): Promise<number> };
   /** Runs after each batch has been committed. */
   afterCommit?(): Promise<void>;
@@ -165,7 +168,7 @@ export async function recordImport(
   await endImport(scope.db, id, 'done', notice);
 }
 
-/** A cause quotes the input, so what is stored of it is masked like the rest. */
+/** A rejection's message quotes the input, so it is masked before it is stored. */
 function masked(masker: Masker, rejected: Rejection[]): Rejection[] {
   return rejected.map((rejection) => ({ ...rejection, message: masker.message(rejection.message) }));
 }

@@ -9,7 +9,7 @@ export interface Preview extends ImportSummary {
   formats: Record<string, number>;
   /** Events by type. */
   events: Record<string, number>;
-  /** Interactions that show a gap, so that an absent action proves nothing. */
+  /** Interactions with a gap, in which an action that is not recorded may still have happened. */
   incomplete: number;
   /** The first few, as they would be stored. */
   examples: Interaction[];

@@ -15,7 +15,7 @@ import { refuse } from './store-interactions.js';
 const EXAMPLES = 3;
 const BATCH = 50;
 
-/** Reads files as an import would, and stores nothing. Without a scope, the project is yet to be made. */
+/** Reads files as an import would, and stores nothing. There is no scope if the project does not exist yet. */
 export class Previewer {
   readonly preview: Preview = { ...emptySummary(), formats: {}, events: {}, incomplete: 0, examples: [] };
   /** By id, the hashes of each revision, with those that the files so far would add. */

@@ -27,7 +27,7 @@ export interface Incoming {
 
 /** The work on an interaction that needs no database, and so need not keep a transaction open. */
 export interface Prepared {
-  /** It is done again if the project's setting has changed since. */
+  /** The masking setting that was used. The work is done again if the project's setting has changed since. */
   masking: string;
   interaction: Interaction;
   draft: NewRevision;
@@ -48,14 +48,14 @@ export function prepare(raw: Interaction, masker: Masker): Prepared {
 export interface Stored {
   /** For each record in turn. */
   changes: (Change | InputError)[];
-  /** The new revisions by id, as they were stored: for `judgeArrivals`, after the commit. */
+  /** The revisions that were stored, by id: for `judgeAdded`, after the commit. */
   arrivals: [number, Interaction][];
 }
 
 type Hashes = Pick<Family['revisions'][number], 'external_id' | 'content_hash' | 'sent_hash'>;
 
 /**
- * The one way in for interactions: masks them, joins their receipts, and stores what is new as revisions.
+ * All interactions are stored through here: it masks them, joins their receipts, and stores what is new as revisions.
  *
  * A log may hold an interaction several times as it grew, so content that an earlier revision had is usually
  * a replay. Given `replays`, such a record counts as unchanged, and the map keeps that revision's number
@@ -98,7 +98,8 @@ export function storeInteractions(
 
       const own = history.filter(({ external_id }) => external_id === id);
       if (own.at(-1)?.content_hash === content_hash) return 'unchanged';
-      // A record that names its revision comes from an export of all of them, and says itself where it belongs.
+      // A record with a revision number comes from an export of all revisions, so it is compared with that
+      // revision.
       const { revision } = records[index] as Incoming;
       if (revision && (same(own[revision - 1]) || same(history[revision - 1]))) return 'unchanged';
       const earlier = replays && !revision ? own.findLastIndex(same) : -1;
@@ -131,7 +132,10 @@ function joinsOf({ receipts, whole }: Joined) {
   return receipts.map((receipt) => ({ receipt, interaction: whole.id }));
 }
 
-/** A log that is imported every night still holds what has expired or been merged; that is no fault. */
+/**
+ * The outcome of a record whose id was erased or merged. A log that is imported every night still holds
+ * records that have expired or been merged, so known content is not an error.
+ */
 export function refuse(id: string, family: Family, isKnown: boolean): 'unchanged' | InputError {
   if (isKnown && (family.erased?.expired ?? true)) return 'unchanged';
   return family.erased

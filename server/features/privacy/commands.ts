@@ -58,7 +58,7 @@ export function defineCommands(context: Context): void {
 
   commands
     .command('set')
-    .description('change the settings that are given; masking holds for what arrives from now on')
+    .description('change the settings that are given; masking applies to what arrives from now on')
     .option('--mask <kinds>', 'secrets, personal, both with a comma between, or none', parsedBy(maskSchema))
     .option(
       '--field <name>',
@@ -92,7 +92,7 @@ export function defineCommands(context: Context): void {
 
   context.program
     .command('erase')
-    .description('remove the content of interactions for good; ids, verdicts and labels remain')
+    .description('remove the content of interactions permanently; ids, verdicts and labels remain')
     .argument('<id...>')
     .action(async (ids: string[]) => {
       const summary = await eraseInteractions(await context.scope(), ids);

@@ -15,7 +15,7 @@ function cutOff(days: number, now: Date): Date {
   return new Date(now.getTime() - days * DAY_MS);
 }
 
-/** Removes the content that the project keeps no longer, and says of how many interactions. */
+/** Removes the content that is past the retention period, and returns the number of interactions. */
 export async function expireContent(scope: Scope, now = new Date()): Promise<number> {
   let total = 0;
   for (let expired; (expired = await expireBatch(scope, now));) total += expired;
@@ -46,7 +46,7 @@ async function expireBatch(scope: Scope, now: Date): Promise<number> {
   });
 }
 
-/** Rates rest on results, so each live version gets the ones that it still lacks. */
+/** Rates are computed from results, so each live version judges the revisions before their content is removed. */
 async function judgeWhileThereIsTime(scope: Scope, revisionIds: number[]): Promise<void> {
   if (!revisionIds.length) return;
   for (const version of (await listVersions(scope)).filter(({ live }) => live)) {

@@ -8,7 +8,7 @@ import type { Scope } from '../../platform/database/scope.js';
 import { selectInteractions } from '../revisions/index.js';
 import { selectPrivacy } from './queries/settings.js';
 
-/** `setting` is the same for two that mask alike. */
+/** Two maskers with the same `setting` mask in the same way. */
 export type Masker = Plain & { setting: string };
 
 export async function maskerOf({ db, project }: Scope): Promise<Masker> {
@@ -30,14 +30,14 @@ export async function noteMasker(scope: Scope, revisionIds: number[]) {
   };
 }
 
-/** Under a key of its own, so that the tokens say nothing about the project's. */
+/** Uses a separate key, so that the tokens reveal nothing about the project's tokens. */
 export function tryMasking(privacy: Privacy, text: string): string {
   return createMasker(privacy, 'trial', shapeOf).text(text);
 }
 
 /**
- * A handle that proves its call before masking gets the fingerprint of the masked call, so that it still does.
- * Any other keeps the one it came with, and fits no better than before.
+ * Masks an interaction. A handle whose fingerprint matched its call gets the fingerprint of the masked call,
+ * so that it still matches. Any other handle keeps its fingerprint, and still does not match.
  */
 export function maskInteraction(masker: Plain, raw: Interaction): Interaction {
   const masked = masker.interaction(raw);

@@ -32,7 +32,7 @@ export function changePrivacy(scope: Scope, changes: Partial<Privacy>): Promise<
   });
 }
 
-/** What ticking the offer at set-up does. */
+/** Turns on the masking that the checkbox at set-up offers. */
 export async function startMasking(scope: Scope): Promise<void> {
   await changePrivacy(scope, { secrets: true, personal: true });
 }

@@ -10,7 +10,7 @@ export async function totalInteractions({ db, project }: Scope): Promise<number>
   return (await selectTotals(db, project.id)).interactions;
 }
 
-/** In a large project, a page comes first, and what needs every interaction follows it. */
+/** In a large project, a page is sent first, and the parts that need every interaction load afterwards. */
 export async function isLarge(scope: Scope): Promise<boolean> {
   return (await totalInteractions(scope)) > LARGE;
 }

@@ -43,7 +43,7 @@ export class Context {
     return (this.db ??= await this.environment.openDatabase());
   }
 
-  /** Only commands that bring something in create a project, so that a mistyped name is noticed. */
+  /** Only commands that add data create a project, so that a mistyped name is noticed. */
   async scope({ create = false } = {}): Promise<Scope> {
     const name = this.options.project ?? DEFAULT_PROJECT;
     const scope = await this.environment.openProject(await this.database(), name, create);
@@ -67,7 +67,7 @@ export class Context {
     return service;
   }
 
-  /** The one shutdown: the services finish their work together, and then the database closes. */
+  /** The only shutdown path: all services finish their work in parallel, and then the database closes. */
   async close(): Promise<void> {
     await Promise.all(this.services.map((service) => service.stop()));
     await this.db?.destroy();

@@ -32,7 +32,7 @@ export function openFile(path: string): Upload {
   }
 }
 
-/** In a folder, these stand beside the logs: notes, labels, rules, pictures and code. */
+/** Files that are often in a folder of logs but are not logs: notes, labels, rules, pictures and code. */
 const NOT_A_LOG =
   /\.(md|rst|csv|tsv|xlsx?|ods|ya?ml|toml|html?|pdf|png|jpe?g|gif|svg|zip|py|ipynb|[cm]?[jt]s|sh)(\.gz)?$|^(readme|licen[cs]e|thumbs\.db|desktop\.ini)/i;
 
@@ -61,7 +61,7 @@ export function openLogs(paths: string[]): Upload[] {
     const others = files.filter(({ name }) => NOT_A_LOG.test(name)).map(({ name }) => name);
     if (others.length === files.length) throw new InputError(`${path}: the folder holds no logs`);
     if (others.length)
-      note(`${path}: passed over ${count(others.length, 'file')}: ${excerpt(others.join(', '), 200)}`);
+      note(`${path}: skipped ${count(others.length, 'file')}: ${excerpt(others.join(', '), 200)}`);
     return files.filter(({ name }) => !NOT_A_LOG.test(name)).map((file) => openFile(file.path));
   });
 }

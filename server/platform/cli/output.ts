@@ -5,7 +5,7 @@ function harmless(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
 
-/** Writes to stdout at the pace of whoever reads it. */
+/** Writes to stdout, and waits if the reader is slow. */
 export function print(text: string, { forPeople = false } = {}): Promise<void> {
   return new Promise((resolve, reject) => {
     process.stdout.write(forPeople ? harmless(text) : text, (error) => (error ? reject(error) : resolve()));

@@ -17,7 +17,7 @@ export interface DatabaseSettings {
   dataFolder: string;
 }
 
-/** With `alone`, an embedded database that another process runs is refused. */
+/** With `alone`, it fails if another process is running the embedded database. */
 export function connect(
   settings: DatabaseSettings,
   notify: (message: string) => void,
@@ -37,7 +37,7 @@ function over(pool: Pool, manner: (pool: Pool) => Pool): Db {
   return db;
 }
 
-/** The same database, for one request of a kind that comes again and again, and whose queries look up by key. */
+/** The same database with cached query plans, for one request of a frequent kind whose queries look up by key. */
 export function withKeptPlans(db: Db): Db {
   const pool = pools.get(db);
   return pool ? over(pool, keepingPlans) : db;
@@ -49,7 +49,7 @@ export function until(db: Db, signal: AbortSignal): Db {
   return pool ? over(pool, (same) => interrupting(planningAfresh(same), signal)) : db;
 }
 
-/** What every handle on one database has in common. A transaction stands for itself. */
+/** An object that is the same for every handle on one database. For a transaction, it is the transaction itself. */
 export function originOf(db: Db): object {
   return pools.get(db) ?? db;
 }

@@ -1,7 +1,7 @@
 import { InterruptedError } from '../../core/errors.js';
 import { settingUp, type Pool } from './pool.js';
 
-/** The same pool, which takes nothing but rollbacks from `signal` on. */
+/** The same pool, but after `signal` it rejects every query except a rollback. */
 export function interrupting(pool: Pool, signal: AbortSignal): Pool {
   return settingUp(pool, async (connection) => ({
     ...connection,

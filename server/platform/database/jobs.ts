@@ -43,7 +43,8 @@ export async function openJobs(
     migrate: false,
     // This is what notices a dead worker.
     maintenanceIntervalSeconds: 5,
-    // Longer than the period of any scheduled job. Once a job has left the queue, work that is still undone is offered again.
+    // Longer than the period of any scheduled job. Once a job has left the queue, unfinished work is queued
+    // again.
     archiveCompletedAfterSeconds: 660,
     deleteAfterMinutes: 1,
   }).start();

@@ -1,13 +1,16 @@
-// A label takes two dozen small queries, and planning them takes longer than running them.
+// Saving a label takes about two dozen small queries, and planning them takes longer than running them.
 import { sha256 } from '../../core/hash.js';
 import { settingUp, type Pool } from './pool.js';
 
-/** A plan that suited a small table must not outlive it. This changes whenever one that grows in bulk doubles. */
+/**
+ * A plan made for a small table must be dropped when the table grows. This value changes whenever one of the
+ * large tables doubles in size.
+ */
 const SIZES = `select concat_ws(' ', ${['interactions', 'revisions', 'labels', 'queue_items']
   .map((table) => `floor(ln(pg_relation_size('${table}') + 1) / ln(2))`)
   .join(', ')}) as sizes`;
 
-/** Bounds a session's memory, should some text vary with its input. */
+/** Limits a session's memory, in case the text of some query varies with its input. */
 const MAX_KEPT = 200;
 
 const names = new Map<string, string>();
@@ -41,7 +44,8 @@ export function keepingPlans(pool: Pool): Pool {
     const query = (sql: string, parameters: readonly unknown[] = []) =>
       connection.query(sql, parameters, nameOf(sql));
     if (!keeping.has(session) || connection.handedOver) {
-      // Left to itself, Postgres compares with the costs of plans from before the tables grew, and plans anew.
+      // By default, Postgres compares with the costs of plans from before the tables grew, and so plans every
+      // query again.
       await query('set plan_cache_mode = force_generic_plan');
       keeping.add(session);
     }

@@ -27,8 +27,8 @@ export async function lockMigrations(db: Kysely<Tables>): Promise<void> {
 }
 
 /**
- * Applies those of `names` that are pending, in the caller's transaction. Kysely's migrator insists on one of its
- * own, and a restore has to load its rows between two migrations.
+ * Applies those of `names` that are pending, in the caller's transaction. Kysely's migrator always opens its
+ * own transaction, but a restore has to load its rows between two migrations.
  */
 export async function applyMigrations(db: Kysely<Tables>, names = MIGRATION_NAMES): Promise<void> {
   await sql`create table if not exists ${sql.table(HISTORY)} (name text primary key, timestamp text not null)`.execute(

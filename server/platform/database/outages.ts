@@ -24,7 +24,7 @@ function explained(error: unknown): unknown {
     : error;
 }
 
-/** The same pool, whose queries say so in plain words when the database itself is in trouble. */
+/** The same pool, with plain error messages for a lost connection and a full disk. */
 export function explainingOutages(pool: Pool): Pool {
   return {
     ...pool,
@@ -43,7 +43,8 @@ export function explainingOutages(pool: Pool): Pool {
             // A full disk can end the session too. The rollback that then fails must not hide the cause.
             throw explained(full && (lost || error instanceof UnavailableError) ? full : error);
           }),
-        // The server's goodbye comes before its socket closes, and pg would lend the connection out again meanwhile.
+        // The server reports the end of a session before its socket closes, and pg would reuse the connection
+        // meanwhile.
         release: () => connection.release(lost),
       };
     },

@@ -5,7 +5,7 @@ export interface Reply {
 }
 
 export interface Connection {
-  /** Stands for the database session. Absent behind a pooler, which may give each transaction another. */
+  /** Identifies the database session. Absent behind a pooler, which may give each transaction a different one. */
   session?: object;
   /** Another process has used the session meanwhile, and may have changed its settings. */
   handedOver?: boolean;

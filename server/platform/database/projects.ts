@@ -10,7 +10,7 @@ export function selectProject(db: Db, name: string): Promise<Project | undefined
   return db.selectFrom('projects').select(['id', 'name']).where('name', '=', name).executeTakeFirst();
 }
 
-/** Nothing, if the name is taken. */
+/** Returns undefined if the name is taken. */
 export function insertProject(db: Db, name: string): Promise<Project | undefined> {
   return db
     .insertInto('projects')
@@ -32,7 +32,7 @@ const LOCKS = {
 
 const held = new WeakMap<Db, string[]>();
 
-/** Makes a project's writers of one kind take turns, until the transaction ends. */
+/** Blocks the project's other writers of this kind until the transaction ends. */
 export async function lockProject(db: Db, projectId: number, what: keyof typeof LOCKS): Promise<void> {
   const lock = `${what} ${projectId}`;
   if (held.get(db)?.includes(lock)) return;

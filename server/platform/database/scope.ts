@@ -1,7 +1,7 @@
 import type { Project } from '../../core/project.js';
 import type { Db } from './database.js';
 
-/** What every workflow works in. */
+/** The database and the project that an operation works on. */
 export interface Scope {
   db: Db;
   project: Project;

@@ -2,7 +2,10 @@ import pg from 'pg';
 import { messageOf, UnavailableError } from '../../core/errors.js';
 import type { Pool, Reply } from './pool.js';
 
-/** Longer than a reviewer reads an item: a new session has to learn the tables and plan everything again. */
+/**
+ * Longer than a reviewer takes to read an item, because a new session has to load the catalog and plan every
+ * query again.
+ */
 const IDLE_MS = 5 * 60_000;
 
 /** No such database, a wrong user or password, or no right to connect. */
@@ -22,7 +25,7 @@ export function serverPool(url: string): Pool {
     keepAliveInitialDelayMillis: 30_000,
   });
   const direct = new WeakMap<pg.PoolClient, Promise<boolean>>();
-  // A lost connection fails the query that uses it; unheard, the event would end the process.
+  // A lost connection fails the query that uses it. Without a listener, the event would also end the process.
   pool.on('error', () => {});
   pool.on('connect', (client) => {
     client.on('error', () => {});
@@ -49,9 +52,13 @@ export function serverPool(url: string): Pool {
   };
 }
 
-/** Says whether the client has a session to itself: a pooler such as PgBouncer greets with an id of its own. */
+/**
+ * Returns whether the client has its own session: a pooler such as PgBouncer reports a different process id
+ * on connect.
+ */
 async function setUp(client: pg.PoolClient): Promise<boolean> {
-  // Compiling a query takes longer than any of Saydo's saves by it. The cost of a read is that of an SSD.
+  // JIT compilation costs more time than it saves on any of Saydo's queries. `random_page_cost` is set for an
+  // SSD.
   const { rows } = await client.query<{ pid: number }>(
     `select pg_backend_pid() as pid, set_config('jit', 'off', false), set_config('random_page_cost', '1.1', false)`,
   );

@@ -53,7 +53,7 @@ export async function readJsonBody(request: Request): Promise<object> {
   throw new InputError('The body must be a JSON object.');
 }
 
-/** Streams a form's files to `use` one after another, with the fields that stand before them. */
+/** Streams a form's files to `use` one after another, with the fields that come before them. */
 export async function withFiles<T>(
   request: Request,
   use: (upload: Upload, fields: Record<string, string>) => Promise<T>,
@@ -99,7 +99,7 @@ function openForm(request: Request): busboy.Busboy {
   }
 }
 
-/** Streams text to the client. One that goes away midway is no error. */
+/** Streams text to the client. It is not an error if the client disconnects. */
 export async function sendStream(response: Response, text: AsyncIterable<string>): Promise<void> {
   try {
     await pipeline(Readable.from(text), response);

@@ -21,7 +21,7 @@ export function explain(error: unknown): { status: number; message: string } {
     logFault('The database is unavailable', error);
     return { status: 503, message: error.message };
   }
-  // Ours, and those of express for a malformed URL or body.
+  // An HttpError, or an error from express for a malformed URL or body.
   const { status, message } = error as Partial<HttpError>;
   if (status && status < 500 && message) return { status, message };
   logFault('A request failed', error);

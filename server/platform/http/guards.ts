@@ -24,7 +24,7 @@ export function securityHeaders(_request: Request, response: Response, next: Nex
   next();
 }
 
-/** A web page can point its own domain at this server (DNS rebinding); the Host header gives it away. */
+/** A web page can point its own domain at this server (DNS rebinding). The Host header then shows that domain. */
 export function refuseUnknownHosts(request: Request, _response: Response, next: NextFunction): void {
   if (!answersTo(siteOf(request), (request.headers.host ?? '').replace(/:\d+$/, ''))) {
     throw new HttpError(

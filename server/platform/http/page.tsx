@@ -17,7 +17,7 @@ export interface Visit {
   scope: Scope;
   paths: Paths;
   caller: Caller;
-  /** The caller's name, as it stands on their labels. */
+  /** The caller's name, as their labels record it. */
   reviewer: string;
   can: (need: Need) => boolean;
   /** Where absolute links start. It comes from configuration, never from the request. */
@@ -89,7 +89,10 @@ export function handlePublic(
   });
 }
 
-/** For a form that is shown again with what is wrong in it. Any other error is thrown on. */
+/**
+ * Sets the status, and returns the message for a form that is shown again. It rethrows anything but an
+ * InputError.
+ */
 export function refusal(response: Response, error: unknown): string {
   if (!(error instanceof InputError)) throw error;
   response.status(error instanceof RefusedError ? error.status : 422);

@@ -32,7 +32,7 @@ export function outsideName({ origin, hosts = [] }: SiteSettings, host: string):
   return names.find((name) => !isLoopback(name));
 }
 
-/** Only a name can be rebound, so numeric addresses are safe. Health checks use them. */
+/** DNS rebinding needs a host name, so numeric addresses are safe. Health checks use them. */
 export function answersTo({ hosts, exposed }: Site, host: string): boolean {
   const numeric = isIP(host.replace(/^\[(.*)\]$/, '$1')) > 0;
   return isLoopback(host) || hosts.includes(host.toLowerCase()) || (exposed && numeric);

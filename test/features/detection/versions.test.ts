@@ -64,7 +64,7 @@ test("a user's expression gets a question of its own, which tells reviewers what
   expect((await findQuestion(scope, 'long')).guideline.body).toContain('Too many events');
 });
 
-test('new built-in logic gives the live and the newest version a successor, and older ones compute no more', async () => {
+test('new built-in logic gives the live and the newest version a successor, and older ones cannot run', async () => {
   const scope = await bench.project();
   await addRecords(scope, [refund('before', 'pending')]);
   await addDetector(scope, RULE);

@@ -87,7 +87,7 @@ test('importing again never undoes a later correction, and says so', async () =>
   await addLabels(scope, [row('supported'), row('supported')]);
   await relabel(scope, 'unsupported');
   const { summary, notice } = await importLabels(scope, file([row('supported'), row('supported')]));
-  expect([summary.unchanged, notice]).toEqual([2, expect.stringContaining('the correction stands')]);
+  expect([summary.unchanged, notice]).toEqual([2, expect.stringContaining('the correction still applies')]);
   expect((await inForce(scope)).label).toBe('unsupported');
 });
 

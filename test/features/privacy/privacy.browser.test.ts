@@ -103,7 +103,7 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
     await page.getByText('Check before you erase').waitFor();
     expect(await accessibilityFaults(page)).toEqual([]);
     expect(await exported(scope)).toHaveLength(2);
-    await press(page, 'Erase 1 interaction for good');
+    await press(page, 'Erase 1 interaction permanently');
     await page.getByRole('link', { name: 'a', exact: true }).click();
     await page.getByText('Content erased').waitFor();
     expect((await exported(scope)).map(({ id }) => id)).toEqual(['b']);

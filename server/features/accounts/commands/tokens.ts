@@ -36,7 +36,7 @@ export function defineCommands(context: Context): void {
 
   tokens
     .command('revoke')
-    .description('refuse a token from now on')
+    .description('make a token stop working')
     .argument('<name>')
     .action(async (name: string) => {
       await revokeToken(await context.scope(), COMMAND_LINE, name);

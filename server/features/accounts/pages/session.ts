@@ -16,7 +16,7 @@ export async function replaceSession(db: Db, response: Response, session?: strin
   else clearCookie(response, 'session');
 }
 
-/** Where to go after signing in. Only a path on this server will do. */
+/** Where to go after signing in. Only a path on this server is accepted. */
 export function localPath(next: unknown): string {
   return typeof next === 'string' && /^\/(?!\/)[!-[\]-~]{0,2000}$/.test(next) ? next : '/';
 }

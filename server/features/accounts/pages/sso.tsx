@@ -15,7 +15,7 @@ import { localPath, pathAfter, replaceSession } from './session.js';
 const CALLBACK = '/sso/callback';
 const TRIP_SECONDS = 600;
 
-/** A trip to the provider. It is kept in a cookie, so any server process can finish it. */
+/** The state of a sign-on in progress. It is kept in a cookie, so any server process can finish the sign-on. */
 const tripSchema = z.object({
   state: z.string(),
   nonce: z.string(),
@@ -41,7 +41,10 @@ export function providerOf(request: Request) {
   return { sso, callback: origin + CALLBACK };
 }
 
-/** Not a redirect: the security policy lets no form lead to another site, even by way of one. */
+/**
+ * Uses a Refresh header, because the content security policy does not let a form lead to another site, even
+ * through a redirect.
+ */
 export async function leaveForProvider(response: Response, purpose: { next?: string; link?: string }) {
   const { sso, callback } = providerOf(response.req);
   const { challenge, url } = await beginSignOn(sso, callback);

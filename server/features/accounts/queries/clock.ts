@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 
-/** Expiry goes by the database's clock, which all server processes share. */
+/** Expiry uses the database's clock, which all server processes share. */
 export const NOW = sql<Date>`now()`;
 
 export function fromNow(seconds: number) {

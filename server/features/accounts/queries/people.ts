@@ -7,7 +7,7 @@ import { loginOf, type Identity, type Person } from '../account.js';
 
 export type AccountChange = Updateable<Tables['accounts']>;
 
-/** Makes all changes to accounts take turns, until the transaction ends. Projects' locks start at 1. */
+/** Blocks other changes to accounts until the transaction ends. Projects' lock numbers start at 1. */
 export async function lockAccounts(db: Db): Promise<void> {
   await sql`select pg_advisory_xact_lock(0, 0)`.execute(db);
 }

@@ -59,7 +59,10 @@ export async function projectsLabelledBy(db: Db, name: string): Promise<number[]
   return rows.map(({ project_id }) => project_id);
 }
 
-/** Labels, skips and leases point at the row, so they follow. Does nothing if the new name is taken. */
+/**
+ * Labels, skips and leases refer to the row's id, so they get the new name too. Does nothing if the new name
+ * is taken.
+ */
 export async function renameReviewer(db: Db, from: string, to: string): Promise<void> {
   await db
     .updateTable('reviewers')

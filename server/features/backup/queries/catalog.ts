@@ -79,7 +79,7 @@ export async function selectTables(db: Db): Promise<Map<string, Column[]>> {
 const among = (tables: string[]) =>
   sql`any (array(select quote_ident(unnest(${tables}::text[]))::regclass::oid))`;
 
-/** Takes the foreign keys and triggers off the tables, and returns what puts them back, checking every row. */
+/** Disables the tables' foreign keys and triggers. The returned function restores them, which checks every row. */
 export async function suspendRules(db: Db, tables: string[]): Promise<() => Promise<void>> {
   const { rows: keys } = await sql<{ table: string; name: string; definition: string }>`
     select relname::text as table, conname::text as name, pg_get_constraintdef(k.oid) as definition
@@ -98,7 +98,7 @@ export async function suspendRules(db: Db, tables: string[]): Promise<() => Prom
   };
 }
 
-/** With their triggers' functions. */
+/** Drops the tables and the functions of their triggers. */
 export async function dropTables(db: Db, tables: string[]): Promise<void> {
   const { rows } = await sql<{ signature: string }>`select distinct tgfoid::regprocedure::text as signature
     from pg_trigger where not tgisinternal and tgrelid = ${among(tables)}`.execute(db);

@@ -5,7 +5,7 @@ import { appliedMigrations } from '../../../platform/database/migrate.js';
 import { ARCHIVE_FORMAT, type ArchiveHead, type RowCounts } from '../archive.js';
 import { fixTextForms, OWN_TABLES, selectTables } from './catalog.js';
 
-/** Rows are fetched so many at a time that a page has about this many characters. */
+/** The number of rows in a fetch is adjusted so that each fetch has about this many characters. */
 const PAGE_LENGTH = 2_000_000;
 const MAX_PAGE_ROWS = 1000;
 

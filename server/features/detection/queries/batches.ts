@@ -1,13 +1,14 @@
-// What is still to be computed. These rows are the truth; a job only points at one.
+// The results that are still to be computed. These rows are the record of that work; a job only refers to
+// one.
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
 import { unjudged } from './results.js';
 
 export const BATCH = 200;
-/** How many batches of one run may be on offer to workers at once, and so how many workers can share it. */
+/** How many batches of one run may be queued at once, and so how many workers can share it. */
 const ON_OFFER = 32;
 
-/** Asks for every live version's results. Call it in the transaction that stores the revisions. */
+/** Queues the revisions for every live version. Call it in the transaction that stores them. */
 export async function insertArrivals(db: Db, projectId: number, revisionIds: number[]): Promise<void> {
   if (!revisionIds.length) return;
   await db
@@ -16,7 +17,7 @@ export async function insertArrivals(db: Db, projectId: number, revisionIds: num
     .execute();
 }
 
-/** Regroups arrivals into full batches, so that records sent one by one do not cost a job each. */
+/** Regroups newly queued revisions into full batches, so that records sent one by one do not cost a job each. */
 export async function gatherArrivals(db: Db): Promise<void> {
   await sql`
     with loose as (
@@ -32,7 +33,10 @@ export async function gatherArrivals(db: Db): Promise<void> {
     from numbered group by project_id, batch order by project_id, batch`.execute(db);
 }
 
-/** Asks for the results that a version lacks and has not asked for. Hold the project's lock on detectors. */
+/**
+ * Queues the revisions that the version has no result for, unless they are queued already. Hold the project's
+ * lock on detectors.
+ */
 export async function insertRun(db: Db, projectId: number, versionId: number): Promise<void> {
   await sql`
     with wanted as (
@@ -83,7 +87,7 @@ export async function deleteBatch(db: Db, id: number): Promise<void> {
   await db.deleteFrom('batches').where('id', '=', id).execute();
 }
 
-/** How many revisions wait: in a version's own run, or with null, for all live versions. */
+/** How many revisions are queued for the version's own run or, if `versionId` is null, for all live versions. */
 export async function countWaiting(db: Db, projectId: number, versionId: number | null): Promise<number> {
   const { n } = await db
     .selectFrom('batches')

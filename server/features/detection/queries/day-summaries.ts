@@ -17,7 +17,10 @@ export async function selectSummaries<Row>(db: Db, projectId: number, names: str
   return rows.map(({ start, parts }) => ({ day: new Date(start), parts }));
 }
 
-/** Days that have changed or lack one of the summaries, newest first. A day still filling up is left for later. */
+/**
+ * Days that have changed or lack one of the summaries, newest first. A day that is still getting interactions
+ * is left for later.
+ */
 export async function selectDueDays(db: Db, projectId: number, names: string[]): Promise<Date[]> {
   const { rows } = await sql<{ start: number }>`select ${START} from (
     select day from changed_days where project_id = ${projectId}
@@ -32,8 +35,8 @@ export async function selectDueDays(db: Db, projectId: number, names: string[]):
 }
 
 /**
- * Call it first, in the transaction that counts the day again. A change that is not yet committed holds a lock
- * on its note, or adds one of its own, so the day stays changed.
+ * Call it first, in the transaction that counts the day again. An uncommitted change locks its row in
+ * `changed_days`, or adds a new row, so the day stays marked as changed.
  */
 export async function clearDay(db: Db, projectId: number, day: Date): Promise<void> {
   await sql`delete from changed_days where id in (

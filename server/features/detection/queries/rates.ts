@@ -1,4 +1,4 @@
-// Each query here adds up over time: its rows for two spans, summed by key, are its rows for both.
+// Each query here is additive: its rows for two periods, summed by key, equal its rows for both together.
 import { sql, type SqlBool } from 'kysely';
 import type { Severity } from '../../../core/detector.js';
 import type { Verdict } from '../../../core/result.js';
@@ -37,7 +37,10 @@ const claimsInAll = sql`lateral (
 
 export type Cut = Exclude<Grouping, 'release'> | 'hour';
 
-/** Cut by day or hour, `time` is its start in milliseconds and `group` the release. Otherwise `time` is 0. */
+/**
+ * When grouped by day or hour, `time` is its start in milliseconds and `group` is the release. Otherwise
+ * `time` is 0.
+ */
 export type TimedTally = GroupTally & { time: number };
 
 /** Only groups that have a claim. */

@@ -92,7 +92,10 @@ function toResult({ verdict, score, detail }: { verdict: Verdict; score: number;
   return { verdict, score, ...(JSON.parse(detail) as Pick<Result, 'findings' | 'claims'>) };
 }
 
-/** The current revisions that the version has no result for. An erased one can get none. */
+/**
+ * The current revisions that the version has no result for. Erased ones are left out, because they cannot be
+ * judged.
+ */
 export function unjudged(db: Db, projectId: number, versionId: number, afterId = 0) {
   return currentRevisions(db, projectId)
     .where('i.erased_at', 'is', null)
@@ -108,7 +111,7 @@ export async function selectUnjudged(db: Db, projectId: number, versionId: numbe
   return rows.map(({ id }) => id);
 }
 
-/** On any revision. */
+/** Counts the version's results on all revisions, current or not. */
 export async function countResults(db: Db, versionId: number): Promise<number> {
   const { n } = await db
     .selectFrom('results')

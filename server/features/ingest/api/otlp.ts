@@ -17,9 +17,9 @@ const MEDIA_TYPES = new Map<string | undefined, Encoding>([
 /** The codes of `google.rpc.Status`. Any other status is an invalid argument. */
 const RPC_CODES: Partial<Record<number, number>> = { 401: 16, 403: 7, 404: 5, 405: 12, 413: 8, 503: 14 };
 
-/** Beyond these, a request is told to come again. */
+/** Above these limits, a request gets 503 and the exporter retries it. */
 const AT_ONCE = { requests: 64, bytes: 2 * MAX_REQUEST_MEGABYTES * 1024 * 1024 };
-/** A sender that stalls must not keep its place. */
+/** A request that sends nothing for this long is dropped, so that it does not count against the limits for ever. */
 const SILENCE_MS = 30_000;
 
 const parseBody = raw({ type: () => true, limit: `${MAX_REQUEST_MEGABYTES}mb` });
@@ -28,7 +28,7 @@ function encodingOf(request: Request): Encoding | undefined {
   return MEDIA_TYPES.get(request.headers['content-type']?.split(';')[0]?.trim().toLowerCase());
 }
 
-/** The body out of its compression, counted as it is read. */
+/** The decompressed body. The size limit is checked while it is read. */
 async function bodyOf(request: Request, response: Response): Promise<Uint8Array> {
   request.setTimeout(SILENCE_MS);
   const error = await new Promise<unknown>((resolve) => parseBody(request, response, resolve));
@@ -61,7 +61,10 @@ export function otlpRouter(db: Db): Router {
     const scope = await authorize(db, request, 'ingest', request.get('X-Saydo-Project'));
     const encoding = encodingOf(request);
     if (!encoding)
-      throw new HttpError(415, 'Send application/x-protobuf or application/json. Saydo does not speak gRPC.');
+      throw new HttpError(
+        415,
+        'Send application/x-protobuf or application/json. Saydo does not support gRPC.',
+      );
     const body = await bodyOf(request, response);
     if (load.bytes + body.length > AT_ONCE.bytes) throw busy();
     load.bytes += body.length;

@@ -5,7 +5,10 @@ import { withBody } from '../../../platform/http/bodies.js';
 import { importReceipts } from '../receipts/import-receipts.js';
 
 const receiptSchema = z.object({
-  interaction: z.string().optional().describe('The conversation. Without it, id has to find one.'),
+  interaction: z
+    .string()
+    .optional()
+    .describe('The conversation. If absent, the conversation is found by id.'),
   id: z.string().optional().describe('The id that a tool returned for the action'),
   action: z.string(),
   entity: z.string(),

@@ -25,7 +25,7 @@ function describe(preview: Preview): string {
   ].join('\n');
 }
 
-/** Answers as an import would, and adds what was understood. It makes no project. */
+/** Prints the summary that an import would, and what was read from the files. It creates no project. */
 export async function previewFiles(context: Context, files: Upload[]): Promise<void> {
   const name = context.options.project ?? DEFAULT_PROJECT;
   const exists = (await listProjects(await context.database())).some((project) => project.name === name);

@@ -6,7 +6,7 @@ import { importReceipts } from '../receipts/import-receipts.js';
 export function defineCommands(context: Context): void {
   context.program
     .command('receipts')
-    .description('take in what the business system recorded')
+    .description('manage receipts, which record what the business system did')
     .command('import')
     .description('import receipts from CSV, Excel or JSON, before or after their conversations')
     .argument('<file...>')

@@ -93,7 +93,7 @@ export const importPages = Router()
       );
       const detector = versionName(version);
       if (!rejected.length) return { redirect: paths.evaluate(detector) };
-      // This answer has no address of its own to keep in the browser's history.
+      // This response has no URL of its own to put in the browser's history.
       response.set('HX-Push-Url', 'false');
       return <ResultsImportedPage detector={detector} stored={stored} rejected={rejected} />;
     }),

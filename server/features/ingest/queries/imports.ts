@@ -83,7 +83,8 @@ export function selectImports(
   projectId: number,
   { id, limit = 1, offset = 0 }: { id?: number; limit?: number; offset?: number },
 ): Promise<ImportRun[]> {
-  // A process that was killed cannot say so; its silence does.
+  // A killed process cannot record its failure, so an import with no progress for five minutes counts as
+  // failed.
   const state = sql<ImportState>`case
     when state = 'running' and progressed_at < now() - interval '5 minutes' then 'failed' else state end`;
   return db

@@ -11,7 +11,8 @@ export interface SpanRow {
 /** Inserts those that are new, and returns their hashes. Hold the locks of their traces. */
 export async function insertSpans(db: Db, projectId: number, spans: SpanRow[]): Promise<Set<string>> {
   if (!spans.length) return new Set();
-  // Lines spare both sides the escaping of an array, which doubles every backslash of JSON inside JSON.
+  // Values are sent as lines, because escaping them as an array would double every backslash in the nested
+  // JSON.
   const lines = (column: keyof SpanRow) =>
     sql`string_to_array(${spans.map((span) => span[column]).join('\n')}::text, E'\n')`;
   const { rows } = await sql<{ hash: string }>`

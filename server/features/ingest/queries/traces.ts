@@ -7,7 +7,7 @@ import type { Tables } from '../../../platform/database/tables.js';
 export type Trace = Selectable<Tables['traces']>;
 export type TraceNews = Pick<Trace, 'trace_id' | 'conversation' | 'rank' | 'has_root' | 'lost_spans'>;
 
-/** Notes that more of these traces has come. They stay locked until the transaction ends. */
+/** Records that these traces have new spans. They stay locked until the transaction ends. */
 export async function upsertTraces(db: Db, projectId: number, news: TraceNews[]) {
   const better = sql`(excluded.rank, excluded.conversation) < (traces.rank, traces.conversation)`;
   const { rows } = await sql<Pick<Trace, 'trace_id' | 'conversation' | 'erased'>>`
@@ -67,7 +67,7 @@ export interface Built extends Pick<Trace, 'trace_id' | 'arrivals' | 'built_into
   lacks: Lack[];
 }
 
-/** A trace of which more has come since it was read stays pending. */
+/** A trace that has received more spans since it was read stays pending. */
 export async function updateBuilt(db: Db, projectId: number, built: Built[]): Promise<void> {
   await sql`select from traces
     where project_id = ${projectId} and trace_id = any(${built.map(({ trace_id }) => trace_id)}::text[])

@@ -22,7 +22,10 @@ import { sameness } from './join-receipts.js';
 const PER_PAGE = 50;
 const REVISED_AT_ONCE = 100;
 
-/** Stores receipts, and revises the interactions that they belong to. The others wait for theirs. */
+/**
+ * Stores receipts, and revises the interactions that they belong to. A receipt whose interaction has not
+ * arrived waits for it.
+ */
 export function importReceipts(scope: Scope, upload: Upload): Promise<Imported> {
   const ignored = new Set<string>();
   let arrivals: Stored['arrivals'] = [];

@@ -20,19 +20,22 @@ const MAX_IDS = 1000;
 const MAX_TEXT = 4000;
 
 export interface Joined {
-  /** Without the receipts that were sent apart, even if it came with them, as an export does. */
+  /**
+   * The interaction without the receipts that were sent separately, even if it included them, as an export
+   * does.
+   */
   sent: Interaction;
   whole: Interaction;
   receipts: number[];
-  /** Those of them in which the conversation showed more to mask. */
+  /** The receipts in which more was masked, using what the conversation revealed. */
   remasked: StoredReceipt[];
   keys: number[];
 }
 
 /**
- * The ids by which a receipt finds this conversation: those of its receipts, those that its spans
- * gave, and those that its actions returned.
- * Lookups are left out, since reading about a refund does not make it this conversation's deed.
+ * The ids by which a receipt is matched to this conversation: those of its receipts, those that its spans
+ * gave, and those that its actions returned. Lookups are left out, because reading about a refund does not
+ * mean that this conversation made it.
  */
 export function receiptIdsIn({ attributes, events }: Interaction): string[] {
   const returned = pairCalls(events)
@@ -84,7 +87,7 @@ export async function joinReceipts(
       (a, b) => a.id - b.id,
     );
     if (!stored.length) return { sent: interaction, whole: interaction, receipts: [], remasked: [], keys };
-    // Each side may have a token for a value that the other still has in the clear.
+    // The receipt or the conversation may have masked a value that the other still has unmasked.
     const inContext = masker.within(interaction);
     const receipts = stored.map((receipt) => ({ ...receipt, event: inContext.receipt(receipt.event) }));
     const { sent, whole } = withReceipts(
@@ -132,7 +135,7 @@ function withReceipts(interaction: Interaction, receipts: Event[]): Pick<Joined,
   const end = interaction.events.findLastIndex((event) => !added.has(sameness(event))) + 1;
   const events = interaction.events.slice(0, end);
   for (const event of events) added.delete(sameness(event));
-  // A copy that the record came with stays as it is, so that sending it apart as well changes nothing.
+  // A copy that came with the record stays as it is, so that also sending it separately changes nothing.
   for (const event of interaction.events.slice(end)) {
     if (added.has(sameness(event))) added.set(sameness(event), event);
   }

@@ -5,7 +5,7 @@ import { listImports } from '../imports.js';
 import { selectLacks, selectLatestTraces } from '../queries/traces.js';
 
 const TRACES_SHOWN = 5;
-/** Few enough that a mended set-up soon shows. */
+/** Small, so that the figures improve soon after the set-up is fixed. */
 const TRACES_COUNTED = 1000;
 
 export async function arrivalsOf(scope: Scope): Promise<Arrivals> {

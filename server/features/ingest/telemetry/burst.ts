@@ -1,6 +1,6 @@
 // An exporter drops spans when its queue is full, so a burst is stored first and rebuilt afterwards.
 
-/** Traffic that stays this heavy is no burst, and the rebuild has to keep up with it. */
+/** Heavy traffic that lasts longer than this is not a burst, and the rebuild has to keep up with it. */
 const LONGEST_BURST_MS = 15_000;
 
 let receivingMs = 0;

@@ -18,7 +18,7 @@ import { prepare } from './receive.js';
 export async function importSpans(scope: Scope, upload: Upload): Promise<Imported> {
   const { db, project } = scope;
   const masker = await maskerOf(scope);
-  // What came before this file is not to be counted as its doing.
+  // Rebuild the spans that came earlier first, so that their changes are not counted for this file.
   await rebuildTraces(scope);
   const since = await selectLastRevisionId(db);
   const id = await insertImport(db, project.id, 'interactions', masker.text(upload.name));

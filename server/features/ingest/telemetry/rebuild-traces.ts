@@ -10,15 +10,18 @@ import { isInBurst } from './burst.js';
 import { rebuild } from './rebuild.js';
 
 const REBUILT_AT_ONCE = 200;
-/** A root ends last, so a trace without one is most likely still running. */
+/** The root span ends last, so a trace without one is most likely still running. */
 const PATIENCE: Patience = { quiet: 0.5, quietWithoutRoot: 30, longest: 120 };
-/** Other projects wait for one turn. */
+/** The most conversations that one run rebuilds, because other projects wait for it. */
 const REBUILT_IN_A_TURN = 10_000;
 
 /** By project, the batch that this process is rebuilding or judging. */
 const underWay = new WeakMap<object, Map<number, Promise<unknown>>>();
 
-/** Judging waits for the commit, so that it holds no connection. Whoever comes meanwhile waits for its results. */
+/**
+ * Judging starts after the commit, so that it holds no connection. A caller that comes meanwhile waits for
+ * the results.
+ */
 async function rebuildAll(scope: Scope, conversations: string[], signal?: AbortSignal): Promise<void> {
   const turns = underWay.get(originOf(scope.db)) ?? new Map<number, Promise<unknown>>();
   underWay.set(originOf(scope.db), turns);
@@ -41,13 +44,13 @@ export async function rebuildTraces(scope: Scope): Promise<void> {
   await rebuildAll(scope, await selectPending(scope.db, scope.project.id));
 }
 
-/** Rebuilds those that have gone quiet, which spares a revision for every span. */
+/** Rebuilds the conversations that have had no new span for a while, so that each span does not make a revision. */
 export async function rebuildQuietTraces(scope: Scope, signal?: AbortSignal): Promise<void> {
   const settled = await selectPending(scope.db, scope.project.id, PATIENCE);
   await rebuildAll(scope, settled.slice(0, REBUILT_IN_A_TURN), signal);
 }
 
-/** Traces of other work than an agent's make no interaction, so no erasure or expiry would ever reach them. */
+/** Traces that are not from an agent make no interaction, so erasure and expiry would never delete them. */
 export async function dropStrayTraces({ db, project }: Scope): Promise<void> {
   while (await deleteStrayTraces(db, project.id));
 }

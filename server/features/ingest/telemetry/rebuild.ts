@@ -14,7 +14,7 @@ import { storeInteractions, type Stored } from '../store-interactions.js';
 import { maskPiece, readPiece, writePiece } from './stored-spans.js';
 
 const MEGABYTE = 1024 * 1024;
-/** Of raw spans: in memory at once, and in one conversation. */
+/** Limits on the bytes of raw spans: in memory at once, and in one conversation. */
 const BATCH_BYTES = 16 * MEGABYTE;
 const MAX_CONVERSATION_BYTES = 256 * MEGABYTE;
 
@@ -44,7 +44,8 @@ export function rebuild(scope: Scope, conversations: string[]): Promise<Stored['
       const lacking = lacks.get(id);
       if (traces.every(({ rank }) => rank === NO_SESSION)) lacking?.push('session');
       for (const { trace_id, arrivals, built_into: before } of traces) {
-        // The interaction that a trace has left lives on as an alias, unless other traces still make it.
+        // If a trace has moved to another conversation, its old interaction becomes an alias, unless other
+        // traces still belong to it.
         if (lacking && before !== null && !lacks.has(before)) {
           fresh.push(...(await mergeInteraction(inner, before, id)));
         }
@@ -84,7 +85,7 @@ async function dueGroups(scope: Scope, conversations: string[]): Promise<Groups>
         await eraseSpans(db, project.id, [id]);
         if (!family.erased.expired) await eraseAbandoned(scope, left);
       } else if (family && family.id !== id) {
-        // This session id gave way to a better one, and so do the traces that come under it later.
+        // This session id was replaced by a better one, so later traces with this id move there too.
         await updateConversation(db, project.id, id, family.id);
         next.add(family.id);
       } else {
@@ -154,7 +155,10 @@ async function* build(scope: Scope, groups: Groups): AsyncGenerator<Interaction[
   if (batch.length) yield await flush();
 }
 
-/** A span is masked by itself when it comes. The whole conversation may reveal more, such as whose name a word is. */
+/**
+ * Each span is masked alone on arrival. The whole conversation may reveal more to mask, such as that a word
+ * is a name.
+ */
 function assemble(id: string, rows: SpanRow[], gaps: TelemetryGap[], masker: Masker) {
   try {
     const pieces = rows.map(({ document }) => readPiece(document));
@@ -167,7 +171,7 @@ function assemble(id: string, rows: SpanRow[], gaps: TelemetryGap[], masker: Mas
     );
     return { interaction: remasked.length ? buildConversation(id, masked, gaps) : interaction, remasked };
   } catch (error) {
-    // One conversation must not hold up the rest for ever. Its spans are kept, and it shows as incomplete.
+    // One unreadable conversation must not block the others. Its spans are kept, and it shows as incomplete.
     logFault('The spans of a trace could not be read', error, { trace: rows[0]?.trace_id });
     const attributes = { [GAPS_ATTRIBUTE]: ['unreadable_messages'] };
     return { interaction: { id, evidence_complete: false, attributes, events: [] }, remasked: [] };

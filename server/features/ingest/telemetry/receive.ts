@@ -10,7 +10,7 @@ import { insertSpans } from '../queries/spans.js';
 import { upsertTraces } from '../queries/traces.js';
 import { maskPiece, writePiece } from './stored-spans.js';
 
-/** Spans or log records: the new, those known already or of no use, and the cause of each rejection. */
+/** Counts of spans or log records: new ones, known or irrelevant ones, and the cause of each rejection. */
 export interface Taken {
   created: number;
   unchanged: number;
@@ -40,7 +40,10 @@ export async function receive(
 
 const sizeOf = (piece: Piece) => (isSpan(piece) ? 1 : piece.records.length);
 
-/** Does the computing, and returns the rest to be run in a transaction, which then holds its locks briefly. */
+/**
+ * Does the work that needs no database, and returns a function that stores the result, so that the
+ * transaction holds its locks briefly.
+ */
 export function prepare(received: Received, masker: Masker): (inner: Scope) => Promise<Taken> {
   const news = [...tracesOf(received)].map(([trace_id, { conversation, rank, pieces, lost }]) => {
     const has_root = pieces.some((piece) => isSpan(piece) && (!piece.parent || piece.remote));

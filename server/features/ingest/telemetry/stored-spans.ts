@@ -2,7 +2,8 @@ import { parseJson, stringifyJson, type Json } from '../../../core/json.js';
 import type { Masker } from '../../../importers/masking/masker.js';
 import { isSpan, type Note, type Piece } from '../../../importers/otlp/span.js';
 
-// Few spans hold an integer beyond 2^53, and the built-in JSON functions are several times faster without.
+// Few spans hold an integer beyond 2^53, so the others use the built-in JSON functions, which are several
+// times faster.
 const EXACT_AS_OBJECT = /\{"text":"-?\d{16}/;
 const LONG_NUMBER = /[:,[]-?\d{16}/;
 
@@ -15,7 +16,7 @@ export function readPiece(document: string): Piece {
   return (LONG_NUMBER.test(document) ? parseJson(document) : JSON.parse(document)) as Piece;
 }
 
-/** All of a piece's content goes through the masker at once, so that a field reveals a name in the text beside it. */
+/** Masks all the content in one call, so that a name found in a field is also masked in the text beside it. */
 export function maskPiece(masker: Masker, piece: Piece): Piece {
   if (!masker.on) return piece;
   const notes = isSpan(piece) ? piece.events : piece.records;

@@ -25,13 +25,13 @@ function accessOf(name: string, settings?: Settings): Access {
   return purposeOf({ type: 'tool_call', id: '', name }, settings).lookup ? 'read' : 'write';
 }
 
-/** The tools of the latest interactions, as the newest version of `completion` takes them. */
+/** The tools of the latest interactions, as the newest version of `completion` classifies them. */
 export async function listTools(scope: Scope): Promise<ToolList> {
   const version = await findVersion(scope, DEFAULT_QUESTION);
   const options = optionsOf(version);
   const compiled = compileOptions(options ?? {});
   const seen = await selectTools(scope.db, scope.project.id, INTERACTIONS_SEARCHED, TOOLS_LISTED);
-  // What stays a write even when it is listed as a read stands under an action.
+  // A tool that stays a write even when it is listed as a read must be listed under an action in the rule.
   const allRead = compileOptions({
     actions: options?.actions,
     tools: { read: seen.map(({ name }) => name) },
@@ -44,8 +44,9 @@ export async function listTools(scope: Scope): Promise<ToolList> {
 }
 
 /**
- * Writes the corrections into the rule of the newest version, as the next one. That goes live if the newest was:
- * a correction must not put someone's experiment into production. Nothing, if the rule agrees already.
+ * Adds the corrections to the newest version's rule, as a new version. That becomes live only if the newest
+ * was live, so that a correction does not put someone's experiment into production. Returns undefined if the
+ * rule agrees already.
  */
 export function correctTools(scope: Scope, wanted: [string, Access][]): Promise<Version | undefined> {
   return atomically(scope, async (inner) => {

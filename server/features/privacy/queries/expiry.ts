@@ -64,7 +64,7 @@ export async function selectHolders(db: Db, projectId: number, before: Date) {
   return rows;
 }
 
-/** Forgets the receipts that have waited since before that time. */
+/** Deletes the unjoined receipts that were received before that time. */
 export async function deleteWaitingReceipts(db: Db, projectId: number, before: Date): Promise<void> {
   await db
     .deleteFrom('receipts')

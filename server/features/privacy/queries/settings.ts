@@ -1,7 +1,7 @@
 import type { Privacy } from '../../../core/privacy.js';
 import type { Db } from '../../../platform/database/database.js';
 
-/** Nothing, if the project never had a privacy setting. */
+/** Returns undefined if the project never had a privacy setting. */
 export function selectPrivacy(
   db: Db,
   projectId: number,

@@ -6,7 +6,7 @@ import type { RevisionRef } from './revisions.js';
 
 /** An interaction together with those that were merged into it. */
 export interface Family {
-  /** The key and the id of the one that is no alias. */
+  /** The row id and the public id of the interaction that the others were merged into. */
   head: number;
   id: string;
   erased?: Erasure;

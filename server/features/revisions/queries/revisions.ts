@@ -18,7 +18,7 @@ export interface RevisionRef {
   content_hash: string;
 }
 
-/** The revisions stored under each of these very ids, oldest first. Aliases are not followed. */
+/** The revisions stored under exactly these ids, oldest first. Aliases are not followed. */
 export async function selectRevisionHistories(
   db: Db,
   projectId: number,
@@ -50,8 +50,9 @@ export interface Revision extends RevisionRef {
 }
 
 /**
- * The interaction's current revision, unless `number` names another. An alias leads to the current revision
- * of what it was merged into; with a number it still names its own, on which labels and queue items rest.
+ * The interaction's current revision, unless `number` names another. An alias gives the current revision of
+ * the interaction that it was merged into. With a number it gives its own revision, because labels and queue
+ * items refer to that.
  */
 export async function selectRevision(
   db: Db,
@@ -137,14 +138,17 @@ export function currentRevisions(db: Db, projectId: number) {
 
 const goingOn = sql<boolean>`i.active_at between now() - interval '5 minutes' and now() + interval '5 minutes'`;
 
-/** Those that can be put before a reviewer: not erased, and not a conversation that is still going on. */
+/** The revisions that can be shown to a reviewer: not erased, and not of a conversation that is still active. */
 export function queueableRevisions(db: Db, projectId: number) {
   return currentRevisions(db, projectId)
     .where('i.erased_at', 'is', null)
     .where(sql<boolean>`(${goingOn}) is not true`);
 }
 
-/** How many no queue takes yet, in the project or among some of its interactions. */
+/**
+ * Counts the active conversations, which queues do not take yet, in the project or among some of its
+ * interactions.
+ */
 export async function countActiveConversations(db: Db, projectId: number, among?: number[]): Promise<number> {
   const all = currentRevisions(db, projectId)
     .select(db.fn.countAll<number>().as('n'))

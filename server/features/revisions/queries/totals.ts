@@ -1,6 +1,6 @@
 import type { Db } from '../../../platform/database/database.js';
 
-/** Triggers keep them, so they are exact and cost nothing to read. Aliases count in none. */
+/** Triggers update these totals, so they are exact and cheap to read. Aliases are not counted. */
 export interface Totals {
   interactions: number;
   erased: number;

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import { deserialize, serialize } from 'node:v8';
 
-/** Whole messages over a socket, each behind its length. */
+/** Sends and receives whole messages over a socket. Each is prefixed with its length. */
 export class Channel {
   private readonly incoming: AsyncGenerator<unknown, void>;
 

@@ -9,7 +9,7 @@ import type { Failure } from './link.js';
 const QUERY_FAILED = 100;
 const LAST_WORDS = /^[\d :.-]+\S+ \[\d+\] (?:FATAL|PANIC): +(.*)/;
 const NO_SPACE = /ENOSPC|EDQUOT|No space left|quota exceeded/i;
-/** The same two in PGlite's file layer, whose errors have no message. */
+/** ENOSPC and EDQUOT in PGlite's file layer, whose errors have no message. */
 const NO_SPACE_NUMBERS = [51, 19];
 
 /** Finds out why the engine ended, or did not start. */

@@ -40,7 +40,7 @@ export async function openDurable(path: string, listeners: Listeners = {}): Prom
   return db;
 }
 
-/** A cluster that was killed half-made never opens, so it gets its real name only when it is whole. */
+/** A partly created cluster cannot be opened, so it is created under a temporary name and renamed when complete. */
 async function create(path: string, listeners: Listeners): Promise<void> {
   const draft = `${path}.new`;
   fs.rmSync(draft, { recursive: true, force: true });

@@ -1,6 +1,6 @@
 import type { Reply } from '../pool.js';
 
-/** An error in a form that survives the trip between threads or processes. */
+/** An error in a form that can be sent between threads or processes. */
 export interface Failure {
   error: { message: string; code?: string };
 }
@@ -24,7 +24,7 @@ export interface Lease {
   release(): void;
 }
 
-/** A way to the engine: in this process, or through the process that holds the folder. */
+/** Access to the engine: in this process, or through the process that has locked the folder. */
 export interface Link {
   /** Resolves to nothing when the link has ended and a new one is needed. The holder names a guest as `user`. */
   acquire(user?: object): Promise<Lease | undefined>;

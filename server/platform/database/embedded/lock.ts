@@ -1,6 +1,6 @@
-// Two engines on one folder lose data without any error, so a process must win this lock first.
-// Each contender listens on its own socket in the lock folder and then calls every other one. It wins only
-// if none answers. A socket dies with its process, so the lock needs no cleaning up after kill -9.
+// Two engines on one folder lose data without any error, so a process must get this lock first. Each process
+// listens on its own socket in the lock folder and then connects to every other socket there. It gets the
+// lock only if none answers. A socket closes with its process, so the lock needs no cleanup after kill -9.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -62,10 +62,10 @@ async function contend(
       const peer = await call(join(shortFolder, other));
       if (!peer) continue;
       lock.release();
-      // A peer that hangs up is a contender too, or a holder on its way out.
+      // A peer that closes the connection is also trying to get the lock, or is releasing it.
       return (await peer.receive()) === 'welcome' ? { holder: peer } : undefined;
     }
-    // An earlier winner may have swept our socket away in the instant before it listened.
+    // An earlier lock holder may have deleted our socket as stale, just before it began to listen.
     if (fs.existsSync(join(folder, name))) {
       for (const stale of others) fs.rmSync(join(folder, stale), { force: true });
       return { lock };
@@ -78,7 +78,7 @@ async function contend(
   }
 }
 
-/** Nothing, if no process listens at `path`. Any other doubt counts as a live peer or an error. */
+/** Returns undefined if no process listens at `path`. Any other failure counts as a live peer, or is thrown. */
 async function call(path: string): Promise<Channel | undefined> {
   const socket = connect(path);
   try {

@@ -9,12 +9,15 @@ const CHANGED = `select string_agg(oid::regclass::text, ', ') as tables
   where n_mod_since_analyze + n_dead_tup > 0 or reltuples < 0
     or relpages <> pg_relation_size(oid) / current_setting('block_size')::int`;
 
-/** Stands in for autovacuum and the checkpointer, which the embedded engine lacks. */
+/** Does the work of autovacuum and the checkpointer, which the embedded engine lacks. */
 export class Maintenance {
   private rows = 0;
   private rowsBefore = 0;
   private bytes = 0;
-  /** The job queue writes even when all is quiet, which must not have every table analysed again. */
+  /**
+   * Counted separately: the job queue writes even when idle, and that must not cause every table to be
+   * analysed again.
+   */
   private jobRows = 0;
 
   constructor(private readonly execute: (sql: string) => Promise<Reply>) {}
@@ -28,7 +31,8 @@ export class Maintenance {
 
   /** Call it between transactions only. It never throws: failed maintenance is tried again later. */
   async run(when: 'if heavy' | 'if worthwhile' | 'if changed'): Promise<void> {
-    // During a long load the bar doubles each time, so that maintenance stays a fixed share of the work.
+    // During a long load the threshold doubles each time, so that maintenance stays a fixed share of the
+    // work.
     const bar = { 'if heavy': Math.max(2000, this.rowsBefore), 'if worthwhile': 200, 'if changed': 1 }[when];
     const vacuum = this.rows >= bar;
     const jobs = this.jobRows >= bar;

@@ -13,7 +13,7 @@ export function embeddedPool(folder: string, notify: (message: string) => void, 
   let current: Promise<Link> | undefined;
   return {
     async connect() {
-      // When the holder exits between our transactions, we take the folder over or visit the next holder.
+      // If the lock holder exits between our transactions, we take the lock or connect to the next holder.
       for (;;) {
         const linking = (current ??= openLink(resolve(folder), notify, alone));
         const forget = () => {

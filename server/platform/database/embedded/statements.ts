@@ -1,4 +1,5 @@
-// `PGlite.query` plans each statement afresh and measures every text in a loop, so this speaks its protocol.
+// `PGlite.query` plans each statement again and measures every text in a slow loop, so this uses the wire
+// protocol directly.
 import { parse, protocol, types, type PGlite } from '@electric-sql/pglite';
 import type { Reply } from '../pool.js';
 import type { Query } from './link.js';
@@ -8,12 +9,12 @@ const EXECUTE = Buffer.concat([serialize.describe({ type: 'P' }), serialize.exec
 /** From this length on, text is handed over as bytes, which for Postgres's `text` is the same thing. */
 const LONG_TEXT = 200;
 
-/** Returns what runs one query at a time. */
+/** Returns a function that runs one query at a time. */
 export function statementsOn(db: PGlite): (query: Query) => Promise<Reply> {
   const kept = new Map<string, number[]>();
   const send = (message: Uint8Array) => db.execProtocolStream(message, { syncToFs: false });
 
-  /** The types of its parameters. */
+  /** Prepares the statement, and returns the types of its parameters. */
   async function prepare({ sql, name }: Query): Promise<number[]> {
     await send(serialize.parse({ text: sql, name }));
     const wanted = parse.parseDescribeStatementResults(await send(serialize.describe({ type: 'S', name })));
