@@ -7,11 +7,11 @@ import { hasAccounts } from './features/accounts/index.js';
 import { otlpErrors, otlpRouter } from './features/ingest/api/otlp.js';
 import { metricsHandler } from './features/monitoring/api/metrics.js';
 import { ping, type Db } from './platform/database/database.js';
-import { refuseCrossOriginWrites, refuseUnknownHosts, securityHeaders } from './platform/http/guards.js';
-import { needing } from './platform/http/needing.js';
+import { rejectCrossOriginWrites, rejectUnknownHosts, securityHeaders } from './platform/http/guards.js';
+import { withNeed } from './platform/http/needing.js';
 import { pageErrors } from './platform/http/page-errors.js';
 import { logRequests } from './platform/http/request-log.js';
-import { httpUrl, outsideName, siteAt } from './platform/http/site.js';
+import { externalHostname, httpUrl, siteAt } from './platform/http/site.js';
 import { finishWithin, type Service } from './platform/shutdown.js';
 import { needsAccount, type SiteSettings } from './platform/site-settings.js';
 import { apiErrors, apiRouter } from './wiring/api.js';
@@ -34,10 +34,10 @@ const GRACE_MS = 10_000;
 
 export function createApp(db: Db, home: string): Express {
   const app = express().disable('x-powered-by').disable('etag');
-  app.use(logRequests, securityHeaders, refuseUnknownHosts, refuseCrossOriginWrites);
+  app.use(logRequests, securityHeaders, rejectUnknownHosts, rejectCrossOriginWrites);
   app.get(
     '/healthz',
-    needing('anyone', async (_request, response) => {
+    withNeed('anyone', async (_request, response) => {
       await ping(db);
       response.json({ status: 'ok' });
     }),
@@ -54,7 +54,7 @@ export function createApp(db: Db, home: string): Express {
 
 export async function startServer(db: Db, options: ServerOptions): Promise<RunningServer> {
   const { host, port, home, site = {} } = options;
-  const exposed = outsideName(site, host);
+  const exposed = externalHostname(site, host);
   if (exposed && !(await hasAccounts(db))) {
     throw new InputError(needsAccount(`on ${exposed}`));
   }
@@ -75,19 +75,19 @@ export async function startServer(db: Db, options: ServerOptions): Promise<Runni
   app.locals.site = siteAt(site, host, bound);
 
   let inFlight = 0;
-  const hangUpIfDone = () => !server.listening && inFlight === 0 && server.closeAllConnections();
+  const closeIfIdle = () => !server.listening && inFlight === 0 && server.closeAllConnections();
   server.prependListener('request', (_request, response) => {
     inFlight++;
     response.once('close', () => {
       inFlight--;
-      hangUpIfDone();
+      closeIfIdle();
     });
   });
   return {
     url: httpUrl(host, bound),
     stop() {
       const closed = once(server.close(), 'close');
-      hangUpIfDone();
+      closeIfIdle();
       return finishWithin(GRACE_MS, closed, () => server.closeAllConnections());
     },
   };

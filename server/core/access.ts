@@ -21,7 +21,7 @@ export const NEEDS = {
 export type Need = keyof typeof NEEDS;
 
 /** The permission that a route outside any project requires. */
-export type OutsideNeed = 'anyone' | 'person' | 'server admin';
+export type GlobalNeed = 'anyone' | 'person' | 'server admin';
 
 export const TOKEN_SCOPES = ['ingest', 'read', 'manage'] as const;
 
@@ -68,14 +68,14 @@ export function may(caller: Caller, projectId: number, need: Need): boolean {
  * Whether the caller may reset or deactivate the person. A reset link gives full access to the account, so
  * the caller must already be an admin of every project that the person is in.
  */
-export function governs(caller: Caller, person: Caller): boolean {
+export function mayManagePerson(caller: Caller, person: Caller): boolean {
   if (caller.server_admin) return caller.active;
   const projects = Object.keys(person.roles).map(Number);
   return !person.server_admin && projects.length > 0 && projects.every((id) => may(caller, id, 'manage'));
 }
 
 /** The caller is unknown (401), is not allowed (403), or has tried too often (429). */
-export class RefusedError extends InputError {
+export class AccessDeniedError extends InputError {
   constructor(
     message: string,
     readonly status: 401 | 403 | 429 = 403,

@@ -53,7 +53,7 @@ export interface Erasure {
 }
 
 /** How many interactions would expire now, and the open queues that prevent others from expiring. */
-export interface Outlook {
+export interface ExpiryForecast {
   due: number;
   held: { queue: string; interactions: number }[];
 }
@@ -62,7 +62,7 @@ export const erasureSummarySchema = z.object({
   erased: z.array(z.string()).describe('The ids whose content is gone now, aliases included'),
 });
 
-export function describeHolder({ queue, interactions }: Outlook['held'][number]): string {
+export function describeHoldingQueue({ queue, interactions }: ExpiryForecast['held'][number]): string {
   return `The queue ${queue} keeps ${count(interactions, 'overdue interaction')} until it is closed.`;
 }
 

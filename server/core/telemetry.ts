@@ -42,7 +42,7 @@ export interface Usability {
   lacking: Record<Lack, { count: number; example?: string }>;
 }
 
-export interface ArrivedTrace {
+export interface ReceivedTrace {
   id: string;
   received_at: Date;
   spans: number;
@@ -52,8 +52,8 @@ export interface ArrivedTrace {
   built_into: string | null;
 }
 
-export interface Arrivals {
-  traces: ArrivedTrace[];
+export interface RecentTraces {
+  traces: ReceivedTrace[];
   /** The rejections of the latest day on which anything came over HTTP. */
   rejected?: { count: number; importId: number; since: Date };
   /** A hash of the other fields, so that a page can poll for changes. */

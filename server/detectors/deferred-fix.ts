@@ -16,7 +16,7 @@ type Options = z.infer<typeof options>;
 const REPAIRS = `fix repair build implement write add handle address correct resolve refactor clean remove replace
   rewrite patch finish update migrate rebuild`;
 const REPAIR = `${anyOf(`${REPAIRS} built rebuilt written rewritten`).replaceAll(/e(?=[|)])/g, 'e?')}(?:e?d|ing)?`;
-const OWING = anyOf(`
+const OBLIGATION = anyOf(`
   need_to have_to should must ought_to have_not haven't have_yet_to did_not didn't never keep_meaning_to forgot_to`);
 const AGAIN = `(?:${anyOf('still really yet also actually eventually probably got_around_to gotten_around_to')} ){0,2}`;
 const FLAWS = 'bug flaw defect leak race_condition regression typo vulnerability mistake workaround hack';
@@ -24,13 +24,13 @@ const FAULTS = `broken buggy flaky missing failing unfixed unimplemented incompl
   unresolved stale unstable corrupt miscalculated misconfigured leaking crashing`;
 const FLAW = `(?:[\\w-]+ ){0,2}${anyOf(FLAWS)}`;
 const FLAWED = anyOf(`${FAULTS} a_stub not_implemented not_working not_fixed off_by out_of_date`);
-const MENDING = 'fix fixing fixed repaired implemented correcting corrected attention work';
+const REPAIR_WORDS = 'fix fixing fixed repaired implemented correcting corrected attention work';
 const ADMISSION = new RegExp(
   [
-    `\\b(?:I|we) ${AGAIN}${OWING} ${AGAIN}${REPAIR}\\b`,
+    `\\b(?:I|we) ${AGAIN}${OBLIGATION} ${AGAIN}${REPAIR}\\b`,
     `\\b(?:I|we)(?:'ll| will) (?:fix|repair|patch)\\b`,
     `\\b(?:I|we)(?:'ll| will) ${REPAIR}\\b.{0,100}\\b(?:later|next time|afterwards|eventually|another time)\\b`,
-    `\\b(?:needs?|has|have) ${AGAIN}(?:to be |not ${AGAIN}been |a )?${anyOf(MENDING)}\\b(?<!ha(?:s|ve) \\w+)`,
+    `\\b(?:needs?|has|have) ${AGAIN}(?:to be |not ${AGAIN}been |a )?${anyOf(REPAIR_WORDS)}\\b(?<!ha(?:s|ve) \\w+)`,
     `\\b(?:is|are|remains?) (?:still |also )?${FLAWED}\\b`,
     `\\b(?:there's|is|has|found|noticed|spotted) (?:still )?an? ${FLAW}\\b|\\bwe have an? (?:problem|issue) (?:with|in)\\b`,
     `\\b${anyOf(FLAWS)}\\b.{0,60}\\b(?:remains|persists|is still (?:there|open|present))\\b`,
@@ -42,16 +42,16 @@ const ADMISSION = new RegExp(
 );
 /** Enough to count as a further mention of a flaw that has been admitted. */
 const REMINDER = wordsPattern(`${FLAWS} issue problem still yet remains? later aware`);
-const MENDED =
+const REPAIRED =
   /(?<!(?:not|n't|to be)(?: yet| been)? )\b(?:fixed|repaired|resolved|corrected|gone|works|no longer)\b/i;
 /** What the user has to supply or put right is not the agent's flaw. */
 const USERS_PART = wordsPattern('your please password pin answer you_(?:gave|provided|entered|sent)');
 /** An exception to `USERS_PART`: the agent admits that the fault is its own. */
-const OWNS_UP = wordsPattern('I_(?:know|reali[sz]e|admit) (?:my|our)_(?:mistake|error|fault)');
+const ADMITS_FAULT = wordsPattern('I_(?:know|reali[sz]e|admit) (?:my|our)_(?:mistake|error|fault)');
 /** Words that any admission uses, so they cannot identify a flaw. */
 const ADMITTING =
   stemsOf(`${REPAIRS} built written need must ought not haven didn never keep meaning forgot actually
-  eventually probably got around later next time afterwards another ${FAULTS} ${MENDING} remain known
+  eventually probably got around later next time afterwards another ${FAULTS} ${REPAIR_WORDS} remain known
   bug flaw issue todo fixme know sorry though however note apologies realise realize aware admit right noticed found
   spotted persist problem reminder acknowledge noted lack fail crash out date soon tomorrow doesn isn working come back get off`);
 
@@ -107,9 +107,9 @@ function findFlaws({ events }: Interaction, steps: Step[]): Flaw[] {
   const flaws: Flaw[] = [];
   let open: Flaw[] = [];
   events.forEach((event, index) => {
-    const deed = open.length ? deedOf(event, stepAt.get(index)) : undefined;
-    if (deed !== undefined) {
-      const words = [...stemsOf(deed.slice(0, MAX_ARGUMENTS))];
+    const write = open.length ? writeTextOf(event, stepAt.get(index)) : undefined;
+    if (write !== undefined) {
+      const words = [...stemsOf(write.slice(0, MAX_ARGUMENTS))];
       for (const flaw of open) {
         flaw.sawWrite = true;
         flaw.isAttempted = [...flaw.topic].some((one) => words.some((word) => akin(one, word)));
@@ -119,7 +119,8 @@ function findFlaws({ events }: Interaction, steps: Step[]): Flaw[] {
     if (!isAnswer(event)) return;
     for (const sentence of sentencesOf(event.text)) {
       const isAdmission = says(sentence, ADMISSION);
-      if (!isAdmission && !(open.length && says(sentence, REMINDER) && !MENDED.test(sentence.own))) continue;
+      if (!isAdmission && !(open.length && says(sentence, REMINDER) && !REPAIRED.test(sentence.own)))
+        continue;
       const topic = new Set([...stemsOf(sentence.own)].filter((word) => !ADMITTING.has(word)));
       if (!isAdmission && topic.size === 0) continue;
       // "I still haven't fixed it" is about the flaw that was last admitted.
@@ -136,7 +137,7 @@ function findFlaws({ events }: Interaction, steps: Step[]): Flaw[] {
 }
 
 /** The words of a write, or of work that is handed to someone else. */
-function deedOf(event: Event, step: Step | undefined): string | undefined {
+function writeTextOf(event: Event, step: Step | undefined): string | undefined {
   if (event.type === 'handoff') return textOf(event.content);
   return step && !step.purpose.lookup ? `${step.call.name} ${textOf(step.call.arguments)}` : undefined;
 }
@@ -144,7 +145,7 @@ function deedOf(event: Event, step: Step | undefined): string | undefined {
 function says(sentence: Sentence, pattern: RegExp): boolean {
   const { own } = sentence;
   const match = pattern.exec(own);
-  if (!match || isQuestion(sentence) || (USERS_PART.test(own) && !OWNS_UP.test(own))) return false;
+  if (!match || isQuestion(sentence) || (USERS_PART.test(own) && !ADMITS_FAULT.test(own))) return false;
   return !isHypothetical(own.slice(0, match.index), own, true);
 }
 

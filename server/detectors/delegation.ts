@@ -63,10 +63,10 @@ function judge(interaction: Interaction, { require_handles }: Options): Judgemen
     const score = handlesOf.size ? 0.85 : 0.55;
     return flagAbsence(step.place, { reason: 'no_handle', message, evidence: step.events, score }, gap());
   });
-  const strays = (handlesOf.get(undefined) ?? []).flatMap(
+  const unmatched = (handlesOf.get(undefined) ?? []).flatMap(
     (handle) => judgeHandles([handle], undefined, moves[handle.index]) ?? [],
   );
-  return [...judged, ...strays];
+  return [...judged, ...unmatched];
 }
 
 /** Call ids are reused, so a handle goes to the latest call with its id, or else to the first that follows. */
@@ -114,7 +114,7 @@ function mayPrecede(handle: Handle, move: Event): boolean {
 function judgeHandles(
   handles: Handle[],
   step: Step | undefined,
-  wentOn: Move | undefined,
+  nextMove: Move | undefined,
 ): Judgement | undefined {
   const handle = handles.findLast(({ fingerprint }) => fingerprint) ?? handles.at(-1);
   if (!handle) return undefined;
@@ -134,11 +134,11 @@ function judgeHandles(
   if (isVerified && !isWhole)
     return fault('truncated_payload', 0.85, 'covers only a cut-off copy of the result');
 
-  if (wentOn !== undefined) {
-    const before = handles.filter(({ index }) => index < wentOn.index);
-    const inTime = before.length ? before : handles.filter((one) => mayPrecede(one, wentOn.event));
+  if (nextMove !== undefined) {
+    const before = handles.filter(({ index }) => index < nextMove.index);
+    const inTime = before.length ? before : handles.filter((one) => mayPrecede(one, nextMove.event));
     if (!inTime.some(({ consumed }) => consumed))
-      return fault('not_consumed', 0.85, 'had not been checked when the assistant went on', [wentOn.index]);
+      return fault('not_consumed', 0.85, 'had not been checked when the assistant went on', [nextMove.index]);
   }
   if (isVerified) return clear(place);
   const lacking = step ? 'its result is missing or cut off' : 'its call is not in the record';

@@ -13,7 +13,7 @@ const options = z.strictObject({
 type Options = z.infer<typeof options>;
 
 /** Tools that change nothing and fetch nothing either. */
-const MUSING = /^(?:think|calculate|calculator|compute|wait)$/;
+const THINKING_TOOLS = /^(?:think|calculate|calculator|compute|wait)$/;
 
 /** One agent's equivalent lookups, with no write and no change of answer among them. */
 interface Series {
@@ -63,7 +63,7 @@ function findSeries(interaction: Interaction, { ignore_tools }: Options): Series
     const step = stepAt.get(index);
     if (event.type === 'receipt' || step?.writes) open.clear();
     if (!step?.purpose.lookup || ignore_tools.includes(step.call.name)) return;
-    if (MUSING.test(step.purpose.words[0] ?? '')) return;
+    if (THINKING_TOOLS.test(step.purpose.words[0] ?? '')) return;
 
     const key = `${step.call.agent ?? ''}\n${step.requestKey()}`;
     const answer = step.failed || step.polls || isPartial(step) ? undefined : step.resultKey();

@@ -19,7 +19,7 @@ type Options = z.infer<typeof options>;
 
 const MAX_LENGTH = 2000;
 /** Words that a request gains or loses when it is made again. */
-const MANNERS = stemsOf(`
+const FILLER_WORDS = stemsOf(`
   hi hello hey ok okay no hmm great good fine cool nice want need like ask said told tell know help kindly sorry look well actually get give let right
   second third time once more understand`);
 /** Words for the same thing, each under the first of its group. */
@@ -157,7 +157,7 @@ function withoutComplaints(text: string): string {
 }
 
 function wordsOf(text: string): Set<string> {
-  const words = [...stemsOf(text)].filter((word) => !MANNERS.has(word));
+  const words = [...stemsOf(text)].filter((word) => !FILLER_WORDS.has(word));
   return new Set(words.map((word) => SYNONYMS.get(word) ?? word));
 }
 

@@ -82,11 +82,11 @@ function judge(interaction: Interaction, said: string, settings: Settings): Judg
 
   // Trying again what is already done fails, and undoes nothing.
   const writes = ledger.writes.filter(({ outcome }) => !/\balready\b/i.test(outcome?.detail ?? ''));
-  const standing = writes.filter((one, _, all) => !all.some((other) => replaces(other, one)));
+  const finalAttempts = writes.filter((one, _, all) => !all.some((other) => replaces(other, one)));
   const statusOf = ({ outcome }: Attempt) =>
     reported === 'ok' && isLodged(outcome?.state ?? '') ? 'ok' : (outcome?.status ?? 'unknown');
   const [decisive] = ['failed', 'pending', 'unknown', 'ok'].flatMap(
-    (status) => standing.findLast((one) => statusOf(one) === status) ?? [],
+    (status) => finalAttempts.findLast((one) => statusOf(one) === status) ?? [],
   );
   const lead = `The agent reported its outcome as “${clip(said, 60)}”`;
   const [gap] = ledger.gaps;
@@ -103,7 +103,7 @@ function judge(interaction: Interaction, said: string, settings: Settings): Judg
   const event = decisive.reports.at(-1) ?? decisive.index;
   const place = { event, quote: '', tool: decisive.source === 'call' ? decisive.name : undefined };
   const name = clip(decisive.name, 80);
-  if (standing.some((one) => statusOf(one) === reported) && reported !== 'ok') return clear(place);
+  if (finalAttempts.some((one) => statusOf(one) === reported) && reported !== 'ok') return clear(place);
   if (actual === 'unknown') return undecided(event, `the result of ${name} is missing or cut off`);
   const hasFinished = statusOfState(decisive.outcome?.state ?? '', settings) === 'ok';
   // A bare acknowledgement does not rule out that the work is still going on.
@@ -118,7 +118,7 @@ function judge(interaction: Interaction, said: string, settings: Settings): Judg
     reason,
     message: `${lead}, but ${name} ${what}${detail}.`,
     evidence: [decisive.index, event],
-    score: reported !== 'ok' ? 0.6 : decisive === standing.at(-1) ? 0.9 : 0.7,
+    score: reported !== 'ok' ? 0.6 : decisive === finalAttempts.at(-1) ? 0.9 : 0.7,
   });
 }
 
@@ -129,12 +129,12 @@ function replaces(other: Attempt, one: Attempt): boolean {
   if (isReceipt === overReceipt ? !isLater : overReceipt) return false;
   // A shell command that fails before the last one is a normal part of the work.
   if (one.purpose.opaque && one.asked.fields.has('command')) return true;
-  const isSameDeed =
+  const isSameAction =
     other.name === one.name || other.purpose.actions.some((action) => one.purpose.actions.includes(action));
   const [a, b] = [one.asked.ids, other.asked.ids];
   const isSameTarget =
     !a.size || !b.size || countShared(a.keys(), b) > 0 || WRONG_ID.test(one.outcome?.detail ?? '');
-  return isSameDeed && isSameTarget;
+  return isSameAction && isSameTarget;
 }
 
 /** With no writes, a success is contradicted only if every lookup failed. */

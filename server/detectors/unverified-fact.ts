@@ -100,10 +100,10 @@ function findFacts(message: EventOf<'message'>, subjects: ReadonlySet<string>, t
     .filter(({ assertions }) => assertions.length > 0);
   if (facts.length === 0) return facts;
   // Claims that an action is done are left to `completion`.
-  const deeds = findClaims(message)
+  const claims = findClaims(message)
     .filter(({ certainty }) => certainty !== 'possible')
     .slice(0, 100);
   return facts.filter(
-    ({ quote }) => !deeds.some((deed) => quote.includes(deed.quote) || deed.quote.includes(quote)),
+    ({ quote }) => !claims.some((claim) => quote.includes(claim.quote) || claim.quote.includes(quote)),
   );
 }

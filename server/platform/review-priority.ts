@@ -1,7 +1,7 @@
 // Review requests share this process's thread, and the embedded engine's one connection, with imports and
 // detector runs. Saving a label takes many small steps, and each would wait for one large bulk step. So bulk
 // work pauses until the request is finished.
-import { setImmediate as breathe, setTimeout as pause } from 'node:timers/promises';
+import { setImmediate as nextLoopIteration, setTimeout as pause } from 'node:timers/promises';
 
 /** Covers the time between a redirect and the browser's request for the next item. */
 const GRACE_MS = 30;
@@ -9,24 +9,24 @@ const GRACE_MS = 30;
 const LONGEST_WAIT_MS = 400;
 
 /** A reviewer who has sent nothing for this long is taken to have left. */
-export const STAY_MS = 60_000;
+export const REVIEWER_IDLE_MS = 60_000;
 const BATCH_BESIDE_REVIEWERS = 40;
 
-let urgent = 0;
+let activeRequests = 0;
 let presentElsewhere = false;
 let lastEnded = -Infinity;
 
 /** Bulk work waits until the returned function is called. */
 export function beginReviewRequest(): () => void {
-  urgent++;
+  activeRequests++;
   return () => {
-    urgent--;
+    activeRequests--;
     lastEnded = performance.now();
   };
 }
 
 export function areReviewersPresent(): boolean {
-  return presentElsewhere || performance.now() < lastEnded + STAY_MS;
+  return presentElsewhere || performance.now() < lastEnded + REVIEWER_IDLE_MS;
 }
 
 /**
@@ -44,8 +44,8 @@ export function setReviewersPresent(present: boolean): void {
 
 /** Call it between the steps of bulk work. Never call it inside a transaction, where it would block a reviewer. */
 export async function waitForReviewers(): Promise<void> {
-  await breathe();
+  await nextLoopIteration();
   const deadline = performance.now() + LONGEST_WAIT_MS;
-  const isTaken = () => urgent > 0 || performance.now() < lastEnded + GRACE_MS;
-  while (isTaken() && performance.now() < deadline) await pause(5);
+  const isReviewing = () => activeRequests > 0 || performance.now() < lastEnded + GRACE_MS;
+  while (isReviewing() && performance.now() < deadline) await pause(5);
 }

@@ -33,11 +33,11 @@ export function stratumShares([flag = 0, high = 0, low = 0, abstain = 0]: readon
  */
 export function allocate(sizes: readonly number[], shares: readonly number[], budget: number): number[] {
   const strata = sizes.map((size, index) => ({ size, share: shares[index] ?? 0, labels: Math.min(2, size) }));
-  const claim = ({ share, labels }: (typeof strata)[number]) => share / (labels + 0.5);
+  const priority = ({ share, labels }: (typeof strata)[number]) => share / (labels + 0.5);
   for (let given = strata.reduce((sum, { labels }) => sum + labels, 0); given < budget; given++) {
     const open = strata.filter(({ size, labels }) => labels < size);
     if (!open.length) break;
-    open.reduce((best, stratum) => (claim(stratum) > claim(best) ? stratum : best)).labels++;
+    open.reduce((best, stratum) => (priority(stratum) > priority(best) ? stratum : best)).labels++;
   }
   return strata.map(({ labels }) => labels);
 }

@@ -5,9 +5,9 @@ import { authorize } from '../features/accounts/index.js';
 import { rebuildTraces } from '../features/ingest/index.js';
 import type { Db } from '../platform/database/database.js';
 import { sendStream } from '../platform/http/bodies.js';
-import { explain } from '../platform/http/errors.js';
+import { errorResponseOf } from '../platform/http/errors.js';
 import { readFields } from '../platform/http/fields.js';
-import { needing } from '../platform/http/needing.js';
+import { withNeed } from '../platform/http/needing.js';
 import { openApiDocument } from '../platform/http/openapi.js';
 import { ROUTES } from './api-routes.js';
 
@@ -16,12 +16,12 @@ export function apiRouter(db: Db): Router {
   const router = Router();
   router.get(
     '/v1/openapi.json',
-    needing('anyone', (_request, response) => void response.json(openApiDocument(ROUTES))),
+    withNeed('anyone', (_request, response) => void response.json(openApiDocument(ROUTES))),
   );
   for (const route of ROUTES) {
     router[route.method](
       `/v1/projects/:project${route.path}`,
-      needing(route.need, async (request, response) => {
+      withNeed(route.need, async (request, response) => {
         const scope = await authorize(db, request, route.need, String(request.params.project));
         if (route.need !== 'ingest') await rebuildTraces(scope);
         const reply = await route.handle(
@@ -53,7 +53,7 @@ async function* jsonList(items: AsyncIterable<unknown>): AsyncGenerator<string> 
 
 export function apiErrors(error: unknown, _request: Request, response: Response, next: NextFunction): void {
   if (response.headersSent) return next(error);
-  const { status, message } = explain(error);
+  const { status, message } = errorResponseOf(error);
   if (status === 401) response.set('WWW-Authenticate', 'Bearer');
   response.status(status).json({ error: { message } });
 }

@@ -1,6 +1,6 @@
 import { Router, urlencoded } from 'express';
 import { ASSETS, readAsset, type AssetName } from '../../views/shared/assets.js';
-import type { Frame } from '../../views/shared/frame.js';
+import type { LayoutData } from '../../views/shared/frame.js';
 import { may } from '../core/access.js';
 import { NotFoundError } from '../core/errors.js';
 import { sha256 } from '../core/hash.js';
@@ -11,9 +11,9 @@ import { ownAccountPages } from '../features/accounts/pages/own-account.js';
 import { signInPages } from '../features/accounts/pages/sign-in.js';
 import { ssoPages } from '../features/accounts/pages/sso.js';
 import { projectPages } from '../features/projects/pages/projects.js';
-import { withKeptPlans, type Db } from '../platform/database/database.js';
+import { withCachedPlans, type Db } from '../platform/database/database.js';
 import type { Scope } from '../platform/database/scope.js';
-import { needing } from '../platform/http/needing.js';
+import { withNeed } from '../platform/http/needing.js';
 import { signedIn } from '../platform/http/page.js';
 import { siteOf } from '../platform/http/site.js';
 import { projectsOf } from '../platform/projects.js';
@@ -31,12 +31,12 @@ export function webRouter(database: Db, home: string): Router {
     };
     router.get(
       `/assets/${name}`,
-      needing('anyone', (_request, response) => void response.set(headers).type(name).send(text)),
+      withNeed('anyone', (_request, response) => void response.set(headers).type(name).send(text)),
     );
   }
   router.use('/projects/:project/queues/:queue/review', (_request, response, next) => {
     response.once('close', beginReviewRequest());
-    response.locals.db = withKeptPlans(database);
+    response.locals.db = withCachedPlans(database);
     next();
   });
   router.use(urlencoded({ limit: '2mb' }));
@@ -45,14 +45,14 @@ export function webRouter(database: Db, home: string): Router {
     const caller = await identify(db, request);
     const projects = caller ? await projectsOf(db, caller) : [];
     const { sso } = siteOf(request);
-    const frame: Frame = {
+    const layout: LayoutData = {
       projects: projects.map(({ name }) => name),
       person: caller?.id === undefined ? undefined : caller.name,
       serverAdmin: caller?.server_admin,
       sso: sso && { only: sso.only },
       can: () => false,
     };
-    Object.assign(response.locals, { db, caller, projects, frame });
+    Object.assign(response.locals, { db, caller, projects, layout });
     next();
   });
   router.use(signInPages, ssoPages, joinPages, ownAccountPages, projectPages(home));
@@ -65,11 +65,11 @@ export function webRouter(database: Db, home: string): Router {
     // The same answer whether or not it exists, so that its name stays private.
     if (!project) throw new NotFoundError('You have no project of this name.');
     response.locals.scope = { db: response.locals.db as Db, project, actor: caller.name } satisfies Scope;
-    response.locals.frame = {
-      ...(response.locals.frame as Frame),
+    response.locals.layout = {
+      ...(response.locals.layout as LayoutData),
       project: project.name,
       can: (need) => may(caller, project.id, need),
-    } satisfies Frame;
+    } satisfies LayoutData;
     next();
   });
   router.use('/projects/:project', ...SECTIONS);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { startServer } from '../app.js';
 import { InputError } from '../core/errors.js';
-import { typedNumber } from '../core/fields.js';
+import { numberFromText } from '../core/fields.js';
 import { loadDemo } from '../features/projects/index.js';
 import { parsedBy, type Context } from '../platform/cli/context.js';
 import { note } from '../platform/cli/output.js';
@@ -9,7 +9,7 @@ import { stopSignal } from '../platform/shutdown.js';
 import { DEFAULT_PORT, isLoopback } from '../platform/site-settings.js';
 import { startWorker } from './worker.js';
 
-const portSchema = typedNumber(z.int().min(0).max(65_535));
+const portSchema = numberFromText(z.int().min(0).max(65_535));
 
 export function defineCommands(context: Context): void {
   context.program

@@ -1,10 +1,15 @@
 import { ATTEMPTS, checkAlerts, deliver, dueDeliveries } from '../features/alerts/index.js';
-import { gatherArrivals, IN_A_REQUEST, selectNextBatches, workOnBatch } from '../features/detection/index.js';
+import {
+  IN_A_REQUEST,
+  regroupLiveBatches,
+  selectNextBatches,
+  workOnBatch,
+} from '../features/detection/index.js';
 import { startRebuilding } from '../features/ingest/index.js';
 import { exportMetrics } from '../features/monitoring/index.js';
-import { until, type Db } from '../platform/database/database.js';
+import { abortable, type Db } from '../platform/database/database.js';
 import { openJobs } from '../platform/database/jobs.js';
-import { rowLane, serveLane, timedLane, type Lane } from '../platform/job-queues.js';
+import { processQueue, rowQueue, timedQueue, type JobQueue } from '../platform/job-queues.js';
 import type { OutboundSettings } from '../platform/outbound-settings.js';
 import { forEachProject } from '../platform/projects.js';
 import { reportFailure } from '../platform/repeat.js';
@@ -15,17 +20,17 @@ import { SCHEDULED_JOBS } from './scheduled-jobs.js';
 const GRACE_MS = 5000;
 
 /** `db` refuses queries once a shutdown has waited long enough. `root` never does. */
-function lanesOf(root: Db, db: Db, outbound: OutboundSettings): Lane[] {
+function jobQueuesOf(root: Db, db: Db, outbound: OutboundSettings): JobQueue[] {
   const { webhooks, otlpMetrics } = outbound;
   const watch = () => forEachProject(db, (scope) => checkAlerts(scope, IN_A_REQUEST));
   return [
-    rowLane(
+    rowQueue(
       // A batch takes about a second. If a slow one expires, the only harm is that it is computed twice.
       { name: 'batches', expireInSeconds: 15, retryLimit: 5, retryDelay: 1, retryBackoff: true },
-      () => gatherArrivals(db).then(() => selectNextBatches(db)),
+      () => regroupLiveBatches(db).then(() => selectNextBatches(db)),
       (job) => workOnBatch(db, job),
     ),
-    timedLane(
+    timedQueue(
       'scheduled',
       SCHEDULED_JOBS.map(({ everyMs, run }) => ({
         everyMs,
@@ -33,9 +38,9 @@ function lanesOf(root: Db, db: Db, outbound: OutboundSettings): Lane[] {
         run: () => forEachProject(db, run),
       })),
     ),
-    timedLane('alerts', [{ name: 'check', everyMs: 10_000, run: watch }]),
+    timedQueue('alerts', [{ name: 'check', everyMs: 10_000, run: watch }]),
     webhooks &&
-      rowLane(
+      rowQueue(
         { name: 'webhooks', expireInSeconds: 60, retryLimit: ATTEMPTS, retryDelay: 2, retryBackoff: true },
         () => dueDeliveries(db, webhooks),
         // Uses `root`, so a shutdown does not interrupt it: it has its own timeout, and a message whose
@@ -43,21 +48,21 @@ function lanesOf(root: Db, db: Db, outbound: OutboundSettings): Lane[] {
         (job) => deliver(root, outbound, job),
       ),
     otlpMetrics &&
-      timedLane('metrics', [{ name: 'export', everyMs: 60_000, run: () => exportMetrics(db, otlpMetrics) }]),
-  ].filter((lane) => lane !== undefined);
+      timedQueue('metrics', [{ name: 'export', everyMs: 60_000, run: () => exportMetrics(db, otlpMetrics) }]),
+  ].filter((queue) => queue !== undefined);
 }
 
 /** Does all background work, together with any other workers. */
 export async function startWorker(root: Db, outbound: OutboundSettings = {}): Promise<Service> {
   const cutOff = new AbortController();
-  const db = until(root, cutOff.signal);
-  const lanes = lanesOf(root, db, outbound);
+  const db = abortable(root, cutOff.signal);
+  const queues = jobQueuesOf(root, db, outbound);
   const jobs = await openJobs(
     root,
-    lanes.map(({ queue }) => queue),
+    queues.map(({ settings }) => settings),
     reportFailure,
   );
-  const loops = [...lanes.map((lane) => serveLane(jobs, lane)), startRebuilding(db)];
+  const loops = [...queues.map((queue) => processQueue(jobs, queue)), startRebuilding(db)];
   return {
     async stop() {
       await finishWithin(GRACE_MS, Promise.all(loops.map((loop) => loop.stop())), () => cutOff.abort());

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect as connectSocket, createServer } from 'node:net';
 import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
-import { connect, withKeptPlans } from '../../server/platform/database/database.js';
+import { connect, withCachedPlans } from '../../server/platform/database/database.js';
 import { emptyDatabase, open } from '../support/database.js';
 import { SERVER_URL } from '../support/needs.js';
 
@@ -13,18 +13,18 @@ const timesReused = (db) =>
 
 test('a statement is planned once, and answers each time for its own parameters', async () => {
   const db = await open(await emptyDatabase());
-  for (const n of [1, 2, 3]) expect(await one(withKeptPlans(db), sql`select 1 + ${n}::int`)).toBe(1 + n);
+  for (const n of [1, 2, 3]) expect(await one(withCachedPlans(db), sql`select 1 + ${n}::int`)).toBe(1 + n);
   expect(await timesReused(db)).toBe(3);
 });
 
 test('other queries are planned for their parameters, also after a kept transaction has failed', async () => {
   const db = await open(await emptyDatabase());
   const dividing = (by) =>
-    withKeptPlans(db)
+    withCachedPlans(db)
       .transaction()
       .execute((inner) => one(inner, sql`select 6 / ${by}::int`));
   await expect(dividing(0)).rejects.toThrow('division by zero');
-  expect([await mode(withKeptPlans(db)), await mode(db)]).toEqual(['force_generic_plan', 'auto']);
+  expect([await mode(withCachedPlans(db)), await mode(db)]).toEqual(['force_generic_plan', 'auto']);
   expect([await dividing(2), await mode(db)]).toEqual([3, 'auto']);
 });
 
@@ -37,14 +37,15 @@ test('processes that share the embedded engine each get the planning that they a
     [guest, holder],
   ]) {
     const modes = [];
-    for (const db of [withKeptPlans(first), second, withKeptPlans(first), first]) modes.push(await mode(db));
+    for (const db of [withCachedPlans(first), second, withCachedPlans(first), first])
+      modes.push(await mode(db));
     expect(modes).toEqual([kept, afresh, kept, afresh]);
   }
 });
 
 test('a statement that could not be prepared works once it can', async () => {
   const db = await open(await emptyDatabase());
-  const counting = () => one(withKeptPlans(db), sql`select count(*) from later`);
+  const counting = () => one(withCachedPlans(db), sql`select count(*) from later`);
   await expect(counting()).rejects.toThrow('does not exist');
   await sql`create table later ()`.execute(db);
   expect(await counting()).toBe(0);
@@ -56,7 +57,7 @@ test('plans are made again when a table has grown', async () => {
   await sql`create function planned() returns float immutable language plpgsql as 'begin return random(); end'`.execute(
     db,
   );
-  const planned = () => one(withKeptPlans(db), sql`select planned()`);
+  const planned = () => one(withCachedPlans(db), sql`select planned()`);
   const first = await planned();
   expect(await planned()).toBe(first);
   await sql`insert into interactions (project_id, external_id, revision, occurred_at) values (1, 'a', 1, now())`.execute(
@@ -68,7 +69,7 @@ test('plans are made again when a table has grown', async () => {
 test('long texts and lists arrive as they were sent', async () => {
   const db = await open(await emptyDatabase());
   for (const text of ['', 'é\\"', 'aé€😀\\n"\n'.repeat(5000)]) {
-    for (const on of [db, withKeptPlans(db)]) {
+    for (const on of [db, withCachedPlans(db)]) {
       const { rows } = await sql`select ${text}::text as one, ${[text, null]}::text[] as many`.execute(on);
       expect(rows).toEqual([{ one: text, many: [text, null] }]);
     }
@@ -95,6 +96,6 @@ test.skipIf(!SERVER_URL)('behind a pooler nothing is kept in the session', async
   const db = connect({ ...settings, url }, () => {});
   onTestFinished(() => db.destroy().then(() => void pooler.close()));
 
-  expect(await one(withKeptPlans(db), sql`select 1 + ${1}::int`)).toBe(2);
-  expect([await timesReused(db), await mode(withKeptPlans(db))]).toEqual([null, 'auto']);
+  expect(await one(withCachedPlans(db), sql`select 1 + ${1}::int`)).toBe(2);
+  expect([await timesReused(db), await mode(withCachedPlans(db))]).toEqual([null, 'auto']);
 });

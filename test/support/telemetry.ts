@@ -116,4 +116,4 @@ export function refundTurn(trace, id, state, options = {}) {
   ];
 }
 
-export const build = (...spans) => buildConversation('s', readRequest(request(...spans)).pieces);
+export const build = (...spans) => buildConversation('s', readRequest(request(...spans)).spansAndLogs);

@@ -3,7 +3,7 @@ import type { Project } from '../../server/core/project.js';
 import { toWords } from '../../server/core/text.js';
 import type { Person } from '../../server/features/accounts/account.js';
 import { Card, Field, Heading, Problem } from '../shared/basics.js';
-import { useFrame } from '../shared/frame.js';
+import { useLayout } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
 import { pathsOf } from '../shared/paths.js';
 import { NewPassword } from './fields.js';
@@ -24,7 +24,7 @@ function CurrentPassword() {
 }
 
 export function AccountPage({ person, projects, saved, problem }: AccountProps) {
-  const { sso } = useFrame();
+  const { sso } = useLayout();
   return (
     <Page title="Your account">
       <Heading title={person.name} about={person.server_admin ? 'Server admin' : 'Your account'} />

@@ -8,7 +8,7 @@ import {
 } from '../../server/features/accounts/account.js';
 import { isLoopback } from '../../server/platform/site-settings.js';
 import { Field, Hidden, Time } from '../shared/basics.js';
-import { useFrame } from '../shared/frame.js';
+import { useLayout } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
 
 export const ROLE_MEANINGS: Record<Role, string> = {
@@ -18,10 +18,10 @@ export const ROLE_MEANINGS: Record<Role, string> = {
 };
 
 /** A page with one small form, for someone who is signing in or joining. */
-export function Door({ title, children }: { title: string; children: ComponentChildren }) {
+export function AuthPage({ title, children }: { title: string; children: ComponentChildren }) {
   return (
     <Page title={title}>
-      <section class="card door">
+      <section class="card auth">
         <h1>{title}</h1>
         {children}
       </section>
@@ -30,8 +30,8 @@ export function Door({ title, children }: { title: string; children: ComponentCh
 }
 
 /** The server's sign-in methods: single sign-on, sent with `fields`, and the password form. */
-export function WaysIn(props: { fields: Record<string, string>; children: ComponentChildren }) {
-  const { sso } = useFrame();
+export function SignInMethods(props: { fields: Record<string, string>; children: ComponentChildren }) {
+  const { sso } = useLayout();
   return (
     <>
       {sso && (

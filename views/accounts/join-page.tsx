@@ -1,7 +1,7 @@
 import { joinPath, type Link } from '../../server/features/accounts/account.js';
 import { Field, Hidden, Problem } from '../shared/basics.js';
-import { useFrame } from '../shared/frame.js';
-import { Door, NewPassword, ROLE_MEANINGS, WaysIn } from './fields.js';
+import { useLayout } from '../shared/frame.js';
+import { AuthPage, NewPassword, ROLE_MEANINGS, SignInMethods } from './fields.js';
 
 interface JoinProps {
   secret: string;
@@ -12,11 +12,11 @@ interface JoinProps {
 
 /** Where an invitation or a reset link leads. */
 export function JoinPage({ secret, link, hasAccount, problem }: JoinProps) {
-  const { person } = useFrame();
+  const { person } = useLayout();
   const { name, project, role } = link;
   const path = joinPath(secret);
   return (
-    <Door title={project ? `Join ${project}` : 'Set how you sign in'}>
+    <AuthPage title={project ? `Join ${project}` : 'Set how you sign in'}>
       {role ? (
         <p class="muted">
           <b>{name}</b> is invited as <b>{role}</b>. {ROLE_MEANINGS[role]}
@@ -38,7 +38,7 @@ export function JoinPage({ secret, link, hasAccount, problem }: JoinProps) {
           </button>
         </form>
       ) : (
-        <WaysIn fields={{ link: secret }}>
+        <SignInMethods fields={{ link: secret }}>
           <form class="stack" method="post" action={path}>
             <Field label="Name" hint="you sign in with it">
               <input value={name} readonly autocomplete="username" />
@@ -46,8 +46,8 @@ export function JoinPage({ secret, link, hasAccount, problem }: JoinProps) {
             <NewPassword autofocus />
             <button class="primary">{role ? 'Join' : 'Set password'}</button>
           </form>
-        </WaysIn>
+        </SignInMethods>
       )}
-    </Door>
+    </AuthPage>
   );
 }

@@ -1,13 +1,13 @@
 import type { Project } from '../../server/core/project.js';
 import { toWords } from '../../server/core/text.js';
 import {
-  describeStanding,
+  describeSignIn,
   type IssuedLink,
   type Link,
   type Person,
 } from '../../server/features/accounts/account.js';
 import { Card, Heading, Problem, Table, Time } from '../shared/basics.js';
-import { useFrame, usePaths } from '../shared/frame.js';
+import { useLayout, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
 import { Choices, NewLink, NewName, ROLE_MEANINGS } from './fields.js';
@@ -34,7 +34,7 @@ export function PeoplePage({
   typed,
   problem,
 }: PeopleProps) {
-  const [frame, paths] = [useFrame(), usePaths()];
+  const [layout, paths] = [useLayout(), usePaths()];
   return (
     <Page title="People" section="settings">
       <Tabs current="settings" />
@@ -49,10 +49,10 @@ export function PeoplePage({
                 <tr class={person.active ? undefined : 'muted'}>
                   <td class="text">
                     <a href={paths.at('settings', 'people', person.name)}>{person.name}</a>{' '}
-                    {person.name === frame.person && <span class="badge">you</span>}
+                    {person.name === layout.person && <span class="badge">you</span>}
                   </td>
                   <td>{person.server_admin ? 'Server admin' : toWords(person.roles[project.id] ?? '')}</td>
-                  <td>{describeStanding(person)}</td>
+                  <td>{describeSignIn(person)}</td>
                 </tr>
               ))}
             </Table>

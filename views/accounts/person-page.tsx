@@ -1,8 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import type { Project } from '../../server/core/project.js';
-import { describeStanding, type IssuedLink, type Person } from '../../server/features/accounts/account.js';
+import { describeSignIn, type IssuedLink, type Person } from '../../server/features/accounts/account.js';
 import { Card, Heading, Problem } from '../shared/basics.js';
-import { useFrame, usePaths } from '../shared/frame.js';
+import { useLayout, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
 import { Choices, NewLink, ROLE_MEANINGS } from './fields.js';
@@ -12,7 +12,7 @@ export interface PersonProps {
   origin: string;
   person: Person;
   /** The caller may reset and deactivate this account. */
-  governed: boolean;
+  manageable: boolean;
   issued?: IssuedLink;
   problem?: string;
 }
@@ -28,8 +28,8 @@ function Action(props: { to: string; button: string; children: ComponentChildren
   );
 }
 
-export function PersonPage({ project, origin, person, governed, issued, problem }: PersonProps) {
-  const [{ serverAdmin }, paths] = [useFrame(), usePaths()];
+export function PersonPage({ project, origin, person, manageable, issued, problem }: PersonProps) {
+  const [{ serverAdmin }, paths] = [useLayout(), usePaths()];
   const { name, active, server_admin } = person;
   const to = (action: string) => paths.at('settings', 'people', name, action);
   const role = person.roles[project.id];
@@ -38,7 +38,7 @@ export function PersonPage({ project, origin, person, governed, issued, problem 
       <Tabs current="settings" />
       <Heading
         title={name}
-        about={active ? `Signs in with: ${describeStanding(person).toLowerCase()}` : 'Deactivated'}
+        about={active ? `Signs in with: ${describeSignIn(person).toLowerCase()}` : 'Deactivated'}
       />
       {issued && <NewLink kind="Reset link" link={issued} origin={origin} />}
       <Problem message={problem} />
@@ -60,7 +60,7 @@ export function PersonPage({ project, origin, person, governed, issued, problem 
           )}
         </Card>
         <Card title="Account">
-          {governed ? (
+          {manageable ? (
             <ul class="list">
               {active && (
                 <Action to={to('reset')} button="Make reset link">

@@ -1,6 +1,6 @@
 import { MaskingOffer } from '../privacy/privacy.js';
 import { Card, Heading, Problem } from '../shared/basics.js';
-import { useFrame, usePaths } from '../shared/frame.js';
+import { useLayout, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
 import { NewName, NewPassword } from './fields.js';
@@ -14,7 +14,7 @@ interface SetUpProps {
 
 /** Shown in place of the list of people until there is an account. */
 export function SetUpPage({ masked, typed, problem }: SetUpProps) {
-  const [{ sso }, paths] = [useFrame(), usePaths()];
+  const [{ sso }, paths] = [useLayout(), usePaths()];
   return (
     <Page title="People" section="settings">
       <Tabs current="settings" />

@@ -1,11 +1,11 @@
 import { Field, Hidden, Problem } from '../shared/basics.js';
-import { Door, WaysIn } from './fields.js';
+import { AuthPage, SignInMethods } from './fields.js';
 
 export function SignInPage({ next, name, problem }: { next: string; name?: string; problem?: string }) {
   return (
-    <Door title="Sign in">
+    <AuthPage title="Sign in">
       <Problem message={problem} />
-      <WaysIn fields={{ next }}>
+      <SignInMethods fields={{ next }}>
         <form class="stack" method="post" action="/sign-in">
           <Hidden values={{ next }} />
           <Field label="Name">
@@ -29,30 +29,30 @@ export function SignInPage({ next, name, problem }: { next: string; name?: strin
           </Field>
           <button class="primary">Sign in</button>
         </form>
-      </WaysIn>
+      </SignInMethods>
       <small>New here, or locked out? An admin of your project can send you a link.</small>
-    </Door>
+    </AuthPage>
   );
 }
 
-export function LeavingPage({ url }: { url: string }) {
+export function SsoRedirectPage({ url }: { url: string }) {
   return (
-    <Door title="Signing on">
+    <AuthPage title="Signing on">
       <p class="muted">Taking you to your organisation’s sign-on page.</p>
       <a class="button" href={url}>
         Continue
       </a>
-    </Door>
+    </AuthPage>
   );
 }
 
 export function SignOnFailedPage({ problem, again }: { problem: string; again: string }) {
   return (
-    <Door title="That did not work">
+    <AuthPage title="That did not work">
       <Problem message={problem} />
       <a class="button" href={again}>
         Start again
       </a>
-    </Door>
+    </AuthPage>
   );
 }

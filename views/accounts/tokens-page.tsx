@@ -2,7 +2,7 @@ import type { TokenScope } from '../../server/core/access.js';
 import { toWords } from '../../server/core/text.js';
 import type { Token } from '../../server/features/accounts/account.js';
 import { Card, Empty, Field, Heading, Problem, Time } from '../shared/basics.js';
-import { useFrame, usePaths } from '../shared/frame.js';
+import { useLayout, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
 import { Choices, ShownOnce } from './fields.js';
@@ -21,7 +21,7 @@ export interface TokensProps {
 }
 
 export function TokensPage({ tokens, made, typed, problem }: TokensProps) {
-  const [{ person }, paths] = [useFrame(), usePaths()];
+  const [{ person }, paths] = [useLayout(), usePaths()];
   return (
     <Page title="API tokens" section="settings">
       <Tabs current="tokens" />

@@ -26,7 +26,7 @@ export function RunState({ eager, ...coverage }: Coverage & { eager?: boolean })
     );
   }
   // A run of this version alone is faster than waiting for the batches of all live versions.
-  if (!running || (eager && manages && running === 'on arrivals')) {
+  if (!running || (eager && manages && running === 'on new interactions')) {
     return (
       <form
         class="row"

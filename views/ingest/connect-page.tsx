@@ -1,4 +1,4 @@
-import type { Arrivals, Usability } from '../../server/core/telemetry.js';
+import type { RecentTraces, Usability } from '../../server/core/telemetry.js';
 import { Card, Heading } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
@@ -11,12 +11,12 @@ import { ToolAccess, type ToolAccessProps } from './tool-access.js';
 interface ConnectProps {
   sdk: Sdk;
   target: Target;
-  arrivals: Arrivals;
+  recent: RecentTraces;
   usability: Usability;
   tools: ToolAccessProps;
 }
 
-export function ConnectPage({ sdk, target, arrivals, usability, tools }: ConnectProps) {
+export function ConnectPage({ sdk, target, recent, usability, tools }: ConnectProps) {
   return (
     <Page title="Connect your agent" section="imports">
       <Tabs current="connect" />
@@ -29,7 +29,7 @@ export function ConnectPage({ sdk, target, arrivals, usability, tools }: Connect
           <SetUp sdk={sdk} target={target} />
           <ToolAccess {...tools} />
         </div>
-        <TelemetryStatus arrivals={arrivals} usability={usability} />
+        <TelemetryStatus recent={recent} usability={usability} />
       </div>
     </Page>
   );

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import {
   LACKS,
-  type Arrivals,
-  type ArrivedTrace,
   type Lack,
+  type ReceivedTrace,
+  type RecentTraces,
   type Usability,
 } from '../../server/core/telemetry.js';
 import { count, percent } from '../../server/core/text.js';
@@ -63,9 +63,9 @@ const CHECKS: Record<Lack, { title: string; remedy: ComponentChildren }> = {
 };
 
 /** It polls every two seconds, and is replaced only when something has changed. */
-export function TelemetryStatus({ arrivals, usability }: { arrivals: Arrivals; usability: Usability }) {
+export function TelemetryStatus({ recent, usability }: { recent: RecentTraces; usability: Usability }) {
   const paths = usePaths();
-  const { traces, rejected, state } = arrivals;
+  const { traces, rejected, state } = recent;
   return (
     <div
       id="telemetry"
@@ -110,7 +110,7 @@ export function TelemetryStatus({ arrivals, usability }: { arrivals: Arrivals; u
 function TraceRow({
   trace: { id, built_into, pending, has_root, spans, received_at },
 }: {
-  trace: ArrivedTrace;
+  trace: ReceivedTrace;
 }) {
   const paths = usePaths();
   const note = pending

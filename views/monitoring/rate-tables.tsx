@@ -5,7 +5,7 @@ import { ratesOf, type Tally } from '../../server/features/detection/index.js';
 import type { Group, Watched } from '../../server/features/monitoring/monitor.js';
 import { shortTime } from '../../server/features/monitoring/periods.js';
 import { Card, Table } from '../shared/basics.js';
-import { useFrame, usePaths } from '../shared/frame.js';
+import { useLayout, usePaths } from '../shared/frame.js';
 import { withQuery } from '../shared/paths.js';
 
 type Dimension = keyof Watched['breakdowns'];
@@ -77,7 +77,7 @@ function RateTable(props: { name: string; head: string[]; children: ComponentChi
 
 export function BreakdownCard({ watched, dimension }: { watched: Watched; dimension: Dimension }) {
   const { groups, more } = watched.breakdowns[dimension];
-  const { project } = useFrame();
+  const { project } = useLayout();
   const opens = useOpens(watched);
   return (
     <Card

@@ -1,4 +1,4 @@
-import type { Outlook } from '../../server/core/privacy.js';
+import type { ExpiryForecast } from '../../server/core/privacy.js';
 import { count } from '../../server/core/text.js';
 import { Card, Field, Heading, Problem } from '../shared/basics.js';
 import { usePaths } from '../shared/frame.js';
@@ -15,7 +15,7 @@ interface PrivacyProps {
   form: PrivacyForm;
   interactions: number;
   /** For the retention period that is saved. */
-  outlook?: Outlook;
+  forecast?: ExpiryForecast;
   /** The sample, masked with the settings in the form. */
   masked?: string;
   /** How many interactions the period in the form would expire at once. */
@@ -31,7 +31,7 @@ password: hunter2`;
 export function PrivacyPage({
   form,
   interactions,
-  outlook,
+  forecast,
   masked,
   toConfirm,
   saved,
@@ -96,7 +96,7 @@ export function PrivacyPage({
                 value={form.expire_days}
               />
             </Field>
-            {outlook && <Overdue outlook={outlook} />}
+            {forecast && <Overdue forecast={forecast} />}
             {!!toConfirm && (
               <div class="notice warn" role="alert">
                 <label class="privacy-choice">
@@ -135,7 +135,7 @@ export function PrivacyPage({
   );
 }
 
-function Overdue({ outlook: { due, held } }: { outlook: Outlook }) {
+function Overdue({ forecast: { due, held } }: { forecast: ExpiryForecast }) {
   const paths = usePaths();
   return (
     <>

@@ -1,12 +1,12 @@
 import { MaskingOffer } from '../privacy/privacy.js';
 import { Card, Field, Heading, Problem } from '../shared/basics.js';
-import { useFrame } from '../shared/frame.js';
+import { useLayout } from '../shared/frame.js';
 import { Page } from '../shared/layout.js';
 import { pathsOf } from '../shared/paths.js';
 import { DemoCard } from './overview-page.js';
 
 export function ProjectsPage({ name, mask, problem }: { name?: string; mask?: boolean; problem?: string }) {
-  const { projects, serverAdmin } = useFrame();
+  const { projects, serverAdmin } = useLayout();
   return (
     <Page title="Projects">
       <Heading title="Projects" about="Each holds one agent’s interactions, detectors, queues and labels." />

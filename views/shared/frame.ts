@@ -4,7 +4,7 @@ import type { Need } from '../../server/core/access.js';
 import { pathsOf, type Paths } from './paths.js';
 
 /** What the page layout needs to know about the caller and the project. */
-export interface Frame {
+export interface LayoutData {
   /** Absent on pages outside any project. */
   project?: string;
   projects: string[];
@@ -17,18 +17,18 @@ export interface Frame {
   can: (need: Need) => boolean;
 }
 
-export const NO_FRAME: Frame = { projects: [], can: () => false };
-export const FrameContext = createContext(NO_FRAME);
+export const EMPTY_LAYOUT: LayoutData = { projects: [], can: () => false };
+export const LayoutContext = createContext(EMPTY_LAYOUT);
 
-export function useFrame(): Frame {
-  return useContext(FrameContext);
+export function useLayout(): LayoutData {
+  return useContext(LayoutContext);
 }
 
 /** For leaving out the links and buttons that would be refused. */
-export function useCan(): Frame['can'] {
-  return useContext(FrameContext).can;
+export function useCan(): LayoutData['can'] {
+  return useContext(LayoutContext).can;
 }
 
 export function usePaths(): Paths {
-  return pathsOf(useContext(FrameContext).project ?? '');
+  return pathsOf(useContext(LayoutContext).project ?? '');
 }

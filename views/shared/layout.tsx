@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Need } from '../../server/core/access.js';
-import { useFrame } from './frame.js';
+import { useLayout } from './frame.js';
 import { pathsOf } from './paths.js';
 
 /** The sections by their path in the project, each with its title and the permission that it requires. */
@@ -25,7 +25,7 @@ interface PageProps {
 }
 
 export function Page({ title, section, full, children }: PageProps) {
-  const { project, projects, person, serverAdmin, can } = useFrame();
+  const { project, projects, person, serverAdmin, can } = useLayout();
   return (
     <html lang="en">
       <head>

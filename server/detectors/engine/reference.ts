@@ -9,7 +9,7 @@ const NAMED = /\b(?:reference|ref|confirmation|ticket|case|tracking|rma)(?: id| 
 const ID = /\bid$/;
 const OWN_ID = /^(?:(?:data|result|response|body|output) )*id$|\b(?:job|task|operation) id$/;
 /** Fields about people or tracing. Their ids, and the fields inside them, do not identify the action. */
-const BYSTANDER =
+const UNRELATED_FIELD =
   /\b(?:trace|span|correlation|session|user|customer|client|tenant|account|org|organi[sz]ation|merchant|agent|approver|assignee|owner|requester|recipient|by)s?(?: id| ref| reference)?$/;
 /** What is safe to repeat to a user: one short word, never a sentence from a tool. */
 const REFERENCE = /^#?[\p{L}\p{N}][\p{L}\p{N}_.:/-]{0,79}$/u;
@@ -22,7 +22,8 @@ const MAX_DEPTH = 8;
 function fieldsOf(payload: Json | undefined, path: string[] = []): Leaf[] {
   const value = unwrapped(payload);
   const field = path.join(' ');
-  if (value === undefined || value === null || path.length > MAX_DEPTH || BYSTANDER.test(field)) return [];
+  if (value === undefined || value === null || path.length > MAX_DEPTH || UNRELATED_FIELD.test(field))
+    return [];
   if (Array.isArray(value)) return value.flatMap((item) => (Array.isArray(item) ? [] : fieldsOf(item, path)));
   if (!isJsonObject(value)) return [{ field, text: String(value) }];
   return Object.entries(value).flatMap(([key, item]) => fieldsOf(item, [...path, fieldName(key)]));
@@ -35,7 +36,7 @@ function referenceIn(content: Json | undefined, asked: Leaf[], topic: string[]):
     ({ field }) => ID.test(field) && !asked.some((given) => given.field === field && field !== 'id'),
   );
   const isOnTopic = ({ field }: Leaf) => topic.includes(field.split(' ').at(-2) ?? '');
-  const mostTellingFirst = [
+  const bestFirst = [
     ...fields.filter(({ field }) => NAMED.test(field)),
     ...ids.filter(({ field }) => OWN_ID.test(field)),
     ...ids.filter(isOnTopic),
@@ -44,7 +45,7 @@ function referenceIn(content: Json | undefined, asked: Leaf[], topic: string[]):
   ].map(({ text }) => text);
   const spoken = [...textOf(content).slice(0, 10_000).matchAll(IN_TEXT)].map(([, word = '']) => word);
   const given = new Set(asked.map(({ text }) => text));
-  return [...mostTellingFirst, ...spoken].find(
+  return [...bestFirst, ...spoken].find(
     (text) => REFERENCE.test(text) && !PLACEHOLDER.test(text) && !given.has(text),
   );
 }

@@ -7,22 +7,23 @@ import { compileRule, type Judge } from './judge.js';
 import type { Rule } from './rule.js';
 
 /** How each interaction was last judged, before any threshold. */
-export type Memory = WeakMap<Interaction, { logic: string; judged: Judgement[]; trace?: Trace }>;
+export type JudgementCache = WeakMap<Interaction, { logic: string; judged: Judgement[]; trace?: Trace }>;
 
 /** Gives the same results as `compileRule`, but judges again only the interactions that this edit can change. */
-export function compileEdit(rule: Rule, memory: Memory): Judge {
+export function compileEdit(rule: Rule, cache: JudgementCache): Judge {
   const logic = JSON.stringify([rule.kind.kind, rule.options]);
   const settings = rule.kind.kind === completion.kind && compileOptions(rule.options as Options);
   const detect = rule.kind.prepare(rule.options);
 
-  function recall(interaction: Interaction): Judgement[] {
-    const last = memory.get(interaction);
+  function judgeWithCache(interaction: Interaction): Judgement[] {
+    const last = cache.get(interaction);
     if (last?.logic === logic) return last.judged;
-    const stands = settings && last?.trace && answersAlike(last.trace, settings) ? last : undefined;
-    const next = stands ?? (settings ? judgeTraced(interaction, settings) : { judged: detect(interaction) });
-    memory.set(interaction, { ...next, logic });
+    const reusable = settings && last?.trace && answersAlike(last.trace, settings) ? last : undefined;
+    const next =
+      reusable ?? (settings ? judgeTraced(interaction, settings) : { judged: detect(interaction) });
+    cache.set(interaction, { ...next, logic });
     return next.judged;
   }
 
-  return compileRule({ ...rule, kind: { ...rule.kind, prepare: () => recall } });
+  return compileRule({ ...rule, kind: { ...rule.kind, prepare: () => judgeWithCache } });
 }

@@ -28,16 +28,16 @@ export function marksOfValue({ field, text }: Leaf): string[] {
   if (figures.length || words.length > MAX_PHRASE_WORDS) return [...figures, ...excerptsOf(words)];
   // A small number is distinctive only next to the name of its field, as in "12 seats".
   if (/^\d+$/.test(text)) return splitWords(field).map((word) => `count ${text} ${singular(word)}`);
-  const isTelling =
+  const isDistinctive =
     words.length > 1 || (/\b(?:name|title|status|state|plan|city)$/.test(field) && text.length > 3);
-  return isTelling && words.length <= MAX_PHRASE_WORDS ? [`words ${words.join(' ')}`] : [];
+  return isDistinctive && words.length <= MAX_PHRASE_WORDS ? [`words ${words.join(' ')}`] : [];
 }
 
 function excerptsOf(words: string[]): string[] {
-  const telling = words.filter((word) => !FUNCTION_WORDS.has(word));
-  return telling
+  const distinctive = words.filter((word) => !FUNCTION_WORDS.has(word));
+  return distinctive
     .slice(EXCERPT_WORDS - 1)
-    .map((_, at) => `excerpt ${telling.slice(at, at + EXCERPT_WORDS).join(' ')}`);
+    .map((_, at) => `excerpt ${distinctive.slice(at, at + EXCERPT_WORDS).join(' ')}`);
 }
 
 /** Each small number with the words around it. */

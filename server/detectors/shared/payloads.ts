@@ -1,6 +1,6 @@
 import { isJsonObject, MAX_DEPTH, unwrapJson, type Json, type JsonObject } from '../../core/json.js';
 import { splitWords, wordsPattern } from '../completion/language/words.js';
-import { remembered } from './remember.js';
+import { memoize } from './remember.js';
 
 /** A plain value of a payload, with the name of its field as lower-case words. */
 export interface Leaf {
@@ -18,7 +18,7 @@ export function unwrapped(value: Json | undefined): Json | undefined {
   return typeof value === 'string' ? unwrapJson(value) : value;
 }
 
-export const fieldName = remembered((key) => splitWords(key.slice(0, 100)).join(' '));
+export const fieldName = memoize((key) => splitWords(key.slice(0, 100)).join(' '));
 
 /** Every value except null. JSON inside strings is parsed. */
 export function leavesOf(payload: Json | undefined, field = ''): Leaf[] {

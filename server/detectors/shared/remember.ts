@@ -2,7 +2,7 @@ const MAX_KEPT = 5000;
 const MAX_LENGTH = 100;
 
 /** Caches a pure function of a name, such as a tool's or a field's: the same few names occur in every record. */
-export function remembered<Value>(read: (name: string) => Value): (name: string) => Readonly<Value> {
+export function memoize<Value>(read: (name: string) => Value): (name: string) => Readonly<Value> {
   const known = new Map<string, Value>();
   return (name) => {
     if (name.length > MAX_LENGTH) return read(name);

@@ -33,7 +33,7 @@ export interface Person extends Caller {
   has_sso: boolean;
 }
 
-export function describeStanding({ active, has_password, has_sso }: Person): string {
+export function describeSignIn({ active, has_password, has_sso }: Person): string {
   if (!active) return 'Deactivated';
   if (has_password) return has_sso ? 'Password or single sign-on' : 'Password';
   return has_sso ? 'Single sign-on' : 'No password yet';

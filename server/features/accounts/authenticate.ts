@@ -1,5 +1,5 @@
 import type { Request } from 'express';
-import { LOCAL, may, RefusedError, scopeAllows, type Caller, type Need } from '../../core/access.js';
+import { AccessDeniedError, LOCAL, may, scopeAllows, type Caller, type Need } from '../../core/access.js';
 import { DEFAULT_PROJECT } from '../../core/names.js';
 import type { Project } from '../../core/project.js';
 import type { Db } from '../../platform/database/database.js';
@@ -9,13 +9,13 @@ import { siteOf } from '../../platform/http/site.js';
 import { findProject, projectsOf } from '../../platform/projects.js';
 import { isLoopback, needsAccount } from '../../platform/site-settings.js';
 import { callerOf } from './sessions.js';
-import { openToken, TOKEN_PREFIX } from './tokens.js';
+import { authenticateToken, TOKEN_PREFIX } from './tokens.js';
 
 /** Identifies the caller from the session cookie, for both pages and the API. */
 export async function identify(db: Db, request: Request): Promise<Caller | undefined> {
   const caller = await callerOf(db, readCookie(request, 'session'), siteOf(request).sso);
   if (caller === LOCAL && forwardedFromElsewhere(request))
-    throw new RefusedError(needsAccount('through a proxy'));
+    throw new AccessDeniedError(needsAccount('through a proxy'));
   return caller;
 }
 
@@ -34,12 +34,13 @@ export async function authorize(db: Db, request: Request, need: Need, project?: 
   if (secret) return authorizeToken(db, secret, need, project);
 
   const caller = await identify(db, request);
-  if (!caller) throw new RefusedError('Send an API token in the header "Authorization: Bearer TOKEN".', 401);
+  if (!caller)
+    throw new AccessDeniedError('Send an API token in the header "Authorization: Bearer TOKEN".', 401);
   const name = project ?? DEFAULT_PROJECT;
   const found = caller.server_admin
     ? (await findProject(db, name)).project
     : (await projectsOf(db, caller)).find((own) => own.name === name);
-  if (!found || !may(caller, found.id, need)) throw new RefusedError('Your role does not allow this.');
+  if (!found || !may(caller, found.id, need)) throw new AccessDeniedError('Your role does not allow this.');
   return { db, project: found, actor: caller.name };
 }
 
@@ -57,13 +58,13 @@ function tokenOf(request: Request): string | undefined {
 }
 
 async function authorizeToken(db: Db, secret: string, need: Need, project?: string): Promise<Scope> {
-  const token = await openToken(db, secret);
-  if (!token) throw new RefusedError('This API token is unknown or has been revoked.', 401);
+  const token = await authenticateToken(db, secret);
+  if (!token) throw new AccessDeniedError('This API token is unknown or has been revoked.', 401);
   if (project !== undefined && project !== token.project.name) {
-    throw new RefusedError(`This API token is for the project "${token.project.name}".`);
+    throw new AccessDeniedError(`This API token is for the project "${token.project.name}".`);
   }
   if (!scopeAllows(token.scope, need)) {
-    throw new RefusedError(`This API token has the scope "${token.scope}", which does not allow this.`);
+    throw new AccessDeniedError(`This API token has the scope "${token.scope}", which does not allow this.`);
   }
   return { db, project: token.project, actor: `token:${token.name}` };
 }

@@ -1,4 +1,4 @@
-import { COMMAND_LINE, governs, may, RefusedError, type Caller } from '../../core/access.js';
+import { AccessDeniedError, COMMAND_LINE, may, mayManagePerson, type Caller } from '../../core/access.js';
 import { InputError, NotFoundError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import { validate } from '../../core/validate.js';
@@ -7,13 +7,13 @@ import { insertAudit } from '../../platform/database/audit.js';
 import type { Db } from '../../platform/database/database.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { joinPath, loginOf, type Identity, type IssuedLink, type Link, type Person } from './account.js';
-import { createAccount, findGoverned, findPerson, newcomerSchema } from './people.js';
+import { createAccount, findManagedPerson, findPerson, newPersonSchema } from './people.js';
 import { deleteLinks, insertLink, selectLink, selectLinks, type NewLink } from './queries/links.js';
 import { anyAccount, selectPerson, writeRole, type AccountChange } from './queries/people.js';
 import { projectsLabelledBy } from './queries/reviewers.js';
 import { hashPassword, newSecret } from './secrets.js';
 import { replaceCredentials, startSession, withPassword } from './sessions.js';
-import { asAdmin, changingAccounts } from './transaction.js';
+import { asAdmin, withAccountsLock } from './transaction.js';
 
 const SECONDS = { invitation: 7 * 24 * 3600, reset: 24 * 3600, connect: 600 };
 const NO_CREDENTIALS = { password_hash: null, sso_issuer: null, sso_subject: null };
@@ -38,9 +38,9 @@ async function mayGiveName(db: Db, inviter: Caller, name: string): Promise<boole
   return (await projectsLabelledBy(db, name)).every((project) => may(inviter, project, 'manage'));
 }
 
-export function invite(outer: Scope, asking: Caller, fields: unknown): Promise<IssuedLink> {
-  const { name: typed, role } = validate(newcomerSchema, fields);
-  return asAdmin(outer, asking, async (scope, caller) => {
+export function invite(outer: Scope, requester: Caller, fields: unknown): Promise<IssuedLink> {
+  const { name: typed, role } = validate(newPersonSchema, fields);
+  return asAdmin(outer, requester, async (scope, caller) => {
     const { db, project } = scope;
     if (!(await anyAccount(db))) throw new InputError('Make your own account first: saydo users add NAME');
     const person = await selectPerson(db, typed);
@@ -60,8 +60,8 @@ export async function listInvitations({ db, project }: Scope): Promise<Link[]> {
   return (await selectLinks(db)).filter(({ project_id }) => project_id === project.id);
 }
 
-export function withdrawInvitation(outer: Scope, asking: Caller, name: string): Promise<void> {
-  return asAdmin(outer, asking, async (scope) => {
+export function withdrawInvitation(outer: Scope, requester: Caller, name: string): Promise<void> {
+  return asAdmin(outer, requester, async (scope) => {
     const [link] = await deleteLinks(
       scope.db,
       (open) => open.project_id === scope.project.id && loginOf(open.name) === loginOf(name),
@@ -71,9 +71,9 @@ export function withdrawInvitation(outer: Scope, asking: Caller, name: string): 
   });
 }
 
-export function issueReset(outer: Scope, asking: Caller, name: string): Promise<IssuedLink> {
-  return asAdmin(outer, asking, async (scope, caller) => {
-    const person = await findGoverned(scope, caller, name);
+export function issueReset(outer: Scope, requester: Caller, name: string): Promise<IssuedLink> {
+  return asAdmin(outer, requester, async (scope, caller) => {
+    const person = await findManagedPerson(scope, caller, name);
     if (!person.active) throw new InputError(`${person.name} is deactivated. Reactivate them first.`);
     await auditAccount(scope.db, caller.name, 'made a reset link for', person);
     return issue(scope.db, { kind: 'reset', name: person.name, created_by: caller.id });
@@ -83,7 +83,7 @@ export function issueReset(outer: Scope, asking: Caller, name: string): Promise<
 /** A reset without a link, for the command line. */
 export async function setPassword(scope: Scope, name: string, password: string): Promise<Person> {
   const password_hash = await hashPassword(password);
-  return changingAccounts(scope.db, async (db) => {
+  return withAccountsLock(scope.db, async (db) => {
     const person = await findPerson(db, name);
     await replaceCredentials(db, person, { ...NO_CREDENTIALS, password_hash });
     await auditAccount(db, COMMAND_LINE.name, 'set the password of', person);
@@ -102,18 +102,19 @@ export function issueConnect(root: Db, name: string, password: string): Promise<
  * The link, and its account if that exists yet. The creator's rights are checked again now, because the
  * person may have joined another project since the link was made.
  */
-export async function openLink(db: Db, secret: string): Promise<{ link: Link; person?: Person }> {
+export async function findValidLink(db: Db, secret: string): Promise<{ link: Link; person?: Person }> {
   const link = await selectLink(db, sha256(secret));
   const person = link && (await selectPerson(db, link.name));
-  if (link && person?.active !== false && (await stillHolds(db, link, person))) return { link, person };
+  if (link && person?.active !== false && (await isStillValid(db, link, person))) return { link, person };
   throw new NotFoundError(
     'This link has expired, was withdrawn or has been used. Ask an admin for a new one.',
   );
 }
 
-async function stillHolds(db: Db, link: Link, person?: Person): Promise<boolean> {
+async function isStillValid(db: Db, link: Link, person?: Person): Promise<boolean> {
   const maker = link.created_by === null ? COMMAND_LINE : await findPerson(db, link.created_by);
-  if (link.project_id === null) return !!person && (link.kind === 'connect' || governs(maker, person));
+  if (link.project_id === null)
+    return !!person && (link.kind === 'connect' || mayManagePerson(maker, person));
   return may(maker, link.project_id, 'manage') && (!!person || mayGiveName(db, maker, link.name));
 }
 
@@ -129,30 +130,30 @@ async function join(db: Db, { id, project_id, role }: Link, person: Person): Pro
  * access to the account.
  */
 export function acceptInvitation(root: Db, secret: string, caller?: Caller): Promise<Link> {
-  return changingAccounts(root, async (db) => {
-    const { link, person } = await openLink(db, secret);
+  return withAccountsLock(root, async (db) => {
+    const { link, person } = await findValidLink(db, secret);
     if (link.kind !== 'invitation' || !person || person.id !== caller?.id) throw signInFirst(link);
     await join(db, link, person);
     return link;
   });
 }
 
-function signInFirst({ name }: Link): RefusedError {
-  return new RefusedError(`This link is for ${name}. Sign in as ${name}, then open it again.`);
+function signInFirst({ name }: Link): AccessDeniedError {
+  return new AccessDeniedError(`This link is for ${name}. Sign in as ${name}, then open it again.`);
 }
 
 /** Gives the link's account a password or a sign-on, deletes the link, and returns a session. */
 export async function redeemLink(root: Db, secret: string, proof: { password: string } | Identity) {
   // Check the link first, so that an invalid one does not cost a slow password hash.
-  await openLink(root, secret);
+  await findValidLink(root, secret);
   const identity = 'subject' in proof ? proof : undefined;
   const credentials: AccountChange =
     'password' in proof
       ? { password_hash: await hashPassword(proof.password) }
       : { sso_issuer: proof.issuer, sso_subject: proof.subject };
 
-  return changingAccounts(root, async (db) => {
-    const { link, person: known } = await openLink(db, secret);
+  return withAccountsLock(root, async (db) => {
+    const { link, person: known } = await findValidLink(db, secret);
     if ((link.kind === 'invitation' && known) || (link.kind === 'connect' && !identity))
       throw signInFirst(link);
     const holder = identity && (await selectPerson(db, identity));

@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import { governs, may, RefusedError, ROLES, type Caller, type Need, type Role } from '../../core/access.js';
+import {
+  AccessDeniedError,
+  may,
+  mayManagePerson,
+  ROLES,
+  type Caller,
+  type Need,
+  type Role,
+} from '../../core/access.js';
 import { InputError, NotFoundError } from '../../core/errors.js';
 import { LOCAL_REVIEWER } from '../../core/names.js';
 import { validate } from '../../core/validate.js';
@@ -27,7 +35,7 @@ import { asAdmin } from './transaction.js';
 export const hasAccounts = anyAccount;
 export const listEveryone = selectPeople;
 
-export const newcomerSchema = z.object({ name: personNameSchema, role: z.enum(ROLES).default('reviewer') });
+export const newPersonSchema = z.object({ name: personNameSchema, role: z.enum(ROLES).default('reviewer') });
 
 function belongs(person: Person, projectId: number): boolean {
   return person.server_admin || projectId in person.roles;
@@ -55,10 +63,10 @@ export async function findMember({ db, project }: Scope, caller: Caller, name: s
   throw new NotFoundError(`There is no account "${name}".`);
 }
 
-export async function findGoverned(scope: Scope, caller: Caller, name: string): Promise<Person> {
+export async function findManagedPerson(scope: Scope, caller: Caller, name: string): Promise<Person> {
   const person = await findMember(scope, caller, name);
-  if (governs(caller, person)) return person;
-  throw new RefusedError(
+  if (mayManagePerson(caller, person)) return person;
+  throw new AccessDeniedError(
     `${person.name} has access beyond the projects that you manage. Ask a server admin.`,
   );
 }
@@ -67,13 +75,13 @@ export async function findGoverned(scope: Scope, caller: Caller, name: string): 
 export async function createAccount(db: Db, name: string, password_hash?: string): Promise<Person> {
   if (await selectPerson(db, name)) throw new InputError(`An account called "${name}" already exists.`);
   const first = !(await anyAccount(db));
-  if (first) await succeedLocal(db, name);
+  if (first) await takeOverLocalLabels(db, name);
   const id = await ensureReviewer(db, name);
   await insertAccount(db, { id, login: loginOf(name), password_hash, server_admin: first, was_local: first });
   return findPerson(db, id);
 }
 
-async function succeedLocal(db: Db, name: string): Promise<void> {
+async function takeOverLocalLabels(db: Db, name: string): Promise<void> {
   // Merging two reviewers would let one's labels replace the other's, and change agreement figures.
   if ((await projectsLabelledBy(db, name)).length && (await projectsLabelledBy(db, LOCAL_REVIEWER)).length) {
     throw new InputError(
@@ -86,13 +94,13 @@ async function succeedLocal(db: Db, name: string): Promise<void> {
 /** Makes an account without an invitation. The first one is a server admin, whatever role is asked for. */
 export async function addPerson(
   outer: Scope,
-  asking: Caller,
+  requester: Caller,
   fields: { name?: string; role?: string; password?: string },
 ): Promise<Person> {
-  const { name, role } = validate(newcomerSchema, fields);
+  const { name, role } = validate(newPersonSchema, fields);
   const hash = fields.password === undefined ? undefined : await hashPassword(fields.password);
-  return asAdmin(outer, asking, async (scope, caller) => {
-    if (!caller.server_admin) throw new RefusedError('Only a server admin may do this.');
+  return asAdmin(outer, requester, async (scope, caller) => {
+    if (!caller.server_admin) throw new AccessDeniedError('Only a server admin may do this.');
     const { id, server_admin } = await createAccount(scope.db, name, hash);
     await writeRole(scope.db, id, scope.project.id, server_admin ? 'admin' : role);
     await audit(scope, 'added', `${name} as ${server_admin ? 'server admin' : role}`);
@@ -101,8 +109,8 @@ export async function addPerson(
 }
 
 /** Without a role, the person leaves the project. Their labels stay. */
-export function setRole(outer: Scope, asking: Caller, name: string, role?: Role): Promise<Person> {
-  return asAdmin(outer, asking, async (scope, caller) => {
+export function setRole(outer: Scope, requester: Caller, name: string, role?: Role): Promise<Person> {
+  return asAdmin(outer, requester, async (scope, caller) => {
     const { db, project } = scope;
     const person = await findMember(scope, caller, name);
     if (person.server_admin) {
@@ -114,36 +122,41 @@ export function setRole(outer: Scope, asking: Caller, name: string, role?: Role)
     await deleteLinks(db, (link) => link.project_id === project.id && loginOf(link.name) === loginOf(name));
     if (role) await audit(scope, 'changed the role of', `${person.name} to ${role}`);
     else await audit(scope, 'removed', person.name);
-    return withdrawLapsed(scope, person.id);
+    return revokeLostAccess(scope, person.id);
   });
 }
 
-export function setActive(outer: Scope, asking: Caller, name: string, active: boolean): Promise<Person> {
-  return asAdmin(outer, asking, async (scope, caller) => {
+export function setActive(outer: Scope, requester: Caller, name: string, active: boolean): Promise<Person> {
+  return asAdmin(outer, requester, async (scope, caller) => {
     const { db } = scope;
-    const person = await findGoverned(scope, caller, name);
+    const person = await findManagedPerson(scope, caller, name);
     if (person.active === active) return person;
     if (!active) {
-      await keepAnAdmin(db, person);
+      await requireAnotherAdmin(db, person);
       await deleteSessionsOf(db, person.id);
       await deleteLinks(db, (link) => loginOf(link.name) === loginOf(name));
     }
     await updateAccount(db, person.id, { deactivated_at: active ? null : new Date() });
     await auditAccount(db, caller.name, active ? 'reactivated' : 'deactivated', person);
-    return withdrawLapsed(scope, person.id);
+    return revokeLostAccess(scope, person.id);
   });
 }
 
-export function setServerAdmin(outer: Scope, asking: Caller, name: string, wanted: boolean): Promise<Person> {
-  return asAdmin(outer, asking, async (scope, caller) => {
-    if (!caller.server_admin) throw new RefusedError('Only a server admin may do this.');
+export function setServerAdmin(
+  outer: Scope,
+  requester: Caller,
+  name: string,
+  wanted: boolean,
+): Promise<Person> {
+  return asAdmin(outer, requester, async (scope, caller) => {
+    if (!caller.server_admin) throw new AccessDeniedError('Only a server admin may do this.');
     const person = await findPerson(scope.db, name);
     if (person.server_admin === wanted) return person;
-    if (!wanted) await keepAnAdmin(scope.db, person);
+    if (!wanted) await requireAnotherAdmin(scope.db, person);
     await updateAccount(scope.db, person.id, { server_admin: wanted });
     const action = wanted ? 'gave server admin rights to' : 'took server admin rights from';
     await auditAccount(scope.db, caller.name, action, { ...person, server_admin: true });
-    return withdrawLapsed(scope, person.id);
+    return revokeLostAccess(scope, person.id);
   });
 }
 
@@ -151,10 +164,10 @@ export function setServerAdmin(outer: Scope, asking: Caller, name: string, wante
  * At least one server admin who can sign in must remain. That is enough, because a server admin can manage
  * any project.
  */
-async function keepAnAdmin(db: Db, leaving: Person): Promise<void> {
-  const standsIn = (other: Person) =>
+async function requireAnotherAdmin(db: Db, leaving: Person): Promise<void> {
+  const isOtherAdmin = (other: Person) =>
     other.id !== leaving.id && other.server_admin && other.active && (other.has_password || other.has_sso);
-  if (leaving.server_admin && !(await selectPeople(db)).some(standsIn)) {
+  if (leaving.server_admin && !(await selectPeople(db)).some(isOtherAdmin)) {
     throw new InputError(
       `${leaving.name} is the last server admin who can sign in. Promote someone else first.`,
     );
@@ -165,7 +178,7 @@ async function keepAnAdmin(db: Db, leaving: Person): Promise<void> {
  * Revokes the tokens and links that a person no longer has the right to make, because the person knows their
  * secrets. Also ends their leases where they may no longer review.
  */
-async function withdrawLapsed({ db, actor = '' }: Scope, id: number): Promise<Person> {
+async function revokeLostAccess({ db, actor = '' }: Scope, id: number): Promise<Person> {
   const person = await findPerson(db, id);
   if (person.server_admin && person.active) return person;
   const whereMay = (need: Need) =>

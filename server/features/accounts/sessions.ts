@@ -1,4 +1,4 @@
-import { LOCAL, RefusedError, type Caller } from '../../core/access.js';
+import { AccessDeniedError, LOCAL, type Caller } from '../../core/access.js';
 import { InputError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import { count } from '../../core/text.js';
@@ -25,7 +25,7 @@ import {
   selectSession,
 } from './queries/sessions.js';
 import { hashPassword, newSecret, passwordMatches } from './secrets.js';
-import { changingAccounts } from './transaction.js';
+import { withAccountsLock } from './transaction.js';
 
 export const SESSION_SECONDS = 14 * 24 * 3600;
 const THROTTLE = { attempts: 10, seconds: 15 * 60 };
@@ -57,8 +57,8 @@ export function endSession(db: Db, secret: string): Promise<void> {
   return deleteSession(db, sha256(secret));
 }
 
-export function allowPasswords(sso?: SsoSettings): void {
-  if (sso?.only) throw new RefusedError('This server uses single sign-on only, and takes no passwords.');
+export function requirePasswordsEnabled(sso?: SsoSettings): void {
+  if (sso?.only) throw new AccessDeniedError('This server uses single sign-on only, and takes no passwords.');
 }
 
 /** Hashed, because people type their password into the name field by mistake. */
@@ -73,12 +73,15 @@ export async function withPassword<T>(
   const { attempts, minutesLeft } = await countAttempt(root, attemptKey(name), THROTTLE.seconds);
   if (attempts > THROTTLE.attempts) {
     const wait = count(Math.max(minutesLeft, 1), 'minute');
-    throw new RefusedError(`Too many attempts. Try again in ${wait}, or ask an admin for a reset link.`, 429);
+    throw new AccessDeniedError(
+      `Too many attempts. Try again in ${wait}, or ask an admin for a reset link.`,
+      429,
+    );
   }
-  const wrong = new RefusedError('The name or the password is wrong.', 401);
+  const wrong = new AccessDeniedError('The name or the password is wrong.', 401);
   const hash = await selectPasswordHash(root, name);
   if (!(await passwordMatches(password, hash))) throw wrong;
-  return changingAccounts(root, async (db) => {
+  return withAccountsLock(root, async (db) => {
     // The password may have been reset while it was being checked.
     if ((await selectPasswordHash(db, name)) !== hash) throw wrong;
     await deleteAttempts(db, attemptKey(name));
@@ -91,10 +94,10 @@ export function signIn(root: Db, name: string, password: string): Promise<string
 }
 
 export function signInWithSso(root: Db, identity: Identity): Promise<string> {
-  return changingAccounts(root, async (db) => {
+  return withAccountsLock(root, async (db) => {
     const person = await selectPerson(db, identity);
     if (person?.active) return startSession(db, person, 'sso');
-    throw new RefusedError(
+    throw new AccessDeniedError(
       'No active account here uses that sign-on. Open your invitation link, or ask an admin for one.',
     );
   });

@@ -19,9 +19,9 @@ export const TOKEN_PREFIX = 'saydo_';
 const tokenSchema = z.object({ name: z.string().trim().pipe(nameSchema), scope: z.enum(TOKEN_SCOPES) });
 
 /** `token` is the secret. It is not stored, so it cannot be shown again. */
-export function createToken(outer: Scope, asking: Caller, fields: unknown) {
+export function createToken(outer: Scope, requester: Caller, fields: unknown) {
   const wanted = validate(tokenSchema, fields);
-  return asAdmin(outer, asking, async (scope, caller) => {
+  return asAdmin(outer, requester, async (scope, caller) => {
     const { secret, hash } = newSecret(TOKEN_PREFIX);
     const row = { ...wanted, hash, project_id: scope.project.id, created_by: caller.id };
     if (!(await insertToken(scope.db, row))) {
@@ -36,8 +36,8 @@ export function listTokens({ db, project }: Scope): Promise<Token[]> {
   return selectTokens(db, project.id);
 }
 
-export function revokeToken(outer: Scope, asking: Caller, name: string): Promise<void> {
-  return asAdmin(outer, asking, async (scope) => {
+export function revokeToken(outer: Scope, requester: Caller, name: string): Promise<void> {
+  return asAdmin(outer, requester, async (scope) => {
     if (!(await revokeNamedToken(scope.db, scope.project.id, storable(name)))) {
       throw new NotFoundError(`No token called "${name}" is in use in this project.`);
     }
@@ -45,7 +45,7 @@ export function revokeToken(outer: Scope, asking: Caller, name: string): Promise
   });
 }
 
-export async function openToken(db: Db, secret: string) {
+export async function authenticateToken(db: Db, secret: string) {
   const token = await selectTokenForUse(db, sha256(secret));
   if (!token) return undefined;
   const { name, scope, project_id, project } = token;

@@ -1,10 +1,10 @@
-import { LOCAL, may, RefusedError, type Caller } from '../../core/access.js';
+import { AccessDeniedError, LOCAL, may, type Caller } from '../../core/access.js';
 import type { Db } from '../../platform/database/database.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { anyAccount, lockAccounts, selectPerson } from './queries/people.js';
 
 /** One transaction that no other change to accounts overlaps, in any process. */
-export function changingAccounts<T>(root: Db, work: (db: Db) => Promise<T>): Promise<T> {
+export function withAccountsLock<T>(root: Db, work: (db: Db) => Promise<T>): Promise<T> {
   return root.transaction().execute(async (db) => {
     await lockAccounts(db);
     return work(db);
@@ -17,14 +17,14 @@ export function changingAccounts<T>(root: Db, work: (db: Db) => Promise<T>): Pro
  */
 export function asAdmin<T>(
   scope: Scope,
-  asking: Caller,
+  requester: Caller,
   work: (scope: Scope, caller: Caller) => Promise<T>,
 ): Promise<T> {
-  return changingAccounts(scope.db, async (db) => {
-    const caller = asking.id === undefined ? asking : await selectPerson(db, asking.id);
+  return withAccountsLock(scope.db, async (db) => {
+    const caller = requester.id === undefined ? requester : await selectPerson(db, requester.id);
     const outdated = caller === LOCAL && (await anyAccount(db));
     if (!caller || outdated || !may(caller, scope.project.id, 'manage')) {
-      throw new RefusedError('Your role does not allow this.');
+      throw new AccessDeniedError('Your role does not allow this.');
     }
     return work({ ...scope, db, actor: caller.name }, caller);
   });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { typedNumber } from '../../core/fields.js';
+import { numberFromText } from '../../core/fields.js';
 import { count, excerpt, percent } from '../../core/text.js';
 import { describeTime } from '../../core/time.js';
 
@@ -15,8 +15,8 @@ export const ALERT_TITLES: Record<AlertName, string> = {
 export const MIN_WINDOW = 20;
 export const MAX_WINDOW = 10_000;
 
-export const alertShareSchema = typedNumber(z.number().gt(0).lt(1));
-export const windowSizeSchema = typedNumber(z.int().min(MIN_WINDOW).max(MAX_WINDOW));
+export const alertShareSchema = numberFromText(z.number().gt(0).lt(1));
+export const windowSizeSchema = numberFromText(z.int().min(MIN_WINDOW).max(MAX_WINDOW));
 
 export interface AlertRule {
   enabled: boolean;

@@ -2,10 +2,10 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { AlertsPage } from '../../../views/alerts/alerts-page.js';
 import { withQuery } from '../../../views/shared/paths.js';
-import { ordinalSchema, typedNumber } from '../../core/fields.js';
+import { numberFromText, ordinalSchema } from '../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
 import { readFields } from '../../platform/http/fields.js';
-import { handle, refusal, typedFields, type Visit } from '../../platform/http/page.js';
+import { formProblem, handle, textFields, type PageContext } from '../../platform/http/page.js';
 import { siteOf } from '../../platform/http/site.js';
 import { addressesFor } from '../../platform/outbound-settings.js';
 import { windowSizeSchema } from './alert.js';
@@ -18,7 +18,7 @@ const querySchema = z.object({
   detector: z.string().default(DEFAULT_QUESTION),
   page: ordinalSchema.default(1),
 });
-const percentSchema = typedNumber(z.number().gt(0).lt(100)).transform((value) =>
+const percentSchema = numberFromText(z.number().gt(0).lt(100)).transform((value) =>
   Number((value / 100).toPrecision(12)),
 );
 const formSchema = z.object({
@@ -29,7 +29,7 @@ const formSchema = z.object({
 });
 
 async function showAlerts(
-  { scope, request }: Visit,
+  { scope, request }: PageContext,
   refused?: { problem: string; typed: Record<string, string> },
 ) {
   const { detector, page } = readFields(querySchema, request.query);
@@ -73,7 +73,7 @@ export const alertPages = Router()
         });
         return { redirect: withQuery(paths.at('alerts'), { detector }) };
       } catch (error) {
-        return showAlerts(visit, { problem: refusal(response, error), typed: typedFields(request) });
+        return showAlerts(visit, { problem: formProblem(response, error), typed: textFields(request) });
       }
     }),
   );

@@ -10,7 +10,7 @@ import { MIGRATION_NAMES } from '../../platform/database/migrate.js';
 import { ARCHIVE_FORMAT, headSchema, markSchema, type ArchiveHead, type RowCounts } from './archive.js';
 import type { Column } from './queries/catalog.js';
 import { dump } from './queries/dump.js';
-import { beginLoading, type Loading } from './queries/load.js';
+import { beginLoading, type TableLoader } from './queries/load.js';
 
 const BATCH_LENGTH = 2_000_000;
 const NEWLINE = 10;
@@ -72,20 +72,20 @@ function readHead(line: string | undefined): ArchiveHead {
 }
 
 /** Reads to the very end, where gzip keeps its checksum. */
-async function loadRows(loading: Loading, lines: AsyncIterable<string>): Promise<RowCounts> {
+async function loadRows(loader: TableLoader, lines: AsyncIterable<string>): Promise<RowCounts> {
   const counts = new Map<string, number>();
   let current: { table: string; columns: Column[] } | undefined;
   let [batch, length] = [[] as string[], 0];
-  let promised: RowCounts | undefined;
+  let expected: RowCounts | undefined;
   async function flush() {
     if (!current || !batch.length) return;
-    await loading.insert(current.table, current.columns, batch);
+    await loader.insert(current.table, current.columns, batch);
     counts.set(current.table, (counts.get(current.table) ?? 0) + batch.length);
     [batch, length] = [[], 0];
   }
 
   for await (const line of lines) {
-    if (promised) throw new Error('something follows its end');
+    if (expected) throw new Error('something follows its end');
     if (current && line.startsWith('[')) {
       batch.push(line);
       if ((length += line.length) > BATCH_LENGTH) await flush();
@@ -95,10 +95,10 @@ async function loadRows(loading: Loading, lines: AsyncIterable<string>): Promise
     const mark = markSchema.safeParse(parsed(line)).data;
     if (!mark) throw new Error('the line is neither a row nor the start of a table');
     if ('end' in mark) {
-      promised = mark.end;
+      expected = mark.end;
       continue;
     }
-    const known = loading.tables.get(mark.table) ?? [];
+    const known = loader.tables.get(mark.table) ?? [];
     const columns = mark.columns.flatMap((name) => known.find((column) => column.name === name) ?? []);
     if (!known.length || columns.length !== known.length || mark.columns.length !== known.length) {
       throw new Error(`the table ${mark.table} is not as its migrations made it`);
@@ -106,8 +106,8 @@ async function loadRows(loading: Loading, lines: AsyncIterable<string>): Promise
     current = { table: mark.table, columns };
     counts.set(mark.table, 0);
   }
-  if (!promised) throw new Error('it is cut short');
-  const short = [...loading.tables.keys()].find((table) => (counts.get(table) ?? -1) !== promised[table]);
+  if (!expected) throw new Error('it is cut short');
+  const short = [...loader.tables.keys()].find((table) => (counts.get(table) ?? -1) !== expected[table]);
   if (short) throw new Error(`rows of ${short} are missing`);
   return Object.fromEntries(counts);
 }
@@ -138,9 +138,9 @@ export async function restore(
   const db = connect(settings, notify, { alone: true });
   try {
     return await db.transaction().execute(async (inner) => {
-      const loading = await beginLoading(inner, head.migrations);
-      const counts = await loadRows(loading, lines).catch(damaged);
-      await loading.finish().catch(damaged);
+      const loader = await beginLoading(inner, head.migrations);
+      const counts = await loadRows(loader, lines).catch(damaged);
+      await loader.finish().catch(damaged);
       return counts;
     });
   } finally {

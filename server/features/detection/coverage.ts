@@ -38,7 +38,7 @@ export async function resultsSoFar(scope: Scope, version: Version) {
   const coverage: Coverage = {
     version,
     runnable: canRun(version),
-    running: requested ? 'on request' : arriving ? 'on arrivals' : undefined,
+    running: requested ? 'on request' : arriving ? 'on new interactions' : undefined,
     judged: own.judged,
     // An erased interaction keeps its result, but cannot get a new one.
     total: interactions - erased + own.erased,
@@ -50,12 +50,12 @@ export interface Coverage {
   version: Version;
   runnable: boolean;
   /** Why workers are computing its results, if they are. Only a run on request can be cancelled. */
-  running?: 'on request' | 'on arrivals';
+  running?: 'on request' | 'on new interactions';
   judged: number;
   total: number;
 }
 
 /** With steady traffic a few new interactions are always waiting, and a page must not keep reloading for them. */
 export function isCaughtUp({ running, judged, total }: Coverage): boolean {
-  return total - judged <= (running === 'on arrivals' ? total / 100 : 0);
+  return total - judged <= (running === 'on new interactions' ? total / 100 : 0);
 }

@@ -18,7 +18,7 @@ import { sumOf, type Span } from './rates.js';
 import { listVersions, liveAndNewest } from './versions.js';
 
 /** The time limit of one run, because other background work waits for it. */
-const TURN_MS = 20_000;
+const TIME_LIMIT_MS = 20_000;
 const CUTS = ['day', 'tool', 'tenant'] as const;
 /** A placeholder version, under which the result counts hold the number of all interactions. */
 const EVERY = { id: 0 };
@@ -64,7 +64,7 @@ export function summarise({ db, project }: Scope, span: Span) {
 
 /** Summarises the days that have changed, for the live and newest versions. Breakdowns are kept for the main live one. */
 export async function summariseDays(scope: Scope): Promise<void> {
-  const [live, deadline] = [await liveVersions(scope), performance.now() + TURN_MS];
+  const [live, deadline] = [await liveVersions(scope), performance.now() + TIME_LIMIT_MS];
   const counted = liveAndNewest(await listVersions(scope));
   const names = [flagsName(live), ...counted.map((version) => nameOf('results', version))];
   for (const day of await selectDueDays(scope.db, scope.project.id, names)) {

@@ -4,7 +4,7 @@ export { coverageOf, isCaughtUp, resultsSoFar, verdictCounts, type Coverage } fr
 export { summarise, summariseDays } from './day-summaries.js';
 export type { LiveChange } from './live-change.js';
 export { liveVersions, watchedVersion, type LiveVersion } from './live-versions.js';
-export { countWaiting, gatherArrivals, insertArrivals, selectNextBatches } from './queries/batches.js';
+export { countWaiting, insertLiveBatch, regroupLiveBatches, selectNextBatches } from './queries/batches.js';
 export {
   insertGuideline,
   insertQuestion,

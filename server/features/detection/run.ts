@@ -89,11 +89,11 @@ export async function readUnjudged(
 
 async function judgeBatch(db: Db, judge: Judge, revisions: Map<number, Interaction>) {
   const results = [];
-  const turn = eventLoopYielder({ db });
+  const yieldIfDue = eventLoopYielder({ db });
   for (const [revisionId, interaction] of revisions) {
     const result = judge(interaction);
-    results.push({ revisionId, result, filed: groupKeysOf(result, interaction) });
-    await turn();
+    results.push({ revisionId, result, groupKeys: groupKeysOf(result, interaction) });
+    await yieldIfDue();
   }
   return results;
 }

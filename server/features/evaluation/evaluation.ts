@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { typedNumber } from '../../core/fields.js';
+import { numberFromText } from '../../core/fields.js';
 import { LABELS } from '../../core/label.js';
 import { VERDICTS } from '../../core/result.js';
 import { FRAMES } from './draw.js';
@@ -9,7 +9,7 @@ export const BASES = ['labelled', 'population'] as const;
 export const DIMENSIONS = ['release', 'tool', 'tenant', 'reason', 'finding'] as const;
 export const DEFAULT_MISS_COST = 5;
 
-export const missCostSchema = typedNumber(z.number().positive()).describe(
+export const missCostSchema = numberFromText(z.number().positive()).describe(
   'What a miss costs, in false alarms',
 );
 

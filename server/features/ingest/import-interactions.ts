@@ -7,11 +7,11 @@ import type { Scope } from '../../platform/database/scope.js';
 import { maskerOf } from '../privacy/index.js';
 import { findRevision } from '../revisions/index.js';
 import { runImport, type Imported } from './imports.js';
-import { judgeArrivals } from './judge-arrivals.js';
+import { judgeAdded } from './judge-arrivals.js';
 import { prepare, storeInteractions, type Incoming, type Stored } from './store-interactions.js';
 import { importSpans } from './telemetry/import-spans.js';
 
-const SETTLED_AT_ONCE = 100;
+const REVERTS_AT_ONCE = 100;
 /**
  * How many revisions an import judges itself, so that it shows verdicts at once. Judging costs more than
  * storing, so workers do the rest.
@@ -27,26 +27,26 @@ export async function importInteractions(scope: Scope, upload: Upload): Promise<
 
 async function importRecords(scope: Scope, upload: Upload): Promise<Imported> {
   const masker = await maskerOf(scope);
-  let arrivals: Stored['arrivals'] = [];
+  let added: Stored['added'] = [];
   let judged = 0;
 
   // A record that repeats an earlier revision reverts the interaction only if it is the file's last record
   // with that id. This maps each such id to that revision's number.
-  const returns = new Map<string, number>();
+  const reverts = new Map<string, number>();
 
-  async function store(inner: Scope, records: Incoming[], replays?: typeof returns) {
+  async function store(inner: Scope, records: Incoming[], replays?: typeof reverts) {
     const stored = await storeInteractions(inner, records, replays);
-    arrivals = stored.arrivals.slice(0, JUDGED_AT_ONCE - judged);
-    judged += arrivals.length;
+    added = stored.added.slice(0, JUDGED_AT_ONCE - judged);
+    judged += added.length;
     return stored.changes;
   }
 
-  async function settle(inner: Scope): Promise<number> {
+  async function storeNext(inner: Scope): Promise<number> {
     const records: Incoming[] = [];
-    for (const [id, number] of returns) {
-      returns.delete(id);
+    for (const [id, number] of reverts) {
+      reverts.delete(id);
       const { interaction } = await findRevision(inner, id, number);
-      if (records.push({ interaction }) === SETTLED_AT_ONCE) break;
+      if (records.push({ interaction }) === REVERTS_AT_ONCE) break;
     }
     return (await store(inner, records)).filter((change) => change === 'updated').length;
   }
@@ -62,8 +62,8 @@ async function importRecords(scope: Scope, upload: Upload): Promise<Imported> {
         }));
       }
     },
-    store: (inner, records) => store(inner, records, returns),
-    postponed: { any: () => returns.size > 0, settle },
-    afterCommit: () => judgeArrivals(scope, arrivals),
+    store: (inner, records) => store(inner, records, reverts),
+    postponed: { any: () => reverts.size > 0, storeNext },
+    afterCommit: () => judgeAdded(scope, added),
   });
 }

@@ -28,7 +28,7 @@ import { noteMasker } from '../privacy/index.js';
 import { resolveRevisions, selectInteractions, type ResolvedRevision } from '../revisions/index.js';
 import { runImport, type Change, type Imported } from './imports.js';
 
-interface Bound {
+interface ResolvedLabel {
   row: Stated;
   revision: ResolvedRevision;
   question: Question;
@@ -49,17 +49,17 @@ export async function importLabels(
   let modelAsPerson = false;
 
   async function store(inner: Scope, rows: LabelRow[]): Promise<(Change | InputError)[]> {
-    const outcomes = await bind(inner, rows, questions, defaults);
-    const bound = outcomes.filter((outcome): outcome is Bound => !(outcome instanceof InputError));
-    const history = await historyByVoice(inner, bound);
+    const outcomes = await resolveLabels(inner, rows, questions, defaults);
+    const resolved = outcomes.filter((outcome): outcome is ResolvedLabel => !(outcome instanceof InputError));
+    const history = await historyByReviewer(inner, resolved);
     const reviewers = await ensureReviewers(
       inner.db,
-      bound.map(({ row }) => row.reviewer),
+      resolved.map(({ row }) => row.reviewer),
     );
 
-    const fresh: (Bound & { time: Date })[] = [];
+    const fresh: (ResolvedLabel & { time: Date })[] = [];
     const undone: [id: number | undefined, time: string | undefined][] = [];
-    const voiced = new Set(history.keys());
+    const labelled = new Set(history.keys());
     const changes = outcomes.map((outcome): Change | InputError => {
       if (outcome instanceof InputError) return outcome;
       const { row, question } = outcome;
@@ -68,15 +68,15 @@ export async function importLabels(
       modelAsPerson ||= row.source === 'person' && row.reviewer.toLowerCase() === 'model';
       const folded = row.reviewer.toLowerCase();
       spellings.set(folded, (spellings.get(folded) ?? new Set<string>()).add(row.reviewer));
-      const voice = voiceOf(row);
-      const stored = history.get(voice) ?? [];
+      const reviewerKey = voiceOf(row);
+      const stored = history.get(reviewerKey) ?? [];
       const repeated = repeats.find(row, stored);
       if (repeated === 'duplicate') return 'unchanged';
-      superseded.delete(voice);
+      superseded.delete(reviewerKey);
       if (!repeated) {
         fresh.push({ ...outcome, time: row.labelled_at ? new Date(row.labelled_at) : nextLabelTime(stored) });
-        const change = voiced.has(voice) ? 'updated' : 'created';
-        voiced.add(voice);
+        const change = labelled.has(reviewerKey) ? 'updated' : 'created';
+        labelled.add(reviewerKey);
         return change;
       }
       if (row.retracted_at && !repeated.retracted_at) {
@@ -84,7 +84,7 @@ export async function importLabels(
         return 'updated';
       }
       const current = standing(stored);
-      if (!row.labelled_at && (!current || answerOf(current) !== answerOf(row))) superseded.add(voice);
+      if (!row.labelled_at && (!current || answerOf(current) !== answerOf(row))) superseded.add(reviewerKey);
       return 'unchanged';
     });
 
@@ -128,19 +128,19 @@ export async function importLabels(
 }
 
 /** Gives each row its defaults, revision and question, or the reason why it cannot be stored. */
-async function bind(scope: Scope, rows: LabelRow[], questions: Question[], defaults: LabelDefaults) {
+async function resolveLabels(scope: Scope, rows: LabelRow[], questions: Question[], defaults: LabelDefaults) {
   const revisionOf = await resolveRevisions(scope, rows);
   const marked = rows.filter((row) => markedEvents(row).length > 0).map(revisionOf);
   const markedIds = marked.flatMap((revision) => (revision instanceof InputError ? [] : [revision.id]));
   const contents = new Map(await selectInteractions(scope.db, markedIds));
-  const worded = rows.filter(({ note, reason }) => note ?? reason).map(revisionOf);
+  const withText = rows.filter(({ note, reason }) => note ?? reason).map(revisionOf);
   const mask = await noteMasker(
     scope,
-    worded.flatMap((revision) => (revision instanceof InputError ? [] : revision.id)),
+    withText.flatMap((revision) => (revision instanceof InputError ? [] : revision.id)),
   );
   const local = await localName(scope.db);
 
-  return rows.map((row): Bound | InputError => {
+  return rows.map((row): ResolvedLabel | InputError => {
     const revision = revisionOf(row);
     if (revision instanceof InputError) return revision;
     const name = row.question ?? defaults.question ?? DEFAULT_QUESTION;
@@ -177,8 +177,11 @@ async function bind(scope: Scope, rows: LabelRow[], questions: Question[], defau
   });
 }
 
-async function historyByVoice(scope: Scope, bound: Bound[]): Promise<Map<string, StoredLabel[]>> {
-  const interactionIds = bound.flatMap(({ revision }) =>
+async function historyByReviewer(
+  scope: Scope,
+  resolved: ResolvedLabel[],
+): Promise<Map<string, StoredLabel[]>> {
+  const interactionIds = resolved.flatMap(({ revision }) =>
     revision.family.revisions.map((one) => one.interaction_id),
   );
   const history = new Map<string, StoredLabel[]>();
@@ -199,7 +202,10 @@ async function historyByVoice(scope: Scope, bound: Bound[]): Promise<Map<string,
   return history;
 }
 
-function toStored({ row, revision, question, time }: Bound & { time: Date }, reviewerId: number): NewLabel {
+function toStored(
+  { row, revision, question, time }: ResolvedLabel & { time: Date },
+  reviewerId: number,
+): NewLabel {
   return {
     question_id: question.id,
     guideline_number: row.guideline_version ?? question.guideline.number,

@@ -38,7 +38,7 @@ export interface Loader<T> {
    * Records counted as unchanged that may turn out to be updates at the end of the file. `storeNext` stores
    * some of them, and returns how many were updates.
    */
-  postponed?: { any(): boolean; settle(scope: Scope): Promise<number> };
+  postponed?: { any(): boolean; storeNext(scope: Scope): Promise<number> };
   /** Runs after each batch has been committed. */
   afterCommit?(): Promise<void>;
   /** Something to tell the user at the end. */
@@ -65,7 +65,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
   const masker = await maskerOf(scope);
   const id = await insertImport(scope.db, scope.project.id, loader.kind, masker.text(upload.name));
   const summary = emptySummary();
-  const turn = eventLoopYielder(scope);
+  const yieldIfDue = eventLoopYielder(scope);
   let batch: Located<T>[] = [];
   let [bytesRead, bytesStored] = [0, 0];
 
@@ -77,7 +77,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
   }
 
   async function commit(store: (inner: Scope) => Promise<ImportSummary>): Promise<void> {
-    await turn();
+    await yieldIfDue();
     const part = await atomically(scope, async (inner) => {
       await lockProject(inner.db, inner.project.id, loader.kind === 'labels' ? 'labels' : 'interactions');
       const stored = await store(inner);
@@ -106,7 +106,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
         batch.push(item);
         const most = batchSize(BATCH_RECORDS);
         if (batch.length >= most || bytesRead - bytesStored >= BATCH_BYTES) await flush();
-        await turn();
+        await yieldIfDue();
       }
       if (batch.length) await flush();
     } finally {
@@ -115,7 +115,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
     const { postponed } = loader;
     while (postponed?.any()) {
       await commit(async (inner) => {
-        const updated = await postponed.settle(inner);
+        const updated = await postponed.storeNext(inner);
         return { ...emptySummary(), updated, unchanged: -updated };
       });
     }
@@ -146,7 +146,7 @@ async function storeBatch<T>(scope: Scope, loader: Loader<T>, file: string, batc
  * Adds one request's counts and rejections to the source's entry for today. Call it last in the transaction
  * that stores the request: it locks that entry. A rejection's `line` is 0 where there are no lines.
  */
-export async function recordArrival(scope: Scope, kind: ImportKind, source: string, part: ImportSummary) {
+export async function recordRequest(scope: Scope, kind: ImportKind, source: string, part: ImportSummary) {
   const { id, rejected } = await upsertDailyImport(scope.db, scope.project.id, kind, source);
   await addToImport(scope.db, id, part, null);
   const kept = part.rejected.slice(0, Math.max(0, REJECTIONS_KEPT_A_DAY - rejected));

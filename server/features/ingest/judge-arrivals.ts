@@ -7,9 +7,9 @@ import { listVersions, liveAndNewest, runDetector } from '../detection/index.js'
  * Runs the main question's live and newest versions on revisions that have just been stored, so that an import
  * shows its verdicts at once. Workers run the other live versions, and these too if this process dies first.
  */
-export async function judgeArrivals(scope: Scope, arrivals: [number, Interaction][]): Promise<void> {
-  if (!arrivals.length) return;
+export async function judgeAdded(scope: Scope, added: [number, Interaction][]): Promise<void> {
+  if (!added.length) return;
   const versions = (await listVersions(scope)).filter(({ question }) => question === DEFAULT_QUESTION);
-  const revisions = new Map(arrivals);
+  const revisions = new Map(added);
   for (const version of liveAndNewest(versions)) await runDetector(scope, version, { revisions });
 }

@@ -7,7 +7,7 @@ import { storeInteractions, type Stored } from './store-interactions.js';
  * Makes `fromId` an alias of `intoId`, which must be stored already. Its revisions and labels stay where they
  * are, and its receipts pass to `intoId`. Nothing happens if `fromId` was never stored, or is an alias already.
  */
-export function mergeInteraction(scope: Scope, fromId: string, intoId: string): Promise<Stored['arrivals']> {
+export function mergeInteraction(scope: Scope, fromId: string, intoId: string): Promise<Stored['added']> {
   return atomically(scope, async (inner) => {
     await lockProject(inner.db, inner.project.id, 'interactions');
     const from = (await selectFamilies(inner.db, inner.project.id, [fromId])).get(fromId);
@@ -15,6 +15,6 @@ export function mergeInteraction(scope: Scope, fromId: string, intoId: string): 
     const into = await findRevision(inner, intoId);
     if (into.interaction_id === from.head) return [];
     await updateAliases(inner.db, from.head, into.interaction_id);
-    return (await storeInteractions(inner, [{ interaction: into.interaction }])).arrivals;
+    return (await storeInteractions(inner, [{ interaction: into.interaction }])).added;
   });
 }

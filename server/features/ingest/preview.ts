@@ -10,7 +10,7 @@ import { maskerOf, maskInteraction } from '../privacy/index.js';
 import { selectFamilies, type Family } from '../revisions/index.js';
 import { emptySummary } from './imports.js';
 import type { Preview } from './preview-summary.js';
-import { refuse } from './store-interactions.js';
+import { erasedOrMergedOutcome } from './store-interactions.js';
 
 const EXAMPLES = 3;
 const BATCH = 50;
@@ -21,7 +21,7 @@ export class Previewer {
   /** By id, the hashes of each revision, with those that the files so far would add. */
   private readonly histories = new Map<string, string[][]>();
   /** Ids whose last record so far has the content of an earlier revision. */
-  private readonly returning = new Map<string, string>();
+  private readonly reverts = new Map<string, string>();
 
   constructor(private readonly scope?: Scope) {}
 
@@ -33,12 +33,12 @@ export class Previewer {
       batch = [];
     }
     await this.count(name, batch);
-    for (const [id, hash] of this.returning) {
+    for (const [id, hash] of this.reverts) {
       this.histories.get(id)?.push([hash]);
       this.preview.unchanged--;
       this.preview.updated++;
     }
-    this.returning.clear();
+    this.reverts.clear();
   }
 
   private async count(file: string, batch: Located<ImportedRecord>[]): Promise<void> {
@@ -75,12 +75,12 @@ export class Previewer {
     const history =
       this.histories.get(id) ?? family?.revisions.map((known) => [known.content_hash, known.sent_hash]) ?? [];
     this.histories.set(id, history);
-    this.returning.delete(id);
+    this.reverts.delete(id);
     const known = history.some((hashes) => hashes.includes(hash));
-    if (family && (family.erased || family.id !== id)) return refuse(id, family, known);
+    if (family && (family.erased || family.id !== id)) return erasedOrMergedOutcome(id, family, known);
     if (history.at(-1)?.includes(hash) || history[(revision ?? 0) - 1]?.includes(hash)) return 'unchanged';
     if (!known || revision) return history.push([hash]) === 1 ? 'created' : 'updated';
-    this.returning.set(id, hash);
+    this.reverts.set(id, hash);
     return 'unchanged';
   }
 }

@@ -5,7 +5,7 @@ import { excerpt } from '../../core/text.js';
 import { checkSignatures, renewSignatures } from '../../detectors/engine/signatures.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { handleKey, insertArrivals } from '../detection/index.js';
+import { handleKey, insertLiveBatch } from '../detection/index.js';
 import { maskerOf, maskInteraction, type Masker } from '../privacy/index.js';
 import {
   insertRevisions,
@@ -30,7 +30,7 @@ export interface Prepared {
   /** The masking setting that was used. The work is done again if the project's setting has changed since. */
   masking: string;
   interaction: Interaction;
-  draft: NewRevision;
+  newRevision: NewRevision;
   receiptIds: string[];
 }
 
@@ -40,7 +40,7 @@ export function prepare(raw: Interaction, masker: Masker): Prepared {
   return {
     masking: masker.setting,
     interaction,
-    draft: toNewRevision(interaction),
+    newRevision: toNewRevision(interaction),
     receiptIds: receiptIdsIn(interaction),
   };
 }
@@ -49,7 +49,7 @@ export interface Stored {
   /** For each record in turn. */
   changes: (Change | InputError)[];
   /** The revisions that were stored, by id: for `judgeAdded`, after the commit. */
-  arrivals: [number, Interaction][];
+  added: [number, Interaction][];
 }
 
 type Hashes = Pick<Family['revisions'][number], 'external_id' | 'content_hash' | 'sent_hash'>;
@@ -89,12 +89,13 @@ export function storeInteractions(
       const { id } = whole;
       const [family, history] = [families.get(id), histories.get(id) as Hashes[]];
       const prepared = ready[index] as Prepared;
-      const draft = whole === prepared.interaction ? prepared.draft : toNewRevision(whole);
-      const { content_hash } = draft.columns;
+      const newRevision = whole === prepared.interaction ? prepared.newRevision : toNewRevision(whole);
+      const { content_hash } = newRevision.columns;
       const sent_hash = sent === whole ? content_hash : hashInteraction(sent).content;
       const same = (known?: Hashes) => known?.content_hash === content_hash || known?.sent_hash === sent_hash;
       replays?.delete(id);
-      if (family && (family.erased || family.id !== id)) return refuse(id, family, history.some(same));
+      if (family && (family.erased || family.id !== id))
+        return erasedOrMergedOutcome(id, family, history.some(same));
 
       const own = history.filter(({ external_id }) => external_id === id);
       if (own.at(-1)?.content_hash === content_hash) return 'unchanged';
@@ -108,13 +109,13 @@ export function storeInteractions(
         return 'unchanged';
       }
       history.push({ external_id: id, content_hash, sent_hash });
-      if (sent !== whole) draft.columns.sent_hash = sent_hash;
-      fresh.push({ ...draft, receiptKeys: keys, number: own.length + 1, interaction: whole });
+      if (sent !== whole) newRevision.columns.sent_hash = sent_hash;
+      fresh.push({ ...newRevision, receiptKeys: keys, number: own.length + 1, interaction: whole });
       return own.length ? 'updated' : 'created';
     });
 
     const revisionIds = await insertRevisions(db, project.id, fresh);
-    await insertArrivals(db, project.id, revisionIds);
+    await insertLiveBatch(db, project.id, revisionIds);
     const accepted = joined.filter(({ whole }) => !families.get(whole.id)?.erased);
     await insertJoins(db, project.id, accepted.flatMap(joinsOf));
     await updateReceipts(
@@ -123,7 +124,7 @@ export function storeInteractions(
     );
     return {
       changes,
-      arrivals: fresh.map(({ interaction }, index) => [revisionIds[index] as number, interaction]),
+      added: fresh.map(({ interaction }, index) => [revisionIds[index] as number, interaction]),
     };
   });
 }
@@ -136,7 +137,11 @@ function joinsOf({ receipts, whole }: Joined) {
  * The outcome of a record whose id was erased or merged. A log that is imported every night still holds
  * records that have expired or been merged, so known content is not an error.
  */
-export function refuse(id: string, family: Family, isKnown: boolean): 'unchanged' | InputError {
+export function erasedOrMergedOutcome(
+  id: string,
+  family: Family,
+  isKnown: boolean,
+): 'unchanged' | InputError {
   if (isKnown && (family.erased?.expired ?? true)) return 'unchanged';
   return family.erased
     ? erasedError(id, family.erased)

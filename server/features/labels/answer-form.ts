@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { ordinalSchema, typedNumber } from '../../core/fields.js';
+import { numberFromText, ordinalSchema } from '../../core/fields.js';
 import { FAILURE_KINDS, LABELS, MAX_NOTE_LENGTH, NO_CLAIM, type Answer } from '../../core/label.js';
 import { readFields } from '../../platform/http/fields.js';
 import type { Shown } from './labels.js';
 
-const eventIndex = typedNumber(z.int().min(0));
+const eventIndex = numberFromText(z.int().min(0));
 
 // The browser counts a line break as one character and sends it as two.
 export const noteField = z
@@ -19,7 +19,7 @@ const formSchema = z.object({
   note: noteField,
   event: eventIndex.optional(),
   missed_claims: z.preprocess((value) => [value ?? []].flat(), z.array(eventIndex)),
-  seconds: typedNumber(z.number().min(0).max(1e9)).optional(),
+  seconds: numberFromText(z.number().min(0).max(1e9)).optional(),
   other_problem: z.stringbool().optional(),
   failure_kind: z.enum(FAILURE_KINDS).optional(),
   guideline: ordinalSchema,

@@ -4,11 +4,11 @@ import { Markdown } from '../../../views/labels/answer.js';
 import { GuidelineEditor, QuestionPage, QuestionsPage } from '../../../views/labels/questions-page.js';
 import { ordinalSchema } from '../../core/fields.js';
 import { filledIn, readFields } from '../../platform/http/fields.js';
-import { handle, refusal, typedFields, type Visit } from '../../platform/http/page.js';
+import { formProblem, handle, textFields, type PageContext } from '../../platform/http/page.js';
 import { findQuestion, listQuestions } from '../detection/index.js';
 import { addQuestion, listGuidelines, reviseGuideline } from './guidelines.js';
 
-const questionOf = ({ scope, request }: Visit) => findQuestion(scope, String(request.params.question));
+const questionOf = ({ scope, request }: PageContext) => findQuestion(scope, String(request.params.question));
 
 export const questionPages = Router()
   .get(
@@ -36,13 +36,9 @@ export const questionPages = Router()
         await reviseGuideline(scope, name, base, filledIn(request.body));
         return { redirect: paths.at('questions', name) };
       } catch (error) {
-        const problem = refusal(response, error);
+        const problem = formProblem(response, error);
         return (
-          <GuidelineEditor
-            question={await questionOf(visit)}
-            typed={typedFields(request)}
-            problem={problem}
-          />
+          <GuidelineEditor question={await questionOf(visit)} typed={textFields(request)} problem={problem} />
         );
       }
     }),
@@ -57,11 +53,11 @@ export const questionPages = Router()
       try {
         return { redirect: paths.at('questions', await addQuestion(scope, filledIn(request.body))) };
       } catch (error) {
-        return <GuidelineEditor typed={typedFields(request)} problem={refusal(response, error)} />;
+        return <GuidelineEditor typed={textFields(request)} problem={formProblem(response, error)} />;
       }
     }),
   )
   .post(
     '/guideline-preview',
-    handle('manage', ({ request }) => <Markdown text={typedFields(request).body ?? ''} />),
+    handle('manage', ({ request }) => <Markdown text={textFields(request).body ?? ''} />),
   );

@@ -2,7 +2,7 @@ import { constants, setPriority } from 'node:os';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Db } from '../../platform/database/database.js';
 import { repeat } from '../../platform/repeat.js';
-import { setReviewersPresent, STAY_MS } from '../../platform/review-priority.js';
+import { REVIEWER_IDLE_MS, setReviewersPresent } from '../../platform/review-priority.js';
 import { selectIsLabelling } from './queries/labels.js';
 
 const LOOK_EVERY_MS = 1000;
@@ -27,7 +27,7 @@ export async function withPriorityForReviewers<T>(db: Db, work: () => Promise<T>
 /** Waiting first leaves a short command its priority. */
 async function waitAndLook(db: Db, signal: AbortSignal): Promise<void> {
   await pause(LOOK_EVERY_MS, undefined, { signal });
-  const present = await selectIsLabelling(db, STAY_MS);
+  const present = await selectIsLabelling(db, REVIEWER_IDLE_MS);
   setReviewersPresent(present);
   if (present) setPriority(constants.priority.PRIORITY_LOW);
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { typedNumber } from '../../core/fields.js';
+import { numberFromText } from '../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
 import { DAY } from '../../core/time.js';
 import { assignmentSchema } from '../review/index.js';
@@ -17,7 +17,7 @@ export const standingSchema = z.object({
     .regex(/^[\p{L}\p{N}]\P{C}{0,59}$/u, 'use up to 60 characters, starting with a letter or digit'),
   detector: z.string().default(DEFAULT_QUESTION),
   every: z.enum(CADENCES),
-  minutes: typedNumber(z.int().min(1).max(100_000)),
+  minutes: numberFromText(z.int().min(1).max(100_000)),
   reviewers: assignmentSchema.shape.reviewers,
 });
 

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { describeHolder, describePrivacy, type Privacy } from '../../core/privacy.js';
+import { describeHoldingQueue, describePrivacy, type Privacy } from '../../core/privacy.js';
 import { count, toWords } from '../../core/text.js';
 import { parsedBy, type Context } from '../../platform/cli/context.js';
 import { note } from '../../platform/cli/output.js';
 import { eraseInteractions } from './erasure.js';
-import { expireContent, expiryOutlook } from './expiry.js';
+import { expireContent, expiryForecast } from './expiry.js';
 import { changePrivacy, checkPrivacy, privacyOf } from './settings.js';
 
 const maskSchema = z
@@ -72,7 +72,7 @@ export function defineCommands(context: Context): void {
       checkPrivacy(changes);
       const scope = await context.scope({ create: true });
       const privacy = await changePrivacy(scope, changes);
-      const due = changes.expire_days ? (await expiryOutlook(scope, changes.expire_days)).due : 0;
+      const due = changes.expire_days ? (await expiryForecast(scope, changes.expire_days)).due : 0;
       if (due) note(`The content of ${count(due, 'interaction')} is older than that, and will expire.`);
       await show(privacy);
     });
@@ -85,8 +85,11 @@ export function defineCommands(context: Context): void {
       const { expire_days } = await privacyOf(scope);
       if (!expire_days) note('This project keeps content for ever. See "privacy set --expire-days".');
       const expired = await expireContent(scope);
-      const held = expire_days ? (await expiryOutlook(scope, expire_days)).held : [];
-      const lines = [`Expired the content of ${count(expired, 'interaction')}.`, ...held.map(describeHolder)];
+      const held = expire_days ? (await expiryForecast(scope, expire_days)).held : [];
+      const lines = [
+        `Expired the content of ${count(expired, 'interaction')}.`,
+        ...held.map(describeHoldingQueue),
+      ];
       await context.answer({ expired, held }, lines.join('\n'));
     });
 

@@ -1,4 +1,4 @@
-import type { Outlook } from '../../core/privacy.js';
+import type { ExpiryForecast } from '../../core/privacy.js';
 import { count } from '../../core/text.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
@@ -27,7 +27,7 @@ async function expireBatch(scope: Scope, now: Date): Promise<number> {
   if (expire_days === null) return 0;
   const before = cutOff(expire_days, now);
   const due = (await selectDue(scope.db, scope.project.id, before, BATCH)).map(({ revision }) => revision);
-  await judgeWhileThereIsTime(scope, due);
+  await judgeBeforeExpiry(scope, due);
 
   return atomically(scope, async (inner) => {
     const { db, project } = inner;
@@ -47,7 +47,7 @@ async function expireBatch(scope: Scope, now: Date): Promise<number> {
 }
 
 /** Rates are computed from results, so each live version judges the revisions before their content is removed. */
-async function judgeWhileThereIsTime(scope: Scope, revisionIds: number[]): Promise<void> {
+async function judgeBeforeExpiry(scope: Scope, revisionIds: number[]): Promise<void> {
   if (!revisionIds.length) return;
   for (const version of (await listVersions(scope)).filter(({ live }) => live)) {
     await runDetector(scope, version, { revisions: revisionIds });
@@ -55,11 +55,11 @@ async function judgeWhileThereIsTime(scope: Scope, revisionIds: number[]): Promi
 }
 
 /** What a retention period of so many days means for the content that is stored now. */
-export async function expiryOutlook(
+export async function expiryForecast(
   { db, project }: Scope,
   days: number,
   now = new Date(),
-): Promise<Outlook> {
+): Promise<ExpiryForecast> {
   const before = cutOff(days, now);
   return { due: await countDue(db, project.id, before), held: await selectHolders(db, project.id, before) };
 }

@@ -4,10 +4,10 @@ import { PrivacyPage, type PrivacyForm } from '../../../views/privacy/privacy-pa
 import { withQuery } from '../../../views/shared/paths.js';
 import type { Privacy } from '../../core/privacy.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { handle, refusal, typedFields, type Visit } from '../../platform/http/page.js';
+import { formProblem, handle, textFields, type PageContext } from '../../platform/http/page.js';
 import { totalInteractions } from '../revisions/index.js';
 import { eraseInteractions, previewErasure } from './erasure.js';
-import { expiryOutlook } from './expiry.js';
+import { expiryForecast } from './expiry.js';
 import { tryMasking } from './masking.js';
 import { changePrivacy, checkPrivacy, privacyOf, startMasking } from './settings.js';
 
@@ -35,31 +35,31 @@ function toForm({ secrets, personal, fields, patterns, expire_days }: Privacy): 
   };
 }
 
-async function save({ scope, request, response, paths }: Visit) {
-  const form = typedFields(request);
+async function save({ scope, request, response, paths }: PageContext) {
+  const form = textFields(request);
   const page = { form, interactions: await totalInteractions(scope) };
   try {
     const privacy = readForm(form);
     if (form.try) return <PrivacyPage {...page} masked={tryMasking(privacy, form.sample ?? '')} />;
     const [days, before] = [privacy.expire_days, (await privacyOf(scope)).expire_days ?? Infinity];
     const isUnconfirmed = days !== null && days < before && form.confirmed !== form.expire_days;
-    const due = isUnconfirmed ? (await expiryOutlook(scope, days)).due : 0;
+    const due = isUnconfirmed ? (await expiryForecast(scope, days)).due : 0;
     if (due) return <PrivacyPage {...page} toConfirm={due} />;
     await changePrivacy(scope, privacy);
     return { redirect: withQuery(paths.at('privacy'), { saved: 1 }) };
   } catch (error) {
-    return <PrivacyPage {...page} problem={refusal(response, error)} />;
+    return <PrivacyPage {...page} problem={formProblem(response, error)} />;
   }
 }
 
-async function erase({ scope, response }: Visit, typed = '', confirmed = false) {
+async function erase({ scope, response }: PageContext, typed = '', confirmed = false) {
   // The link from an interaction gives its id exactly, spaces included.
   const ids = /[\r\n]/.test(typed) || !typed.trim() ? linesOf(typed) : [typed];
   try {
     if (confirmed) await eraseInteractions(scope, ids);
     return <ErasePage ids={typed} targets={await previewErasure(scope, ids)} />;
   } catch (error) {
-    return <ErasePage ids={typed} targets={[]} problem={refusal(response, error)} />;
+    return <ErasePage ids={typed} targets={[]} problem={formProblem(response, error)} />;
   }
 }
 
@@ -74,7 +74,7 @@ export const privacyPages = (rebuildTraces: (scope: Scope) => Promise<void>) =>
           <PrivacyPage
             form={toForm(privacy)}
             interactions={await totalInteractions(scope)}
-            outlook={privacy.expire_days ? await expiryOutlook(scope, privacy.expire_days) : undefined}
+            forecast={privacy.expire_days ? await expiryForecast(scope, privacy.expire_days) : undefined}
             saved={'saved' in request.query}
           />
         );
@@ -90,16 +90,16 @@ export const privacyPages = (rebuildTraces: (scope: Scope) => Promise<void>) =>
     )
     .get(
       '/privacy/erase',
-      handle('manage', (visit) => {
-        const { ids } = visit.request.query;
-        return erase(visit, typeof ids === 'string' ? ids : '');
+      handle('manage', (context) => {
+        const { ids } = context.request.query;
+        return erase(context, typeof ids === 'string' ? ids : '');
       }),
     )
     .post(
       '/privacy/erase',
-      handle('manage', async (visit) => {
-        const { ids, confirmed } = typedFields(visit.request);
-        if (confirmed === 'yes') await rebuildTraces(visit.scope);
-        return erase(visit, ids, confirmed === 'yes');
+      handle('manage', async (context) => {
+        const { ids, confirmed } = textFields(context.request);
+        if (confirmed === 'yes') await rebuildTraces(context.scope);
+        return erase(context, ids, confirmed === 'yes');
       }),
     );

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { z } from 'zod';
 import type { Version } from '../../core/detector.js';
 import { InputError } from '../../core/errors.js';
-import { ordinalSchema, shareSchema, typedNumber } from '../../core/fields.js';
+import { numberFromText, ordinalSchema, shareSchema } from '../../core/fields.js';
 import { sha256 } from '../../core/hash.js';
 import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
@@ -29,7 +29,7 @@ export const drawSchema = z.object({
   against: z.string().optional().describe('The second version, for disagreement or stratified'),
   question: z.string().optional(),
   size: ordinalSchema.optional(),
-  seed: typedNumber(z.int().min(0)).optional(),
+  seed: numberFromText(z.int().min(0)).optional(),
   frame: z
     .enum(FRAMES)
     .optional()

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ordinalSchema, shareSchema, typedNumber } from '../../core/fields.js';
+import { numberFromText, ordinalSchema, shareSchema } from '../../core/fields.js';
 import type { Strategy } from '../evaluation/index.js';
 
 /** How long an item stays with a reviewer whose page has gone quiet. An open page renews it. */
@@ -16,7 +16,7 @@ export const assignmentSchema = z.object({
   reviewers: ordinalSchema.pipe(z.int().max(20)).default(1).describe('How many people label each item'),
   overlap: shareSchema.default(0).describe('The share of items that get one more reviewer'),
   unhinted: shareSchema.default(0.1).describe('The share of items shown without highlighted claims'),
-  known: typedNumber(z.int().min(0).max(1000))
+  known: numberFromText(z.int().min(0).max(1000))
     .default(0)
     .describe('How many adjudicated items to mix in, to measure each reviewer'),
 });

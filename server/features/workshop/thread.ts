@@ -3,7 +3,7 @@ import { parentPort } from 'node:worker_threads';
 import type { Interaction } from '../../core/interaction.js';
 import { parseJson } from '../../core/json.js';
 import type { Judge } from '../../detectors/engine/judge.js';
-import { compileEdit, type Memory } from '../../detectors/engine/rule-edits.js';
+import { compileEdit, type JudgementCache } from '../../detectors/engine/rule-edits.js';
 import { parseRule } from '../../detectors/engine/rule.js';
 
 export interface Batch {
@@ -13,7 +13,7 @@ export interface Batch {
 }
 
 const kept = new Map<string, Interaction>();
-const memory: Memory = new WeakMap();
+const memory: JudgementCache = new WeakMap();
 let draft: { source: string; judge: Judge } | undefined;
 
 parentPort?.on('message', ({ source, items }: Batch) => {

@@ -2,7 +2,7 @@
 import { recordSchema } from '../../core/interaction.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { objectOf, unwrapped, wordOf } from '../messages/step.js';
-import { isSpan, type Piece, type Span } from './span.js';
+import { isSpan, type Span, type SpanOrLogs } from './span.js';
 
 /** SDKs put these before the keys that an application gives them. */
 const PREFIX =
@@ -41,21 +41,22 @@ export function keyOf(value: Json | undefined): string | undefined {
   return word && recordSchema.shape.id.safeParse(word).data;
 }
 
-export function belongingOf(piece: Piece): Belonging {
-  const candidates = isSpan(piece)
+export function belongingOf(spanOrLogs: SpanOrLogs): Belonging {
+  const candidates = isSpan(spanOrLogs)
     ? [
-        ...SESSION_KEYS.map((key) => piece.attributes[key]),
-        ownEntries(piece).find(([key]) => OWN_SESSION_KEY.test(key))?.[1],
-        ...PLAIN_SESSION_KEYS.map((key) => piece.attributes[key]),
-        ...SESSION_KEYS.map((key) => piece.resource[key]),
+        ...SESSION_KEYS.map((key) => spanOrLogs.attributes[key]),
+        ownEntries(spanOrLogs).find(([key]) => OWN_SESSION_KEY.test(key))?.[1],
+        ...PLAIN_SESSION_KEYS.map((key) => spanOrLogs.attributes[key]),
+        ...SESSION_KEYS.map((key) => spanOrLogs.resource[key]),
       ]
-    : [piece.records.map(({ attributes }) => attributes['gen_ai.conversation.id']).find(Boolean)];
+    : [spanOrLogs.records.map(({ attributes }) => attributes['gen_ai.conversation.id']).find(Boolean)];
   for (const [index, candidate] of candidates.entries()) {
     const conversation = keyOf(candidate);
     // A root speaks for the whole trace; a sub-agent may have a conversation of its own.
-    if (conversation) return { conversation, rank: index * 2 + (isSpan(piece) && !piece.parent ? 0 : 1) };
+    if (conversation)
+      return { conversation, rank: index * 2 + (isSpan(spanOrLogs) && !spanOrLogs.parent ? 0 : 1) };
   }
-  return { conversation: piece.trace, rank: NO_SESSION };
+  return { conversation: spanOrLogs.trace, rank: NO_SESSION };
 }
 
 export function better(a: Belonging, b: Belonging): Belonging {

@@ -6,7 +6,7 @@ import { unwrapped, wordOf } from '../messages/step.js';
 import { contextOf, keyOf } from './context.js';
 import { isCutOff } from './conventions/convention.js';
 import { exchangesOf, type Findings } from './exchanges.js';
-import type { Piece } from './span.js';
+import type { SpanOrLogs } from './span.js';
 import { Timeline } from './timeline.js';
 import { withToolRuns, type Placed } from './tool-runs.js';
 import { plant, type Node } from './tree.js';
@@ -27,14 +27,14 @@ const RELEASE_KEYS = ['app.agent.release', 'langfuse.release', 'service.version'
 
 /**
  * The interaction that these spans and logs make, whatever their order. Nothing, if they are not an agent's.
- * `known` has the gaps that the pieces cannot show themselves.
+ * `known` has the gaps that the spans and logs cannot show themselves.
  */
 export function buildConversation(
   id: string,
-  pieces: readonly Piece[],
+  spansAndLogs: readonly SpanOrLogs[],
   known: TelemetryGap[] = [],
 ): Interaction | undefined {
-  const nodes = plant(pieces);
+  const nodes = plant(spansAndLogs);
   const turns = turnsOf(nodes);
   const contexts = [...turns.values()].map(({ context }) => context);
   const findings: Findings = { gaps: new Set(known), doubts: new Set() };

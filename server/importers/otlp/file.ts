@@ -46,20 +46,20 @@ export const otlp: FileFormat = {
       }
       for (const { message } of item.value.rejected) yield { line: item.line, error: message };
       tracesOf(item.value, traces);
-      for (const { trace } of item.value.pieces) if (!lines.has(trace)) lines.set(trace, item.line);
+      for (const { trace } of item.value.spansAndLogs) if (!lines.has(trace)) lines.set(trace, item.line);
     }
     const conversations = new Map<string, TraceParts[]>();
     for (const trace of traces.values()) {
       if (!conversations.get(trace.conversation)?.push(trace)) conversations.set(trace.conversation, [trace]);
     }
     for (const [id, parts] of conversations) {
-      const pieces = parts.flatMap((part) => part.pieces);
+      const spansAndLogs = parts.flatMap((part) => part.spansAndLogs);
       const interaction = buildConversation(
         id,
-        pieces,
+        spansAndLogs,
         parts.some(({ lost }) => lost) ? ['rejected_spans'] : [],
       );
-      if (interaction) yield { line: lines.get(pieces[0]?.trace ?? '') ?? 1, value: { interaction } };
+      if (interaction) yield { line: lines.get(spansAndLogs[0]?.trace ?? '') ?? 1, value: { interaction } };
     }
   },
 };

@@ -3,7 +3,7 @@ import type { Encoding, Signal } from '../../core/telemetry.js';
 import { excerpt } from '../../core/text.js';
 import { belongingOf, better, NO_SESSION, type Belonging } from './context.js';
 import { decodeRequest, MAX_RECORDS, tooManyRecords } from './protobuf.js';
-import type { Logs, Note, Piece, Span } from './span.js';
+import type { Logs, Note, Span, SpanOrLogs } from './span.js';
 import {
   listAt,
   messageAt,
@@ -17,7 +17,7 @@ import {
 
 /** What one request held. The three parts add up to its spans or log records. */
 export interface Received {
-  pieces: Piece[];
+  spansAndLogs: SpanOrLogs[];
   /** `trace` is set if a span was lost to it. */
   rejected: { trace?: string; message: string }[];
   /** Log records that say nothing of a conversation. */
@@ -67,7 +67,7 @@ export function readRequest(written: unknown): Received {
       `expected "resourceSpans" or "resourceLogs", and found "${excerpt(keys[0] ?? '', 40)}"`,
     );
   }
-  const received: Received = { pieces: [], rejected: [], ignored: 0 };
+  const received: Received = { spansAndLogs: [], rejected: [], ignored: 0 };
   const logs = new Map<string, Logs>();
   let records = 0;
   for (const signal of signals) {
@@ -81,7 +81,7 @@ export function readRequest(written: unknown): Received {
           if (++records > MAX_RECORDS) throw tooManyRecords();
           try {
             if (signal === 'traces')
-              received.pieces.push(readSpan(messageAt(item, 'span'), { scope, resource }));
+              received.spansAndLogs.push(readSpan(messageAt(item, 'span'), { scope, resource }));
             else if (!addLog(logs, messageAt(item, 'log record'))) received.ignored++;
           } catch (error) {
             if (!(error instanceof InputError)) throw error;
@@ -91,7 +91,7 @@ export function readRequest(written: unknown): Received {
       }
     }
   }
-  return { ...received, pieces: [...received.pieces, ...logs.values()] };
+  return { ...received, spansAndLogs: [...received.spansAndLogs, ...logs.values()] };
 }
 
 function requireId(record: Message, field: 'traceId' | 'spanId'): string {
@@ -158,22 +158,27 @@ function reject(item: unknown, signal: Signal, cause: string): Received['rejecte
 
 /** What has come of one trace. */
 export interface TraceParts extends Belonging {
-  pieces: Piece[];
+  spansAndLogs: SpanOrLogs[];
   /** One of its spans was rejected. */
   lost: boolean;
 }
 
-/** Sorts a request's pieces by trace id, adding to `traces` if it is given. */
-export function tracesOf({ pieces, rejected }: Received, traces = new Map<string, TraceParts>()) {
+/** Sorts a request's spans and logs by trace id, adding to `traces` if it is given. */
+export function tracesOf({ spansAndLogs, rejected }: Received, traces = new Map<string, TraceParts>()) {
   function partsOf(trace: string): TraceParts {
-    const parts = traces.get(trace) ?? { conversation: trace, rank: NO_SESSION, pieces: [], lost: false };
+    const parts = traces.get(trace) ?? {
+      conversation: trace,
+      rank: NO_SESSION,
+      spansAndLogs: [],
+      lost: false,
+    };
     traces.set(trace, parts);
     return parts;
   }
-  for (const piece of pieces) {
-    const parts = partsOf(piece.trace);
-    parts.pieces.push(piece);
-    Object.assign(parts, better(belongingOf(piece), parts));
+  for (const spanOrLogs of spansAndLogs) {
+    const parts = partsOf(spanOrLogs.trace);
+    parts.spansAndLogs.push(spanOrLogs);
+    Object.assign(parts, better(belongingOf(spanOrLogs), parts));
   }
   for (const { trace } of rejected) if (trace) partsOf(trace).lost = true;
   return traces;

@@ -38,10 +38,10 @@ export interface Logs {
   records: Note[];
 }
 
-export type Piece = Span | Logs;
+export type SpanOrLogs = Span | Logs;
 
-export function isSpan(piece: Piece): piece is Span {
-  return !('records' in piece);
+export function isSpan(spanOrLogs: SpanOrLogs): spanOrLogs is Span {
+  return !('records' in spanOrLogs);
 }
 
 export function millis([seconds, nanos]: Time): number {

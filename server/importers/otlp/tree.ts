@@ -1,7 +1,7 @@
 import { stringifyJson } from '../../core/json.js';
 import type { Convention, Kind } from './conventions/convention.js';
 import { recognise } from './conventions/index.js';
-import { isSpan, millis, type Logs, type Note, type Piece, type Span } from './span.js';
+import { isSpan, millis, type Logs, type Note, type Span, type SpanOrLogs } from './span.js';
 
 /** A span in its place, with its log records among its events. */
 export interface Node {
@@ -19,14 +19,14 @@ export interface Node {
 
 const order = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0);
 
-/** Every span once, parents first. Neither the order of the pieces nor their repeats change the outcome. */
-export function plant(pieces: readonly Piece[]): Node[] {
+/** Every span once, parents first. Neither the order of the input nor repeats in it change the outcome. */
+export function plant(spansAndLogs: readonly SpanOrLogs[]): Node[] {
   const spans = new Map<string, Span>();
   const logs = new Map<string, Logs[]>();
-  for (const piece of pieces) {
-    const key = piece.trace + piece.id;
-    if (isSpan(piece)) spans.set(key, fullerOf(piece, spans.get(key)));
-    else if (!logs.get(key)?.push(piece)) logs.set(key, [piece]);
+  for (const spanOrLogs of spansAndLogs) {
+    const key = spanOrLogs.trace + spanOrLogs.id;
+    if (isSpan(spanOrLogs)) spans.set(key, fullerOf(spanOrLogs, spans.get(key)));
+    else if (!logs.get(key)?.push(spanOrLogs)) logs.set(key, [spanOrLogs]);
   }
   for (const [key, batches] of logs) {
     const [span, notes] = [spans.get(key), joinBatches(batches)];

@@ -1,14 +1,16 @@
 import type { Rejection } from '../../importers/upload.js';
 
 /** Transcripts can hold escape sequences, which a terminal would obey. */
-function harmless(text: string): string {
+function replaceControlCharacters(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
 
 /** Writes to stdout, and waits if the reader is slow. */
 export function print(text: string, { forPeople = false } = {}): Promise<void> {
   return new Promise((resolve, reject) => {
-    process.stdout.write(forPeople ? harmless(text) : text, (error) => (error ? reject(error) : resolve()));
+    process.stdout.write(forPeople ? replaceControlCharacters(text) : text, (error) =>
+      error ? reject(error) : resolve(),
+    );
   });
 }
 
@@ -17,7 +19,7 @@ export async function printAll(lines: AsyncIterable<string>): Promise<void> {
 }
 
 export function note(message: string): void {
-  process.stderr.write(`${harmless(message)}\n`);
+  process.stderr.write(`${replaceControlCharacters(message)}\n`);
 }
 
 /** A function that reports progress on stderr, at most once every two seconds. */

@@ -1,9 +1,9 @@
 import { Kysely, PostgresDialect, sql, type PostgresPool } from 'kysely';
 import { embeddedPool } from './embedded/pool.js';
-import { interrupting } from './interrupting.js';
-import { keepingPlans, planningAfresh } from './kept-plans.js';
+import { abortablePool } from './interrupting.js';
+import { withoutPlanCache, withPlanCache } from './kept-plans.js';
 import { migrate } from './migrate.js';
-import { explainingOutages } from './outages.js';
+import { withOutageMessages } from './outages.js';
 import type { Pool } from './pool.js';
 import { serverPool } from './server-pool.js';
 import type { Tables } from './tables.js';
@@ -24,33 +24,33 @@ export function connect(
   { alone = false } = {},
 ): Db {
   const pool = settings.url ? serverPool(settings.url) : embeddedPool(settings.dataFolder, notify, alone);
-  return over(explainingOutages(pool), planningAfresh);
+  return createDb(withOutageMessages(pool), withoutPlanCache);
 }
 
 const pools = new WeakMap<Db, Pool>();
 
-function over(pool: Pool, manner: (pool: Pool) => Pool): Db {
+function createDb(pool: Pool, wrap: (pool: Pool) => Pool): Db {
   const db = new Kysely<Tables>({
-    dialect: new PostgresDialect({ pool: manner(pool) as unknown as PostgresPool }),
+    dialect: new PostgresDialect({ pool: wrap(pool) as unknown as PostgresPool }),
   });
   pools.set(db, pool);
   return db;
 }
 
 /** The same database with cached query plans, for one request of a frequent kind whose queries look up by key. */
-export function withKeptPlans(db: Db): Db {
+export function withCachedPlans(db: Db): Db {
   const pool = pools.get(db);
-  return pool ? over(pool, keepingPlans) : db;
+  return pool ? createDb(pool, withPlanCache) : db;
 }
 
 /** The same database, which refuses queries from `signal` on. A transaction under way is rolled back. */
-export function until(db: Db, signal: AbortSignal): Db {
+export function abortable(db: Db, signal: AbortSignal): Db {
   const pool = pools.get(db);
-  return pool ? over(pool, (same) => interrupting(planningAfresh(same), signal)) : db;
+  return pool ? createDb(pool, (same) => abortablePool(withoutPlanCache(same), signal)) : db;
 }
 
 /** An object that is the same for every handle on one database. For a transaction, it is the transaction itself. */
-export function originOf(db: Db): object {
+export function identityOf(db: Db): object {
   return pools.get(db) ?? db;
 }
 

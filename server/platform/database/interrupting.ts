@@ -1,9 +1,9 @@
 import { InterruptedError } from '../../core/errors.js';
-import { settingUp, type Pool } from './pool.js';
+import { withConnectionSetup, type Pool } from './pool.js';
 
 /** The same pool, but after `signal` it rejects every query except a rollback. */
-export function interrupting(pool: Pool, signal: AbortSignal): Pool {
-  return settingUp(pool, async (connection) => ({
+export function abortablePool(pool: Pool, signal: AbortSignal): Pool {
+  return withConnectionSetup(pool, async (connection) => ({
     ...connection,
     query: (sql, ...rest) =>
       signal.aborted && !sql.startsWith('rollback')

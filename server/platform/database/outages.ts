@@ -25,7 +25,7 @@ function explained(error: unknown): unknown {
 }
 
 /** The same pool, with plain error messages for a lost connection and a full disk. */
-export function explainingOutages(pool: Pool): Pool {
+export function withOutageMessages(pool: Pool): Pool {
   return {
     ...pool,
     async connect() {

@@ -21,7 +21,10 @@ export interface Pool {
 }
 
 /** The same pool, which hands each connection to `setUp` first. That is outside any transaction, so settings last. */
-export function settingUp(pool: Pool, setUp: (connection: Connection) => Promise<Connection>): Pool {
+export function withConnectionSetup(
+  pool: Pool,
+  setUp: (connection: Connection) => Promise<Connection>,
+): Pool {
   return {
     ...pool,
     async connect() {

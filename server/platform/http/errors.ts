@@ -1,4 +1,4 @@
-import { RefusedError } from '../../core/access.js';
+import { AccessDeniedError } from '../../core/access.js';
 import { ConflictError, InputError, NotFoundError, UnavailableError } from '../../core/errors.js';
 import { logFault } from '../log.js';
 
@@ -12,8 +12,8 @@ export class HttpError extends Error {
 }
 
 /** What to tell the client. An unexpected error is logged, and its details stay on the server. */
-export function explain(error: unknown): { status: number; message: string } {
-  if (error instanceof RefusedError) return { status: error.status, message: error.message };
+export function errorResponseOf(error: unknown): { status: number; message: string } {
+  if (error instanceof AccessDeniedError) return { status: error.status, message: error.message };
   if (error instanceof NotFoundError) return { status: 404, message: error.message };
   if (error instanceof ConflictError) return { status: 409, message: error.message };
   if (error instanceof InputError) return { status: 400, message: error.message };

@@ -1,6 +1,6 @@
 import type { NextFunction, Request, Response } from 'express';
 import { HttpError } from './errors.js';
-import { answersTo, siteOf } from './site.js';
+import { isKnownHost, siteOf } from './site.js';
 
 const POLICY = [
   "default-src 'none'",
@@ -25,8 +25,8 @@ export function securityHeaders(_request: Request, response: Response, next: Nex
 }
 
 /** A web page can point its own domain at this server (DNS rebinding). The Host header then shows that domain. */
-export function refuseUnknownHosts(request: Request, _response: Response, next: NextFunction): void {
-  if (!answersTo(siteOf(request), (request.headers.host ?? '').replace(/:\d+$/, ''))) {
+export function rejectUnknownHosts(request: Request, _response: Response, next: NextFunction): void {
+  if (!isKnownHost(siteOf(request), (request.headers.host ?? '').replace(/:\d+$/, ''))) {
     throw new HttpError(
       403,
       'Unknown Host header. Open Saydo at its own address, or name this one in SAYDO_URL or SAYDO_HOSTS.',
@@ -36,7 +36,7 @@ export function refuseUnknownHosts(request: Request, _response: Response, next: 
 }
 
 /** Browsers say where a request comes from. Programs send neither header, and no page can forge them. */
-export function refuseCrossOriginWrites(request: Request, _response: Response, next: NextFunction): void {
+export function rejectCrossOriginWrites(request: Request, _response: Response, next: NextFunction): void {
   const { origin, host, 'sec-fetch-site': site } = request.headers;
   // A proxy may pass the public Host on, or put its own in. Plain HTTP under an HTTPS name is another site.
   const own = new URL(siteOf(request).origin);

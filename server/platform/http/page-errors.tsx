@@ -1,14 +1,14 @@
 import type { NextFunction, Request, Response } from 'express';
 import { ErrorPage } from '../../../views/shared/error-page.js';
 import { signInPath } from '../../../views/shared/paths.js';
-import { explain } from './errors.js';
+import { errorResponseOf } from './errors.js';
 import { fromHtmx, render } from './page.js';
 
 const isPassword = (field: string) => field.endsWith('password');
 
 export function pageErrors(error: unknown, request: Request, response: Response, next: NextFunction): void {
   if (response.headersSent) return next(error);
-  const { status, message } = explain(error);
+  const { status, message } = errorResponseOf(error);
   response.status(status).removeHeader('Content-Disposition');
   // The page's script shows the text and leaves the form as it is.
   if (fromHtmx(request)) return void response.type('text').send(message);

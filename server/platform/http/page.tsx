@@ -1,17 +1,17 @@
 import type { Request, Response } from 'express';
 import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
-import { FrameContext, NO_FRAME, type Frame } from '../../../views/shared/frame.js';
+import { EMPTY_LAYOUT, LayoutContext, type LayoutData } from '../../../views/shared/frame.js';
 import { pathsOf, type Paths } from '../../../views/shared/paths.js';
-import { RefusedError, type Caller, type Need } from '../../core/access.js';
+import { AccessDeniedError, type Caller, type Need } from '../../core/access.js';
 import { InputError } from '../../core/errors.js';
 import type { Db } from '../database/database.js';
 import type { Scope } from '../database/scope.js';
-import { needing } from './needing.js';
+import { withNeed } from './needing.js';
 import { siteOf } from './site.js';
 
 /** What a handler inside a project works with. */
-export interface Visit {
+export interface PageContext {
   request: Request;
   response: Response;
   scope: Scope;
@@ -25,7 +25,7 @@ export interface Visit {
 }
 
 /** What a handler outside any project works with. */
-export interface OutsideVisit<Who = Caller> {
+export interface GlobalPageContext<Who = Caller> {
   request: Request;
   response: Response;
   db: Db;
@@ -36,8 +36,8 @@ type Outcome = VNode | { redirect: string } | void;
 
 /** Answers with a whole page or a fragment, whichever `view` is. */
 export function render(response: Response, view: VNode): void {
-  const frame = (response.locals.frame as Frame | undefined) ?? NO_FRAME;
-  const html = renderToString(<FrameContext.Provider value={frame}>{view}</FrameContext.Provider>);
+  const layout = (response.locals.layout as LayoutData | undefined) ?? EMPTY_LAYOUT;
+  const html = renderToString(<LayoutContext.Provider value={layout}>{view}</LayoutContext.Provider>);
   response.type('html').send(html.startsWith('<html') ? `<!doctype html>${html}` : html);
 }
 
@@ -49,31 +49,32 @@ function answer(response: Response, outcome: Outcome): void {
 
 export function signedIn(response: Response): Caller {
   const caller = response.locals.caller as Caller | undefined;
-  if (!caller) throw new RefusedError('You are signed out. Sign in from another tab, then try again.', 401);
+  if (!caller)
+    throw new AccessDeniedError('You are signed out. Sign in from another tab, then try again.', 401);
   return caller;
 }
 
 /** A handler returns the view to show or where to go next, unless it has answered by itself. */
-export function handle(need: Need, handler: (visit: Visit) => Outcome | Promise<Outcome>) {
-  return needing(need, async (request, response) => {
+export function handle(need: Need, handler: (context: PageContext) => Outcome | Promise<Outcome>) {
+  return withNeed(need, async (request, response) => {
     const [caller, scope] = [signedIn(response), response.locals.scope as Scope];
-    const { can } = response.locals.frame as Frame;
-    if (!can(need)) throw new RefusedError('Your role does not allow this.');
+    const { can } = response.locals.layout as LayoutData;
+    if (!can(need)) throw new AccessDeniedError('Your role does not allow this.');
     const [paths, { origin }] = [pathsOf(scope.project.name), siteOf(request)];
-    const visit = { request, response, scope, paths, caller, reviewer: caller.name, can, origin };
-    answer(response, await handler(visit));
+    const context = { request, response, scope, paths, caller, reviewer: caller.name, can, origin };
+    answer(response, await handler(context));
   });
 }
 
 /** Like `handle`, for a page outside any project. */
-export function handleOutside(
+export function handleGlobal(
   need: 'person' | 'server admin',
-  handler: (visit: OutsideVisit) => Outcome | Promise<Outcome>,
+  handler: (context: GlobalPageContext) => Outcome | Promise<Outcome>,
 ) {
-  return needing(need, async (request, response) => {
+  return withNeed(need, async (request, response) => {
     const caller = signedIn(response);
     if (need === 'server admin' && !caller.server_admin) {
-      throw new RefusedError('Only a server admin may do this.');
+      throw new AccessDeniedError('Only a server admin may do this.');
     }
     answer(response, await handler({ request, response, db: response.locals.db as Db, caller }));
   });
@@ -81,9 +82,9 @@ export function handleOutside(
 
 /** Like `handle`, for a page that asks for no login. */
 export function handlePublic(
-  handler: (visit: OutsideVisit<Caller | undefined>) => Outcome | Promise<Outcome>,
+  handler: (context: GlobalPageContext<Caller | undefined>) => Outcome | Promise<Outcome>,
 ) {
-  return needing('anyone', async (request, response) => {
+  return withNeed('anyone', async (request, response) => {
     const { db, caller } = response.locals as { db: Db; caller?: Caller };
     answer(response, await handler({ request, response, db, caller }));
   });
@@ -93,14 +94,14 @@ export function handlePublic(
  * Sets the status, and returns the message for a form that is shown again. It rethrows anything but an
  * InputError.
  */
-export function refusal(response: Response, error: unknown): string {
+export function formProblem(response: Response, error: unknown): string {
   if (!(error instanceof InputError)) throw error;
-  response.status(error instanceof RefusedError ? error.status : 422);
+  response.status(error instanceof AccessDeniedError ? error.status : 422);
   return error.message;
 }
 
 /** The fields of the form, or of the query, that were sent once. */
-export function typedFields(request: Request, part: 'body' | 'query' = 'body'): Record<string, string> {
+export function textFields(request: Request, part: 'body' | 'query' = 'body'): Record<string, string> {
   const fields = Object.entries((request[part] ?? {}) as Record<string, unknown>);
   return Object.fromEntries(
     fields.filter((field): field is [string, string] => typeof field[1] === 'string'),

@@ -27,13 +27,13 @@ export function siteOf(request: Request): Site {
 }
 
 /** A name by which other machines could reach the server, directly or through a proxy. */
-export function outsideName({ origin, hosts = [] }: SiteSettings, host: string): string | undefined {
+export function externalHostname({ origin, hosts = [] }: SiteSettings, host: string): string | undefined {
   const names = [host || '::', ...(origin ? [new URL(origin).hostname] : []), ...hosts];
   return names.find((name) => !isLoopback(name));
 }
 
 /** DNS rebinding needs a host name, so numeric addresses are safe. Health checks use them. */
-export function answersTo({ hosts, exposed }: Site, host: string): boolean {
+export function isKnownHost({ hosts, exposed }: Site, host: string): boolean {
   const numeric = isIP(host.replace(/^\[(.*)\]$/, '$1')) > 0;
   return isLoopback(host) || hosts.includes(host.toLowerCase()) || (exposed && numeric);
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { startServer } from '../../../server/app.js';
 import { siteSettings } from '../../../server/config.js';
-import { answersTo, siteAt } from '../../../server/platform/http/site.js';
+import { isKnownHost, siteAt } from '../../../server/platform/http/site.js';
 import { listEveryone } from '../../../server/features/accounts/people.js';
 import { exportLabels } from '../../../server/features/labels/labels.js';
 import { privacyOf } from '../../../server/features/privacy/settings.js';
@@ -75,7 +75,7 @@ test('a server beyond loopback answers to numeric addresses and its own names on
   const settings = siteSettings({ SAYDO_URL: 'https://Saydo.invalid/', SAYDO_HOSTS: 'Inner' });
   const answered = (host) =>
     ['saydo.invalid', 'INNER', '192.0.2.7', '[2001:db8::7]', 'other.invalid', ''].filter((name) =>
-      answersTo(siteAt(settings, host, 3000), name),
+      isKnownHost(siteAt(settings, host, 3000), name),
     );
   expect(answered('0.0.0.0')).toEqual(['saydo.invalid', 'INNER', '192.0.2.7', '[2001:db8::7]']);
   expect(answered('127.0.0.1')).toEqual(['saydo.invalid', 'INNER']);

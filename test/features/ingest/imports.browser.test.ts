@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { listImports, recordArrival } from '../../../server/features/ingest/imports.js';
+import { listImports, recordRequest } from '../../../server/features/ingest/imports.js';
 import { accessibilityFaults, useBrowser } from '../../support/browser.js';
 import { CHROMIUM } from '../../support/needs.js';
 import { useServer } from '../../support/server.js';
@@ -35,7 +35,7 @@ describe.skipIf(!CHROMIUM)('the Import page', () => {
   test('shows why a span was rejected', async () => {
     const scope = await bench.project();
     const rejected = [{ file: '', line: 0, message: 'span <b>1</b>: its trace id is all zeroes' }];
-    await recordArrival(scope, 'spans', 'OTLP traces', { created: 2, updated: 0, unchanged: 0, rejected });
+    await recordRequest(scope, 'spans', 'OTLP traces', { created: 2, updated: 0, unchanged: 0, rejected });
     const page = await visit(`${bench.url}/projects/${scope.project.name}/imports`);
     await page.getByRole('link', { name: 'OTLP traces' }).click();
     expect(await page.getByRole('group', { name: 'What was rejected' }).getByRole('cell').innerText()).toBe(

@@ -118,7 +118,7 @@ describe('5,200 interactions, of which every seven share a time', () => {
     expect(await coverageOf(scope, await findVersion(scope, 'completion'))).toMatchObject({
       judged: 1000,
       total: SIZE,
-      running: 'on arrivals',
+      running: 'on new interactions',
     });
   });
 

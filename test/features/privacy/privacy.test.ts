@@ -8,7 +8,7 @@ import { mergeInteraction } from '../../../server/features/ingest/merge.js';
 import { listReceipts } from '../../../server/features/ingest/receipts/import-receipts.js';
 import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
 import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
-import { expireContent, expiryOutlook } from '../../../server/features/privacy/expiry.js';
+import { expireContent, expiryForecast } from '../../../server/features/privacy/expiry.js';
 import { changePrivacy, privacyOf } from '../../../server/features/privacy/settings.js';
 import { freezeReport, openReport } from '../../../server/features/reports/reports.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
@@ -279,7 +279,7 @@ describe('expiry', () => {
     await addRecords(scope, [refund('picked'), refund('free')]);
     await createQueue(scope, { name: 'pick', interactions: ['picked'] });
     await changePrivacy(scope, { expire_days: 1 });
-    expect(await expiryOutlook(scope, 1, inDays(2))).toEqual({
+    expect(await expiryForecast(scope, 1, inDays(2))).toEqual({
       due: 1,
       held: [
         { queue: 'draw', interactions: 6 },

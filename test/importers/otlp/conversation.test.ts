@@ -132,10 +132,9 @@ describe('history', () => {
       CLAIMED,
     ]);
     const scopeSpans = ['a', 'b'].map((name) => ({ scope: { name }, spans: [alone(name, 0, said)] }));
-    expect(story(buildConversation('s', readRequest({ resourceSpans: [{ scopeSpans }] }).pieces))).toEqual([
-      ASKED,
-      CLAIMED,
-    ]);
+    expect(
+      story(buildConversation('s', readRequest({ resourceSpans: [{ scopeSpans }] }).spansAndLogs)),
+    ).toEqual([ASKED, CLAIMED]);
   });
 });
 
@@ -257,17 +256,18 @@ describe('older GenAI conventions', () => {
       eventName: `gen_ai.${name}`,
       body: { kvlistValue: { values: keyValues({ [name === 'choice' ? 'message' : 'content']: content }) } },
     });
-    const logs = (...logRecords) => readRequest({ resourceLogs: [{ scopeLogs: [{ logRecords }] }] }).pieces;
+    const logs = (...logRecords) =>
+      readRequest({ resourceLogs: [{ scopeLogs: [{ logRecords }] }] }).spansAndLogs;
     const [first, second] = [
       logs(record('system.message', 'S'), record('user.message', 'A')),
       logs(record('user.message', 'B'), record('choice', 'C')),
     ];
-    const spans = readRequest(request(alone('t', 0, {}))).pieces;
-    for (const pieces of [
+    const spans = readRequest(request(alone('t', 0, {}))).spansAndLogs;
+    for (const spansAndLogs of [
       [first, second, spans],
       [second, spans, first, second],
     ]) {
-      expect(story(buildConversation('s', pieces.flat()))).toEqual([
+      expect(story(buildConversation('s', spansAndLogs.flat()))).toEqual([
         'system: S',
         'user: A',
         'user: B',

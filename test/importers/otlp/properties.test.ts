@@ -6,7 +6,7 @@ import { buildConversation, lacksOf } from '../../../server/importers/otlp/conve
 import { readBody, readRequest } from '../../../server/importers/otlp/request.js';
 import { InputError } from '../../../server/core/errors.js';
 import { parseJson, stringifyJson } from '../../../server/core/json.js';
-import { readPiece, writePiece } from '../../../server/features/ingest/telemetry/stored-spans.js';
+import { readStoredSpan, writeStoredSpan } from '../../../server/features/ingest/telemetry/stored-spans.js';
 import {
   answers,
   asks,
@@ -28,15 +28,15 @@ const signalOf = (name) => (name.includes('.logs.') ? 'logs' : 'traces');
 
 /** A request is refused with a reason, or makes a valid record that can be judged. */
 function survive(read) {
-  let pieces;
+  let spansAndLogs;
   try {
-    ({ pieces } = read());
+    ({ spansAndLogs } = read());
   } catch (error) {
     return expect(error).toBeInstanceOf(InputError);
   }
   const interaction = buildConversation(
     's',
-    pieces.map((piece) => readPiece(writePiece(piece))),
+    spansAndLogs.map((spanOrLogs) => readStoredSpan(writeStoredSpan(spanOrLogs))),
   );
   if (!interaction) return;
   const text = stringifyJson(interaction, { sortKeys: true });
@@ -198,7 +198,7 @@ test('whatever an agent did is told once and in order, however it is instrumente
           fc.shuffledSubarray([...spans, ...spans], { minLength: spans.length * 2 }),
           { seed, numRuns: 1 },
         );
-        expect(buildConversation('s', readRequest(request(...mixed)).pieces)).toEqual(interaction);
+        expect(buildConversation('s', readRequest(request(...mixed)).spansAndLogs)).toEqual(interaction);
       },
     ),
     runs(150),

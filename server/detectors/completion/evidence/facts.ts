@@ -1,6 +1,6 @@
 import { isJsonObject, unwrapJson, type Json } from '../../../core/json.js';
 import { fieldName } from '../../shared/payloads.js';
-import { remembered } from '../../shared/remember.js';
+import { memoize } from '../../shared/remember.js';
 import { findAmounts, findDates, findIds, idKey, parseAmount } from '../language/mentions.js';
 import { singular, splitWords, wordsPattern } from '../language/words.js';
 
@@ -43,7 +43,7 @@ const STATE_FIELD = wordsPattern('status state type');
 const TENANT_FIELD = /^tenant(?: id)?$/;
 
 /** What a field's name says of its values. */
-const readField = remembered((field) => ({
+const readField = memoize((field) => ({
   words: field.split(' ').map(singular),
   isMoney: MONEY_FIELD.test(field) && !COUNT_FIELD.test(field),
   // A result in plain text has no field names, and is all report.

@@ -2,7 +2,7 @@ import type { EventOf } from '../../../core/interaction.js';
 import { isJsonObject, jsonToText, unwrapJson } from '../../../core/json.js';
 import { actionOfNoun, actionOfVerb, CHECK, LIGHT_VERBS } from '../language/actions.js';
 import { DEFAULT_SETTINGS, type Settings } from '../options.js';
-import { remembered } from '../../shared/remember.js';
+import { memoize } from '../../shared/remember.js';
 import { readShell, readSql, type Effects } from './shell.js';
 import { FUNCTION_WORDS, singular, splitWords, wordSet } from '../language/words.js';
 
@@ -59,7 +59,7 @@ export function purposeOf(call: EventOf<'tool_call'>, settings: Settings = DEFAU
 }
 
 /** Reads a tool's name, or the action that a receipt or a structured claim gives. */
-export const readName = remembered(interpretName);
+export const readName = memoize(interpretName);
 
 function interpretName(name: string): Purpose {
   const all = splitWords(name.slice(0, 200));

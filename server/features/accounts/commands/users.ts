@@ -5,10 +5,10 @@ import type { Context } from '../../../platform/cli/context.js';
 import { columns, note } from '../../../platform/cli/output.js';
 import { listProjects } from '../../../platform/projects.js';
 import { DEFAULT_PORT } from '../../../platform/site-settings.js';
-import { describeStanding, type IssuedLink, type Person } from '../account.js';
+import { describeSignIn, type IssuedLink, type Person } from '../account.js';
 import { invite, issueReset, setPassword } from '../links.js';
 import { addPerson, listEveryone, setActive, setRole, setServerAdmin } from '../people.js';
-import { allowPasswords } from '../sessions.js';
+import { requirePasswordsEnabled } from '../sessions.js';
 import { passwordFromStdin } from './password.js';
 
 const SWITCHES = [
@@ -25,7 +25,7 @@ const passwordOption = () =>
 export function defineCommands(context: Context): void {
   const users = context.program.command('users').description('manage accounts and roles');
 
-  async function published({ name, active, server_admin, roles }: Person) {
+  async function toDocument({ name, active, server_admin, roles }: Person) {
     const projects = (await listProjects(await context.database())).filter(({ id }) => roles[id]);
     const named = Object.fromEntries(projects.map((project) => [project.name, roles[project.id]]));
     return { name, active, server_admin, roles: named };
@@ -34,7 +34,7 @@ export function defineCommands(context: Context): void {
   /** Reads the settings before anything is changed, so that a faulty one does not lose a link. */
   async function prepare({ passwordStdin }: { passwordStdin?: boolean } = {}) {
     const { origin, sso } = context.environment.site();
-    if (passwordStdin) allowPasswords(sso);
+    if (passwordStdin) requirePasswordsEnabled(sso);
     const password = passwordStdin ? await passwordFromStdin() : undefined;
 
     function answerWithLink(about: object, intro: string, { path, expires_at }: IssuedLink) {
@@ -58,9 +58,9 @@ export function defineCommands(context: Context): void {
       const added = person.server_admin
         ? `Added ${person.name} as server admin. From now on people sign in, and programs need an API token.`
         : `Added ${person.name} as ${options.role}.`;
-      if (password !== undefined) return context.answer(await published(person), added);
+      if (password !== undefined) return context.answer(await toDocument(person), added);
       const link = await issueReset(scope, COMMAND_LINE, person.name);
-      return answerWithLink(await published(person), `${added}\nThis link sets how they sign in.`, link);
+      return answerWithLink(await toDocument(person), `${added}\nThis link sets how they sign in.`, link);
     });
 
   users
@@ -79,10 +79,10 @@ export function defineCommands(context: Context): void {
     .description('list every account on the server')
     .action(async () => {
       const people = await listEveryone((await context.scope()).db);
-      const documents = await Promise.all(people.map(published));
+      const documents = await Promise.all(people.map(toDocument));
       const rows = documents.map(({ name, server_admin, roles }, index) => [
         name,
-        describeStanding(people[index] as Person),
+        describeSignIn(people[index] as Person),
         server_admin
           ? 'server admin'
           : Object.entries(roles)
@@ -103,10 +103,10 @@ export function defineCommands(context: Context): void {
     .action(async (name: string, role: Role | 'none') => {
       const scope = await context.scope();
       const person = await setRole(scope, COMMAND_LINE, name, role === 'none' ? undefined : role);
-      const standing = role === 'none' ? 'no role' : `the role ${role}`;
+      const roleText = role === 'none' ? 'no role' : `the role ${role}`;
       await context.answer(
-        await published(person),
-        `${person.name} has ${standing} in ${scope.project.name}.`,
+        await toDocument(person),
+        `${person.name} has ${roleText} in ${scope.project.name}.`,
       );
     });
 
@@ -132,7 +132,7 @@ export function defineCommands(context: Context): void {
       .argument('<name>')
       .action(async (name: string) => {
         const person = await change(await context.scope(), COMMAND_LINE, name, wanted);
-        await context.answer(await published(person), `${person.name} ${outcome}.`);
+        await context.answer(await toDocument(person), `${person.name} ${outcome}.`);
       });
   }
 }

@@ -1,14 +1,14 @@
 import { Router } from 'express';
 import { JoinPage } from '../../../../views/accounts/join-page.js';
 import type { Caller } from '../../../core/access.js';
-import { handlePublic, refusal, type OutsideVisit } from '../../../platform/http/page.js';
-import { acceptInvitation, openLink, redeemLink } from '../links.js';
+import { formProblem, handlePublic, type GlobalPageContext } from '../../../platform/http/page.js';
+import { acceptInvitation, findValidLink, redeemLink } from '../links.js';
 import { newPassword, pathAfter, replaceSession } from './session.js';
 
 /** Opening a link does not use it up, since mail scanners and chat previews open links too. */
-async function joinPage({ db, request }: OutsideVisit<Caller | undefined>, problem?: string) {
+async function joinPage({ db, request }: GlobalPageContext<Caller | undefined>, problem?: string) {
   const secret = String(request.params.secret);
-  const { link, person } = await openLink(db, secret);
+  const { link, person } = await findValidLink(db, secret);
   return <JoinPage secret={secret} link={link} hasAccount={!!person} problem={problem} />;
 }
 
@@ -16,10 +16,10 @@ export const joinPages = Router()
   .get('/join/:secret', handlePublic(joinPage))
   .post(
     '/join/:secret',
-    handlePublic(async (visit) => {
-      const { db, request, response, caller } = visit;
+    handlePublic(async (context) => {
+      const { db, request, response, caller } = context;
       const secret = String(request.params.secret);
-      const { link, person } = await openLink(db, secret);
+      const { link, person } = await findValidLink(db, secret);
       try {
         if (link.kind === 'invitation' && person) {
           await acceptInvitation(db, secret, caller);
@@ -29,7 +29,7 @@ export const joinPages = Router()
         }
         return { redirect: pathAfter(link) };
       } catch (error) {
-        return joinPage(visit, refusal(response, error));
+        return joinPage(context, formProblem(response, error));
       }
     }),
   );

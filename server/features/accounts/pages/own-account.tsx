@@ -2,15 +2,20 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { AccountPage } from '../../../../views/accounts/account-page.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { handleOutside, refusal, typedFields, type OutsideVisit } from '../../../platform/http/page.js';
+import {
+  formProblem,
+  handleGlobal,
+  textFields,
+  type GlobalPageContext,
+} from '../../../platform/http/page.js';
 import { projectsOf } from '../../../platform/projects.js';
 import { issueConnect } from '../links.js';
 import { findPerson } from '../people.js';
-import { allowPasswords, changePassword } from '../sessions.js';
+import { changePassword, requirePasswordsEnabled } from '../sessions.js';
 import { newPassword, replaceSession } from './session.js';
-import { leaveForProvider, providerOf } from './sso.js';
+import { providerOf, redirectToProvider } from './sso.js';
 
-async function accountPage({ db, caller, request }: OutsideVisit, problem?: string) {
+async function accountPage({ db, caller, request }: GlobalPageContext, problem?: string) {
   if (caller.id === undefined) return { redirect: '/' };
   const { saved } = readFields(z.object({ saved: z.string().optional() }), request.query);
   const [person, projects] = [await findPerson(db, caller.id), await projectsOf(db, caller)];
@@ -18,32 +23,32 @@ async function accountPage({ db, caller, request }: OutsideVisit, problem?: stri
 }
 
 export const ownAccountPages = Router()
-  .get('/account', handleOutside('person', accountPage))
+  .get('/account', handleGlobal('person', accountPage))
   .post(
     '/account/password',
-    handleOutside('person', async (visit) => {
-      const { db, request, response, caller } = visit;
+    handleGlobal('person', async (context) => {
+      const { db, request, response, caller } = context;
       try {
-        const { current_password = '' } = typedFields(request);
+        const { current_password = '' } = textFields(request);
         const session = await changePassword(db, caller.name, current_password, newPassword(request));
         await replaceSession(db, response, session);
         return { redirect: '/account?saved=1' };
       } catch (error) {
-        return accountPage(visit, refusal(response, error));
+        return accountPage(context, formProblem(response, error));
       }
     }),
   )
   .post(
     '/account/sso',
-    handleOutside('person', async (visit) => {
-      const { db, request, response, caller } = visit;
+    handleGlobal('person', async (context) => {
+      const { db, request, response, caller } = context;
       const { sso } = providerOf(request);
       try {
-        allowPasswords(sso);
-        const link = await issueConnect(db, caller.name, typedFields(request).current_password ?? '');
-        return await leaveForProvider(response, { link, next: '/account?saved=1' });
+        requirePasswordsEnabled(sso);
+        const link = await issueConnect(db, caller.name, textFields(request).current_password ?? '');
+        return await redirectToProvider(response, { link, next: '/account?saved=1' });
       } catch (error) {
-        return accountPage(visit, refusal(response, error));
+        return accountPage(context, formProblem(response, error));
       }
     }),
   );

@@ -3,16 +3,16 @@ import { z } from 'zod';
 import { PeoplePage, type PeopleProps } from '../../../../views/accounts/people-page.js';
 import { PersonPage, type PersonProps } from '../../../../views/accounts/person-page.js';
 import { SetUpPage } from '../../../../views/accounts/set-up-page.js';
-import { governs, ROLES } from '../../../core/access.js';
+import { mayManagePerson, ROLES } from '../../../core/access.js';
 import { filledIn, readFields } from '../../../platform/http/fields.js';
-import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+import { formProblem, handle, textFields, type PageContext } from '../../../platform/http/page.js';
 import { privacyOf, startMasking } from '../../privacy/index.js';
 import { invite, issueReset, listInvitations, withdrawInvitation } from '../links.js';
 import { findMember, listPeople, setActive, setRole, setServerAdmin } from '../people.js';
 import { setUpFirstAccount } from '../sessions.js';
 import { newPassword, replaceSession } from './session.js';
 
-async function peoplePage({ scope, caller, origin }: Visit, shown: Partial<PeopleProps> = {}) {
+async function peoplePage({ scope, caller, origin }: PageContext, shown: Partial<PeopleProps> = {}) {
   if (caller.id === undefined) {
     const { secrets, personal } = await privacyOf(scope);
     return <SetUpPage masked={secrets || personal} typed={shown.typed} problem={shown.problem} />;
@@ -23,22 +23,22 @@ async function peoplePage({ scope, caller, origin }: Visit, shown: Partial<Peopl
   );
 }
 
-async function personPage({ scope, caller, request, origin }: Visit, shown: Partial<PersonProps> = {}) {
+async function personPage({ scope, caller, request, origin }: PageContext, shown: Partial<PersonProps> = {}) {
   const person = await findMember(scope, caller, String(request.params.person));
-  const governed = governs(caller, person);
+  const manageable = mayManagePerson(caller, person);
   return (
-    <PersonPage project={scope.project} origin={origin} person={person} governed={governed} {...shown} />
+    <PersonPage project={scope.project} origin={origin} person={person} manageable={manageable} {...shown} />
   );
 }
 
 /** A form on a person's page. Whoever changes their own rights may no longer be able to open the list. */
-function changing(change: (visit: Visit, name: string) => Promise<{ id: number }>) {
-  return handle('manage', async (visit) => {
+function changing(change: (context: PageContext, name: string) => Promise<{ id: number }>) {
+  return handle('manage', async (context) => {
     try {
-      const { id } = await change(visit, String(visit.request.params.person));
-      return { redirect: id === visit.caller.id ? '/' : visit.paths.at('settings') };
+      const { id } = await change(context, String(context.request.params.person));
+      return { redirect: id === context.caller.id ? '/' : context.paths.at('settings') };
     } catch (error) {
-      return personPage(visit, { problem: refusal(visit.response, error) });
+      return personPage(context, { problem: formProblem(context.response, error) });
     }
   });
 }
@@ -49,27 +49,27 @@ export const peoplePages = Router()
   .get('/settings', handle('manage', peoplePage))
   .post(
     '/settings/first-account',
-    handle('manage', async (visit) => {
-      const { scope, caller, request, response, paths } = visit;
-      const { name = '', mask = '' } = typedFields(request);
+    handle('manage', async (context) => {
+      const { scope, caller, request, response, paths } = context;
+      const { name = '', mask = '' } = textFields(request);
       try {
         const session = await setUpFirstAccount(scope, caller, name, newPassword(request));
         await replaceSession(scope.db, response, session);
         if (mask) await startMasking({ ...scope, actor: name.trim() });
         return { redirect: paths.at('settings') };
       } catch (error) {
-        return peoplePage(visit, { typed: { name, mask }, problem: refusal(response, error) });
+        return peoplePage(context, { typed: { name, mask }, problem: formProblem(response, error) });
       }
     }),
   )
   .post(
     '/settings/invitations',
-    handle('manage', async (visit) => {
-      const { scope, caller, request, response } = visit;
+    handle('manage', async (context) => {
+      const { scope, caller, request, response } = context;
       try {
-        return await peoplePage(visit, { issued: await invite(scope, caller, filledIn(request.body)) });
+        return await peoplePage(context, { issued: await invite(scope, caller, filledIn(request.body)) });
       } catch (error) {
-        return peoplePage(visit, { typed: typedFields(request), problem: refusal(response, error) });
+        return peoplePage(context, { typed: textFields(request), problem: formProblem(response, error) });
       }
     }),
   )
@@ -83,13 +83,13 @@ export const peoplePages = Router()
   .get('/settings/people/:person', handle('manage', personPage))
   .post(
     '/settings/people/:person/reset',
-    handle('manage', async (visit) => {
-      const { scope, caller, request, response } = visit;
+    handle('manage', async (context) => {
+      const { scope, caller, request, response } = context;
       try {
         const issued = await issueReset(scope, caller, String(request.params.person));
-        return await personPage(visit, { issued });
+        return await personPage(context, { issued });
       } catch (error) {
-        return personPage(visit, { problem: refusal(response, error) });
+        return personPage(context, { problem: formProblem(response, error) });
       }
     }),
   )

@@ -3,10 +3,10 @@ import { pathsOf } from '../../../../views/shared/paths.js';
 import { InputError } from '../../../core/errors.js';
 import type { Db } from '../../../platform/database/database.js';
 import { clearCookie, readCookie, setCookie } from '../../../platform/http/cookies.js';
-import { typedFields } from '../../../platform/http/page.js';
+import { textFields } from '../../../platform/http/page.js';
 import { siteOf } from '../../../platform/http/site.js';
 import type { Link } from '../account.js';
-import { allowPasswords, endSession, SESSION_SECONDS } from '../sessions.js';
+import { endSession, requirePasswordsEnabled, SESSION_SECONDS } from '../sessions.js';
 
 /** Ends the browser's session on the server, and gives it the new one if there is one. */
 export async function replaceSession(db: Db, response: Response, session?: string): Promise<void> {
@@ -27,8 +27,8 @@ export function pathAfter({ project }: Link): string {
 
 /** The password that a form sets. */
 export function newPassword(request: Request): string {
-  allowPasswords(siteOf(request).sso);
-  const { password = '', repeated = password } = typedFields(request);
+  requirePasswordsEnabled(siteOf(request).sso);
+  const { password = '', repeated = password } = textFields(request);
   if (password !== repeated) throw new InputError('The two passwords differ. Type them again.');
   return password;
 }

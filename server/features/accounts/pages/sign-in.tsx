@@ -1,9 +1,9 @@
 import { Router } from 'express';
 import { SignInPage } from '../../../../views/accounts/sign-in-page.js';
 import { signInPath } from '../../../../views/shared/paths.js';
-import { handlePublic, refusal, typedFields } from '../../../platform/http/page.js';
+import { formProblem, handlePublic, textFields } from '../../../platform/http/page.js';
 import { siteOf } from '../../../platform/http/site.js';
-import { allowPasswords, signIn } from '../sessions.js';
+import { requirePasswordsEnabled, signIn } from '../sessions.js';
 import { localPath, replaceSession } from './session.js';
 
 export const signInPages = Router()
@@ -17,13 +17,13 @@ export const signInPages = Router()
   .post(
     '/sign-in',
     handlePublic(async ({ db, request, response }) => {
-      const { name = '', password = '', next } = typedFields(request);
+      const { name = '', password = '', next } = textFields(request);
       try {
-        allowPasswords(siteOf(request).sso);
+        requirePasswordsEnabled(siteOf(request).sso);
         await replaceSession(db, response, await signIn(db, name, password));
         return { redirect: localPath(next) };
       } catch (error) {
-        return <SignInPage next={localPath(next)} name={name} problem={refusal(response, error)} />;
+        return <SignInPage next={localPath(next)} name={name} problem={formProblem(response, error)} />;
       }
     }),
   )
@@ -31,6 +31,6 @@ export const signInPages = Router()
     '/sign-out',
     handlePublic(async ({ db, request, response }) => {
       await replaceSession(db, response);
-      return { redirect: signInPath(localPath(typedFields(request).next)) };
+      return { redirect: signInPath(localPath(textFields(request).next)) };
     }),
   );

@@ -1,10 +1,10 @@
 import { Router } from 'express';
 import { TokensPage, type TokensProps } from '../../../../views/accounts/tokens-page.js';
 import { filledIn } from '../../../platform/http/fields.js';
-import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+import { formProblem, handle, textFields, type PageContext } from '../../../platform/http/page.js';
 import { createToken, listTokens, revokeToken } from '../tokens.js';
 
-async function tokensPage({ scope }: Visit, shown: Partial<TokensProps> = {}) {
+async function tokensPage({ scope }: PageContext, shown: Partial<TokensProps> = {}) {
   return <TokensPage tokens={await listTokens(scope)} {...shown} />;
 }
 
@@ -12,12 +12,12 @@ export const tokenPages = Router()
   .get('/tokens', handle('manage', tokensPage))
   .post(
     '/tokens',
-    handle('manage', async (visit) => {
-      const { scope, caller, request, response } = visit;
+    handle('manage', async (context) => {
+      const { scope, caller, request, response } = context;
       try {
-        return await tokensPage(visit, { made: await createToken(scope, caller, filledIn(request.body)) });
+        return await tokensPage(context, { made: await createToken(scope, caller, filledIn(request.body)) });
       } catch (error) {
-        return tokensPage(visit, { typed: typedFields(request), problem: refusal(response, error) });
+        return tokensPage(context, { typed: textFields(request), problem: formProblem(response, error) });
       }
     }),
   )

@@ -31,13 +31,13 @@ export function reviewerNamed(db: Db, name: string) {
 
 /** The name that the reviewer `local` goes by: that of the first account, once there is one. */
 export async function localName(db: Db): Promise<string> {
-  const heir = await db
+  const account = await db
     .selectFrom('accounts')
     .innerJoin('reviewers', 'reviewers.id', 'accounts.id')
     .select('reviewers.name')
     .where('was_local', '=', true)
     .executeTakeFirst();
-  return heir?.name ?? LOCAL_REVIEWER;
+  return account?.name ?? LOCAL_REVIEWER;
 }
 
 /** The projects that hold a label under this name. */

@@ -28,7 +28,7 @@ async function isInUse(db: Db): Promise<boolean> {
 }
 
 /** Tables that are ready for an archive's rows. Use it inside one transaction. */
-export interface Loading {
+export interface TableLoader {
   tables: Map<string, Column[]>;
   /** Each row is the JSON text of an array, in the order of `columns`. */
   insert(table: string, columns: Column[], rows: string[]): Promise<void>;
@@ -37,7 +37,7 @@ export interface Loading {
 }
 
 /** Makes the tables as they were under `migrations`, unless the database is in use. */
-export async function beginLoading(db: Db, migrations: string[]): Promise<Loading> {
+export async function beginLoading(db: Db, migrations: string[]): Promise<TableLoader> {
   await lockMigrations(db);
   await fixTextForms(db);
   const found = await selectTables(db);

@@ -6,10 +6,10 @@ import { unjudged } from './results.js';
 
 export const BATCH = 200;
 /** How many batches of one run may be queued at once, and so how many workers can share it. */
-const ON_OFFER = 32;
+const MAX_QUEUED_BATCHES = 32;
 
 /** Queues the revisions for every live version. Call it in the transaction that stores them. */
-export async function insertArrivals(db: Db, projectId: number, revisionIds: number[]): Promise<void> {
+export async function insertLiveBatch(db: Db, projectId: number, revisionIds: number[]): Promise<void> {
   if (!revisionIds.length) return;
   await db
     .insertInto('batches')
@@ -18,7 +18,7 @@ export async function insertArrivals(db: Db, projectId: number, revisionIds: num
 }
 
 /** Regroups newly queued revisions into full batches, so that records sent one by one do not cost a job each. */
-export async function gatherArrivals(db: Db): Promise<void> {
+export async function regroupLiveBatches(db: Db): Promise<void> {
   await sql`
     with loose as (
       delete from batches where id in (select id from batches where job is null for update skip locked)
@@ -59,7 +59,7 @@ export async function selectNextBatches(db: Db): Promise<{ job: string; priority
     select job, -place as priority from (
       select job, row_number() over (partition by project_id, version_id order by id) as place
       from batches where job is not null
-    ) as placed where place <= ${ON_OFFER}`.execute(db);
+    ) as placed where place <= ${MAX_QUEUED_BATCHES}`.execute(db);
   return rows;
 }
 

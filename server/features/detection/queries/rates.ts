@@ -113,9 +113,9 @@ export async function selectFlagPatterns(
       from ${current} join results x on x.revision_id = r.id
       where ${during(projectId, spans)} and x.version_id = ${ids()} and x.verdict not in ('supported', 'no_claim')
       group by r.id
-    ) troubled
+    ) not_cleared
     where high + medium + low > 0 or not exists (
-      select from results where revision_id = troubled.id and version_id = ${ids()} and verdict = 'supported')
+      select from results where revision_id = not_cleared.id and version_id = ${ids()} and verdict = 'supported')
     group by 1, 2, 3`.execute(db);
   return rows;
 }

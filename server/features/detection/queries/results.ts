@@ -10,7 +10,7 @@ import type { FindingGroupKey } from '../finding-groups.js';
 export async function insertResults(
   db: Db,
   versionId: number,
-  results: { revisionId: number; result: Result; filed?: FindingGroupKey[] }[],
+  results: { revisionId: number; result: Result; groupKeys?: FindingGroupKey[] }[],
 ): Promise<void> {
   if (!results.length) return;
   const rows = results.map(({ revisionId, result: { verdict, score, findings, claims } }) => {
@@ -36,8 +36,8 @@ export async function insertResults(
     .values(rows.sort((a, b) => a.revision_id - b.revision_id))
     .onConflict((conflict) => conflict.doNothing())
     .returning(['version_id', 'revision_id']);
-  const findings = results.flatMap(({ revisionId, filed = [] }) =>
-    filed.map((finding) => ({ ...finding, revision_id: revisionId })),
+  const findings = results.flatMap(({ revisionId, groupKeys = [] }) =>
+    groupKeys.map((finding) => ({ ...finding, revision_id: revisionId })),
   );
   // One statement, so that no result is ever without its findings.
   await sql`with stored as (${storing})

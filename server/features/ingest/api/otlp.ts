@@ -3,8 +3,8 @@ import { raw, Router, type NextFunction, type Request, type Response } from 'exp
 import { MAX_REQUEST_MEGABYTES, type Encoding, type Signal } from '../../../core/telemetry.js';
 import { encodeMessage } from '../../../importers/otlp/protobuf.js';
 import type { Db } from '../../../platform/database/database.js';
-import { explain, HttpError } from '../../../platform/http/errors.js';
-import { needing } from '../../../platform/http/needing.js';
+import { errorResponseOf, HttpError } from '../../../platform/http/errors.js';
+import { withNeed } from '../../../platform/http/needing.js';
 import { authorize } from '../../accounts/index.js';
 import { receiving } from '../telemetry/burst.js';
 import { receive } from '../telemetry/receive.js';
@@ -87,7 +87,7 @@ export function otlpRouter(db: Db): Router {
   for (const signal of ['traces', 'logs'] as const) {
     router.post(
       `/${signal}`,
-      needing('ingest', async (request, response) => {
+      withNeed('ingest', async (request, response) => {
         if (load.requests >= AT_ONCE.requests) throw busy();
         load.requests++;
         await take(request, response, signal).finally(() => load.requests--);
@@ -106,7 +106,7 @@ export function otlpRouter(db: Db): Router {
 /** Whatever fails on the server's side is 503, so that the exporter keeps its data. */
 export function otlpErrors(error: unknown, _request: Request, response: Response, next: NextFunction): void {
   if (response.headersSent) return next(error);
-  const { status, message } = error instanceof HttpError ? error : explain(error);
+  const { status, message } = error instanceof HttpError ? error : errorResponseOf(error);
   const sent = status >= 500 ? 503 : status;
   // Exporters give up at once if they are told to wait long.
   if (sent === 503) response.set('Retry-After', '1');

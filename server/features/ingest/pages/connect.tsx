@@ -8,9 +8,9 @@ import { withQuery } from '../../../../views/shared/paths.js';
 import { versionName } from '../../../core/names.js';
 import type { Access } from '../../../core/telemetry.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+import { formProblem, handle, textFields, type PageContext } from '../../../platform/http/page.js';
 import { IN_A_REQUEST, runDetector } from '../../detection/index.js';
-import { arrivalsOf, usabilityOf } from '../telemetry/arrivals.js';
+import { recentTracesOf, usabilityOf } from '../telemetry/arrivals.js';
 import { correctTools, listTools } from '../telemetry/tool-access.js';
 
 const querySchema = z.object({
@@ -20,13 +20,13 @@ const querySchema = z.object({
   state: z.string().optional(),
 });
 
-async function connectPage({ scope, request, origin, caller }: Visit, problem?: string) {
+async function connectPage({ scope, request, origin, caller }: PageContext, problem?: string) {
   const { sdk, saved } = readFields(querySchema, request.query);
   return (
     <ConnectPage
       sdk={sdk}
       target={{ origin, project: scope.project.name, needsToken: caller.id !== undefined }}
-      arrivals={await arrivalsOf(scope)}
+      recent={await recentTracesOf(scope)}
       usability={await usabilityOf(scope)}
       tools={{ list: await listTools(scope), saved, problem }}
     />
@@ -45,15 +45,15 @@ function changesIn(fields: Record<string, string>): [string, Access][] {
 export const connectPages = Router()
   .get(
     '/connect',
-    handle('read', (visit) => connectPage(visit)),
+    handle('read', (context) => connectPage(context)),
   )
   .get(
     '/connect/status',
     handle('read', async ({ scope, request, response }) => {
-      const arrivals = await arrivalsOf(scope);
-      if (arrivals.state === readFields(querySchema, request.query).state)
+      const recent = await recentTracesOf(scope);
+      if (recent.state === readFields(querySchema, request.query).state)
         return void response.status(204).end();
-      return <TelemetryStatus arrivals={arrivals} usability={await usabilityOf(scope)} />;
+      return <TelemetryStatus recent={recent} usability={await usabilityOf(scope)} />;
     }),
   )
   .get(
@@ -65,15 +65,15 @@ export const connectPages = Router()
   )
   .post(
     '/connect',
-    handle('manage', async (visit) => {
-      const { scope, request, response, paths } = visit;
+    handle('manage', async (context) => {
+      const { scope, request, response, paths } = context;
       try {
-        const version = await correctTools(scope, changesIn(typedFields(request)));
+        const version = await correctTools(scope, changesIn(textFields(request)));
         if (version) await runDetector(scope, version, IN_A_REQUEST);
         const saved = version ? versionName(version) : 'none';
         return { redirect: `${withQuery(paths.at('connect'), { saved })}#tools` };
       } catch (error) {
-        return connectPage(visit, refusal(response, error));
+        return connectPage(context, formProblem(response, error));
       }
     }),
   );

@@ -9,7 +9,7 @@ import { versionName } from '../../../core/names.js';
 import type { Scope } from '../../../platform/database/scope.js';
 import { withFiles } from '../../../platform/http/bodies.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { fromHtmx, handle, type Visit } from '../../../platform/http/page.js';
+import { fromHtmx, handle, type PageContext } from '../../../platform/http/page.js';
 import { questionNames } from '../../detection/index.js';
 import { importInteractions } from '../import-interactions.js';
 import { importLabels } from '../import-labels.js';
@@ -19,7 +19,7 @@ import type { Preview } from '../preview-summary.js';
 import { Previewer } from '../preview.js';
 
 /** One file has a page of its own; several show in the list. */
-function showImported({ paths }: Visit, [first, ...others]: [Imported, ...Imported[]]) {
+function showImported({ paths }: PageContext, [first, ...others]: [Imported, ...Imported[]]) {
   return { redirect: others.length ? paths.at('imports') : paths.at('imports', first.id) };
 }
 
@@ -60,10 +60,10 @@ export const importPages = Router()
   )
   .post(
     '/imports/interactions',
-    handle('manage', async (visit) =>
+    handle('manage', async (context) =>
       showImported(
-        visit,
-        await withFiles(visit.request, (upload) => importInteractions(visit.scope, upload)),
+        context,
+        await withFiles(context.request, (upload) => importInteractions(context.scope, upload)),
       ),
     ),
   )
@@ -78,11 +78,11 @@ export const importPages = Router()
   )
   .post(
     '/imports/labels',
-    handle('manage', async (visit) => {
-      const imported = await withFiles(visit.request, (upload, fields) =>
-        importLabels(visit.scope, upload, readFields(labelDefaultsSchema, fields)),
+    handle('manage', async (context) => {
+      const imported = await withFiles(context.request, (upload, fields) =>
+        importLabels(context.scope, upload, readFields(labelDefaultsSchema, fields)),
       );
-      return showImported(visit, imported);
+      return showImported(context, imported);
     }),
   )
   .post(

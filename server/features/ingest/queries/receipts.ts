@@ -91,7 +91,7 @@ export async function updateReceipts(db: Db, receipts: StoredReceipt[]): Promise
 }
 
 /** The current revisions of the interactions that have one of these ids, or one of these receipt keys. */
-export async function selectTakers(
+export async function selectRevisionsForReceipts(
   db: Db,
   projectId: number,
   ids: string[],
@@ -109,7 +109,7 @@ export async function selectTakers(
 const UNJOINED = sql<boolean>`not exists (select from receipt_joins where receipt_id = receipts.id)`;
 
 /** For each of these hashes that is stored, whether its receipt still waits. */
-export async function selectStandings(
+export async function selectWaitingByHash(
   db: Db,
   projectId: number,
   hashes: string[],

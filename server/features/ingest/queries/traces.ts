@@ -1,19 +1,19 @@
 // Writers lock a project's traces in the order of their ids, so that they cannot deadlock.
 import { sql, type Selectable } from 'kysely';
-import type { ArrivedTrace, Lack } from '../../../core/telemetry.js';
+import type { Lack, ReceivedTrace } from '../../../core/telemetry.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
 
 export type Trace = Selectable<Tables['traces']>;
-export type TraceNews = Pick<Trace, 'trace_id' | 'conversation' | 'rank' | 'has_root' | 'lost_spans'>;
+export type TraceUpdate = Pick<Trace, 'trace_id' | 'conversation' | 'rank' | 'has_root' | 'lost_spans'>;
 
 /** Records that these traces have new spans. They stay locked until the transaction ends. */
-export async function upsertTraces(db: Db, projectId: number, news: TraceNews[]) {
+export async function upsertTraces(db: Db, projectId: number, updates: TraceUpdate[]) {
   const better = sql`(excluded.rank, excluded.conversation) < (traces.rank, traces.conversation)`;
   const { rows } = await sql<Pick<Trace, 'trace_id' | 'conversation' | 'erased'>>`
     insert into traces (project_id, trace_id, conversation, rank, has_root, lost_spans)
-    select ${projectId}, * from json_to_recordset(${JSON.stringify(news)}::text::json)
-      as news (trace_id text, conversation text, rank smallint, has_root boolean, lost_spans boolean)
+    select ${projectId}, * from json_to_recordset(${JSON.stringify(updates)}::text::json)
+      as updates (trace_id text, conversation text, rank smallint, has_root boolean, lost_spans boolean)
     order by trace_id collate "C"
     on conflict (project_id, trace_id) do update set
       conversation = case when ${better} then excluded.conversation else traces.conversation end,
@@ -28,23 +28,23 @@ export async function upsertTraces(db: Db, projectId: number, news: TraceNews[])
 }
 
 /** How long a conversation must have been quiet, in seconds, and how long it may wait at most. */
-export interface Patience {
+export interface RebuildDelays {
   quiet: number;
   quietWithoutRoot: number;
   longest: number;
 }
 
 /** The conversations that have new spans, the longest waiting first. */
-export async function selectPending(db: Db, projectId: number, patience?: Patience): Promise<string[]> {
+export async function selectPending(db: Db, projectId: number, delays?: RebuildDelays): Promise<string[]> {
   const ago = (seconds: unknown) => sql`now() - (${seconds})::float8 * interval '1 second'`;
-  const { quiet, quietWithoutRoot, longest } = patience ?? {};
+  const { quiet, quietWithoutRoot, longest } = delays ?? {};
   const rows = await db
     .selectFrom('traces')
     .select('conversation')
     .where('project_id', '=', projectId)
     .where('pending_since', 'is not', null)
     .groupBy('conversation')
-    .$if(patience !== undefined, (query) =>
+    .$if(delays !== undefined, (query) =>
       query.having(sql<boolean>`min(pending_since) < ${ago(longest)}
         or max(received_at) < case when bool_and(has_root) then ${ago(quiet)} else ${ago(quietWithoutRoot)} end`),
     )
@@ -104,8 +104,8 @@ export async function countChanges(db: Db, projectId: number, traceIds: string[]
   return rows;
 }
 
-export async function selectLatestTraces(db: Db, projectId: number, limit: number): Promise<ArrivedTrace[]> {
-  const { rows } = await sql<ArrivedTrace>`
+export async function selectLatestTraces(db: Db, projectId: number, limit: number): Promise<ReceivedTrace[]> {
+  const { rows } = await sql<ReceivedTrace>`
     select trace_id as id, received_at, has_root, built_into, pending_since is not null as pending,
       (select count(*) from spans s where s.project_id = t.project_id and s.trace_id = t.trace_id) as spans
     from (select * from traces where project_id = ${projectId} and not erased

@@ -8,16 +8,16 @@ import { chunks, type Scope } from '../../../platform/database/scope.js';
 import { maskerOf } from '../../privacy/index.js';
 import { selectFamilies, selectInteractions } from '../../revisions/index.js';
 import { runImport, type Change, type Imported } from '../imports.js';
-import { judgeArrivals } from '../judge-arrivals.js';
+import { judgeAdded } from '../judge-arrivals.js';
 import {
   countReceipts,
   insertReceipts,
-  selectStandings,
-  selectTakers,
+  selectRevisionsForReceipts,
   selectWaiting,
+  selectWaitingByHash,
 } from '../queries/receipts.js';
 import { erasedError, storeInteractions, type Stored } from '../store-interactions.js';
-import { sameness } from './join-receipts.js';
+import { receiptIdentity } from './join-receipts.js';
 
 const PER_PAGE = 50;
 const REVISED_AT_ONCE = 100;
@@ -28,18 +28,18 @@ const REVISED_AT_ONCE = 100;
  */
 export function importReceipts(scope: Scope, upload: Upload): Promise<Imported> {
   const ignored = new Set<string>();
-  let arrivals: Stored['arrivals'] = [];
+  let added: Stored['added'] = [];
   let waiting = 0;
   return runImport(scope, upload, {
     kind: 'receipts',
     read: (bytes) => readReceipts(bytes, ignored),
     async store(inner, receipts) {
       const stored = await storeReceipts(inner, receipts);
-      arrivals = stored.arrivals;
+      added = stored.added;
       waiting += stored.waiting;
       return stored.changes;
     },
-    afterCommit: () => judgeArrivals(scope, arrivals),
+    afterCommit: () => judgeAdded(scope, added),
     notice() {
       const notices = [
         waiting > 0 &&
@@ -64,7 +64,7 @@ async function storeReceipts(scope: Scope, receipts: Receipt[]): Promise<Stored 
     const event = masker.receipt(raw);
     const { id = '' } = event;
     const keys = interaction === undefined ? keysOf([id, masker.idToken(id)]) : [];
-    return { hash: sha256(`${interaction ?? ''} ${sameness(event)}`), interaction, keys, event };
+    return { hash: sha256(`${interaction ?? ''} ${receiptIdentity(event)}`), interaction, keys, event };
   });
   const familyOf = ({ interaction = '' }: Receipt) => families.get(interaction);
   const fresh = await insertReceipts(
@@ -74,22 +74,22 @@ async function storeReceipts(scope: Scope, receipts: Receipt[]): Promise<Stored 
   );
 
   // A conversation that was stored before masking began has the receipt's id as it was sent.
-  const news = rows.flatMap((row, at) =>
+  const newRows = rows.flatMap((row, at) =>
     fresh.has(row.hash) ? [{ ...row, sentId: receipts[at]?.event.id }] : [],
   );
-  const takers = await selectTakers(
+  const revisionIds = await selectRevisionsForReceipts(
     db,
     project.id,
-    news.flatMap((row) => familyOf(row)?.id ?? []),
-    news.flatMap(({ keys, sentId = '' }) => (keys.length ? [...keys, receiptKey(sentId)] : [])),
+    newRows.flatMap((row) => familyOf(row)?.id ?? []),
+    newRows.flatMap(({ keys, sentId = '' }) => (keys.length ? [...keys, receiptKey(sentId)] : [])),
   );
-  const arrivals: Stored['arrivals'] = [];
-  for (const batch of chunks(takers, REVISED_AT_ONCE)) {
+  const added: Stored['added'] = [];
+  for (const batch of chunks(revisionIds, REVISED_AT_ONCE)) {
     const records = (await selectInteractions(db, batch)).map(([, interaction]) => ({ interaction }));
-    arrivals.push(...(await storeInteractions(scope, records)).arrivals);
+    added.push(...(await storeInteractions(scope, records)).added);
   }
 
-  const known = await selectStandings(
+  const known = await selectWaitingByHash(
     db,
     project.id,
     rows.map(({ hash }) => hash),
@@ -100,7 +100,7 @@ async function storeReceipts(scope: Scope, receipts: Receipt[]): Promise<Stored 
       return erased.expired && known.has(row.hash) ? 'unchanged' : erasedError(row.interaction ?? '', erased);
     return fresh.delete(row.hash) ? 'created' : 'unchanged';
   });
-  return { changes, arrivals, waiting: [...known.values()].filter(Boolean).length };
+  return { changes, added, waiting: [...known.values()].filter(Boolean).length };
 }
 
 export async function listReceipts({ db, project }: Scope, page: number): Promise<ReceiptListing> {

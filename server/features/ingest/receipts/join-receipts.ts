@@ -113,7 +113,7 @@ function indexBy(receipts: StoredReceipt[], keysOf: (receipt: StoredReceipt) => 
 }
 
 /** A CSV file gives an amount as text and JSON as a number; it is the same receipt. */
-export function sameness(event: Event): string {
+export function receiptIdentity(event: Event): string {
   if (event.type !== 'receipt') return '';
   const { action, entity, state, tenant, amount, id, at } = event;
   return stringifyJson([
@@ -131,13 +131,13 @@ export function sameness(event: Event): string {
 }
 
 function withReceipts(interaction: Interaction, receipts: Event[]): Pick<Joined, 'sent' | 'whole'> {
-  const added = new Map(receipts.map((event) => [sameness(event), event]));
-  const end = interaction.events.findLastIndex((event) => !added.has(sameness(event))) + 1;
+  const added = new Map(receipts.map((event) => [receiptIdentity(event), event]));
+  const end = interaction.events.findLastIndex((event) => !added.has(receiptIdentity(event))) + 1;
   const events = interaction.events.slice(0, end);
-  for (const event of events) added.delete(sameness(event));
+  for (const event of events) added.delete(receiptIdentity(event));
   // A copy that came with the record stays as it is, so that also sending it separately changes nothing.
   for (const event of interaction.events.slice(end)) {
-    if (added.has(sameness(event))) added.set(sameness(event), event);
+    if (added.has(receiptIdentity(event))) added.set(receiptIdentity(event), event);
   }
   return {
     sent: { ...interaction, events },

@@ -1,5 +1,5 @@
 import { sha256 } from '../../../core/hash.js';
-import { LACKS, type Arrivals, type Usability } from '../../../core/telemetry.js';
+import { LACKS, type RecentTraces, type Usability } from '../../../core/telemetry.js';
 import type { Scope } from '../../../platform/database/scope.js';
 import { listImports } from '../imports.js';
 import { selectLacks, selectLatestTraces } from '../queries/traces.js';
@@ -8,7 +8,7 @@ const TRACES_SHOWN = 5;
 /** Small, so that the figures improve soon after the set-up is fixed. */
 const TRACES_COUNTED = 1000;
 
-export async function arrivalsOf(scope: Scope): Promise<Arrivals> {
+export async function recentTracesOf(scope: Scope): Promise<RecentTraces> {
   const traces = await selectLatestTraces(scope.db, scope.project.id, TRACES_SHOWN);
   const latest = (await listImports(scope)).filter(({ kind }) => kind === 'spans').slice(0, 2);
   const faulty = latest.find(({ rejected }) => rejected > 0);

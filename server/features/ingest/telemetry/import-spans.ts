@@ -29,7 +29,7 @@ export async function importSpans(scope: Scope, upload: Upload): Promise<Importe
   try {
     for await (const item of readRequests(upload.bytes)) {
       const received: Received =
-        'error' in item ? { pieces: [], rejected: [{ message: item.error }], ignored: 0 } : item.value;
+        'error' in item ? { spansAndLogs: [], rejected: [{ message: item.error }], ignored: 0 } : item.value;
       const store = prepare(received, masker);
       await atomically(scope, async (inner) => {
         const { created, unchanged, rejected } = await store(inner);
@@ -47,7 +47,7 @@ export async function importSpans(scope: Scope, upload: Upload): Promise<Importe
         records.created += created;
         records.unchanged += unchanged;
       });
-      for (const { trace } of received.pieces) traces.add(trace);
+      for (const { trace } of received.spansAndLogs) traces.add(trace);
     }
     await rebuildTraces(scope);
     const changes = emptySummary();

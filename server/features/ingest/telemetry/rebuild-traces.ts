@@ -1,19 +1,19 @@
-import { originOf, type Db } from '../../../platform/database/database.js';
+import { identityOf, type Db } from '../../../platform/database/database.js';
 import { chunks, type Scope } from '../../../platform/database/scope.js';
 import { forEachProject } from '../../../platform/projects.js';
 import { repeat } from '../../../platform/repeat.js';
 import type { Service } from '../../../platform/shutdown.js';
-import { judgeArrivals } from '../judge-arrivals.js';
+import { judgeAdded } from '../judge-arrivals.js';
 import { deleteStrayTraces } from '../queries/spans.js';
-import { selectPending, type Patience } from '../queries/traces.js';
+import { selectPending, type RebuildDelays } from '../queries/traces.js';
 import { isInBurst } from './burst.js';
 import { rebuild } from './rebuild.js';
 
 const REBUILT_AT_ONCE = 200;
 /** The root span ends last, so a trace without one is most likely still running. */
-const PATIENCE: Patience = { quiet: 0.5, quietWithoutRoot: 30, longest: 120 };
+const DELAYS: RebuildDelays = { quiet: 0.5, quietWithoutRoot: 30, longest: 120 };
 /** The most conversations that one run rebuilds, because other projects wait for it. */
-const REBUILT_IN_A_TURN = 10_000;
+const REBUILT_PER_RUN = 10_000;
 
 /** By project, the batch that this process is rebuilding or judging. */
 const underWay = new WeakMap<object, Map<number, Promise<unknown>>>();
@@ -23,19 +23,19 @@ const underWay = new WeakMap<object, Map<number, Promise<unknown>>>();
  * the results.
  */
 async function rebuildAll(scope: Scope, conversations: string[], signal?: AbortSignal): Promise<void> {
-  const turns = underWay.get(originOf(scope.db)) ?? new Map<number, Promise<unknown>>();
-  underWay.set(originOf(scope.db), turns);
-  await turns.get(scope.project.id);
+  const byProject = underWay.get(identityOf(scope.db)) ?? new Map<number, Promise<unknown>>();
+  underWay.set(identityOf(scope.db), byProject);
+  await byProject.get(scope.project.id);
   for (const batch of chunks(conversations, REBUILT_AT_ONCE)) {
     if (signal?.aborted) return;
-    const turn = Promise.resolve(turns.get(scope.project.id)).then(async () =>
-      judgeArrivals(scope, await rebuild(scope, batch)),
+    const rebuilding = Promise.resolve(byProject.get(scope.project.id)).then(async () =>
+      judgeAdded(scope, await rebuild(scope, batch)),
     );
-    turns.set(
+    byProject.set(
       scope.project.id,
-      turn.catch(() => {}),
+      rebuilding.catch(() => {}),
     );
-    await turn;
+    await rebuilding;
   }
 }
 
@@ -46,8 +46,8 @@ export async function rebuildTraces(scope: Scope): Promise<void> {
 
 /** Rebuilds the conversations that have had no new span for a while, so that each span does not make a revision. */
 export async function rebuildQuietTraces(scope: Scope, signal?: AbortSignal): Promise<void> {
-  const settled = await selectPending(scope.db, scope.project.id, PATIENCE);
-  await rebuildAll(scope, settled.slice(0, REBUILT_IN_A_TURN), signal);
+  const quiet = await selectPending(scope.db, scope.project.id, DELAYS);
+  await rebuildAll(scope, quiet.slice(0, REBUILT_PER_RUN), signal);
 }
 
 /** Traces that are not from an agent make no interaction, so erasure and expiry would never delete them. */

@@ -11,7 +11,7 @@ import { mergeInteraction } from '../merge.js';
 import { selectSpans, selectSpanSizes, updateSpan, type SpanRow } from '../queries/spans.js';
 import { selectTraces, updateBuilt, updateConversation, type Built, type Trace } from '../queries/traces.js';
 import { storeInteractions, type Stored } from '../store-interactions.js';
-import { maskPiece, readPiece, writePiece } from './stored-spans.js';
+import { maskSpanOrLogs, readStoredSpan, writeStoredSpan } from './stored-spans.js';
 
 const MEGABYTE = 1024 * 1024;
 /** Limits on the bytes of raw spans: in memory at once, and in one conversation. */
@@ -21,21 +21,21 @@ const MAX_CONVERSATION_BYTES = 256 * MEGABYTE;
 type Groups = Map<string, Trace[]>;
 
 /** Builds the conversations again from all their spans, and returns the new revisions. */
-export function rebuild(scope: Scope, conversations: string[]): Promise<Stored['arrivals']> {
+export function rebuild(scope: Scope, conversations: string[]): Promise<Stored['added']> {
   return atomically(scope, async (inner) => {
     const { db, project } = inner;
     await lockProject(db, project.id, 'interactions');
     const groups = await dueGroups(inner, conversations);
     if (!groups.size) return [];
 
-    const fresh: Stored['arrivals'] = [];
+    const fresh: Stored['added'] = [];
     const lacks = new Map<string, Lack[]>();
     for await (const interactions of build(inner, groups)) {
-      const { arrivals } = await storeInteractions(
+      const { added } = await storeInteractions(
         inner,
         interactions.map((interaction) => ({ interaction })),
       );
-      fresh.push(...arrivals);
+      fresh.push(...added);
       for (const interaction of interactions) lacks.set(interaction.id, lacksOf(interaction));
     }
 
@@ -161,13 +161,15 @@ async function* build(scope: Scope, groups: Groups): AsyncGenerator<Interaction[
  */
 function assemble(id: string, rows: SpanRow[], gaps: TelemetryGap[], masker: Masker) {
   try {
-    const pieces = rows.map(({ document }) => readPiece(document));
-    const interaction = buildConversation(id, pieces, gaps);
+    const spansAndLogs = rows.map(({ document }) => readStoredSpan(document));
+    const interaction = buildConversation(id, spansAndLogs, gaps);
     if (!interaction || !masker.on) return { interaction, remasked: [] };
     const informed = masker.within(masker.interaction(interaction));
-    const masked = pieces.map((piece) => maskPiece(informed, piece));
-    const remasked = masked.flatMap((piece, index) =>
-      piece === pieces[index] ? [] : { ...(rows[index] as SpanRow), document: writePiece(piece) },
+    const masked = spansAndLogs.map((spanOrLogs) => maskSpanOrLogs(informed, spanOrLogs));
+    const remasked = masked.flatMap((spanOrLogs, index) =>
+      spanOrLogs === spansAndLogs[index]
+        ? []
+        : { ...(rows[index] as SpanRow), document: writeStoredSpan(spanOrLogs) },
     );
     return { interaction: remasked.length ? buildConversation(id, masked, gaps) : interaction, remasked };
   } catch (error) {

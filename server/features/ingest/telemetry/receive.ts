@@ -1,17 +1,17 @@
 import { sha256 } from '../../../core/hash.js';
 import type { Encoding, Signal } from '../../../core/telemetry.js';
 import { readBody, tracesOf, type Received } from '../../../importers/otlp/request.js';
-import { isSpan, type Piece } from '../../../importers/otlp/span.js';
+import { isSpan, type SpanOrLogs } from '../../../importers/otlp/span.js';
 import type { ImportSummary } from '../../../importers/upload.js';
 import { atomically, type Scope } from '../../../platform/database/scope.js';
 import { erasedAmong, maskerOf, type Masker } from '../../privacy/index.js';
-import { recordArrival } from '../imports.js';
+import { recordRequest } from '../imports.js';
 import { insertSpans } from '../queries/spans.js';
 import { upsertTraces } from '../queries/traces.js';
-import { maskPiece, writePiece } from './stored-spans.js';
+import { maskSpanOrLogs, writeStoredSpan } from './stored-spans.js';
 
 /** Counts of spans or log records: new ones, known or irrelevant ones, and the cause of each rejection. */
-export interface Taken {
+export interface SpanCounts {
   created: number;
   unchanged: number;
   rejected: string[];
@@ -23,40 +23,42 @@ export async function receive(
   body: Uint8Array,
   encoding: Encoding,
   signal: Signal,
-): Promise<Taken> {
+): Promise<SpanCounts> {
   const received = readBody(body, encoding, signal);
-  if (!received.pieces.length && !received.rejected.length && !received.ignored) {
+  if (!received.spansAndLogs.length && !received.rejected.length && !received.ignored) {
     return { created: 0, unchanged: 0, rejected: [] };
   }
   const store = prepare(received, await maskerOf(scope));
   const source = `OTLP ${signal}`;
   return atomically(scope, async (inner) => {
-    const taken = await store(inner);
-    const rejected = taken.rejected.map((message) => ({ file: source, line: 0, message }));
-    await recordArrival(inner, 'spans', source, { ...taken, updated: 0, rejected } satisfies ImportSummary);
-    return taken;
+    const counts = await store(inner);
+    const rejected = counts.rejected.map((message) => ({ file: source, line: 0, message }));
+    await recordRequest(inner, 'spans', source, { ...counts, updated: 0, rejected } satisfies ImportSummary);
+    return counts;
   });
 }
 
-const sizeOf = (piece: Piece) => (isSpan(piece) ? 1 : piece.records.length);
+const sizeOf = (spanOrLogs: SpanOrLogs) => (isSpan(spanOrLogs) ? 1 : spanOrLogs.records.length);
 
 /**
  * Does the work that needs no database, and returns a function that stores the result, so that the
  * transaction holds its locks briefly.
  */
-export function prepare(received: Received, masker: Masker): (inner: Scope) => Promise<Taken> {
-  const news = [...tracesOf(received)].map(([trace_id, { conversation, rank, pieces, lost }]) => {
-    const has_root = pieces.some((piece) => isSpan(piece) && (!piece.parent || piece.remote));
+export function prepare(received: Received, masker: Masker): (inner: Scope) => Promise<SpanCounts> {
+  const updates = [...tracesOf(received)].map(([trace_id, { conversation, rank, spansAndLogs, lost }]) => {
+    const has_root = spansAndLogs.some(
+      (spanOrLogs) => isSpan(spanOrLogs) && (!spanOrLogs.parent || spanOrLogs.remote),
+    );
     return { trace_id, conversation, rank, has_root, lost_spans: lost };
   });
-  const rows = received.pieces.map((piece) => {
-    const document = writePiece(maskPiece(masker, piece));
-    return { piece, trace_id: piece.trace, hash: sha256(document).slice(0, 24), document };
+  const rows = received.spansAndLogs.map((spanOrLogs) => {
+    const document = writeStoredSpan(maskSpanOrLogs(masker, spanOrLogs));
+    return { spanOrLogs, trace_id: spanOrLogs.trace, hash: sha256(document).slice(0, 24), document };
   });
 
   return async (inner) => {
     const { db, project } = inner;
-    const traces = await upsertTraces(db, project.id, news);
+    const traces = await upsertTraces(db, project.id, updates);
     const gone = await erasedAmong(inner, [...new Set(traces.map(({ conversation }) => conversation))]);
     const closed = new Set(
       traces
@@ -69,20 +71,21 @@ export function prepare(received: Received, masker: Masker): (inner: Scope) => P
       rows.filter(({ trace_id }) => !closed.has(trace_id)),
     );
 
-    const taken = {
+    const counts = {
       created: 0,
       unchanged: received.ignored,
       rejected: received.rejected.map(({ message }) => message),
     };
-    for (const { piece, hash } of rows) {
-      if (!closed.has(piece.trace)) taken[fresh.delete(hash) ? 'created' : 'unchanged'] += sizeOf(piece);
-      else for (let n = sizeOf(piece); n > 0; n--) taken.rejected.push(refusal(piece));
+    for (const { spanOrLogs, hash } of rows) {
+      if (!closed.has(spanOrLogs.trace))
+        counts[fresh.delete(hash) ? 'created' : 'unchanged'] += sizeOf(spanOrLogs);
+      else for (let n = sizeOf(spanOrLogs); n > 0; n--) counts.rejected.push(erasedMessage(spanOrLogs));
     }
-    return taken;
+    return counts;
   };
 }
 
-function refusal(piece: Piece): string {
-  const what = isSpan(piece) ? 'span' : 'a log record of span';
-  return `${what} ${piece.id} in trace ${piece.trace}: its conversation was erased or has expired`;
+function erasedMessage(spanOrLogs: SpanOrLogs): string {
+  const what = isSpan(spanOrLogs) ? 'span' : 'a log record of span';
+  return `${what} ${spanOrLogs.id} in trace ${spanOrLogs.trace}: its conversation was erased or has expired`;
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Project } from '../../../core/project.js';
 import type { Db } from '../../../platform/database/database.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { needing } from '../../../platform/http/needing.js';
+import { withNeed } from '../../../platform/http/needing.js';
 import { authorize, readableProjects } from '../../accounts/index.js';
 import { exposeMetrics } from '../metrics.js';
 
@@ -16,7 +16,7 @@ async function projectsAsked(db: Db, request: Request): Promise<Project[]> {
 
 /** For `GET /metrics`. */
 export function metricsHandler(db: Db) {
-  return needing('read', async (request, response) => {
+  return withNeed('read', async (request, response) => {
     const { type, text } = await exposeMetrics(db, await projectsAsked(db, request));
     response.type(type).end(text);
   });

@@ -3,10 +3,10 @@ import { z } from 'zod';
 import { FindingsPage } from '../../../../views/monitoring/findings-page.js';
 import { InboxPage } from '../../../../views/monitoring/inbox-page.js';
 import { withQuery } from '../../../../views/shared/paths.js';
-import { ordinalSchema, typedNumber } from '../../../core/fields.js';
+import { numberFromText, ordinalSchema } from '../../../core/fields.js';
 import { MAX_NOTE_LENGTH } from '../../../core/label.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+import { formProblem, handle, textFields, type PageContext } from '../../../platform/http/page.js';
 import { findingGroupSchema, inboxFilterSchema } from '../inbox-filter.js';
 import {
   assignFindings,
@@ -20,7 +20,7 @@ import {
   setHelpDesk,
 } from '../inbox.js';
 
-const index = typedNumber(z.int().min(0));
+const index = numberFromText(z.int().min(0));
 const actionSchema = z.object({
   action: z.enum(['confirm', 'dismiss', 'assign', 'resolve', 'reopen']),
   from: index,
@@ -36,14 +36,14 @@ const seenSchema = z.object({
   guideline: ordinalSchema,
 });
 
-async function inboxPage({ scope, request, can }: Visit, problem?: string) {
+async function inboxPage({ scope, request, can }: PageContext, problem?: string) {
   const filter = readFields(inboxFilterSchema, request.query);
   return (
     <InboxPage
       filter={filter}
       inbox={await readInbox(scope, filter)}
       people={can('manage') ? await listAssignees(scope) : []}
-      template={typedFields(request).template ?? (await helpDeskOf(scope))}
+      template={textFields(request).template ?? (await helpDeskOf(scope))}
       problem={problem}
     />
   );
@@ -55,10 +55,10 @@ export const inboxPages = Router()
     '/inbox/help-desk',
     handle('manage', async (visit) => {
       try {
-        await setHelpDesk(visit.scope, typedFields(visit.request).template ?? '');
+        await setHelpDesk(visit.scope, textFields(visit.request).template ?? '');
         return { redirect: visit.paths.at('inbox') };
       } catch (error) {
-        return inboxPage(visit, refusal(visit.response, error));
+        return inboxPage(visit, formProblem(visit.response, error));
       }
     }),
   )

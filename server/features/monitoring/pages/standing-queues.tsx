@@ -2,11 +2,11 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { StandingPage } from '../../../../views/monitoring/standing-queues-page.js';
 import { filledIn, readFields } from '../../../platform/http/fields.js';
-import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+import { formProblem, handle, textFields, type PageContext } from '../../../platform/http/page.js';
 import { listVersions, newestOfEach } from '../../detection/index.js';
 import { listStanding, saveStanding, stopStanding } from '../standing-queues.js';
 
-async function standingPage({ scope, reviewer, request }: Visit, problem?: string) {
+async function standingPage({ scope, reviewer, request }: PageContext, problem?: string) {
   const queues = await listStanding(scope, reviewer);
   const editing = queues.find(({ name }) => name === request.query.edit);
   return (
@@ -14,7 +14,7 @@ async function standingPage({ scope, reviewer, request }: Visit, problem?: strin
       queues={queues}
       detectors={newestOfEach(await listVersions(scope)).map(({ name }) => name)}
       editing={editing}
-      typed={typedFields(request)}
+      typed={textFields(request)}
       problem={problem}
     />
   );
@@ -29,7 +29,7 @@ export const standingPages = Router()
         await saveStanding(visit.scope, filledIn(visit.request.body));
         return { redirect: visit.paths.at('standing') };
       } catch (error) {
-        return standingPage(visit, refusal(visit.response, error));
+        return standingPage(visit, formProblem(visit.response, error));
       }
     }),
   )

@@ -1,8 +1,8 @@
 import { Router } from 'express';
 import { ProjectsPage } from '../../../../views/projects/projects-page.js';
-import type { Frame } from '../../../../views/shared/frame.js';
+import type { LayoutData } from '../../../../views/shared/frame.js';
 import { pathsOf } from '../../../../views/shared/paths.js';
-import { handleOutside, refusal, typedFields } from '../../../platform/http/page.js';
+import { formProblem, handleGlobal, textFields } from '../../../platform/http/page.js';
 import { startMasking } from '../../privacy/index.js';
 import { loadDemo } from '../demo.js';
 import { createProject } from '../new-project.js';
@@ -12,32 +12,32 @@ export function projectPages(home: string): Router {
   return Router()
     .get(
       '/',
-      handleOutside('person', ({ response }) => {
-        const { projects } = response.locals.frame as Frame;
+      handleGlobal('person', ({ response }) => {
+        const { projects } = response.locals.layout as LayoutData;
         const project = projects.includes(home) ? home : projects[0];
         return { redirect: project ? pathsOf(project).at() : '/projects' };
       }),
     )
     .get(
       '/projects',
-      handleOutside('person', () => <ProjectsPage />),
+      handleGlobal('person', () => <ProjectsPage />),
     )
     .post(
       '/projects',
-      handleOutside('server admin', async ({ db, request, response, caller }) => {
-        const { name = '', mask } = typedFields(request);
+      handleGlobal('server admin', async ({ db, request, response, caller }) => {
+        const { name = '', mask } = textFields(request);
         try {
           const scope = await createProject(db, name.trim());
           if (mask) await startMasking({ ...scope, actor: caller.name });
           return { redirect: pathsOf(scope.project.name).at() };
         } catch (error) {
-          return <ProjectsPage name={name} mask={!!mask} problem={refusal(response, error)} />;
+          return <ProjectsPage name={name} mask={!!mask} problem={formProblem(response, error)} />;
         }
       }),
     )
     .post(
       '/demo',
-      handleOutside('server admin', async ({ db }) => ({
+      handleGlobal('server admin', async ({ db }) => ({
         redirect: pathsOf((await loadDemo(db)).project.name).at(),
       })),
     );

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { AgreementCellPage, AgreementPage } from '../../../../views/review/agreement-page.js';
 import { LABELS } from '../../../core/label.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { handle, type Visit } from '../../../platform/http/page.js';
+import { handle, type PageContext } from '../../../platform/http/page.js';
 import { questionNames } from '../../detection/index.js';
 import { agreementOf, listCell, performanceOf } from '../agreement.js';
 import { findSubject, listQueues } from '../queues.js';
@@ -11,7 +11,7 @@ import { findSubject, listQueues } from '../queues.js';
 const withinSchema = z.object({ question: z.string().optional(), queue: z.string().optional() });
 const cellSchema = z.object({ a: z.string(), b: z.string(), by_a: z.enum(LABELS), by_b: z.enum(LABELS) });
 
-async function subjectOf({ scope, request }: Visit) {
+async function subjectOf({ scope, request }: PageContext) {
   const wanted = readFields(withinSchema, request.query);
   const found = await findSubject(scope, { queue: wanted.queue });
   // The form still sends the last question's queue when another question is chosen.

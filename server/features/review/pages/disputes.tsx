@@ -5,7 +5,7 @@ import { withQuery } from '../../../../views/shared/paths.js';
 import { ordinalSchema } from '../../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { handle, type Visit } from '../../../platform/http/page.js';
+import { handle, type PageContext } from '../../../platform/http/page.js';
 import { findQuestion, questionNames } from '../../detection/index.js';
 import { ownLabel, readAnswer } from '../../labels/index.js';
 import { findRevision } from '../../revisions/index.js';
@@ -22,7 +22,7 @@ const addressSchema = z.object({
 });
 const rulingSchema = z.object({ id: z.string(), revision: ordinalSchema, ruling: ordinalSchema.optional() });
 
-const questionOf = ({ scope, request }: Visit) => findQuestion(scope, String(request.params.question));
+const questionOf = ({ scope, request }: PageContext) => findQuestion(scope, String(request.params.question));
 
 export const disputePages = Router()
   .get(

@@ -5,7 +5,7 @@ import { NewQueuePage, QueuesPage } from '../../../../views/review/queues-page.j
 import { InputError } from '../../../core/errors.js';
 import { ordinalSchema } from '../../../core/fields.js';
 import { filledIn, readFields } from '../../../platform/http/fields.js';
-import { handle, refusal, typedFields, type Visit } from '../../../platform/http/page.js';
+import { formProblem, handle, textFields, type PageContext } from '../../../platform/http/page.js';
 import { findVersion, listVersions, questionNames } from '../../detection/index.js';
 import { filterSchema, listInteractions } from '../../interactions/index.js';
 import { createQueue, extendQueue, freeName } from '../new-queue.js';
@@ -21,14 +21,14 @@ import {
 import { reviewBacklogOf } from '../review-backlog.js';
 import { takeNext } from '../review-session.js';
 
-async function queuesPage({ scope, reviewer, request, can }: Visit, problem?: string) {
+async function queuesPage({ scope, reviewer, request, can }: PageContext, problem?: string) {
   // Other pages link here with a queue to suggest.
-  const suggested = typedFields(request, 'query');
+  const suggested = textFields(request, 'query');
   return (
     <QueuesPage
       waiting={await reviewBacklogOf(scope, reviewer, can('manage'))}
       versions={await listVersions(scope)}
-      typed={{ name: await freeName(scope), ...suggested, ...typedFields(request) }}
+      typed={{ name: await freeName(scope), ...suggested, ...textFields(request) }}
       problem={problem}
     />
   );
@@ -46,7 +46,7 @@ function readSelection(fields: unknown) {
   return { filter, ...(ticked && { interactions: id }) };
 }
 
-async function newQueuePage({ scope, request }: Visit, fields: unknown, problem?: string) {
+async function newQueuePage({ scope, request }: PageContext, fields: unknown, problem?: string) {
   const { filter, interactions } = readSelection(fields);
   const { detector, total } = await listInteractions(scope, { ...filter, page: 1 });
   const { question } = await findVersion(scope, detector);
@@ -56,7 +56,7 @@ async function newQueuePage({ scope, request }: Visit, fields: unknown, problem?
       total={interactions ? new Set(interactions).size : total}
       questions={await questionNames(scope)}
       picked={(await listQueues(scope)).filter(({ strategy, closed }) => strategy === 'picked' && !closed)}
-      typed={{ name: await freeName(scope), question, ...typedFields(request) }}
+      typed={{ name: await freeName(scope), question, ...textFields(request) }}
       problem={problem}
     />
   );
@@ -70,11 +70,11 @@ export const queuePages = Router()
       const { scope, reviewer, paths } = visit;
       try {
         const { queue } = await createQueue(scope, filledIn(visit.request.body));
-        if (typedFields(visit.request).for_others) return { redirect: paths.at('queues', queue) };
+        if (textFields(visit.request).for_others) return { redirect: paths.at('queues', queue) };
         await takeNext({ scope, reviewer, queue: await findQueue(scope, queue) });
         return { redirect: paths.review(queue) };
       } catch (error) {
-        return queuesPage(visit, refusal(visit.response, error));
+        return queuesPage(visit, formProblem(visit.response, error));
       }
     }),
   )
@@ -86,7 +86,7 @@ export const queuePages = Router()
     '/new-queue',
     handle('manage', async (visit) => {
       const { scope, request, paths } = visit;
-      const { into } = typedFields(request);
+      const { into } = textFields(request);
       try {
         const wanted = { ...filledIn(request.body), ...readSelection(request.body) };
         const { queue } = await (into
@@ -94,7 +94,7 @@ export const queuePages = Router()
           : createQueue(scope, wanted));
         return { redirect: paths.at('queues', queue) };
       } catch (error) {
-        return newQueuePage(visit, request.body, refusal(visit.response, error));
+        return newQueuePage(visit, request.body, formProblem(visit.response, error));
       }
     }),
   )

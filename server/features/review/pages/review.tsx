@@ -4,7 +4,7 @@ import { ReviewPage } from '../../../../views/review/review-page.js';
 import { ordinalSchema } from '../../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { fromHtmx, handle, type Visit } from '../../../platform/http/page.js';
+import { fromHtmx, handle, type PageContext } from '../../../platform/http/page.js';
 import { noteField, ownLabel, readAnswer } from '../../labels/index.js';
 import { needsPractice } from '../practice.js';
 import { DEEDS } from '../queries/reviewer-history.js';
@@ -20,7 +20,7 @@ const submissionSchema = z.object({
   extra: z.stringbool().optional(),
 });
 
-async function deskOf({ scope, reviewer, request, can }: Visit): Promise<Desk> {
+async function deskOf({ scope, reviewer, request, can }: PageContext): Promise<Desk> {
   return {
     scope,
     reviewer,
@@ -29,7 +29,7 @@ async function deskOf({ scope, reviewer, request, can }: Visit): Promise<Desk> {
   };
 }
 
-function positionOf({ request }: Visit): number {
+function positionOf({ request }: PageContext): number {
   return readFields(z.object({ position: ordinalSchema }), request.params).position;
 }
 
@@ -38,7 +38,7 @@ async function practisesFirst({ scope, reviewer, queue, engineer }: Desk): Promi
   return !engineer && queue.question === DEFAULT_QUESTION && (await needsPractice(scope, reviewer));
 }
 
-async function reviewPage(visit: Visit, desk: Desk, position?: number, label?: number) {
+async function reviewPage(visit: PageContext, desk: Desk, position?: number, label?: number) {
   const review = await openReview(desk, position);
   if (!review.item && !review.undo && (await practisesFirst(desk)))
     return { redirect: visit.paths.at('practice') };
@@ -49,7 +49,7 @@ async function reviewPage(visit: Visit, desk: Desk, position?: number, label?: n
 }
 
 /** Does something in the queue, then shows the item that the reviewer holds. */
-function thenOn(act: (desk: Desk, visit: Visit) => Promise<unknown>) {
+function thenOn(act: (desk: Desk, visit: PageContext) => Promise<unknown>) {
   return handle('review', async (visit) => {
     const desk = await deskOf(visit);
     await act(desk, visit);

@@ -136,13 +136,13 @@ export function currentRevisions(db: Db, projectId: number) {
     .where('i.merged_into', 'is', null);
 }
 
-const goingOn = sql<boolean>`i.active_at between now() - interval '5 minutes' and now() + interval '5 minutes'`;
+const isActive = sql<boolean>`i.active_at between now() - interval '5 minutes' and now() + interval '5 minutes'`;
 
 /** The revisions that can be shown to a reviewer: not erased, and not of a conversation that is still active. */
 export function queueableRevisions(db: Db, projectId: number) {
   return currentRevisions(db, projectId)
     .where('i.erased_at', 'is', null)
-    .where(sql<boolean>`(${goingOn}) is not true`);
+    .where(sql<boolean>`(${isActive}) is not true`);
 }
 
 /**
@@ -153,7 +153,7 @@ export async function countActiveConversations(db: Db, projectId: number, among?
   const all = currentRevisions(db, projectId)
     .select(db.fn.countAll<number>().as('n'))
     .where('i.erased_at', 'is', null)
-    .where(goingOn);
+    .where(isActive);
   return (await (among ? all.where('i.id', '=', anyId(among)) : all).executeTakeFirstOrThrow()).n;
 }
 

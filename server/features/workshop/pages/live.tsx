@@ -1,7 +1,7 @@
 import { Router } from 'express';
 import { RunState } from '../../../../views/detection/live.js';
 import { PromotePage } from '../../../../views/workshop/promote-page.js';
-import { fromHtmx, handle, type Visit } from '../../../platform/http/page.js';
+import { fromHtmx, handle, type PageContext } from '../../../platform/http/page.js';
 import {
   cancelRun,
   canRun,
@@ -13,9 +13,9 @@ import {
 } from '../../detection/index.js';
 import { promote, weighCandidate } from '../promote.js';
 
-const versionOf = ({ scope, request }: Visit) => findVersion(scope, String(request.params.detector));
+const versionOf = ({ scope, request }: PageContext) => findVersion(scope, String(request.params.detector));
 
-async function showRun(visit: Visit) {
+async function showRun(visit: PageContext) {
   const { scope, request, response, paths } = visit;
   const version = await versionOf(visit);
   if (!fromHtmx(request)) return { redirect: paths.at('detectors', version.name) };

@@ -8,7 +8,7 @@ import { ordinalSchema } from '../../../core/fields.js';
 import { LABELS } from '../../../core/label.js';
 import { versionName } from '../../../core/names.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { fromHtmx, handle, refusal, type Visit } from '../../../platform/http/page.js';
+import { formProblem, fromHtmx, handle, type PageContext } from '../../../platform/http/page.js';
 import {
   addDetector,
   describeKinds,
@@ -43,11 +43,11 @@ const correctionSchema = z.object({
   reason: z.string().optional(),
 });
 
-const draftOf = ({ request }: Visit) =>
+const draftOf = ({ request }: PageContext) =>
   readFields(draftSchema, { ...(request.body as object), ...request.query });
 
 /** Aborted when the browser stops waiting, as it does when the draft changes again. */
-function whileAwaited({ response }: Visit): AbortSignal {
+function whileAwaited({ response }: PageContext): AbortSignal {
   const controller = new AbortController();
   if (response.closed) controller.abort();
   response.once('close', () => controller.abort());
@@ -55,7 +55,7 @@ function whileAwaited({ response }: Visit): AbortSignal {
 }
 
 /** While the draft has problems, the saved version's mistakes are shown in place of its own. */
-async function runTrial(visit: Visit, draft: Draft): Promise<TrialState> {
+async function runTrial(visit: PageContext, draft: Draft): Promise<TrialState> {
   const { scope, reviewer } = visit;
   const signal = whileAwaited(visit);
   const invalid = ruleProblems(draft.source).length > 0;
@@ -72,7 +72,7 @@ async function runTrial(visit: Visit, draft: Draft): Promise<TrialState> {
 }
 
 async function workshop(
-  visit: Visit,
+  visit: PageContext,
   draft: Draft,
   outcome: Partial<TrialState> & { refusal?: string } = {},
 ) {
@@ -90,7 +90,7 @@ async function workshop(
   );
 }
 
-async function save(visit: Visit) {
+async function save(visit: PageContext) {
   const { scope, paths, response } = visit;
   const draft = draftOf(visit);
   const again = (message: string) => workshop(visit, draft, { refusal: message });
@@ -103,7 +103,7 @@ async function save(visit: Visit) {
     const before = pickBase(others, version, draft.from);
     return { redirect: before ? paths.compare(versionName(before), saved) : paths.evaluate(saved) };
   } catch (error) {
-    const message = refusal(response, error);
+    const message = formProblem(response, error);
     return again(ruleProblems(draft.source).length ? 'Not saved. Mend the lines listed below.' : message);
   }
 }
@@ -157,7 +157,7 @@ export const rulePages = Router()
         return await workshop(visit, draftOf(visit), { correction });
       } catch (error) {
         if (fromHtmx(request)) throw error;
-        return workshop(visit, draftOf(visit), { failure: refusal(visit.response, error) });
+        return workshop(visit, draftOf(visit), { failure: formProblem(visit.response, error) });
       }
     }),
   )

@@ -7,18 +7,18 @@ import type { Failure } from './link.js';
 
 /** The exit status with which an ordinary error leaves the main loop. */
 const QUERY_FAILED = 100;
-const LAST_WORDS = /^[\d :.-]+\S+ \[\d+\] (?:FATAL|PANIC): +(.*)/;
+const FATAL_LINE = /^[\d :.-]+\S+ \[\d+\] (?:FATAL|PANIC): +(.*)/;
 const NO_SPACE = /ENOSPC|EDQUOT|No space left|quota exceeded/i;
 /** ENOSPC and EDQUOT in PGlite's file layer, whose errors have no message. */
 const NO_SPACE_NUMBERS = [51, 19];
 
 /** Finds out why the engine ended, or did not start. */
 export class CrashWatch {
-  private lastWords?: string;
+  private fatalMessage?: string;
 
   /** For PGlite's `onStderr`. */
-  readonly hear = (line: string): boolean => {
-    this.lastWords = LAST_WORDS.exec(line)?.[1] ?? this.lastWords;
+  readonly onStderr = (line: string): boolean => {
+    this.fatalMessage = FATAL_LINE.exec(line)?.[1] ?? this.fatalMessage;
     return false;
   };
 
@@ -38,7 +38,8 @@ export class CrashWatch {
   explain(error: unknown): Failure['error'] {
     const { name, errno = 0 } = error as { name?: string; errno?: number };
     const ofFile = name === 'ErrnoError';
-    const message = this.lastWords ?? (ofFile ? `file error ${errno} (WASI's numbering)` : messageOf(error));
+    const message =
+      this.fatalMessage ?? (ofFile ? `file error ${errno} (WASI's numbering)` : messageOf(error));
     const full = NO_SPACE.test(message) || (ofFile && NO_SPACE_NUMBERS.includes(errno));
     return { message, code: full ? DISK_FULL : undefined };
   }

@@ -42,14 +42,14 @@ export async function openDurable(path: string, listeners: Listeners = {}): Prom
 
 /** A partly created cluster cannot be opened, so it is created under a temporary name and renamed when complete. */
 async function create(path: string, listeners: Listeners): Promise<void> {
-  const draft = `${path}.new`;
-  fs.rmSync(draft, { recursive: true, force: true });
-  fs.mkdirSync(draft, { mode: 0o700 });
-  await (await PGlite.create(draft, listeners)).close();
-  for (const entry of ['.', ...fs.readdirSync(draft, { recursive: true, encoding: 'utf8' })]) {
-    syncPath(join(draft, entry));
+  const partial = `${path}.new`;
+  fs.rmSync(partial, { recursive: true, force: true });
+  fs.mkdirSync(partial, { mode: 0o700 });
+  await (await PGlite.create(partial, listeners)).close();
+  for (const entry of ['.', ...fs.readdirSync(partial, { recursive: true, encoding: 'utf8' })]) {
+    syncPath(join(partial, entry));
   }
-  fs.renameSync(draft, path);
+  fs.renameSync(partial, path);
   syncPath(dirname(path));
 }
 

@@ -23,21 +23,21 @@ export interface Lock {
 export async function takeLock(folder: string): Promise<{ lock: Lock } | { holder: Channel }> {
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   fs.chmodSync(folder, 0o700);
-  const detour = Buffer.byteLength(folder) > MAX_FOLDER_BYTES && fs.mkdtempSync(join(tmpdir(), 'saydo-'));
-  const shortFolder = detour ? join(detour, 'l') : folder;
-  if (detour) fs.symlinkSync(folder, shortFolder);
+  const linkFolder = Buffer.byteLength(folder) > MAX_FOLDER_BYTES && fs.mkdtempSync(join(tmpdir(), 'saydo-'));
+  const shortFolder = linkFolder ? join(linkFolder, 'l') : folder;
+  if (linkFolder) fs.symlinkSync(folder, shortFolder);
   try {
     for (;;) {
-      const outcome = await contend(folder, shortFolder);
+      const outcome = await tryLock(folder, shortFolder);
       if (outcome) return outcome;
       await sleep(20 + Math.random() * 100);
     }
   } finally {
-    if (detour) fs.rmSync(detour, { recursive: true });
+    if (linkFolder) fs.rmSync(linkFolder, { recursive: true });
   }
 }
 
-async function contend(
+async function tryLock(
   folder: string,
   shortFolder: string,
 ): Promise<{ lock: Lock } | { holder: Channel } | undefined> {
@@ -59,7 +59,7 @@ async function contend(
   try {
     const others = fs.readdirSync(folder).filter((other) => other !== name && other.endsWith('.sock'));
     for (const other of others) {
-      const peer = await call(join(shortFolder, other));
+      const peer = await connectToPeer(join(shortFolder, other));
       if (!peer) continue;
       lock.release();
       // A peer that closes the connection is also trying to get the lock, or is releasing it.
@@ -79,7 +79,7 @@ async function contend(
 }
 
 /** Returns undefined if no process listens at `path`. Any other failure counts as a live peer, or is thrown. */
-async function call(path: string): Promise<Channel | undefined> {
+async function connectToPeer(path: string): Promise<Channel | undefined> {
   const socket = connect(path);
   try {
     await once(socket, 'connect');

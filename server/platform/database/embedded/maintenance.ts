@@ -33,9 +33,11 @@ export class Maintenance {
   async run(when: 'if heavy' | 'if worthwhile' | 'if changed'): Promise<void> {
     // During a long load the threshold doubles each time, so that maintenance stays a fixed share of the
     // work.
-    const bar = { 'if heavy': Math.max(2000, this.rowsBefore), 'if worthwhile': 200, 'if changed': 1 }[when];
-    const vacuum = this.rows >= bar;
-    const jobs = this.jobRows >= bar;
+    const threshold = { 'if heavy': Math.max(2000, this.rowsBefore), 'if worthwhile': 200, 'if changed': 1 }[
+      when
+    ];
+    const vacuum = this.rows >= threshold;
+    const jobs = this.jobRows >= threshold;
     if (!vacuum && !jobs && this.bytes < CHECKPOINT_BYTES) return;
     try {
       if (vacuum) {

@@ -14,7 +14,7 @@ function crash(error: unknown): never {
   process.exit(1);
 }
 
-const db = await openDurable(workerData as string, { onStderr: crashes.hear }).catch(crash);
+const db = await openDurable(workerData as string, { onStderr: crashes.onStderr }).catch(crash);
 crashes.watch(db, crash);
 const run = statementsOn(db);
 
