@@ -8,7 +8,7 @@ import { otlpErrors, otlpRouter } from './features/ingest/api/otlp.js';
 import { metricsHandler } from './features/monitoring/api/metrics.js';
 import { ping, type Db } from './platform/database/database.js';
 import { rejectCrossOriginWrites, rejectUnknownHosts, securityHeaders } from './platform/http/guards.js';
-import { withNeed } from './platform/http/needing.js';
+import { withNeed } from './platform/http/with-need.js';
 import { pageErrors } from './platform/http/page-errors.js';
 import { logRequests } from './platform/http/request-log.js';
 import { externalHostname, httpUrl, siteAt } from './platform/http/site.js';

@@ -7,7 +7,7 @@ import type { Db } from '../platform/database/database.js';
 import { sendStream } from '../platform/http/bodies.js';
 import { errorResponseOf } from '../platform/http/errors.js';
 import { readFields } from '../platform/http/fields.js';
-import { withNeed } from '../platform/http/needing.js';
+import { withNeed } from '../platform/http/with-need.js';
 import { openApiDocument } from '../platform/http/openapi.js';
 import { ROUTES } from './api-routes.js';
 

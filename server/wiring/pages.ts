@@ -1,6 +1,6 @@
 import { Router, urlencoded } from 'express';
 import { ASSETS, readAsset, type AssetName } from '../../views/shared/assets.js';
-import type { LayoutData } from '../../views/shared/frame.js';
+import type { LayoutData } from '../../views/shared/layout-context.js';
 import { may } from '../core/access.js';
 import { NotFoundError } from '../core/errors.js';
 import { sha256 } from '../core/hash.js';
@@ -13,7 +13,7 @@ import { ssoPages } from '../features/accounts/pages/sso.js';
 import { projectPages } from '../features/projects/pages/projects.js';
 import { withCachedPlans, type Db } from '../platform/database/database.js';
 import type { Scope } from '../platform/database/scope.js';
-import { withNeed } from '../platform/http/needing.js';
+import { withNeed } from '../platform/http/with-need.js';
 import { signedIn } from '../platform/http/page.js';
 import { siteOf } from '../platform/http/site.js';
 import { projectsOf } from '../platform/projects.js';

@@ -3,7 +3,7 @@ import type { Project } from '../../server/core/project.js';
 import { toWords } from '../../server/core/text.js';
 import type { Person } from '../../server/features/accounts/account.js';
 import { Card, Field, Heading, Problem } from '../shared/basics.js';
-import { useLayout } from '../shared/frame.js';
+import { useLayout } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { pathsOf } from '../shared/paths.js';
 import { NewPassword } from './fields.js';

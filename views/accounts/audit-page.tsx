@@ -2,7 +2,7 @@ import { PAGE_SIZE } from '../../server/core/fields.js';
 import { count } from '../../server/core/text.js';
 import type { AuditEntry } from '../../server/platform/database/audit.js';
 import { Empty, Field, Heading, Pager, Time } from '../shared/basics.js';
-import { usePaths } from '../shared/frame.js';
+import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';

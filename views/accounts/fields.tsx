@@ -8,7 +8,7 @@ import {
 } from '../../server/features/accounts/account.js';
 import { isLoopback } from '../../server/platform/site-settings.js';
 import { Field, Hidden, Time } from '../shared/basics.js';
-import { useLayout } from '../shared/frame.js';
+import { useLayout } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 
 export const ROLE_MEANINGS: Record<Role, string> = {

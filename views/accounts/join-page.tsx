@@ -1,6 +1,6 @@
 import { joinPath, type Link } from '../../server/features/accounts/account.js';
 import { Field, Hidden, Problem } from '../shared/basics.js';
-import { useLayout } from '../shared/frame.js';
+import { useLayout } from '../shared/layout-context.js';
 import { AuthPage, NewPassword, ROLE_MEANINGS, SignInMethods } from './fields.js';
 
 interface JoinProps {

@@ -7,7 +7,7 @@ import {
   type Person,
 } from '../../server/features/accounts/account.js';
 import { Card, Heading, Problem, Table, Time } from '../shared/basics.js';
-import { useLayout, usePaths } from '../shared/frame.js';
+import { useLayout, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
 import { Choices, NewLink, NewName, ROLE_MEANINGS } from './fields.js';

@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import type { Project } from '../../server/core/project.js';
 import { describeSignIn, type IssuedLink, type Person } from '../../server/features/accounts/account.js';
 import { Card, Heading, Problem } from '../shared/basics.js';
-import { useLayout, usePaths } from '../shared/frame.js';
+import { useLayout, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
 import { Choices, NewLink, ROLE_MEANINGS } from './fields.js';

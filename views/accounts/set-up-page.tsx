@@ -1,6 +1,6 @@
 import { MaskingOffer } from '../privacy/privacy.js';
 import { Card, Heading, Problem } from '../shared/basics.js';
-import { useLayout, usePaths } from '../shared/frame.js';
+import { useLayout, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
 import { NewName, NewPassword } from './fields.js';

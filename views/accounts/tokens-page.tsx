@@ -2,7 +2,7 @@ import type { TokenScope } from '../../server/core/access.js';
 import { toWords } from '../../server/core/text.js';
 import type { Token } from '../../server/features/accounts/account.js';
 import { Card, Empty, Field, Heading, Problem, Time } from '../shared/basics.js';
-import { useLayout, usePaths } from '../shared/frame.js';
+import { useLayout, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
 import { Choices, ShownOnce } from './fields.js';

@@ -15,7 +15,7 @@ import {
 import type { ClosedWindow } from '../../server/features/alerts/queries/windows.js';
 import type { AlertHistory } from '../../server/features/alerts/states.js';
 import { Card, Field, Heading, Options, Pager, Problem, Table, Time } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';

@@ -11,7 +11,7 @@ import {
 } from '../../server/features/alerts/alert.js';
 import type { AlertHistory } from '../../server/features/alerts/states.js';
 import { Time } from '../shared/basics.js';
-import { usePaths } from '../shared/frame.js';
+import { usePaths } from '../shared/layout-context.js';
 import { withQuery, type Paths } from '../shared/paths.js';
 
 /** One line for each alert that fires. Its latest window may be within the limit, if evidence is missing. */

@@ -4,7 +4,7 @@ import { count } from '../../server/core/text.js';
 import { isCaughtUp, type Coverage } from '../../server/features/detection/coverage.js';
 import type { LiveCause, LiveChange } from '../../server/features/detection/live-change.js';
 import { Card, Table, Time } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 
 /**
  * Shows how many interactions have a result from the version, and follows a background run. With `eager`, it

@@ -15,7 +15,7 @@ import {
 } from '../../server/features/evaluation/wording.js';
 import { Card, Empty, Heading, Hidden, VersionField } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Breakdowns } from './breakdowns.js';

@@ -6,7 +6,7 @@ import type { Comparison, Evaluation } from '../../server/features/evaluation/ev
 import { drawTotal } from '../../server/features/evaluation/sample.js';
 import { settling } from '../../server/features/evaluation/wording.js';
 import { Hidden } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
 
 function Suggestion({

@@ -3,7 +3,7 @@ import { count, percent } from '../../server/core/text.js';
 import { describeCertification } from '../../server/features/evaluation/advice.js';
 import { blockOn, type Evaluation } from '../../server/features/evaluation/evaluation.js';
 import { Card, Field, Hidden, refreshes, Table } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
 import { BasisTag } from './figures.js';
 

@@ -1,6 +1,6 @@
 import type { RecentTraces, Usability } from '../../server/core/telemetry.js';
 import { Card, Heading } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';

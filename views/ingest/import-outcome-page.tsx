@@ -3,7 +3,7 @@ import { toWords } from '../../server/core/text.js';
 import { OUTCOMES, type ImportRun } from '../../server/features/ingest/import-summary.js';
 import type { Rejection } from '../../server/importers/upload.js';
 import { Card, Heading, Pager, Table, Time } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 

@@ -3,7 +3,7 @@ import { toWords } from '../../server/core/text.js';
 import { describeImport, OUTCOMES, type ImportRun } from '../../server/features/ingest/import-summary.js';
 import type { Preview } from '../../server/features/ingest/preview-summary.js';
 import { Card, Empty, Field, Heading, Options, Pager, Table, Time } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';

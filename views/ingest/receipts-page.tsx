@@ -1,7 +1,7 @@
 import type { ReceiptListing } from '../../server/core/receipt.js';
 import { count } from '../../server/core/text.js';
 import { Card, Empty, Field, Heading, Pager, Table, Time } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';

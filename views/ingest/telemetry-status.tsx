@@ -8,7 +8,7 @@ import {
 } from '../../server/core/telemetry.js';
 import { count, percent } from '../../server/core/text.js';
 import { Card, Time } from '../shared/basics.js';
-import { usePaths } from '../shared/frame.js';
+import { usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
 
 const CHECKS: Record<Lack, { title: string; remedy: ComponentChildren }> = {

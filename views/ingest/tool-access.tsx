@@ -1,7 +1,7 @@
 import type { SeenTool, ToolList } from '../../server/core/telemetry.js';
 import { count, toWords } from '../../server/core/text.js';
 import { Card, Hidden, Problem, Table } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 
 export interface ToolAccessProps {
   list: ToolList;

@@ -5,7 +5,7 @@ import type { Inspection } from '../../server/features/interactions/inspect.js';
 import { ANSWER_FORM, AnswerFields, GuidelinePanel } from '../labels/answer.js';
 import { ErasedNotice, EraseLink } from '../privacy/privacy.js';
 import { Card, Heading, Hidden } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Payload } from '../shared/payload.js';
 import { Conversation } from './conversation.js';

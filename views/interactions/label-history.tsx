@@ -3,7 +3,7 @@ import { count, toWords } from '../../server/core/text.js';
 import type { Inspection } from '../../server/features/interactions/inspect.js';
 import { ChangesSince } from '../labels/changes.js';
 import { Badge, Card, Time } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 
 const FEW_VERSIONS = 2;
 

@@ -4,7 +4,7 @@ import { toWords } from '../../server/core/text.js';
 import type { GuidelineVersion } from '../../server/features/labels/guidelines.js';
 import { Card, Field, Heading, Hidden, Problem, Table, Time } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';

@@ -5,7 +5,7 @@ import { count, excerpt, toWords } from '../../server/core/text.js';
 import type { FindingGroup } from '../../server/features/monitoring/inbox-filter.js';
 import type { Findings } from '../../server/features/monitoring/inbox.js';
 import { Empty, Heading, Hidden, Options, Pager, Time } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';

@@ -4,7 +4,7 @@ import { FINDING_STATES, NOBODY, type InboxFilter } from '../../server/features/
 import type { Inbox } from '../../server/features/monitoring/inbox.js';
 import { dayOf } from '../../server/features/monitoring/periods.js';
 import { Empty, Field, Heading, Options, Pager, Problem, refreshes, Table } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';

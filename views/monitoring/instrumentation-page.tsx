@@ -3,7 +3,7 @@ import type { GapGroup } from '../../server/features/monitoring/inbox-filter.js'
 import type { Gaps, WaitingItems } from '../../server/features/monitoring/instrumentation.js';
 import { dayOf } from '../../server/features/monitoring/periods.js';
 import { Empty, Heading, Pager, Table, Time } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';

@@ -9,7 +9,7 @@ import { dayOf, PERIODS, type Watch } from '../../server/features/monitoring/per
 import { AlertBanner } from '../alerts/alerts.js';
 import { RunState } from '../detection/live.js';
 import { Card, Empty, Field, Heading, Options, refreshes, Time, VersionField } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';

@@ -5,7 +5,7 @@ import { ratesOf, type Tally } from '../../server/features/detection/index.js';
 import type { Group, Watched } from '../../server/features/monitoring/monitor.js';
 import { shortTime } from '../../server/features/monitoring/periods.js';
 import { Card, Table } from '../shared/basics.js';
-import { useLayout, usePaths } from '../shared/frame.js';
+import { useLayout, usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
 
 type Dimension = keyof Watched['breakdowns'];

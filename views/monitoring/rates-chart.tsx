@@ -6,7 +6,7 @@ import { ratesOf } from '../../server/features/detection/index.js';
 import { describeInterval } from '../../server/features/evaluation/index.js';
 import type { Point, Watched } from '../../server/features/monitoring/monitor.js';
 import { shortTime } from '../../server/features/monitoring/periods.js';
-import { usePaths } from '../shared/frame.js';
+import { usePaths } from '../shared/layout-context.js';
 
 // Heights are in pixels and widths in percent, so that the text keeps its size in any window.
 const [TOP, BOTTOM, BARS, HEIGHT] = [36, 262, 306, 328];

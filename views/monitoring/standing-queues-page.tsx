@@ -4,7 +4,7 @@ import type { StandingQueue } from '../../server/features/monitoring/standing-qu
 import { CADENCES, type Standing } from '../../server/features/monitoring/standing-schedule.js';
 import { QueueProgress } from '../review/queues.js';
 import { Card, Empty, Field, Heading, Hidden, Options, Problem } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';

@@ -1,6 +1,6 @@
 import type { Erasure } from '../../server/core/privacy.js';
 import { Empty, Time } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
 
 /** Shown in place of an erased conversation. */

@@ -11,7 +11,7 @@ import { MaskingCard } from '../privacy/privacy.js';
 import { QueueList } from '../review/queues.js';
 import { describeBacklog, ForAdmins } from '../review/review-backlog.js';
 import { Card, Empty, Heading } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
 

@@ -1,6 +1,6 @@
 import { MaskingOffer } from '../privacy/privacy.js';
 import { Card, Field, Heading, Problem } from '../shared/basics.js';
-import { useLayout } from '../shared/frame.js';
+import { useLayout } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { pathsOf } from '../shared/paths.js';
 import { DemoCard } from './overview-page.js';

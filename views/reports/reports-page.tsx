@@ -1,7 +1,7 @@
 import { REPORT_FORMATS, type OpenReport } from '../../server/features/reports/report.js';
 import { describeReport } from '../../server/features/reports/wording.js';
 import { Empty, Heading, Table, Time } from '../shared/basics.js';
-import { usePaths } from '../shared/frame.js';
+import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { ReportBody } from './report.js';
 

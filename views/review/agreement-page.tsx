@@ -8,7 +8,7 @@ import {
 import type { Cell } from '../../server/features/review/agreement.js';
 import type { Performance } from '../../server/features/review/queries/agreement.js';
 import { Card, Empty, Field, Heading, Options, Table } from '../shared/basics.js';
-import { usePaths } from '../shared/frame.js';
+import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { QuestionPicker } from '../shared/question-picker.js';

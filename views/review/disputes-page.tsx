@@ -6,7 +6,7 @@ import type { Dispute } from '../../server/features/review/queries/disputes.js';
 import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
 import { ChangesSince } from '../labels/changes.js';
 import { Badge, Empty, Heading, Hidden, Pager, Table } from '../shared/basics.js';
-import { usePaths } from '../shared/frame.js';
+import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { QuestionPicker } from '../shared/question-picker.js';

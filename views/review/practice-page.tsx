@@ -4,7 +4,7 @@ import { toWords } from '../../server/core/text.js';
 import type { Practice } from '../../server/features/review/practice.js';
 import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
 import { Empty } from '../shared/basics.js';
-import { usePaths } from '../shared/frame.js';
+import { usePaths } from '../shared/layout-context.js';
 import { Panes, ReviewFrame, Step } from './review-frame.js';
 
 type Solution = NonNullable<NonNullable<Practice['item']>['solution']>;

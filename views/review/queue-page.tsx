@@ -7,7 +7,7 @@ import {
   type QueueInProgress,
 } from '../../server/features/review/queue.js';
 import { Card, Heading, Hidden, Pager, Table } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';

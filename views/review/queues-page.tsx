@@ -3,7 +3,7 @@ import { count } from '../../server/core/text.js';
 import type { Queue } from '../../server/features/review/queue.js';
 import type { Waiting } from '../../server/features/review/review-backlog.js';
 import { Card, Field, Heading, Hidden, Options, Problem } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
 import { DrawFields } from './draw-fields.js';

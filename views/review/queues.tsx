@@ -7,7 +7,7 @@ import {
 } from '../../server/features/review/queue.js';
 import type { Pace } from '../../server/features/review/queues.js';
 import { Field, Options } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { describeDraw } from './draw-fields.js';
 
 const figure = (n: number) => n.toLocaleString('en');

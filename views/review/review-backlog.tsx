@@ -1,6 +1,6 @@
 import { count } from '../../server/core/text.js';
 import type { Waiting } from '../../server/features/review/review-backlog.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
 import { describeEffort } from './queues.js';
 

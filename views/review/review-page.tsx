@@ -5,7 +5,7 @@ import type { Review } from '../../server/features/review/review.js';
 import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
 import { ChangesSince } from '../labels/changes.js';
 import { Empty, Hidden } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { describeRest, QueueProgress } from './queues.js';
 import { answerName, Panes, ReviewFrame, Step, type Key } from './review-frame.js';
 

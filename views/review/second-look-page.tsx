@@ -6,7 +6,7 @@ import type { Cause } from '../../server/features/review/queue.js';
 import type { SecondLook } from '../../server/features/review/second-look.js';
 import { Badge, Card, Empty, Heading, Hidden, Table } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { QuestionPicker } from '../shared/question-picker.js';
 import { Tabs } from '../shared/tabs.js';

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Need } from '../../server/core/access.js';
-import { useLayout } from './frame.js';
+import { useLayout } from './layout-context.js';
 import { pathsOf } from './paths.js';
 
 /** The sections by their path in the project, each with its title and the permission that it requires. */

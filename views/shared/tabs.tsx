@@ -1,5 +1,5 @@
 import type { Need } from '../../server/core/access.js';
-import { useCan, usePaths } from './frame.js';
+import { useCan, usePaths } from './layout-context.js';
 
 /** The pages of each section that has several, by their path in the project. */
 const GROUPS = [

@@ -8,7 +8,7 @@ import { LiveAction, LiveHistory, RunState, type LiveHistoryProps } from '../det
 import { FigureCells } from '../evaluation/figure-cells.js';
 import { Card, Heading, Table, Time } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
-import { usePaths } from '../shared/frame.js';
+import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 
 export function DetectorsPage({ detectors }: { detectors: Measured[] }) {

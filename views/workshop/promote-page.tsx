@@ -10,7 +10,7 @@ import type { Candidacy } from '../../server/features/workshop/promote.js';
 import { FigureCells } from '../evaluation/figure-cells.js';
 import { LabelNotes } from '../evaluation/figures.js';
 import { Card, Heading, Table } from '../shared/basics.js';
-import { usePaths } from '../shared/frame.js';
+import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 
 export function PromotePage(props: Candidacy & { runnable: boolean }) {

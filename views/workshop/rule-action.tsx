@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
 
 /** Every request for the trial takes the place of the one before it. */

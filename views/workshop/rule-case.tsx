@@ -3,7 +3,7 @@ import { LABELS, NO_CLAIM, type LabelValue } from '../../server/core/label.js';
 import { excerpt, toWords } from '../../server/core/text.js';
 import type { Case, Standing, Trial } from '../../server/features/workshop/trial-outcome.js';
 import { Badge } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { brief, Payload } from '../shared/payload.js';
 import { Action } from './rule-action.js';
 

@@ -1,6 +1,6 @@
 import type { RuleProblem } from '../../server/detectors/engine/rule.js';
 import { Heading, Hidden, Problem } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { RuleHelp, type KindHelp } from './rule-help.js';
 import { TrialRegion, type TrialState } from './rule-trial.js';

@@ -2,7 +2,7 @@
 import { count, toWords } from '../../server/core/text.js';
 import type { CaseGroup, Correction, Tally, Trial } from '../../server/features/workshop/trial-outcome.js';
 import { Card, Empty, Hidden, Problem } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
 import { Action, INTO_TRIAL } from './rule-action.js';
 import { CaseView } from './rule-case.js';

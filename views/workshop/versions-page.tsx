@@ -11,7 +11,7 @@ import {
 import type { Measured } from '../../server/features/workshop/measure-versions.js';
 import { FigureCells } from '../evaluation/figure-cells.js';
 import { Card, Empty, Field, Heading, Options, refreshes, Table, Time } from '../shared/basics.js';
-import { usePaths } from '../shared/frame.js';
+import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { VersionsChart } from './versions-chart.js';
 

@@ -7,7 +7,7 @@ import type { Scope } from '../../platform/database/scope.js';
 import { maskerOf } from '../privacy/index.js';
 import { findRevision } from '../revisions/index.js';
 import { runImport, type Imported } from './imports.js';
-import { judgeAdded } from './judge-arrivals.js';
+import { judgeAdded } from './judge-added.js';
 import { prepare, storeInteractions, type Incoming, type Stored } from './store-interactions.js';
 import { importSpans } from './telemetry/import-spans.js';
 

@@ -1,7 +1,7 @@
 import { Kysely, PostgresDialect, sql, type PostgresPool } from 'kysely';
 import { embeddedPool } from './embedded/pool.js';
-import { abortablePool } from './interrupting.js';
-import { withoutPlanCache, withPlanCache } from './kept-plans.js';
+import { abortablePool } from './abortable-pool.js';
+import { withoutPlanCache, withPlanCache } from './cached-plans.js';
 import { migrate } from './migrate.js';
 import { withOutageMessages } from './outages.js';
 import type { Pool } from './pool.js';

@@ -1,13 +1,13 @@
 import type { Request, Response } from 'express';
 import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
-import { EMPTY_LAYOUT, LayoutContext, type LayoutData } from '../../../views/shared/frame.js';
+import { EMPTY_LAYOUT, LayoutContext, type LayoutData } from '../../../views/shared/layout-context.js';
 import { pathsOf, type Paths } from '../../../views/shared/paths.js';
 import { AccessDeniedError, type Caller, type Need } from '../../core/access.js';
 import { InputError } from '../../core/errors.js';
 import type { Db } from '../database/database.js';
 import type { Scope } from '../database/scope.js';
-import { withNeed } from './needing.js';
+import { withNeed } from './with-need.js';
 import { siteOf } from './site.js';
 
 /** What a handler inside a project works with. */

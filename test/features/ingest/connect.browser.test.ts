@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { checkUpload } from '../../../server/features/detection/check-upload.js';
 import { addDetector, findVersion } from '../../../server/features/detection/versions.js';
-import { usabilityOf } from '../../../server/features/ingest/telemetry/arrivals.js';
+import { usabilityOf } from '../../../server/features/ingest/telemetry/status.js';
 import { correctTools, listTools } from '../../../server/features/ingest/telemetry/tool-access.js';
 import { accessibilityFaults, useBrowser } from '../../support/browser.js';
 import { CHROMIUM } from '../../support/needs.js';

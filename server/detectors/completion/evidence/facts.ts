@@ -1,6 +1,6 @@
 import { isJsonObject, unwrapJson, type Json } from '../../../core/json.js';
 import { fieldName } from '../../shared/payloads.js';
-import { memoize } from '../../shared/remember.js';
+import { memoize } from '../../shared/memoize.js';
 import { findAmounts, findDates, findIds, idKey, parseAmount } from '../language/mentions.js';
 import { singular, splitWords, wordsPattern } from '../language/words.js';
 

@@ -2,7 +2,7 @@ import type { EventOf } from '../../../core/interaction.js';
 import { isJsonObject, jsonToText, unwrapJson } from '../../../core/json.js';
 import { actionOfNoun, actionOfVerb, CHECK, LIGHT_VERBS } from '../language/actions.js';
 import { DEFAULT_SETTINGS, type Settings } from '../options.js';
-import { memoize } from '../../shared/remember.js';
+import { memoize } from '../../shared/memoize.js';
 import { readShell, readSql, type Effects } from './shell.js';
 import { FUNCTION_WORDS, singular, splitWords, wordSet } from '../language/words.js';
 

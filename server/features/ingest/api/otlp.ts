@@ -4,7 +4,7 @@ import { MAX_REQUEST_MEGABYTES, type Encoding, type Signal } from '../../../core
 import { encodeMessage } from '../../../importers/otlp/protobuf.js';
 import type { Db } from '../../../platform/database/database.js';
 import { errorResponseOf, HttpError } from '../../../platform/http/errors.js';
-import { withNeed } from '../../../platform/http/needing.js';
+import { withNeed } from '../../../platform/http/with-need.js';
 import { authorize } from '../../accounts/index.js';
 import { receiving } from '../telemetry/burst.js';
 import { receive } from '../telemetry/receive.js';

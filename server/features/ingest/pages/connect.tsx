@@ -10,7 +10,7 @@ import type { Access } from '../../../core/telemetry.js';
 import { readFields } from '../../../platform/http/fields.js';
 import { formProblem, handle, textFields, type PageContext } from '../../../platform/http/page.js';
 import { IN_A_REQUEST, runDetector } from '../../detection/index.js';
-import { recentTracesOf, usabilityOf } from '../telemetry/arrivals.js';
+import { recentTracesOf, usabilityOf } from '../telemetry/status.js';
 import { correctTools, listTools } from '../telemetry/tool-access.js';
 
 const querySchema = z.object({

@@ -8,7 +8,7 @@ import { chunks, type Scope } from '../../../platform/database/scope.js';
 import { maskerOf } from '../../privacy/index.js';
 import { selectFamilies, selectInteractions } from '../../revisions/index.js';
 import { runImport, type Change, type Imported } from '../imports.js';
-import { judgeAdded } from '../judge-arrivals.js';
+import { judgeAdded } from '../judge-added.js';
 import {
   countReceipts,
   insertReceipts,

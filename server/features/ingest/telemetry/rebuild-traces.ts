@@ -3,7 +3,7 @@ import { chunks, type Scope } from '../../../platform/database/scope.js';
 import { forEachProject } from '../../../platform/projects.js';
 import { repeat } from '../../../platform/repeat.js';
 import type { Service } from '../../../platform/shutdown.js';
-import { judgeAdded } from '../judge-arrivals.js';
+import { judgeAdded } from '../judge-added.js';
 import { deleteStrayTraces } from '../queries/spans.js';
 import { selectPending, type RebuildDelays } from '../queries/traces.js';
 import { isInBurst } from './burst.js';

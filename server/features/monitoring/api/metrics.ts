@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Project } from '../../../core/project.js';
 import type { Db } from '../../../platform/database/database.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { withNeed } from '../../../platform/http/needing.js';
+import { withNeed } from '../../../platform/http/with-need.js';
 import { authorize, readableProjects } from '../../accounts/index.js';
 import { exposeMetrics } from '../metrics.js';
 

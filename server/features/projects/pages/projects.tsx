@@ -1,6 +1,6 @@
 import { Router } from 'express';
 import { ProjectsPage } from '../../../../views/projects/projects-page.js';
-import type { LayoutData } from '../../../../views/shared/frame.js';
+import type { LayoutData } from '../../../../views/shared/layout-context.js';
 import { pathsOf } from '../../../../views/shared/paths.js';
 import { formProblem, handleGlobal, textFields } from '../../../platform/http/page.js';
 import { startMasking } from '../../privacy/index.js';
