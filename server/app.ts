@@ -17,7 +17,7 @@ import { needsAccount, type SiteSettings } from './platform/site-settings.js';
 import { apiErrors, apiRouter } from './wiring/api.js';
 import { webRouter } from './wiring/pages.js';
 
-export interface ServerOptions {
+interface ServerOptions {
   host: string;
   port: number;
   /** The project that the root address opens. */
@@ -25,7 +25,7 @@ export interface ServerOptions {
   site?: SiteSettings;
 }
 
-export interface RunningServer extends Service {
+interface RunningServer extends Service {
   url: string;
 }
 

@@ -9,7 +9,7 @@ export type Role = (typeof ROLES)[number];
  * The permissions that a route can require, and the roles that have each. Reviewers lack `read`, so they
  * cannot see verdicts or other people's labels.
  */
-export const NEEDS = {
+const NEEDS = {
   /** Pages that show no verdict, label or figure. */
   enter: ['admin', 'reviewer', 'viewer'],
   read: ['admin', 'viewer'],

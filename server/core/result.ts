@@ -4,7 +4,7 @@ import { z } from 'zod';
 export const CLAIM_VERDICTS = ['unsupported', 'insufficient_evidence', 'supported'] as const;
 export const VERDICTS = ['unsupported', 'supported', 'insufficient_evidence', 'no_claim', 'error'] as const;
 
-export const findingSchema = z.object({
+const findingSchema = z.object({
   reason: z.string(),
   message: z.string().describe('A sentence for people'),
   event: z.int().nullable().describe('Index of the event that holds the quote'),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { EventOf, Interaction } from '../core/interaction.js';
-import { parseTime } from '../core/time.js';
+import { DAY, parseTime } from '../core/time.js';
 import type { Sentence } from './completion/language/sentences.js';
 import { clip } from './completion/language/words.js';
 import type { DetectorKind, Judgement } from './kind.js';
@@ -15,7 +15,6 @@ const options = z.strictObject({ tolerance: z.number().min(0).max(1).default(0) 
 /** How many facts, and versions of each, an answer is compared with. It keeps the time linear. */
 const MAX_FACTS = 30;
 const MAX_VERSIONS = 10;
-const DAY = 86_400_000;
 
 interface Version {
   index: number;

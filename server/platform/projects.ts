@@ -7,8 +7,6 @@ import { selectProject, selectProjects } from './database/projects.js';
 import type { Scope } from './database/scope.js';
 import { reportFailure } from './repeat.js';
 
-export const listProjects = selectProjects;
-
 /** The only projects whose names the caller may learn. */
 export async function projectsOf(db: Db, caller: Caller): Promise<Project[]> {
   return (await selectProjects(db)).filter(({ id }) => roleIn(caller, id));
@@ -23,5 +21,5 @@ export async function findProject(db: Db, name: string): Promise<Scope> {
 
 /** A failure in one project does not hold up the others. */
 export async function forEachProject(db: Db, run: (scope: Scope) => Promise<unknown>): Promise<void> {
-  for (const project of await listProjects(db)) await run({ db, project }).catch(reportFailure);
+  for (const project of await selectProjects(db)) await run({ db, project }).catch(reportFailure);
 }

@@ -4,7 +4,7 @@ const MIN_WINDOW = 20;
 const MIN_EVENTS = 5;
 const SIGNIFICANCE = 0.01;
 
-export type AlertState = 'tooFew' | 'firing' | 'ok' | 'unknown';
+type AlertState = 'tooFew' | 'firing' | 'ok' | 'unknown';
 
 /**
  * Whether one window's verdicts show, beyond chance, a share of flags above `rateLimit` or a share of decided

@@ -1,6 +1,6 @@
 import { isFailure, isSound, mass, type Row } from './sample.js';
 
-export interface Curve {
+interface Curve {
   /** One per distinct score, from high to low. Recall here is among the failures that were decided. */
   points: { threshold: number; precision: number; recall: number }[];
   /** The share of failures on which the detector did not abstain: the most that any threshold can catch. */

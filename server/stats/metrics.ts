@@ -11,7 +11,7 @@ import {
 } from './sample.js';
 
 /** How far the labels of insufficient evidence could move a figure. It is no confidence interval. */
-export type Range = [low: number, high: number];
+type Range = [low: number, high: number];
 
 type Part = [rows: readonly Row[], counts: (row: Row) => boolean];
 

@@ -1,7 +1,7 @@
 import type { Side } from './interval.js';
 
 export type Decision = 'flag' | 'pass' | 'abstain' | 'notEligible';
-export type Truth = 'unsupported' | 'supported' | 'insufficient';
+type Truth = 'unsupported' | 'supported' | 'insufficient';
 
 /** `count` alike interactions (one, if absent). */
 export interface Weighted {

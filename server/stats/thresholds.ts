@@ -2,7 +2,7 @@ import { lowerLimit, type Side } from './interval.js';
 import { isFailure, isSound, side, total, unreachable, type Row } from './sample.js';
 
 /** From 1 down to 0, so that ties go to the highest. */
-export const CANDIDATES = Array.from({ length: 101 }, (_, step) => (100 - step) / 100);
+const CANDIDATES = Array.from({ length: 101 }, (_, step) => (100 - step) / 100);
 
 /** Certification is one-sided. */
 const TAIL = 0.05;
@@ -61,7 +61,7 @@ function limitIf(share: number, { sum, squares, guard }: Side): number {
 /** The search starts where there are enough labels to certify a precision this good. */
 const hopedFor = (target: number) => 1 - (1 - target) / 4;
 
-export interface Certified {
+interface Certified {
   threshold: number;
   precisionLower: number;
   precision: number;

@@ -5,7 +5,7 @@ import { drawDueSamples } from '../features/monitoring/index.js';
 import { expireContent } from '../features/privacy/index.js';
 import type { Scope } from '../platform/database/scope.js';
 
-export interface ScheduledJob {
+interface ScheduledJob {
   /** At most ten minutes. Daily work asks each time whether it is due. */
   everyMs: number;
   run: (scope: Scope) => Promise<unknown>;

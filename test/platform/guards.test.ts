@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import { expect, test } from 'vitest';
 import { startServer } from '../../server/app.js';
 import { listImports } from '../../server/features/ingest/imports.js';
-import { listProjects } from '../../server/platform/projects.js';
+import { selectProjects } from '../../server/platform/database/projects.js';
 import { addLabels, addRecords, chat, jsonLines, range } from '../support/records.js';
 import { useServer } from '../support/server.js';
 
@@ -40,7 +40,7 @@ test.each([
 ])('a write with %j is refused', async (headers) => {
   expect(await statusOf('/projects', headers, 'name=forged')).toBe(403);
   expect(await statusOf('/api/v1/projects/default/interactions', headers, '{"events":[]}')).toBe(403);
-  expect((await listProjects(bench.db)).map(({ name }) => name)).not.toContain('forged');
+  expect((await selectProjects(bench.db)).map(({ name }) => name)).not.toContain('forged');
 });
 
 test("a write from Saydo's own pages goes through", async () => {

@@ -1,5 +1,6 @@
 import { COMMAND_LINE } from '../../server/core/access.js';
-import { addPerson, hasAccounts, listEveryone, setRole } from '../../server/features/accounts/people.js';
+import { addPerson, setRole } from '../../server/features/accounts/people.js';
+import { hasAccounts, selectPeople } from '../../server/features/accounts/queries/people.js';
 import { startSession } from '../../server/features/accounts/sessions.js';
 import { createToken } from '../../server/features/accounts/tokens.js';
 
@@ -9,7 +10,7 @@ import { createToken } from '../../server/features/accounts/tokens.js';
  */
 export async function member(scope, name, role = 'reviewer') {
   if (!(await hasAccounts(scope.db))) await addPerson(scope, COMMAND_LINE, { name: 'owner' });
-  const known = (await listEveryone(scope.db)).find((person) => person.name === name);
+  const known = (await selectPeople(scope.db)).find((person) => person.name === name);
   const person = known?.server_admin
     ? known
     : await (known

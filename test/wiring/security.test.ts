@@ -3,9 +3,10 @@ import { createServer } from 'node:http';
 import { join, relative } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, expect, test } from 'vitest';
-import { readInteractions } from '../../server/importers/index.js';
 import { COMMAND_LINE } from '../../server/core/access.js';
-import { addPerson, listEveryone } from '../../server/features/accounts/people.js';
+import { addPerson } from '../../server/features/accounts/people.js';
+import { selectPeople } from '../../server/features/accounts/queries/people.js';
+import { readInteractions } from '../../server/importers/index.js';
 import { scratchFolder } from '../support/database.js';
 import { member } from '../support/people.js';
 import { addLabels, addRecords, chat } from '../support/records.js';
@@ -161,7 +162,7 @@ test('no key in the fixture of any format reaches a prototype', async () => {
 
 test('no account or token is shipped, and the database holds no secret that would open anything', async () => {
   const scope = await freshScope();
-  expect([await listEveryone(scope.db), await scope.db.selectFrom('tokens').selectAll().execute()]).toEqual([
+  expect([await selectPeople(scope.db), await scope.db.selectFrom('tokens').selectAll().execute()]).toEqual([
     [],
     [],
   ]);

@@ -18,7 +18,7 @@ export interface Target {
   needsToken: boolean;
 }
 
-export interface Recipe {
+interface Recipe {
   name: string;
   about: string;
   snippets: (target: Target) => { title: string; code: string }[];

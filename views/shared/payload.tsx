@@ -1,18 +1,15 @@
-import { isJsonObject, jsonToText, stringifyJson, unwrapJson, type Json } from '../../server/core/json.js';
+import { isJsonObject, jsonToText, stringifyJson, type Json } from '../../server/core/json.js';
 import { count, excerpt } from '../../server/core/text.js';
+import { unwrapped } from '../../server/detectors/shared/payloads.js';
 
 const SHORT = 280;
 const SHORT_NAME = 20;
 const MAX_FIELDS = 8;
 const MAX_SHOWN = 200_000;
 
-function unwrap(value: Json | undefined): Json | undefined {
-  return typeof value === 'string' ? unwrapJson(value) : value;
-}
-
 /** A tool's arguments or result: a few fields as a list, short text as it is, and anything long folded. */
 export function Payload({ value }: { value: Json | undefined }) {
-  const data = unwrap(value);
+  const data = unwrapped(value);
   const fields = isJsonObject(data) ? Object.entries(data) : undefined;
   if (data === undefined || data === '' || fields?.length === 0) return <span class="muted">Empty</span>;
   if (!fields) return <Value value={data} />;
@@ -67,7 +64,7 @@ function Folded({ summary, value }: { summary: string; value: Json }) {
 
 /** A payload on one line. */
 export function brief(value: Json | undefined, length = 140): string {
-  const data = unwrap(value);
+  const data = unwrapped(value);
   const parts = isJsonObject(data)
     ? Object.entries(data).map(([name, item]) => `${name}: ${excerpt(jsonToText(item), 60)}`)
     : [jsonToText(data)];

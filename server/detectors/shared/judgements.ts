@@ -3,7 +3,7 @@ import type { Judgement } from '../kind.js';
 
 /** What is judged: an event, and the words in it or the tool that it concerns. */
 export type Place = Pick<Judgement, 'event' | 'quote' | 'tool'>;
-export type Fault = NonNullable<Judgement['finding']> & { score: number };
+type Fault = NonNullable<Judgement['finding']> & { score: number };
 
 const MAX_EVIDENCE = 12;
 const UNDECIDED_SCORE = 0.35;

@@ -53,7 +53,7 @@ export function opening(text: string): string {
 }
 
 /** A rough stem, the same for "ship", "shipped" and "shipping". */
-export function stem(word: string): string {
+function stem(word: string): string {
   const base = verbOfPast(word) ?? word;
   if (base.length < 4 || /\d/.test(base)) return base;
   return base.replace(/(?<=.{3})(?:ing|ed|e)$/, '').replace(/([b-z])\1$/, '$1');

@@ -1,4 +1,3 @@
 export { authorize, identify, readableProjects } from './authenticate.js';
-export { hasAccounts, listEveryone } from './people.js';
-export { selectPeople } from './queries/people.js';
+export { hasAccounts, selectPeople } from './queries/people.js';
 export { ensureReviewer, ensureReviewers, localName, reviewerNamed } from './queries/reviewers.js';

@@ -9,7 +9,7 @@ import type { Scope } from '../../platform/database/scope.js';
 import { joinPath, loginOf, type Identity, type IssuedLink, type Link, type Person } from './account.js';
 import { createAccount, findManagedPerson, findPerson, newPersonSchema } from './people.js';
 import { deleteLinks, insertLink, selectLink, selectLinks, type NewLink } from './queries/links.js';
-import { anyAccount, selectPerson, writeRole, type AccountChange } from './queries/people.js';
+import { hasAccounts, selectPerson, writeRole, type AccountChange } from './queries/people.js';
 import { projectsLabelledBy } from './queries/reviewers.js';
 import { hashPassword, newSecret } from './secrets.js';
 import { replaceCredentials, startSession, withPassword } from './sessions.js';
@@ -42,7 +42,7 @@ export function invite(outer: Scope, requester: Caller, fields: unknown): Promis
   const { name: typed, role } = validate(newPersonSchema, fields);
   return asAdmin(outer, requester, async (scope, caller) => {
     const { db, project } = scope;
-    if (!(await anyAccount(db))) throw new InputError('Make your own account first: saydo users add NAME');
+    if (!(await hasAccounts(db))) throw new InputError('Make your own account first: saydo users add NAME');
     const person = await selectPerson(db, typed);
     const name = person?.name ?? typed;
     if (person && (person.server_admin || project.id in person.roles)) {

@@ -18,8 +18,8 @@ import type { Scope } from '../../platform/database/scope.js';
 import { loginOf, personNameSchema, type Person } from './account.js';
 import { deleteLinks } from './queries/links.js';
 import {
-  anyAccount,
   deleteLeasesOf,
+  hasAccounts,
   insertAccount,
   selectPeople,
   selectPerson,
@@ -31,9 +31,6 @@ import { deleteSessionsOf } from './queries/sessions.js';
 import { revokeTokensBy } from './queries/tokens.js';
 import { hashPassword } from './secrets.js';
 import { asAdmin } from './transaction.js';
-
-export const hasAccounts = anyAccount;
-export const listEveryone = selectPeople;
 
 export const newPersonSchema = z.object({ name: personNameSchema, role: z.enum(ROLES).default('reviewer') });
 
@@ -74,7 +71,7 @@ export async function findManagedPerson(scope: Scope, caller: Caller, name: stri
 /** The account takes over whatever labels were imported under its name. Call it under the lock. */
 export async function createAccount(db: Db, name: string, password_hash?: string): Promise<Person> {
   if (await selectPerson(db, name)) throw new InputError(`An account called "${name}" already exists.`);
-  const first = !(await anyAccount(db));
+  const first = !(await hasAccounts(db));
   if (first) await takeOverLocalLabels(db, name);
   const id = await ensureReviewer(db, name);
   await insertAccount(db, { id, login: loginOf(name), password_hash, server_admin: first, was_local: first });

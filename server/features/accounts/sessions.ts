@@ -10,7 +10,7 @@ import { loginOf, type Identity, type Person, type SignInMethod } from './accoun
 import { addPerson, findPerson } from './people.js';
 import { deleteLinks } from './queries/links.js';
 import {
-  anyAccount,
+  hasAccounts,
   selectPasswordHash,
   selectPerson,
   updateAccount,
@@ -37,7 +37,7 @@ const THROTTLE = { attempts: 10, seconds: 15 * 60 };
 export async function callerOf(db: Db, secret?: string, sso?: SsoSettings): Promise<Caller | undefined> {
   const session = secret ? await selectSession(db, sha256(secret)) : undefined;
   if (session) return session.active && (session.method === 'sso' || !sso?.only) ? session : undefined;
-  return (await anyAccount(db)) ? undefined : LOCAL;
+  return (await hasAccounts(db)) ? undefined : LOCAL;
 }
 
 /** Returns the secret for the cookie. */

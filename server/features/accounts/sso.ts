@@ -4,7 +4,7 @@ import type { SsoSettings } from '../../platform/site-settings.js';
 import type { Identity } from './account.js';
 
 /** The values that the browser keeps during a sign-on. The provider's answer is checked against them. */
-export interface Challenge {
+interface Challenge {
   state: string;
   nonce: string;
   verifier: string;

@@ -1,7 +1,7 @@
 import { AccessDeniedError, LOCAL, may, type Caller } from '../../core/access.js';
 import type { Db } from '../../platform/database/database.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { anyAccount, lockAccounts, selectPerson } from './queries/people.js';
+import { hasAccounts, lockAccounts, selectPerson } from './queries/people.js';
 
 /** One transaction that no other change to accounts overlaps, in any process. */
 export function withAccountsLock<T>(root: Db, work: (db: Db) => Promise<T>): Promise<T> {
@@ -22,7 +22,7 @@ export function asAdmin<T>(
 ): Promise<T> {
   return withAccountsLock(scope.db, async (db) => {
     const caller = requester.id === undefined ? requester : await selectPerson(db, requester.id);
-    const outdated = caller === LOCAL && (await anyAccount(db));
+    const outdated = caller === LOCAL && (await hasAccounts(db));
     if (!caller || outdated || !may(caller, scope.project.id, 'manage')) {
       throw new AccessDeniedError('Your role does not allow this.');
     }

@@ -1,15 +1,10 @@
 import type { Checked } from '../../core/result.js';
 import { builtInRule } from '../../detectors/engine/built-in-rules.js';
 import { compileRule, type Judge } from '../../detectors/engine/judge.js';
-import { parseRule } from '../../detectors/engine/rule.js';
 import { checkSignatures } from '../../detectors/engine/signatures.js';
 import { readInteractions } from '../../importers/index.js';
 import type { Rejection, Upload } from '../../importers/upload.js';
 import { handleKey } from './response-gate.js';
-
-export function judgeFromRule(text: string, file: string): Judge {
-  return compileRule(parseRule(text, file));
-}
 
 /** A built-in detector with its default options, if one has that name. */
 export function builtInJudge(name: string): Judge | undefined {

@@ -4,17 +4,20 @@ import { DEFAULT_QUESTION } from '../../core/names.js';
 import type { Checked } from '../../core/result.js';
 import { count, excerpt } from '../../core/text.js';
 import { BUILT_INS } from '../../detectors/engine/built-in-rules.js';
+import { compileRule } from '../../detectors/engine/judge.js';
+import { parseRule } from '../../detectors/engine/rule.js';
 import type { Rejection } from '../../importers/upload.js';
 import { EXIT, type Context } from '../../platform/cli/context.js';
 import { openFile, openLogs } from '../../platform/cli/files.js';
 import { noteRejections } from '../../platform/cli/output.js';
-import { builtInJudge, checkFile, judgeFromRule } from './check.js';
+import { builtInJudge, checkFile } from './check.js';
 import { readRuleFile } from './rule-file.js';
 
 async function findJudge(detector: string) {
   const builtIn = builtInJudge(detector);
   if (builtIn) return builtIn;
-  if (existsSync(detector)) return judgeFromRule(await readRuleFile(openFile(detector).bytes), detector);
+  if (existsSync(detector))
+    return compileRule(parseRule(await readRuleFile(openFile(detector).bytes), detector));
   throw new InputError(
     `"${detector}" is neither a rule file nor a built-in detector (${BUILT_INS.map(({ kind }) => kind).join(', ')}).`,
   );

@@ -12,7 +12,7 @@ import { insertResults, selectJudged, selectUnjudged } from './queries/results.j
 import { judgeOf } from './versions.js';
 
 /** Ids, or the interactions by revision id where the caller has read them already. */
-export type Revisions = number[] | Map<number, Interaction>;
+type Revisions = number[] | Map<number, Interaction>;
 
 export interface RunOptions {
   /** By default, every current revision that has no result from the version. */

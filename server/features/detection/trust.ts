@@ -4,7 +4,7 @@ import type { Result } from '../../core/result.js';
 /** The share of the remaining trust that a flag takes away. */
 export const TRUST_COSTS: Record<Severity, number> = { high: 0.6, medium: 0.25, low: 0.1 };
 
-export interface TrustInput {
+interface TrustInput {
   detector: string;
   severity: Severity;
   result: Pick<Result, 'verdict' | 'claims'>;

@@ -25,7 +25,7 @@ import { recordImport } from './imports.js';
 
 const BATCH = 1000;
 
-export interface ScoreImport {
+interface ScoreImport {
   /** With `append`, it may be `name@N`. */
   name: string;
   question?: string;

@@ -22,10 +22,6 @@ export interface ImportRun {
   started_at: Date;
 }
 
-export function describeImport(
-  counts: Record<'created' | 'updated' | 'unchanged' | 'rejected', number>,
-): string {
-  return (['created', 'updated', 'unchanged', 'rejected'] as const)
-    .map((part) => `${counts[part].toLocaleString('en')} ${part}`)
-    .join(', ');
+export function describeImport(counts: Record<(typeof OUTCOMES)[number], number>): string {
+  return OUTCOMES.map((part) => `${counts[part].toLocaleString('en')} ${part}`).join(', ');
 }

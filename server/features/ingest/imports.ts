@@ -29,7 +29,7 @@ const IMPORTS_PER_PAGE = 20;
 export type Change = 'created' | 'updated' | 'unchanged';
 
 /** How one kind of record is read and stored. */
-export interface Loader<T> {
+interface Loader<T> {
   kind: ImportKind;
   read(bytes: Bytes): AsyncIterable<Located<T>>;
   /** Runs in a transaction, and says for each record in turn what became of it. */

@@ -26,7 +26,7 @@ export interface Incoming {
 }
 
 /** The work on an interaction that needs no database, and so need not keep a transaction open. */
-export interface Prepared {
+interface Prepared {
   /** The masking setting that was used. The work is done again if the project's setting has changed since. */
   masking: string;
   interaction: Interaction;

@@ -4,7 +4,7 @@ import { versionName } from '../../core/names.js';
 import { storable } from '../../core/text.js';
 import { audit } from '../../platform/audit.js';
 import { atomically, chunks, type Scope } from '../../platform/database/scope.js';
-import { hasAccounts, listEveryone } from '../accounts/index.js';
+import { hasAccounts, selectPeople } from '../accounts/index.js';
 import {
   findQuestion,
   findVersion,
@@ -118,7 +118,7 @@ export async function judgeFinding(scope: Scope, reviewer: string, seen: SeenFin
 /** Those who can act on a finding. */
 export async function listAssignees(scope: Scope): Promise<string[]> {
   if (!(await hasAccounts(scope.db))) return [LOCAL.name];
-  const people = await listEveryone(scope.db);
+  const people = await selectPeople(scope.db);
   return people.filter((person) => may(person, scope.project.id, 'manage')).map(({ name }) => name);
 }
 

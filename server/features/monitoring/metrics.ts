@@ -1,10 +1,10 @@
 import { RELEASE } from '../../core/package.js';
 import type { Project } from '../../core/project.js';
 import type { Db } from '../../platform/database/database.js';
+import { selectProjects } from '../../platform/database/projects.js';
 import type { Scope } from '../../platform/database/scope.js';
 import type { OutboundSettings } from '../../platform/outbound-settings.js';
 import { postJson } from '../../platform/post-json.js';
-import { listProjects } from '../../platform/projects.js';
 import { alertStatuses } from '../alerts/index.js';
 import { countWaiting, liveVersions, ratesOf, summarise } from '../detection/index.js';
 import { trustIn } from './rates.js';
@@ -85,7 +85,7 @@ export async function exportMetrics(db: Db, { url, headers }: NonNullable<Outbou
   const attributes = (labels: Point['labels']) =>
     Object.entries(labels).map(([key, stringValue]) => ({ key, value: { stringValue } }));
   const timeUnixNano = `${Date.now()}000000`;
-  const metrics = (await gather(db, await listProjects(db))).map(({ name, help, points }) => ({
+  const metrics = (await gather(db, await selectProjects(db))).map(({ name, help, points }) => ({
     name,
     description: help,
     gauge: {

@@ -1,5 +1,6 @@
 import type { ExpiryForecast } from '../../core/privacy.js';
 import { count } from '../../core/text.js';
+import { DAY } from '../../core/time.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
@@ -9,10 +10,9 @@ import { countDue, deleteWaitingReceipts, selectDue, selectHolders } from './que
 import { privacyOf } from './settings.js';
 
 const BATCH = 500;
-const DAY_MS = 86_400_000;
 
 function cutOff(days: number, now: Date): Date {
-  return new Date(now.getTime() - days * DAY_MS);
+  return new Date(now.getTime() - days * DAY);
 }
 
 /** Removes the content that is past the retention period, and returns the number of interactions. */

@@ -4,7 +4,7 @@ export interface Reply {
   rows: unknown[];
 }
 
-export interface Connection {
+interface Connection {
   /** Identifies the database session. Absent behind a pooler, which may give each transaction a different one. */
   session?: object;
   /** Another process has used the session meanwhile, and may have changed its settings. */

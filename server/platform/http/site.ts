@@ -4,7 +4,7 @@ import type { Request } from 'express';
 import { isLoopback, type SiteSettings } from '../site-settings.js';
 
 /** The settings of a server that is listening. */
-export interface Site extends SiteSettings {
+interface Site extends SiteSettings {
   origin: string;
   hosts: string[];
   /** It listens beyond loopback. */

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { startServer } from '../../../server/app.js';
 import { siteSettings } from '../../../server/config.js';
-import { isKnownHost, siteAt } from '../../../server/platform/http/site.js';
-import { listEveryone } from '../../../server/features/accounts/people.js';
+import { selectPeople } from '../../../server/features/accounts/queries/people.js';
 import { exportLabels } from '../../../server/features/labels/labels.js';
 import { privacyOf } from '../../../server/features/privacy/settings.js';
+import { isKnownHost, siteAt } from '../../../server/platform/http/site.js';
 import { findProject } from '../../../server/platform/projects.js';
 import { saydo, serve } from '../../support/cli.js';
 import { emptyDatabase } from '../../support/database.js';
@@ -27,7 +27,7 @@ test('one person on loopback needs no login, and their labels and tokens carry o
 
   expect((await setUp(ada, 'imported')).text).toContain('one account cannot be two reviewers');
   await Promise.all([setUp(ada, 'Ada'), setUp(rival, 'Rival')]);
-  const [first, ...others] = await listEveryone(scope.db);
+  const [first, ...others] = await selectPeople(scope.db);
   expect([first.server_admin, others]).toEqual([true, []]);
   expect([await ada.isSignedIn(), await rival.isSignedIn()]).toEqual([
     first.name === 'Ada',

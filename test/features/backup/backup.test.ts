@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { sql } from 'kysely';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { listEveryone } from '../../../server/features/accounts/people.js';
+import { selectPeople } from '../../../server/features/accounts/queries/people.js';
 import { findRule } from '../../../server/features/alerts/rules.js';
 import { backUp, restore } from '../../../server/features/backup/backup.js';
 import { addDetector, findVersion } from '../../../server/features/detection/versions.js';
@@ -228,6 +228,6 @@ test('an archive of release 0.1.0 opens whole, and gives the figures that it gav
   const [tool] = (await listFacets(scope)).tool;
   expect((await listInteractions(scope, filterSchema.parse({ tool }))).total).toBeGreaterThan(0);
   expect(await listProgress(scope, 'local')).toMatchObject([{ name: 'first', size: 7 }]);
-  expect(await listEveryone(scope.db)).toMatchObject([{ name: 'admin', server_admin: true }]);
+  expect(await selectPeople(scope.db)).toMatchObject([{ name: 'admin', server_admin: true }]);
   expect((await findRule(scope, 'completion')).rule.rate_limit).toBe(0.3);
 });

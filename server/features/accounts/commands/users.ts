@@ -3,11 +3,12 @@ import { COMMAND_LINE, ROLES, type Role } from '../../../core/access.js';
 import { describeTime } from '../../../core/time.js';
 import type { Context } from '../../../platform/cli/context.js';
 import { columns, note } from '../../../platform/cli/output.js';
-import { listProjects } from '../../../platform/projects.js';
+import { selectProjects } from '../../../platform/database/projects.js';
 import { DEFAULT_PORT } from '../../../platform/site-settings.js';
 import { describeSignIn, type IssuedLink, type Person } from '../account.js';
 import { invite, issueReset, setPassword } from '../links.js';
-import { addPerson, listEveryone, setActive, setRole, setServerAdmin } from '../people.js';
+import { addPerson, setActive, setRole, setServerAdmin } from '../people.js';
+import { selectPeople } from '../queries/people.js';
 import { requirePasswordsEnabled } from '../sessions.js';
 import { passwordFromStdin } from './password.js';
 
@@ -26,7 +27,7 @@ export function defineCommands(context: Context): void {
   const users = context.program.command('users').description('manage accounts and roles');
 
   async function toDocument({ name, active, server_admin, roles }: Person) {
-    const projects = (await listProjects(await context.database())).filter(({ id }) => roles[id]);
+    const projects = (await selectProjects(await context.database())).filter(({ id }) => roles[id]);
     const named = Object.fromEntries(projects.map((project) => [project.name, roles[project.id]]));
     return { name, active, server_admin, roles: named };
   }
@@ -78,7 +79,7 @@ export function defineCommands(context: Context): void {
     .command('list')
     .description('list every account on the server')
     .action(async () => {
-      const people = await listEveryone((await context.scope()).db);
+      const people = await selectPeople((await context.scope()).db);
       const documents = await Promise.all(people.map(toDocument));
       const rows = documents.map(({ name, server_admin, roles }, index) => [
         name,

@@ -12,7 +12,7 @@ export async function lockAccounts(db: Db): Promise<void> {
   await sql`select pg_advisory_xact_lock(0, 0)`.execute(db);
 }
 
-export async function anyAccount(db: Db): Promise<boolean> {
+export async function hasAccounts(db: Db): Promise<boolean> {
   return Boolean(await db.selectFrom('accounts').select('id').limit(1).executeTakeFirst());
 }
 

@@ -21,7 +21,7 @@ export function during(projectId: number, spans: Span | Span[]) {
 }
 
 /** Interactions `i` with their current revisions `r`. */
-export const current = sql`interactions i join revisions r on r.interaction_id = i.id and r.number = i.revision`;
+const current = sql`interactions i join revisions r on r.interaction_id = i.id and r.number = i.revision`;
 
 /** The claims of the result `x` as a table `c`: a row for each, or one for all if none names a tool. */
 export const claimsByTool = sql`lateral (
@@ -41,7 +41,7 @@ export type Cut = Exclude<Grouping, 'release'> | 'hour';
  * When grouped by day or hour, `time` is its start in milliseconds and `group` is the release. Otherwise
  * `time` is 0.
  */
-export type TimedTally = GroupTally & { time: number };
+type TimedTally = GroupTally & { time: number };
 
 /** Only groups that have a claim. */
 export async function selectTallies(

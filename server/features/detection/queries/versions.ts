@@ -30,7 +30,7 @@ export async function selectVersions(db: Db, projectId: number): Promise<Version
   return rows.map(({ live_number, ...version }) => ({ ...version, live: live_number === version.number }));
 }
 
-export type NewVersion = Omit<Insertable<Tables['detector_versions']>, 'detector_id' | 'number'>;
+type NewVersion = Omit<Insertable<Tables['detector_versions']>, 'detector_id' | 'number'>;
 
 /** Adds the detector's next version, and the detector if it is new. Hold the project's lock on detectors. */
 export async function insertVersion(

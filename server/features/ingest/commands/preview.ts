@@ -4,7 +4,7 @@ import { count, excerpt } from '../../../core/text.js';
 import type { Upload } from '../../../importers/upload.js';
 import { EXIT, type Context } from '../../../platform/cli/context.js';
 import { columns, noteRejections, print } from '../../../platform/cli/output.js';
-import { listProjects } from '../../../platform/projects.js';
+import { selectProjects } from '../../../platform/database/projects.js';
 import { describeImport } from '../import-summary.js';
 import { describeEvents, outline, previewWarnings, type Preview } from '../preview-summary.js';
 import { Previewer } from '../preview.js';
@@ -28,7 +28,7 @@ function describe(preview: Preview): string {
 /** Prints the summary that an import would, and what was read from the files. It creates no project. */
 export async function previewFiles(context: Context, files: Upload[]): Promise<void> {
   const name = context.options.project ?? DEFAULT_PROJECT;
-  const exists = (await listProjects(await context.database())).some((project) => project.name === name);
+  const exists = (await selectProjects(await context.database())).some((project) => project.name === name);
   const previewer = new Previewer(exists ? await context.scope() : undefined);
   for (const file of files) await previewer.add(file);
   const { preview } = previewer;

@@ -43,10 +43,7 @@ function changesIn(fields: Record<string, string>): [string, Access][] {
 }
 
 export const connectPages = Router()
-  .get(
-    '/connect',
-    handle('read', (context) => connectPage(context)),
-  )
+  .get('/connect', handle('read', connectPage))
   .get(
     '/connect/status',
     handle('read', async ({ scope, request, response }) => {

@@ -5,7 +5,7 @@ import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
 
 export type Trace = Selectable<Tables['traces']>;
-export type TraceUpdate = Pick<Trace, 'trace_id' | 'conversation' | 'rank' | 'has_root' | 'lost_spans'>;
+type TraceUpdate = Pick<Trace, 'trace_id' | 'conversation' | 'rank' | 'has_root' | 'lost_spans'>;
 
 /** Records that these traces have new spans. They stay locked until the transaction ends. */
 export async function upsertTraces(db: Db, projectId: number, updates: TraceUpdate[]) {

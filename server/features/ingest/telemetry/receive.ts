@@ -11,7 +11,7 @@ import { upsertTraces } from '../queries/traces.js';
 import { maskSpanOrLogs, writeStoredSpan } from './stored-spans.js';
 
 /** Counts of spans or log records: new ones, known or irrelevant ones, and the cause of each rejection. */
-export interface SpanCounts {
+interface SpanCounts {
   created: number;
   unchanged: number;
   rejected: string[];

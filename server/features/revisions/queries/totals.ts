@@ -1,7 +1,7 @@
 import type { Db } from '../../../platform/database/database.js';
 
 /** Triggers update these totals, so they are exact and cheap to read. Aliases are not counted. */
-export interface Totals {
+interface Totals {
   interactions: number;
   erased: number;
   /** Rises when an interaction in a draw's frame is merged or erased. */
