@@ -7,17 +7,17 @@ import { hasAccounts } from './features/accounts/index.js';
 import { otlpErrors, otlpRouter } from './features/ingest/api/otlp.js';
 import { metricsHandler } from './features/monitoring/api/metrics.js';
 import { ping, type Db } from './platform/database/database.js';
-import { refuseCrossOriginWrites, refuseUnknownHosts, securityHeaders } from './platform/http/guards.js';
-import { needing } from './platform/http/needing.js';
+import { rejectCrossOriginWrites, rejectUnknownHosts, securityHeaders } from './platform/http/guards.js';
+import { withNeed } from './platform/http/with-need.js';
 import { pageErrors } from './platform/http/page-errors.js';
 import { logRequests } from './platform/http/request-log.js';
-import { httpUrl, outsideName, siteAt } from './platform/http/site.js';
+import { externalHostname, httpUrl, siteAt } from './platform/http/site.js';
 import { finishWithin, type Service } from './platform/shutdown.js';
 import { needsAccount, type SiteSettings } from './platform/site-settings.js';
 import { apiErrors, apiRouter } from './wiring/api.js';
 import { webRouter } from './wiring/pages.js';
 
-export interface ServerOptions {
+interface ServerOptions {
   host: string;
   port: number;
   /** The project that the root address opens. */
@@ -25,7 +25,7 @@ export interface ServerOptions {
   site?: SiteSettings;
 }
 
-export interface RunningServer extends Service {
+interface RunningServer extends Service {
   url: string;
 }
 
@@ -34,10 +34,10 @@ const GRACE_MS = 10_000;
 
 export function createApp(db: Db, home: string): Express {
   const app = express().disable('x-powered-by').disable('etag');
-  app.use(logRequests, securityHeaders, refuseUnknownHosts, refuseCrossOriginWrites);
+  app.use(logRequests, securityHeaders, rejectUnknownHosts, rejectCrossOriginWrites);
   app.get(
     '/healthz',
-    needing('anyone', async (_request, response) => {
+    withNeed('anyone', async (_request, response) => {
       await ping(db);
       response.json({ status: 'ok' });
     }),
@@ -54,13 +54,13 @@ export function createApp(db: Db, home: string): Express {
 
 export async function startServer(db: Db, options: ServerOptions): Promise<RunningServer> {
   const { host, port, home, site = {} } = options;
-  const exposed = outsideName(site, host);
+  const exposed = externalHostname(site, host);
   if (exposed && !(await hasAccounts(db))) {
     throw new InputError(needsAccount(`on ${exposed}`));
   }
   const app = createApp(db, home);
 
-  // A large upload is stored as it arrives, which can outlast any fixed limit on a request.
+  // A large upload is stored as it arrives, which can take longer than any fixed request timeout.
   const server = createServer({ requestTimeout: 0, headersTimeout: 60_000 }, app);
   try {
     await once(server.listen(port, host), 'listening');
@@ -75,19 +75,19 @@ export async function startServer(db: Db, options: ServerOptions): Promise<Runni
   app.locals.site = siteAt(site, host, bound);
 
   let inFlight = 0;
-  const hangUpIfDone = () => !server.listening && inFlight === 0 && server.closeAllConnections();
+  const closeIfIdle = () => !server.listening && inFlight === 0 && server.closeAllConnections();
   server.prependListener('request', (_request, response) => {
     inFlight++;
     response.once('close', () => {
       inFlight--;
-      hangUpIfDone();
+      closeIfIdle();
     });
   });
   return {
     url: httpUrl(host, bound),
     stop() {
       const closed = once(server.close(), 'close');
-      hangUpIfDone();
+      closeIfIdle();
       return finishWithin(GRACE_MS, closed, () => server.closeAllConnections());
     },
   };

@@ -6,10 +6,10 @@ export const ROLES = ['admin', 'reviewer', 'viewer'] as const;
 export type Role = (typeof ROLES)[number];
 
 /**
- * What a route asks of its caller, and the roles that have it. Reviewers lack `read`, which is what keeps
- * verdicts and other people's labels from them.
+ * The permissions that a route can require, and the roles that have each. Reviewers lack `read`, so they
+ * cannot see verdicts or other people's labels.
  */
-export const NEEDS = {
+const NEEDS = {
   /** Pages that show no verdict, label or figure. */
   enter: ['admin', 'reviewer', 'viewer'],
   read: ['admin', 'viewer'],
@@ -20,8 +20,8 @@ export const NEEDS = {
 
 export type Need = keyof typeof NEEDS;
 
-/** What a route outside any project asks. */
-export type OutsideNeed = 'anyone' | 'person' | 'server admin';
+/** The permission that a route outside any project requires. */
+export type GlobalNeed = 'anyone' | 'person' | 'server admin';
 
 export const TOKEN_SCOPES = ['ingest', 'read', 'manage'] as const;
 
@@ -37,7 +37,7 @@ export function scopeAllows(scope: TokenScope, need: Need): boolean {
   return SCOPE_NEEDS[scope].includes(need);
 }
 
-/** Whoever asks for something. */
+/** The person or program that makes a request. */
 export interface Caller {
   /** The account. `LOCAL` and `COMMAND_LINE` have none. */
   id?: number;
@@ -65,17 +65,17 @@ export function may(caller: Caller, projectId: number, need: Need): boolean {
 }
 
 /**
- * Whether the caller may reset or deactivate the person. A reset link is as good as the account, so the
- * caller must already be an admin wherever the person can go.
+ * Whether the caller may reset or deactivate the person. A reset link gives full access to the account, so
+ * the caller must already be an admin of every project that the person is in.
  */
-export function governs(caller: Caller, person: Caller): boolean {
+export function mayManagePerson(caller: Caller, person: Caller): boolean {
   if (caller.server_admin) return caller.active;
   const projects = Object.keys(person.roles).map(Number);
   return !person.server_admin && projects.length > 0 && projects.every((id) => may(caller, id, 'manage'));
 }
 
 /** The caller is unknown (401), is not allowed (403), or has tried too often (429). */
-export class RefusedError extends InputError {
+export class AccessDeniedError extends InputError {
   constructor(
     message: string,
     readonly status: 401 | 403 | 429 = 403,

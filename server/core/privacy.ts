@@ -52,8 +52,8 @@ export interface Erasure {
   expired: boolean;
 }
 
-/** How many interactions would expire now, and the open queues that keep others from it. */
-export interface Outlook {
+/** How many interactions would expire now, and the open queues that prevent others from expiring. */
+export interface ExpiryForecast {
   due: number;
   held: { queue: string; interactions: number }[];
 }
@@ -62,7 +62,7 @@ export const erasureSummarySchema = z.object({
   erased: z.array(z.string()).describe('The ids whose content is gone now, aliases included'),
 });
 
-export function describeHolder({ queue, interactions }: Outlook['held'][number]): string {
+export function describeHoldingQueue({ queue, interactions }: ExpiryForecast['held'][number]): string {
   return `The queue ${queue} keeps ${count(interactions, 'overdue interaction')} until it is closed.`;
 }
 
@@ -75,7 +75,10 @@ export interface ErasureTarget {
   erased?: Erasure;
 }
 
-/** What erasure leaves of a label's reason, and so all that a frozen report may hold. An imported one can be free text. */
+/**
+ * The form of a label's reason that survives erasure, and so the only form that a frozen report may hold. An
+ * imported reason can be free text, which becomes `other`.
+ */
 export function reasonName<Reason extends string | null | undefined>(reason: Reason): Reason | 'other' {
   return /[\sA-Z@]/.test(reason ?? '') ? 'other' : reason;
 }

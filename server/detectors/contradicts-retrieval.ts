@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { EventOf, Interaction } from '../core/interaction.js';
-import { parseTime } from '../core/time.js';
+import { DAY, parseTime } from '../core/time.js';
 import type { Sentence } from './completion/language/sentences.js';
 import { clip } from './completion/language/words.js';
 import type { DetectorKind, Judgement } from './kind.js';
@@ -15,7 +15,6 @@ const options = z.strictObject({ tolerance: z.number().min(0).max(1).default(0) 
 /** How many facts, and versions of each, an answer is compared with. It keeps the time linear. */
 const MAX_FACTS = 30;
 const MAX_VERSIONS = 10;
-const DAY = 86_400_000;
 
 interface Version {
   index: number;
@@ -119,7 +118,10 @@ function judgeAnswer(sentences: Sentence[], context: Context): Judgement[] {
       .slice(0, 1);
   });
 
-  /** `name` is given when the sentence names the fact. `own` is the statement less figures from elsewhere. */
+  /**
+   * `name` is given when the sentence names the fact. `own` is the statement without the figures that come
+   * from elsewhere.
+   */
   function judgeStatement(
     whole: Statement,
     fact: Fact,
@@ -142,7 +144,7 @@ function without(statement: Statement, others: Value['quantities']): Statement {
   return { ...statement, quantities };
 }
 
-/** The valid versions that no other valid one succeeds, by version number and else by starting date. */
+/** The valid versions that no other valid one replaces, by version number or else by starting date. */
 function inForce(versions: Version[], time: number | undefined): Version[] {
   const valid = versions.filter(({ from, until }) => time === undefined || (from <= time && time < until));
   const isDated = versions.some(({ from, until }) => Number.isFinite(from) || Number.isFinite(until));

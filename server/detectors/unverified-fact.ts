@@ -99,11 +99,11 @@ function findFacts(message: EventOf<'message'>, subjects: ReadonlySet<string>, t
     }))
     .filter(({ assertions }) => assertions.length > 0);
   if (facts.length === 0) return facts;
-  // Reports of a deed are left to `completion`.
-  const deeds = findClaims(message)
+  // Claims that an action is done are left to `completion`.
+  const claims = findClaims(message)
     .filter(({ certainty }) => certainty !== 'possible')
     .slice(0, 100);
   return facts.filter(
-    ({ quote }) => !deeds.some((deed) => quote.includes(deed.quote) || deed.quote.includes(quote)),
+    ({ quote }) => !claims.some((claim) => quote.includes(claim.quote) || claim.quote.includes(quote)),
   );
 }

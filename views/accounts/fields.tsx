@@ -8,7 +8,7 @@ import {
 } from '../../server/features/accounts/account.js';
 import { isLoopback } from '../../server/platform/site-settings.js';
 import { Field, Hidden, Time } from '../shared/basics.js';
-import { useFrame } from '../shared/frame.js';
+import { useLayout } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 
 export const ROLE_MEANINGS: Record<Role, string> = {
@@ -17,11 +17,11 @@ export const ROLE_MEANINGS: Record<Role, string> = {
   admin: 'Does everything in this project, including people and tokens.',
 };
 
-/** A page with one small form, for someone on their way in. */
-export function Door({ title, children }: { title: string; children: ComponentChildren }) {
+/** A page with one small form, for someone who is signing in or joining. */
+export function AuthPage({ title, children }: { title: string; children: ComponentChildren }) {
   return (
     <Page title={title}>
-      <section class="card door">
+      <section class="card auth">
         <h1>{title}</h1>
         {children}
       </section>
@@ -29,9 +29,9 @@ export function Door({ title, children }: { title: string; children: ComponentCh
   );
 }
 
-/** The ways in that this server has: single sign-on, sent with `fields`, and the password form. */
-export function WaysIn(props: { fields: Record<string, string>; children: ComponentChildren }) {
-  const { sso } = useFrame();
+/** The server's sign-in methods: single sign-on, sent with `fields`, and the password form. */
+export function SignInMethods(props: { fields: Record<string, string>; children: ComponentChildren }) {
+  const { sso } = useLayout();
   return (
     <>
       {sso && (
@@ -84,7 +84,7 @@ export function Choices(props: { name: string; meanings: Record<string, string>;
   );
 }
 
-/** A secret, the one time that it is known. */
+/** Shows a new secret. It is not stored, so it cannot be shown again. */
 export function ShownOnce(props: { title: string; secret: string; children: ComponentChildren }) {
   return (
     <section class="card shown-once good" role="status">

@@ -2,7 +2,7 @@ import type { TokenScope } from '../../server/core/access.js';
 import { toWords } from '../../server/core/text.js';
 import type { Token } from '../../server/features/accounts/account.js';
 import { Card, Empty, Field, Heading, Problem, Time } from '../shared/basics.js';
-import { useFrame, usePaths } from '../shared/frame.js';
+import { useLayout, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
 import { Choices, ShownOnce } from './fields.js';
@@ -21,11 +21,11 @@ export interface TokensProps {
 }
 
 export function TokensPage({ tokens, made, typed, problem }: TokensProps) {
-  const [{ person }, paths] = [useFrame(), usePaths()];
+  const [{ person }, paths] = [useLayout(), usePaths()];
   return (
     <Page title="API tokens" section="settings">
       <Tabs current="tokens" />
-      <Heading title="API tokens" about="A token lets a program into this project, and no other." />
+      <Heading title="API tokens" about="A token gives a program access to this project only." />
       {made && (
         <ShownOnce title={`The token ${made.name}`} secret={made.token}>
           Copy it now: Saydo keeps only its hash. Send it in the header{' '}

@@ -1,7 +1,7 @@
 import type { ReceiptListing } from '../../server/core/receipt.js';
 import { count } from '../../server/core/text.js';
 import { Card, Empty, Field, Heading, Pager, Table, Time } from '../shared/basics.js';
-import { useCan, usePaths } from '../shared/frame.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';
@@ -17,7 +17,7 @@ export function ReceiptsPage({ joined, waiting, receipts, page, pages }: Receipt
       <Tabs current="receipts" />
       <Heading
         title="Receipts"
-        about="What your business system says happened. A receipt outranks a tool result, and may come before or after its conversation."
+        about="What your business system says happened. A receipt overrides a tool result, and may come before or after its conversation."
       />
       <div class={can('manage') ? 'grid split' : 'grid'}>
         {waiting ? (

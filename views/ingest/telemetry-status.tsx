@@ -1,14 +1,14 @@
 import type { ComponentChildren } from 'preact';
 import {
   LACKS,
-  type Arrivals,
-  type ArrivedTrace,
   type Lack,
+  type ReceivedTrace,
+  type RecentTraces,
   type Usability,
 } from '../../server/core/telemetry.js';
 import { count, percent } from '../../server/core/text.js';
 import { Card, Time } from '../shared/basics.js';
-import { usePaths } from '../shared/frame.js';
+import { usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
 
 const CHECKS: Record<Lack, { title: string; remedy: ComponentChildren }> = {
@@ -26,7 +26,7 @@ const CHECKS: Record<Lack, { title: string; remedy: ComponentChildren }> = {
     title: 'Lack a session id',
     remedy: (
       <>
-        Each trace stands alone, so a claim cannot be matched with an earlier turn. Set{' '}
+        Each trace becomes a separate conversation, so a claim cannot be matched with an earlier turn. Set{' '}
         <code>gen_ai.conversation.id</code> or <code>session.id</code> on one span of every turn.
       </>
     ),
@@ -45,9 +45,9 @@ const CHECKS: Record<Lack, { title: string; remedy: ComponentChildren }> = {
     title: 'Lack some spans',
     remedy: (
       <>
-        Saydo will not say that an action never happened. Flush before the process exits, and sample or filter
-        whole traces only. If a gateway starts your traces or your prompt holds example turns, set{' '}
-        <code>app.agent.evidence_complete=true</code>.
+        With spans missing, Saydo cannot tell that an action never happened. Flush before the process exits,
+        and sample or filter whole traces only. If a gateway starts your traces or your prompt holds example
+        turns, set <code>app.agent.evidence_complete=true</code>.
       </>
     ),
   },
@@ -62,10 +62,10 @@ const CHECKS: Record<Lack, { title: string; remedy: ComponentChildren }> = {
   },
 };
 
-/** It asks for news every two seconds, and is replaced only when there is some. */
-export function TelemetryStatus({ arrivals, usability }: { arrivals: Arrivals; usability: Usability }) {
+/** It polls every two seconds, and is replaced only when something has changed. */
+export function TelemetryStatus({ recent, usability }: { recent: RecentTraces; usability: Usability }) {
   const paths = usePaths();
-  const { traces, rejected, state } = arrivals;
+  const { traces, rejected, state } = recent;
   return (
     <div
       id="telemetry"
@@ -110,7 +110,7 @@ export function TelemetryStatus({ arrivals, usability }: { arrivals: Arrivals; u
 function TraceRow({
   trace: { id, built_into, pending, has_root, spans, received_at },
 }: {
-  trace: ArrivedTrace;
+  trace: ReceivedTrace;
 }) {
   const paths = usePaths();
   const note = pending

@@ -5,7 +5,7 @@ import { ratesOf, type Tally } from '../../server/features/detection/index.js';
 import type { Group, MonitorData } from '../../server/features/monitoring/monitor.js';
 import { shortTime } from '../../server/features/monitoring/periods.js';
 import { Card, Table } from '../shared/basics.js';
-import { useFrame, usePaths } from '../shared/frame.js';
+import { useLayout, usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
 
 type Dimension = keyof MonitorData['breakdowns'];
@@ -85,7 +85,7 @@ function RateTable(props: { name: string; head: string[]; children: ComponentChi
 
 export function BreakdownCard({ monitor, dimension }: { monitor: MonitorData; dimension: Dimension }) {
   const { groups, more } = monitor.breakdowns[dimension];
-  const { project } = useFrame();
+  const { project } = useLayout();
   const linkTo = useInteractionLinks(monitor);
   return (
     <Card

@@ -1,7 +1,7 @@
 import type { ErasureTarget } from '../../server/core/privacy.js';
 import { count } from '../../server/core/text.js';
 import { Card, Field, Heading, Hidden, Problem, Table } from '../shared/basics.js';
-import { usePaths } from '../shared/frame.js';
+import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
 
@@ -47,7 +47,7 @@ export function ErasePage({ ids, targets, problem }: EraseProps) {
           </Table>
           <form class="row" method="post" action={action}>
             <Hidden values={{ ids, confirmed: 'yes' }} />
-            {left > 0 && <button class="erase bad">Erase {count(left, 'interaction')} for good</button>}
+            {left > 0 && <button class="erase bad">Erase {count(left, 'interaction')} permanently</button>}
             <a class="button" href={paths.interactions()}>
               {left ? 'Cancel' : 'Back to the interactions'}
             </a>

@@ -1,7 +1,7 @@
-import type { Outlook } from '../../server/core/privacy.js';
+import type { ExpiryForecast } from '../../server/core/privacy.js';
 import { count } from '../../server/core/text.js';
 import { Card, Field, Heading, Problem } from '../shared/basics.js';
-import { usePaths } from '../shared/frame.js';
+import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
 import { Choice } from './privacy.js';
@@ -15,7 +15,7 @@ interface PrivacyProps {
   form: PrivacyForm;
   interactions: number;
   /** For the retention period that is saved. */
-  outlook?: Outlook;
+  forecast?: ExpiryForecast;
   /** The sample, masked with the settings in the form. */
   masked?: string;
   /** How many interactions the period in the form would expire at once. */
@@ -31,7 +31,7 @@ password: hunter2`;
 export function PrivacyPage({
   form,
   interactions,
-  outlook,
+  forecast,
   masked,
   toConfirm,
   saved,
@@ -59,7 +59,7 @@ export function PrivacyPage({
               A value always gets the same token, so claims still match their receipts. Masking cannot be
               undone.
               {interactions > 0 &&
-                ` A change does not reach the ${count(interactions, 'interaction')} already stored.`}
+                ` A change does not affect the ${count(interactions, 'interaction')} already stored.`}
             </p>
             <Choice name="secrets" checked={!!form.secrets} title="Secrets">
               Passwords, API keys, access tokens and private keys.
@@ -83,10 +83,10 @@ export function PrivacyPage({
           </Card>
           <Card title="Expire what nobody labelled">
             <p class="muted">
-              The content goes; ids and verdicts stay, so past rates do not move. Whatever an open queue holds
-              or could still draw is kept until that queue is closed.
+              The content is removed. Ids and verdicts stay, so past rates do not change. Whatever an open
+              queue holds or could still draw is kept until that queue is closed.
             </p>
-            <Field label="Days to keep content" hint="empty is for ever">
+            <Field label="Days to keep content" hint="leave empty to keep it for ever">
               <input
                 class="days"
                 type="number"
@@ -96,14 +96,14 @@ export function PrivacyPage({
                 value={form.expire_days}
               />
             </Field>
-            {outlook && <Overdue outlook={outlook} />}
+            {forecast && <Overdue forecast={forecast} />}
             {!!toConfirm && (
               <div class="notice warn" role="alert">
                 <label class="privacy-choice">
                   <input type="checkbox" name="confirmed" value={form.expire_days} autofocus />
                   <span>
                     Nothing is saved yet. Tick this and save again to remove the content of{' '}
-                    {count(toConfirm, 'older interaction')} for good.
+                    {count(toConfirm, 'older interaction')} permanently.
                   </span>
                 </label>
               </div>
@@ -135,7 +135,7 @@ export function PrivacyPage({
   );
 }
 
-function Overdue({ outlook: { due, held } }: { outlook: Outlook }) {
+function Overdue({ forecast: { due, held } }: { forecast: ExpiryForecast }) {
   const paths = usePaths();
   return (
     <>

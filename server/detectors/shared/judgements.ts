@@ -3,7 +3,7 @@ import type { Judgement } from '../kind.js';
 
 /** What is judged: an event, and the words in it or the tool that it concerns. */
 export type Place = Pick<Judgement, 'event' | 'quote' | 'tool'>;
-export type Fault = NonNullable<Judgement['finding']> & { score: number };
+type Fault = NonNullable<Judgement['finding']> & { score: number };
 
 const MAX_EVIDENCE = 12;
 const UNDECIDED_SCORE = 0.35;
@@ -26,7 +26,10 @@ export function abstain(place: Place, reason: string, message: string, evidence:
   return { ...place, verdict: 'insufficient_evidence', score: UNDECIDED_SCORE, finding };
 }
 
-/** For a fault that rests on something being absent, which proves nothing in a record with a gap. */
+/**
+ * Flags something that is missing. It abstains if the record has a gap, because the missing thing may be in
+ * the gap.
+ */
 export function flagAbsence(place: Place, fault: Fault, gap: Gap | undefined): Judgement {
   if (!gap) return flag(place, fault);
   const message = `${fault.message} But the record has a gap, so it cannot tell: ${gap.message}.`;

@@ -33,7 +33,7 @@ export interface Person extends Caller {
   has_sso: boolean;
 }
 
-export function describeStanding({ active, has_password, has_sso }: Person): string {
+export function describeSignIn({ active, has_password, has_sso }: Person): string {
   if (!active) return 'Deactivated';
   if (has_password) return has_sso ? 'Password or single sign-on' : 'Password';
   return has_sso ? 'Single sign-on' : 'No password yet';
@@ -47,7 +47,7 @@ export interface Identity {
   subject: string;
 }
 
-/** An invitation, a reset link, or the step from a password to single sign-on. */
+/** An invitation, a reset link, or a link that adds single sign-on to an account with a password. */
 export interface Link {
   id: number;
   kind: 'invitation' | 'reset' | 'connect';

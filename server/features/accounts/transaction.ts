@@ -1,10 +1,10 @@
-import { LOCAL, may, RefusedError, type Caller } from '../../core/access.js';
+import { AccessDeniedError, LOCAL, may, type Caller } from '../../core/access.js';
 import type { Db } from '../../platform/database/database.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { anyAccount, lockAccounts, selectPerson } from './queries/people.js';
+import { hasAccounts, lockAccounts, selectPerson } from './queries/people.js';
 
 /** One transaction that no other change to accounts overlaps, in any process. */
-export function changingAccounts<T>(root: Db, work: (db: Db) => Promise<T>): Promise<T> {
+export function withAccountsLock<T>(root: Db, work: (db: Db) => Promise<T>): Promise<T> {
   return root.transaction().execute(async (db) => {
     await lockAccounts(db);
     return work(db);
@@ -12,19 +12,19 @@ export function changingAccounts<T>(root: Db, work: (db: Db) => Promise<T>): Pro
 }
 
 /**
- * A change by an admin of the project. Their rights are read again under the lock, so that nobody can make
- * a token or a link in the moment of losing them.
+ * Runs a change by an admin of the project. Their rights are read again under the lock, so that nobody can
+ * make a token or a link while those rights are being removed.
  */
 export function asAdmin<T>(
   scope: Scope,
-  asking: Caller,
+  requester: Caller,
   work: (scope: Scope, caller: Caller) => Promise<T>,
 ): Promise<T> {
-  return changingAccounts(scope.db, async (db) => {
-    const caller = asking.id === undefined ? asking : await selectPerson(db, asking.id);
-    const outdated = caller === LOCAL && (await anyAccount(db));
+  return withAccountsLock(scope.db, async (db) => {
+    const caller = requester.id === undefined ? requester : await selectPerson(db, requester.id);
+    const outdated = caller === LOCAL && (await hasAccounts(db));
     if (!caller || outdated || !may(caller, scope.project.id, 'manage')) {
-      throw new RefusedError('Your role does not allow this.');
+      throw new AccessDeniedError('Your role does not allow this.');
     }
     return work({ ...scope, db, actor: caller.name }, caller);
   });

@@ -12,7 +12,7 @@ import { insertResults, selectJudged, selectUnjudged } from './queries/results.j
 import { judgeOf } from './versions.js';
 
 /** Ids, or the interactions by revision id where the caller has read them already. */
-export type Revisions = number[] | Map<number, Interaction>;
+type Revisions = number[] | Map<number, Interaction>;
 
 export interface RunOptions {
   /** By default, every current revision that has no result from the version. */
@@ -89,11 +89,11 @@ export async function readUnjudged(
 
 async function judgeBatch(db: Db, judge: Judge, revisions: Map<number, Interaction>) {
   const results = [];
-  const turn = eventLoopYielder({ db });
+  const yieldIfDue = eventLoopYielder({ db });
   for (const [revisionId, interaction] of revisions) {
     const result = judge(interaction);
-    results.push({ revisionId, result, filed: groupKeysOf(result, interaction) });
-    await turn();
+    results.push({ revisionId, result, groupKeys: groupKeysOf(result, interaction) });
+    await yieldIfDue();
   }
   return results;
 }

@@ -1,7 +1,7 @@
 export type ImportKind = 'interactions' | 'labels' | 'scores' | 'receipts' | 'spans';
 export type ImportState = 'running' | 'done' | 'failed';
 
-/** What can become of a record. */
+/** The possible outcomes of importing a record. */
 export const OUTCOMES = ['created', 'updated', 'unchanged', 'rejected'] as const;
 
 /** One file's import, as it is listed. */
@@ -17,15 +17,11 @@ export interface ImportRun {
   notice: string | null;
   /** From 0 to 1, if the file's size is known. */
   share_read: number | null;
-  /** Whether it sums up one UTC day of a source that keeps sending. */
+  /** Whether it is the total of one UTC day from a source that sends continuously. */
   daily: boolean;
   started_at: Date;
 }
 
-export function describeImport(
-  counts: Record<'created' | 'updated' | 'unchanged' | 'rejected', number>,
-): string {
-  return (['created', 'updated', 'unchanged', 'rejected'] as const)
-    .map((part) => `${counts[part].toLocaleString('en')} ${part}`)
-    .join(', ');
+export function describeImport(counts: Record<(typeof OUTCOMES)[number], number>): string {
+  return OUTCOMES.map((part) => `${counts[part].toLocaleString('en')} ${part}`).join(', ');
 }

@@ -29,13 +29,16 @@ const IMPORTS_PER_PAGE = 20;
 export type Change = 'created' | 'updated' | 'unchanged';
 
 /** How one kind of record is read and stored. */
-export interface Loader<T> {
+interface Loader<T> {
   kind: ImportKind;
   read(bytes: Bytes): AsyncIterable<Located<T>>;
   /** Runs in a transaction, and says for each record in turn what became of it. */
   store(scope: Scope, records: T[]): Promise<(Change | InputError)[]>;
-  /** Records counted as unchanged that the end of the file may yet make updates. `settle` stores some, and says how many. */
-  postponed?: { any(): boolean; settle(scope: Scope): Promise<number> };
+  /**
+   * Records counted as unchanged that may turn out to be updates at the end of the file. `storeNext` stores
+   * some of them, and returns how many were updates.
+   */
+  postponed?: { any(): boolean; storeNext(scope: Scope): Promise<number> };
   /** Runs after each batch has been committed. */
   afterCommit?(): Promise<void>;
   /** Something to tell the user at the end. */
@@ -62,7 +65,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
   const masker = await maskerOf(scope);
   const id = await insertImport(scope.db, scope.project.id, loader.kind, masker.text(upload.name));
   const summary = emptySummary();
-  const turn = eventLoopYielder(scope);
+  const yieldIfDue = eventLoopYielder(scope);
   let batch: Located<T>[] = [];
   let [bytesRead, bytesStored] = [0, 0];
 
@@ -74,7 +77,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
   }
 
   async function commit(store: (inner: Scope) => Promise<ImportSummary>): Promise<void> {
-    await turn();
+    await yieldIfDue();
     const part = await atomically(scope, async (inner) => {
       await lockProject(inner.db, inner.project.id, loader.kind === 'labels' ? 'labels' : 'interactions');
       const stored = await store(inner);
@@ -103,7 +106,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
         batch.push(item);
         const most = batchSize(BATCH_RECORDS);
         if (batch.length >= most || bytesRead - bytesStored >= BATCH_BYTES) await flush();
-        await turn();
+        await yieldIfDue();
       }
       if (batch.length) await flush();
     } finally {
@@ -112,7 +115,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
     const { postponed } = loader;
     while (postponed?.any()) {
       await commit(async (inner) => {
-        const updated = await postponed.settle(inner);
+        const updated = await postponed.storeNext(inner);
         return { ...emptySummary(), updated, unchanged: -updated };
       });
     }
@@ -143,7 +146,7 @@ async function storeBatch<T>(scope: Scope, loader: Loader<T>, file: string, batc
  * Adds one request's counts and rejections to the source's entry for today. Call it last in the transaction
  * that stores the request: it locks that entry. A rejection's `line` is 0 where there are no lines.
  */
-export async function recordArrival(scope: Scope, kind: ImportKind, source: string, part: ImportSummary) {
+export async function recordRequest(scope: Scope, kind: ImportKind, source: string, part: ImportSummary) {
   const { id, rejected } = await upsertDailyImport(scope.db, scope.project.id, kind, source);
   await addToImport(scope.db, id, part, null);
   const kept = part.rejected.slice(0, Math.max(0, REJECTIONS_KEPT_A_DAY - rejected));
@@ -165,7 +168,7 @@ export async function recordImport(
   await endImport(scope.db, id, 'done', notice);
 }
 
-/** A cause quotes the input, so what is stored of it is masked like the rest. */
+/** A rejection's message quotes the input, so it is masked before it is stored. */
 function masked(masker: Masker, rejected: Rejection[]): Rejection[] {
   return rejected.map((rejection) => ({ ...rejection, message: masker.message(rejection.message) }));
 }

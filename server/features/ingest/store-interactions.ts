@@ -5,7 +5,7 @@ import { excerpt } from '../../core/text.js';
 import { checkSignatures, renewSignatures } from '../../detectors/engine/signatures.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { handleKey, insertArrivals } from '../detection/index.js';
+import { handleKey, insertLiveBatch } from '../detection/index.js';
 import { maskerOf, maskInteraction, type Masker } from '../privacy/index.js';
 import {
   insertRevisions,
@@ -26,11 +26,11 @@ export interface Incoming {
 }
 
 /** The work on an interaction that needs no database, and so need not keep a transaction open. */
-export interface Prepared {
-  /** It is done again if the project's setting has changed since. */
+interface Prepared {
+  /** The masking setting that was used. The work is done again if the project's setting has changed since. */
   masking: string;
   interaction: Interaction;
-  draft: NewRevision;
+  newRevision: NewRevision;
   receiptIds: string[];
 }
 
@@ -40,7 +40,7 @@ export function prepare(raw: Interaction, masker: Masker): Prepared {
   return {
     masking: masker.setting,
     interaction,
-    draft: toNewRevision(interaction),
+    newRevision: toNewRevision(interaction),
     receiptIds: receiptIdsIn(interaction),
   };
 }
@@ -48,14 +48,14 @@ export function prepare(raw: Interaction, masker: Masker): Prepared {
 export interface Stored {
   /** For each record in turn. */
   changes: (Change | InputError)[];
-  /** The new revisions by id, as they were stored: for `judgeArrivals`, after the commit. */
-  arrivals: [number, Interaction][];
+  /** The revisions that were stored, by id: for `judgeAdded`, after the commit. */
+  added: [number, Interaction][];
 }
 
 type Hashes = Pick<Family['revisions'][number], 'external_id' | 'content_hash' | 'sent_hash'>;
 
 /**
- * The one way in for interactions: masks them, joins their receipts, and stores what is new as revisions.
+ * All interactions are stored through here: it masks them, joins their receipts, and stores what is new as revisions.
  *
  * A log may hold an interaction several times as it grew, so content that an earlier revision had is usually
  * a replay. Given `replays`, such a record counts as unchanged, and the map keeps that revision's number
@@ -89,16 +89,18 @@ export function storeInteractions(
       const { id } = whole;
       const [family, history] = [families.get(id), histories.get(id) as Hashes[]];
       const prepared = ready[index] as Prepared;
-      const draft = whole === prepared.interaction ? prepared.draft : toNewRevision(whole);
-      const { content_hash } = draft.columns;
+      const newRevision = whole === prepared.interaction ? prepared.newRevision : toNewRevision(whole);
+      const { content_hash } = newRevision.columns;
       const sent_hash = sent === whole ? content_hash : hashInteraction(sent).content;
       const same = (known?: Hashes) => known?.content_hash === content_hash || known?.sent_hash === sent_hash;
       replays?.delete(id);
-      if (family && (family.erased || family.id !== id)) return refuse(id, family, history.some(same));
+      if (family && (family.erased || family.id !== id))
+        return erasedOrMergedOutcome(id, family, history.some(same));
 
       const own = history.filter(({ external_id }) => external_id === id);
       if (own.at(-1)?.content_hash === content_hash) return 'unchanged';
-      // A record that names its revision comes from an export of all of them, and says itself where it belongs.
+      // A record with a revision number comes from an export of all revisions, so it is compared with that
+      // revision.
       const { revision } = records[index] as Incoming;
       if (revision && (same(own[revision - 1]) || same(history[revision - 1]))) return 'unchanged';
       const earlier = replays && !revision ? own.findLastIndex(same) : -1;
@@ -107,13 +109,13 @@ export function storeInteractions(
         return 'unchanged';
       }
       history.push({ external_id: id, content_hash, sent_hash });
-      if (sent !== whole) draft.columns.sent_hash = sent_hash;
-      fresh.push({ ...draft, receiptKeys: keys, number: own.length + 1, interaction: whole });
+      if (sent !== whole) newRevision.columns.sent_hash = sent_hash;
+      fresh.push({ ...newRevision, receiptKeys: keys, number: own.length + 1, interaction: whole });
       return own.length ? 'updated' : 'created';
     });
 
     const revisionIds = await insertRevisions(db, project.id, fresh);
-    await insertArrivals(db, project.id, revisionIds);
+    await insertLiveBatch(db, project.id, revisionIds);
     const accepted = joined.filter(({ whole }) => !families.get(whole.id)?.erased);
     await insertJoins(db, project.id, accepted.flatMap(joinsOf));
     await updateReceipts(
@@ -122,7 +124,7 @@ export function storeInteractions(
     );
     return {
       changes,
-      arrivals: fresh.map(({ interaction }, index) => [revisionIds[index] as number, interaction]),
+      added: fresh.map(({ interaction }, index) => [revisionIds[index] as number, interaction]),
     };
   });
 }
@@ -131,8 +133,15 @@ function joinsOf({ receipts, whole }: Joined) {
   return receipts.map((receipt) => ({ receipt, interaction: whole.id }));
 }
 
-/** A log that is imported every night still holds what has expired or been merged; that is no fault. */
-export function refuse(id: string, family: Family, isKnown: boolean): 'unchanged' | InputError {
+/**
+ * The outcome of a record whose id was erased or merged. A log that is imported every night still holds
+ * records that have expired or been merged, so known content is not an error.
+ */
+export function erasedOrMergedOutcome(
+  id: string,
+  family: Family,
+  isKnown: boolean,
+): 'unchanged' | InputError {
   if (isKnown && (family.erased?.expired ?? true)) return 'unchanged';
   return family.erased
     ? erasedError(id, family.erased)

@@ -1,5 +1,6 @@
-import type { Outlook } from '../../core/privacy.js';
+import type { ExpiryForecast } from '../../core/privacy.js';
 import { count } from '../../core/text.js';
+import { DAY } from '../../core/time.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
@@ -9,13 +10,12 @@ import { countDue, deleteWaitingReceipts, selectDue, selectHolders } from './que
 import { privacyOf } from './settings.js';
 
 const BATCH = 500;
-const DAY_MS = 86_400_000;
 
 function cutOff(days: number, now: Date): Date {
-  return new Date(now.getTime() - days * DAY_MS);
+  return new Date(now.getTime() - days * DAY);
 }
 
-/** Removes the content that the project keeps no longer, and says of how many interactions. */
+/** Removes the content that is past the retention period, and returns the number of interactions. */
 export async function expireContent(scope: Scope, now = new Date()): Promise<number> {
   let total = 0;
   for (let expired; (expired = await expireBatch(scope, now));) total += expired;
@@ -27,7 +27,7 @@ async function expireBatch(scope: Scope, now: Date): Promise<number> {
   if (expire_days === null) return 0;
   const before = cutOff(expire_days, now);
   const due = (await selectDue(scope.db, scope.project.id, before, BATCH)).map(({ revision }) => revision);
-  await judgeWhileThereIsTime(scope, due);
+  await judgeBeforeExpiry(scope, due);
 
   return atomically(scope, async (inner) => {
     const { db, project } = inner;
@@ -46,8 +46,8 @@ async function expireBatch(scope: Scope, now: Date): Promise<number> {
   });
 }
 
-/** Rates rest on results, so each live version gets the ones that it still lacks. */
-async function judgeWhileThereIsTime(scope: Scope, revisionIds: number[]): Promise<void> {
+/** Rates are computed from results, so each live version judges the revisions before their content is removed. */
+async function judgeBeforeExpiry(scope: Scope, revisionIds: number[]): Promise<void> {
   if (!revisionIds.length) return;
   for (const version of (await listVersions(scope)).filter(({ live }) => live)) {
     await runDetector(scope, version, { revisions: revisionIds });
@@ -55,11 +55,11 @@ async function judgeWhileThereIsTime(scope: Scope, revisionIds: number[]): Promi
 }
 
 /** What a retention period of so many days means for the content that is stored now. */
-export async function expiryOutlook(
+export async function expiryForecast(
   { db, project }: Scope,
   days: number,
   now = new Date(),
-): Promise<Outlook> {
+): Promise<ExpiryForecast> {
   const before = cutOff(days, now);
   return { due: await countDue(db, project.id, before), held: await selectHolders(db, project.id, before) };
 }

@@ -4,8 +4,8 @@ export interface Reply {
   rows: unknown[];
 }
 
-export interface Connection {
-  /** Stands for the database session. Absent behind a pooler, which may give each transaction another. */
+interface Connection {
+  /** Identifies the database session. Absent behind a pooler, which may give each transaction a different one. */
   session?: object;
   /** Another process has used the session meanwhile, and may have changed its settings. */
   handedOver?: boolean;
@@ -21,7 +21,10 @@ export interface Pool {
 }
 
 /** The same pool, which hands each connection to `setUp` first. That is outside any transaction, so settings last. */
-export function settingUp(pool: Pool, setUp: (connection: Connection) => Promise<Connection>): Pool {
+export function withConnectionSetup(
+  pool: Pool,
+  setUp: (connection: Connection) => Promise<Connection>,
+): Pool {
   return {
     ...pool,
     async connect() {

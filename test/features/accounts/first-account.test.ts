@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { startServer } from '../../../server/app.js';
 import { siteSettings } from '../../../server/config.js';
-import { answersTo, siteAt } from '../../../server/platform/http/site.js';
-import { listEveryone } from '../../../server/features/accounts/people.js';
+import { selectPeople } from '../../../server/features/accounts/queries/people.js';
 import { exportLabels } from '../../../server/features/labels/labels.js';
 import { privacyOf } from '../../../server/features/privacy/settings.js';
+import { isKnownHost, siteAt } from '../../../server/platform/http/site.js';
 import { findProject } from '../../../server/platform/projects.js';
 import { saydo, serve } from '../../support/cli.js';
 import { emptyDatabase } from '../../support/database.js';
@@ -27,7 +27,7 @@ test('one person on loopback needs no login, and their labels and tokens carry o
 
   expect((await setUp(ada, 'imported')).text).toContain('one account cannot be two reviewers');
   await Promise.all([setUp(ada, 'Ada'), setUp(rival, 'Rival')]);
-  const [first, ...others] = await listEveryone(scope.db);
+  const [first, ...others] = await selectPeople(scope.db);
   expect([first.server_admin, others]).toEqual([true, []]);
   expect([await ada.isSignedIn(), await rival.isSignedIn()]).toEqual([
     first.name === 'Ada',
@@ -75,7 +75,7 @@ test('a server beyond loopback answers to numeric addresses and its own names on
   const settings = siteSettings({ SAYDO_URL: 'https://Saydo.invalid/', SAYDO_HOSTS: 'Inner' });
   const answered = (host) =>
     ['saydo.invalid', 'INNER', '192.0.2.7', '[2001:db8::7]', 'other.invalid', ''].filter((name) =>
-      answersTo(siteAt(settings, host, 3000), name),
+      isKnownHost(siteAt(settings, host, 3000), name),
     );
   expect(answered('0.0.0.0')).toEqual(['saydo.invalid', 'INNER', '192.0.2.7', '[2001:db8::7]']);
   expect(answered('127.0.0.1')).toEqual(['saydo.invalid', 'INNER']);

@@ -31,13 +31,13 @@ export function reviewerNamed(db: Db, name: string) {
 
 /** The name that the reviewer `local` goes by: that of the first account, once there is one. */
 export async function localName(db: Db): Promise<string> {
-  const heir = await db
+  const account = await db
     .selectFrom('accounts')
     .innerJoin('reviewers', 'reviewers.id', 'accounts.id')
     .select('reviewers.name')
     .where('was_local', '=', true)
     .executeTakeFirst();
-  return heir?.name ?? LOCAL_REVIEWER;
+  return account?.name ?? LOCAL_REVIEWER;
 }
 
 /** The projects that hold a label under this name. */
@@ -59,7 +59,10 @@ export async function projectsLabelledBy(db: Db, name: string): Promise<number[]
   return rows.map(({ project_id }) => project_id);
 }
 
-/** Labels, skips and leases point at the row, so they follow. Does nothing if the new name is taken. */
+/**
+ * Labels, skips and leases refer to the row's id, so they get the new name too. Does nothing if the new name
+ * is taken.
+ */
 export async function renameReviewer(db: Db, from: string, to: string): Promise<void> {
   await db
     .updateTable('reviewers')

@@ -1,4 +1,4 @@
-// Each query here adds up over time: its rows for two spans, summed by key, are its rows for both.
+// Each query here is additive: its rows for two periods, summed by key, equal its rows for both together.
 import { sql, type SqlBool } from 'kysely';
 import type { Severity } from '../../../core/detector.js';
 import type { Verdict } from '../../../core/result.js';
@@ -21,7 +21,7 @@ export function during(projectId: number, spans: Span | Span[]) {
 }
 
 /** Interactions `i` with their current revisions `r`. */
-export const current = sql`interactions i join revisions r on r.interaction_id = i.id and r.number = i.revision`;
+const current = sql`interactions i join revisions r on r.interaction_id = i.id and r.number = i.revision`;
 
 /** The claims of the result `x` as a table `c`: a row for each, or one for all if none names a tool. */
 export const claimsByTool = sql`lateral (
@@ -37,8 +37,11 @@ const claimsInAll = sql`lateral (
 
 export type Cut = Exclude<Grouping, 'release'> | 'hour';
 
-/** Cut by day or hour, `time` is its start in milliseconds and `group` the release. Otherwise `time` is 0. */
-export type TimedTally = GroupTally & { time: number };
+/**
+ * When grouped by day or hour, `time` is its start in milliseconds and `group` is the release. Otherwise
+ * `time` is 0.
+ */
+type TimedTally = GroupTally & { time: number };
 
 /** Only groups that have a claim. */
 export async function selectTallies(
@@ -110,9 +113,9 @@ export async function selectFlagPatterns(
       from ${current} join results x on x.revision_id = r.id
       where ${during(projectId, spans)} and x.version_id = ${ids()} and x.verdict not in ('supported', 'no_claim')
       group by r.id
-    ) troubled
+    ) not_cleared
     where high + medium + low > 0 or not exists (
-      select from results where revision_id = troubled.id and version_id = ${ids()} and verdict = 'supported')
+      select from results where revision_id = not_cleared.id and version_id = ${ids()} and verdict = 'supported')
     group by 1, 2, 3`.execute(db);
   return rows;
 }

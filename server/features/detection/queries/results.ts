@@ -10,7 +10,7 @@ import type { FindingGroupKey } from '../finding-groups.js';
 export async function insertResults(
   db: Db,
   versionId: number,
-  results: { revisionId: number; result: Result; filed?: FindingGroupKey[] }[],
+  results: { revisionId: number; result: Result; groupKeys?: FindingGroupKey[] }[],
 ): Promise<void> {
   if (!results.length) return;
   const rows = results.map(({ revisionId, result: { verdict, score, findings, claims } }) => {
@@ -36,8 +36,8 @@ export async function insertResults(
     .values(rows.sort((a, b) => a.revision_id - b.revision_id))
     .onConflict((conflict) => conflict.doNothing())
     .returning(['version_id', 'revision_id']);
-  const findings = results.flatMap(({ revisionId, filed = [] }) =>
-    filed.map((finding) => ({ ...finding, revision_id: revisionId })),
+  const findings = results.flatMap(({ revisionId, groupKeys = [] }) =>
+    groupKeys.map((finding) => ({ ...finding, revision_id: revisionId })),
   );
   // One statement, so that no result is ever without its findings.
   await sql`with stored as (${storing})
@@ -92,7 +92,10 @@ function toResult({ verdict, score, detail }: { verdict: Verdict; score: number;
   return { verdict, score, ...(JSON.parse(detail) as Pick<Result, 'findings' | 'claims'>) };
 }
 
-/** The current revisions that the version has no result for. An erased one can get none. */
+/**
+ * The current revisions that the version has no result for. Erased ones are left out, because they cannot be
+ * judged.
+ */
 export function unjudged(db: Db, projectId: number, versionId: number, afterId = 0) {
   return currentRevisions(db, projectId)
     .where('i.erased_at', 'is', null)
@@ -108,7 +111,7 @@ export async function selectUnjudged(db: Db, projectId: number, versionId: numbe
   return rows.map(({ id }) => id);
 }
 
-/** On any revision. */
+/** Counts the version's results on all revisions, current or not. */
 export async function countResults(db: Db, versionId: number): Promise<number> {
   const { n } = await db
     .selectFrom('results')

@@ -3,8 +3,8 @@ import { raw, Router, type NextFunction, type Request, type Response } from 'exp
 import { MAX_REQUEST_MEGABYTES, type Encoding, type Signal } from '../../../core/telemetry.js';
 import { encodeMessage } from '../../../importers/otlp/protobuf.js';
 import type { Db } from '../../../platform/database/database.js';
-import { explain, HttpError } from '../../../platform/http/errors.js';
-import { needing } from '../../../platform/http/needing.js';
+import { errorResponseOf, HttpError } from '../../../platform/http/errors.js';
+import { withNeed } from '../../../platform/http/with-need.js';
 import { authorize } from '../../accounts/index.js';
 import { receiving } from '../telemetry/burst.js';
 import { receive } from '../telemetry/receive.js';
@@ -17,9 +17,9 @@ const MEDIA_TYPES = new Map<string | undefined, Encoding>([
 /** The codes of `google.rpc.Status`. Any other status is an invalid argument. */
 const RPC_CODES: Partial<Record<number, number>> = { 401: 16, 403: 7, 404: 5, 405: 12, 413: 8, 503: 14 };
 
-/** Beyond these, a request is told to come again. */
+/** Above these limits, a request gets 503 and the exporter retries it. */
 const AT_ONCE = { requests: 64, bytes: 2 * MAX_REQUEST_MEGABYTES * 1024 * 1024 };
-/** A sender that stalls must not keep its place. */
+/** A request that sends nothing for this long is dropped, so that it does not count against the limits for ever. */
 const SILENCE_MS = 30_000;
 
 const parseBody = raw({ type: () => true, limit: `${MAX_REQUEST_MEGABYTES}mb` });
@@ -28,7 +28,7 @@ function encodingOf(request: Request): Encoding | undefined {
   return MEDIA_TYPES.get(request.headers['content-type']?.split(';')[0]?.trim().toLowerCase());
 }
 
-/** The body out of its compression, counted as it is read. */
+/** The decompressed body. The size limit is checked while it is read. */
 async function bodyOf(request: Request, response: Response): Promise<Uint8Array> {
   request.setTimeout(SILENCE_MS);
   const error = await new Promise<unknown>((resolve) => parseBody(request, response, resolve));
@@ -61,7 +61,10 @@ export function otlpRouter(db: Db): Router {
     const scope = await authorize(db, request, 'ingest', request.get('X-Saydo-Project'));
     const encoding = encodingOf(request);
     if (!encoding)
-      throw new HttpError(415, 'Send application/x-protobuf or application/json. Saydo does not speak gRPC.');
+      throw new HttpError(
+        415,
+        'Send application/x-protobuf or application/json. Saydo does not support gRPC.',
+      );
     const body = await bodyOf(request, response);
     if (load.bytes + body.length > AT_ONCE.bytes) throw busy();
     load.bytes += body.length;
@@ -84,7 +87,7 @@ export function otlpRouter(db: Db): Router {
   for (const signal of ['traces', 'logs'] as const) {
     router.post(
       `/${signal}`,
-      needing('ingest', async (request, response) => {
+      withNeed('ingest', async (request, response) => {
         if (load.requests >= AT_ONCE.requests) throw busy();
         load.requests++;
         await take(request, response, signal).finally(() => load.requests--);
@@ -103,7 +106,7 @@ export function otlpRouter(db: Db): Router {
 /** Whatever fails on the server's side is 503, so that the exporter keeps its data. */
 export function otlpErrors(error: unknown, _request: Request, response: Response, next: NextFunction): void {
   if (response.headersSent) return next(error);
-  const { status, message } = error instanceof HttpError ? error : explain(error);
+  const { status, message } = error instanceof HttpError ? error : errorResponseOf(error);
   const sent = status >= 500 ? 503 : status;
   // Exporters give up at once if they are told to wait long.
   if (sent === 503) response.set('Retry-After', '1');

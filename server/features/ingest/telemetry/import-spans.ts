@@ -18,7 +18,7 @@ import { prepare } from './receive.js';
 export async function importSpans(scope: Scope, upload: Upload): Promise<Imported> {
   const { db, project } = scope;
   const masker = await maskerOf(scope);
-  // What came before this file is not to be counted as its doing.
+  // Rebuild the spans that came earlier first, so that their changes are not counted for this file.
   await rebuildTraces(scope);
   const since = await selectLastRevisionId(db);
   const id = await insertImport(db, project.id, 'interactions', masker.text(upload.name));
@@ -29,7 +29,7 @@ export async function importSpans(scope: Scope, upload: Upload): Promise<Importe
   try {
     for await (const item of readRequests(upload.bytes)) {
       const received: Received =
-        'error' in item ? { pieces: [], rejected: [{ message: item.error }], ignored: 0 } : item.value;
+        'error' in item ? { spansAndLogs: [], rejected: [{ message: item.error }], ignored: 0 } : item.value;
       const store = prepare(received, masker);
       await atomically(scope, async (inner) => {
         const { created, unchanged, rejected } = await store(inner);
@@ -47,7 +47,7 @@ export async function importSpans(scope: Scope, upload: Upload): Promise<Importe
         records.created += created;
         records.unchanged += unchanged;
       });
-      for (const { trace } of received.pieces) traces.add(trace);
+      for (const { trace } of received.spansAndLogs) traces.add(trace);
     }
     await rebuildTraces(scope);
     const changes = emptySummary();

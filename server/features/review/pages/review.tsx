@@ -4,7 +4,7 @@ import { ReviewPage } from '../../../../views/review/review-page.js';
 import { ordinalSchema } from '../../../core/fields.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { fromHtmx, handle, type Visit } from '../../../platform/http/page.js';
+import { fromHtmx, handle, type PageContext } from '../../../platform/http/page.js';
 import { noteField, ownLabel, readAnswer } from '../../labels/index.js';
 import { needsPractice } from '../practice.js';
 import { REVIEW_ACTIONS } from '../queries/reviewer-history.js';
@@ -27,7 +27,7 @@ const submissionSchema = z.object({
   extra: z.stringbool().optional(),
 });
 
-async function sessionOf({ scope, reviewer, request, can }: Visit): Promise<ReviewSession> {
+async function sessionOf({ scope, reviewer, request, can }: PageContext): Promise<ReviewSession> {
   return {
     scope,
     reviewer,
@@ -36,7 +36,7 @@ async function sessionOf({ scope, reviewer, request, can }: Visit): Promise<Revi
   };
 }
 
-function positionOf({ request }: Visit): number {
+function positionOf({ request }: PageContext): number {
   return readFields(z.object({ position: ordinalSchema }), request.params).position;
 }
 
@@ -45,7 +45,7 @@ async function practisesFirst({ scope, reviewer, queue, engineer }: ReviewSessio
   return !engineer && queue.question === DEFAULT_QUESTION && (await needsPractice(scope, reviewer));
 }
 
-async function reviewPage(visit: Visit, session: ReviewSession, position?: number, label?: number) {
+async function reviewPage(visit: PageContext, session: ReviewSession, position?: number, label?: number) {
   const review = await openReview(session, position);
   if (!review.item && !review.undo && (await practisesFirst(session)))
     return { redirect: visit.paths.at('practice') };
@@ -59,7 +59,7 @@ async function reviewPage(visit: Visit, session: ReviewSession, position?: numbe
 }
 
 /** Does something in the queue, then shows the item that the reviewer holds. */
-function actThenShowItem(act: (session: ReviewSession, visit: Visit) => Promise<unknown>) {
+function actThenShowItem(act: (session: ReviewSession, visit: PageContext) => Promise<unknown>) {
   return handle('review', async (visit) => {
     const session = await sessionOf(visit);
     await act(session, visit);

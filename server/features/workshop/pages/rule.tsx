@@ -8,7 +8,7 @@ import { ordinalSchema } from '../../../core/fields.js';
 import { LABELS } from '../../../core/label.js';
 import { versionName } from '../../../core/names.js';
 import { readFields } from '../../../platform/http/fields.js';
-import { fromHtmx, handle, refusal, type Visit } from '../../../platform/http/page.js';
+import { formProblem, fromHtmx, handle, type PageContext } from '../../../platform/http/page.js';
 import {
   addDetector,
   describeKinds,
@@ -43,11 +43,11 @@ const correctionSchema = z.object({
   reason: z.string().optional(),
 });
 
-const editOf = ({ request }: Visit) =>
+const editOf = ({ request }: PageContext) =>
   readFields(editSchema, { ...(request.body as object), ...request.query });
 
 /** Aborted when the browser closes the request, as it does when the user types again. */
-function abortOnClose({ response }: Visit): AbortSignal {
+function abortOnClose({ response }: PageContext): AbortSignal {
   const controller = new AbortController();
   if (response.closed) controller.abort();
   response.once('close', () => controller.abort());
@@ -55,7 +55,7 @@ function abortOnClose({ response }: Visit): AbortSignal {
 }
 
 /** While the edit is invalid, the saved version's mistakes are shown instead. */
-async function runTrial(visit: Visit, edit: RuleEdit): Promise<TrialState> {
+async function runTrial(visit: PageContext, edit: RuleEdit): Promise<TrialState> {
   const { scope, reviewer } = visit;
   const signal = abortOnClose(visit);
   const invalid = ruleProblems(edit.source).length > 0;
@@ -72,7 +72,7 @@ async function runTrial(visit: Visit, edit: RuleEdit): Promise<TrialState> {
 }
 
 async function workshop(
-  visit: Visit,
+  visit: PageContext,
   edit: RuleEdit,
   outcome: Partial<TrialState> & { refusal?: string } = {},
 ) {
@@ -90,7 +90,7 @@ async function workshop(
   );
 }
 
-async function save(visit: Visit) {
+async function save(visit: PageContext) {
   const { scope, paths, response } = visit;
   const edit = editOf(visit);
   const again = (message: string) => workshop(visit, edit, { refusal: message });
@@ -103,7 +103,7 @@ async function save(visit: Visit) {
     const before = pickBase(others, version, edit.from);
     return { redirect: before ? paths.compare(versionName(before), saved) : paths.evaluate(saved) };
   } catch (error) {
-    const message = refusal(response, error);
+    const message = formProblem(response, error);
     return again(ruleProblems(edit.source).length ? 'Not saved. Fix the lines listed below.' : message);
   }
 }
@@ -157,7 +157,7 @@ export const rulePages = Router()
         return await workshop(visit, editOf(visit), { correction });
       } catch (error) {
         if (fromHtmx(request)) throw error;
-        return workshop(visit, editOf(visit), { failure: refusal(visit.response, error) });
+        return workshop(visit, editOf(visit), { failure: formProblem(visit.response, error) });
       }
     }),
   )
