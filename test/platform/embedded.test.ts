@@ -5,7 +5,7 @@ import { expect, test, vi } from 'vitest';
 import { openDurable } from '../../server/platform/database/embedded/durable.js';
 import { takeLock } from '../../server/platform/database/embedded/lock.js';
 import { embeddedPool } from '../../server/platform/database/embedded/pool.js';
-import { Turns } from '../../server/platform/database/embedded/turns.js';
+import { connectionMutex } from '../../server/platform/database/embedded/link.js';
 import { scratchFolder } from '../support/cleanup.js';
 import { saydo, saydoProcess, serve } from '../support/cli.js';
 import { emptyDatabase, open } from '../support/database.js';
@@ -40,11 +40,11 @@ test('exactly one contender wins the lock, even at a path too long for a socket'
 });
 
 test('waiting for the one connection ends in an error, not a hang', async () => {
-  const turns = new Turns(5);
-  await turns.take();
-  await expect(turns.take()).rejects.toThrow('busy');
-  turns.give();
-  await expect(turns.take()).resolves.toBeUndefined();
+  const mutex = connectionMutex(5);
+  await mutex.acquire();
+  await expect(mutex.acquire()).rejects.toThrow('busy');
+  mutex.release();
+  await expect(mutex.acquire()).resolves.toBeDefined();
 });
 
 test('a guest that vanishes has its transaction rolled back', async () => {

@@ -1,3 +1,4 @@
+import { parseCookie } from 'cookie';
 import type { Request, Response } from 'express';
 import { siteOf } from './site.js';
 
@@ -12,10 +13,8 @@ function describe(request: Request, cookie: Cookie) {
   };
 }
 
-/** Our values are base64url, so nothing needs decoding. */
 export function readCookie(request: Request, cookie: Cookie): string | undefined {
-  const { name } = describe(request, cookie);
-  return new RegExp(`(?:^|;) *${name}=([\\w-]+)`).exec(request.headers.cookie ?? '')?.[1];
+  return parseCookie(request.headers.cookie ?? '')[describe(request, cookie).name];
 }
 
 export function setCookie(response: Response, cookie: Cookie, value: string, seconds: number): void {

@@ -2,8 +2,15 @@ import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { messageOf, UnavailableError } from '../../../core/errors.js';
 import type { Reply } from '../pool.js';
-import { unwrap, type Crash, type Failure, type Lease, type Link, type Query } from './link.js';
-import { Turns } from './turns.js';
+import {
+  connectionMutex,
+  unwrap,
+  type Crash,
+  type Failure,
+  type Lease,
+  type Link,
+  type Query,
+} from './link.js';
 import { Maintenance } from './maintenance.js';
 
 const MAINTENANCE_INTERVAL_MS = 10 * 60_000;
@@ -13,7 +20,7 @@ export class Engine implements Link {
   /** Resolves when the thread has ended, for whatever reason. */
   readonly stopped: Promise<void>;
   private readonly worker: Worker;
-  private readonly turns = new Turns();
+  private readonly mutex = connectionMutex();
   private readonly maintenance = new Maintenance((sql) => this.query({ sql, parameters: [] }));
   private readonly asked: { resolve(answer: Reply | Failure): void; reject(error: Error): void }[] = [];
   private failure?: Error;
@@ -40,9 +47,9 @@ export class Engine implements Link {
   }
 
   async acquire(user?: object): Promise<Lease | undefined> {
-    await this.turns.take();
+    await this.mutex.acquire();
     if (this.failure) {
-      this.turns.give();
+      this.mutex.release();
       // The folder can be taken again only then.
       await this.stopped;
       return undefined;
@@ -56,20 +63,20 @@ export class Engine implements Link {
         this.maintenance.count(query, reply);
         return reply;
       },
-      release: () => void this.maintenance.run('if heavy').then(() => this.turns.give()),
+      release: () => void this.maintenance.run('if heavy').then(() => this.mutex.release()),
     };
   }
 
   /** Lets those already waiting have their turn first. */
   async close(): Promise<void> {
-    const inTurn = await this.turns.take().then(
+    const inTurn = await this.mutex.acquire().then(
       () => true,
       () => false,
     );
     if (inTurn) await this.maintenance.run('if worthwhile');
     this.worker.postMessage('close');
     await this.stopped;
-    this.turns.give();
+    this.mutex.release();
   }
 
   /** The first cause stands, for the queries under way and all later ones. */

@@ -1,3 +1,5 @@
+import { Mutex, withTimeout, type MutexInterface } from 'async-mutex';
+import { UnavailableError } from '../../../core/errors.js';
 import type { Reply } from '../pool.js';
 
 /** An error in a form that can be sent between threads or processes. */
@@ -39,4 +41,10 @@ export function toFailure(error: unknown): Failure {
 export function unwrap<T extends object>(answer: T | Failure): T {
   if ('error' in answer) throw Object.assign(new Error(answer.error.message), { code: answer.error.code });
   return answer;
+}
+
+/** Guards the one connection. The wait has a limit, so that a deadlock shows as an error and not a hang. */
+export function connectionMutex(timeoutMs = 120_000): MutexInterface {
+  const busy = new UnavailableError('The embedded database is busy. Try again in a moment.');
+  return withTimeout(new Mutex(), timeoutMs, busy);
 }

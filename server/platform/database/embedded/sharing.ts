@@ -4,8 +4,15 @@ import { UnavailableError } from '../../../core/errors.js';
 import type { Reply } from '../pool.js';
 import { areReviewersPresent, waitForReviewers, setReviewersPresent } from '../../review-priority.js';
 import type { Channel } from './channel.js';
-import { toFailure, unwrap, type Failure, type Lease, type Link, type Query } from './link.js';
-import { Turns } from './turns.js';
+import {
+  connectionMutex,
+  toFailure,
+  unwrap,
+  type Failure,
+  type Lease,
+  type Link,
+  type Query,
+} from './link.js';
 
 type Request = 'acquire' | 'release' | Query;
 
@@ -43,7 +50,7 @@ export async function host(guest: Channel, engine: Link): Promise<void> {
 }
 
 export function visit(holder: Channel): Link {
-  const turns = new Turns();
+  const mutex = connectionMutex();
 
   async function query(request: Query): Promise<Reply> {
     holder.send(request);
@@ -55,11 +62,11 @@ export function visit(holder: Channel): Link {
 
   return {
     async acquire() {
-      await turns.take();
+      await mutex.acquire();
       holder.send('acquire');
       const answer = await holder.receive<{ reviewers: boolean; handedOver: boolean } | Failure>();
       if (!answer || 'error' in answer) {
-        turns.give();
+        mutex.release();
         if (answer) throw new UnavailableError(answer.error.message);
         return undefined;
       }
@@ -69,14 +76,14 @@ export function visit(holder: Channel): Link {
         query,
         release() {
           holder.send('release');
-          turns.give();
+          mutex.release();
         },
       };
     },
     async close() {
-      await turns.take();
+      await mutex.acquire();
       holder.close();
-      turns.give();
+      mutex.release();
     },
   };
 }
