@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { InputError, messageOf } from '../core/errors.js';
@@ -54,47 +53,6 @@ export async function* unpacked(source: Bytes): AsyncGenerator<Uint8Array> {
   }
 }
 
-export function isZip(head: Buffer): boolean {
-  return head.toString('latin1', 0, 4) === 'PK\x03\x04';
-}
-
-/** Files that people mistake for text, by how they start. */
-const NOT_TEXT = [
-  ['PK\x03\x04', 'a zip archive or a workbook; unpack it, or save it as text'],
-  ['\xd0\xcf\x11\xe0', 'an old or password-protected Excel workbook; save it as plain .xlsx or CSV'],
-  ['PAR1', 'a Parquet file; export it as JSON Lines'],
-  ['%PDF', 'a PDF document'],
-  ['\x28\xb5\x2f\xfd', 'packed with zstd; unpack it, or use gzip'],
-  ['\xfd7zX', 'packed with xz; unpack it, or use gzip'],
-  ['BZh9', 'packed with bzip2; unpack it, or use gzip'],
-  ['\xff\xfe\0\0', 'UTF-32 text; save it as UTF-8'],
-  ['\0\0\xfe\xff', 'UTF-32 text; save it as UTF-8'],
-];
-
-/** Undoes what editors and shells do to text files: gzip, UTF-16 and byte-order marks. */
-export async function* plainBytes(source: Bytes): AsyncGenerator<Uint8Array> {
-  const [head, bytes] = await peek(unpacked(source), 262);
-  const start = head.toString('latin1', 0, 4);
-  const [, kind] = NOT_TEXT.find(([magic]) => magic === start) ?? [];
-  if (kind) throw new InputError(`this is ${kind}`);
-  if (head.toString('latin1', 257, 262) === 'ustar' && head.includes(0)) {
-    throw new InputError('this is a tar archive; unpack it, and import the folder');
-  }
-
-  const encoding = utf16Encoding(head);
-  if (encoding) {
-    const decoder = new TextDecoder(encoding);
-    for await (const chunk of bytes) yield Buffer.from(decoder.decode(chunk, { stream: true }));
-    yield Buffer.from(decoder.decode());
-    return;
-  }
-  let skip = start.startsWith('\xef\xbb\xbf') ? 3 : 0;
-  for await (const chunk of bytes) {
-    yield chunk.subarray(skip);
-    skip = 0;
-  }
-}
-
 export async function readBytes(source: Bytes, maxMegabytes: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -104,19 +62,6 @@ export async function readBytes(source: Bytes, maxMegabytes: number): Promise<Bu
     if (size > maxMegabytes * MEGABYTE) throw new InputError(`the file is larger than ${maxMegabytes} MB`);
   }
   return Buffer.concat(chunks);
-}
-
-/** A whole file as text. What is not Unicode is read as Windows-1252, which Excel's plain "CSV" is. */
-export async function readText(source: Bytes, maxMegabytes: number): Promise<string> {
-  const whole = await readBytes(plainBytes(source), maxMegabytes);
-  // Streaming avoids a shortcut in Node that would read the bytes as Latin-1.
-  return isUtf8(whole) ? whole.toString() : new TextDecoder('windows-1252').decode(whole, { stream: true });
-}
-
-function utf16Encoding([first, second]: Buffer): 'utf-16le' | 'utf-16be' | undefined {
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'utf-16be';
-  return undefined;
 }
 
 async function* gunzip(bytes: Bytes): AsyncGenerator<Uint8Array> {

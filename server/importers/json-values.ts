@@ -1,9 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { InputError, messageOf } from '../core/errors.js';
 import { parseJson, type Json } from '../core/json.js';
-import { MEGABYTE, peek, plainBytes, type Bytes } from './bytes.js';
+import { MEGABYTE, peek, type Bytes } from './bytes.js';
+import { plainBytes } from './text.js';
 
-export const MAX_RECORD_BYTES = 32 * MEGABYTE;
+const MAX_RECORD_BYTES = 32 * MEGABYTE;
 /** Looking for the end of a record that is too large is worth this much reading, and no more. */
 const MAX_SKIPPED_BYTES = 8 * MAX_RECORD_BYTES;
 const TOO_LARGE = `the record is larger than ${MAX_RECORD_BYTES / MEGABYTE} MB`;
@@ -39,8 +40,8 @@ export async function* readJsonValues(source: Bytes, wrapper?: Wrapper): AsyncGe
   const piece = new Piece();
   try {
     const [head, bytes] = await peek(plainBytes(source), 256);
-    const start = head.toString('latin1', 0, 256);
-    if (/^"?interaction(.id)?"?[,;\t]/i.test(start)) {
+    const start = head.toString('utf8', 0, 256);
+    if (/^\s*"?interaction(.id)?"?[,;\t]/i.test(start)) {
       throw new InputError('this looks like a table of labels or scores, not JSON; import it as such');
     }
     if (wrapper?.start.test(start)) yield* splitByBrackets(bytes, piece, wrapper.field);
@@ -88,7 +89,7 @@ class Piece {
     } else if (!isUtf8(bytes)) {
       yield { line, error: 'the text is not valid UTF-8; save the file as UTF-8' };
     } else {
-      // Trimming also drops the byte-order marks that joining files leaves at the start of a line.
+      // Trimming also drops a byte-order mark, which joined files may have at the start of any line.
       const text = bytes.toString().trim();
       if (text) yield mapLocated({ line, value: text }, () => parseRecord(text, line));
     }
@@ -121,7 +122,7 @@ function withoutPythonNumbers(text: string): string {
   });
 }
 
-/** A line ends in LF, CR LF or CR. */
+/** A line ends in LF, CR LF or CR. `node:readline` is slower, and has no limit on the length of a line. */
 async function* splitLines(bytes: Bytes, piece: Piece): AsyncGenerator<Located<Json>> {
   let previous: number | undefined;
   for await (const chunk of bytes) {
@@ -142,7 +143,10 @@ function* positions(chunk: Uint8Array, byte: number): Generator<number> {
   for (let at = chunk.indexOf(byte); at !== -1; at = chunk.indexOf(byte, at + 1)) yield at;
 }
 
-/** Cuts out each value at the top of the file, of a list at the top of the file, or of the list `field`. */
+/**
+ * Cuts out each value at the top of the file, of a list at the top of the file, or of the list `field`.
+ * Streaming JSON parsers cannot do this job: they stop for good at one bad record, or at Python's NaN.
+ */
 async function* splitByBrackets(bytes: Bytes, piece: Piece, field?: string): AsyncGenerator<JsonValue> {
   let [line, depth, lists] = [1, 0, 0];
   let [inList, inField, inValue, inString, escaped] = [false, false, false, false, false];

@@ -1,15 +1,17 @@
 import { InputError } from '../core/errors.js';
 import { isJsonObject, jsonToText, type Json } from '../core/json.js';
-import { isZip, peek, plainBytes, readBytes, readText, unpacked, type Bytes } from './bytes.js';
+import { peek, unpacked, type Bytes } from './bytes.js';
 import { mapLocated, readJsonValues, type Located } from './json-values.js';
-import { readCsv } from './tables/csv.js';
 import { columnsOf, toCells, type Cells, type Wanted } from './tables/grid.js';
-import { MAX_WORKBOOK_MEGABYTES, readWorkbook } from './tables/workbook.js';
+import { plainBytes, readText } from './text.js';
 
 export type { Cells };
 
-/** A CSV file is read whole, because its encoding and separator have to be judged from all of it. */
+/** A CSV file is read whole, because its encoding has to be judged from all of it. */
 const MAX_CSV_MEGABYTES = 256;
+
+/** The first four bytes of each kind of workbook. */
+const [ZIP, OLD_WORKBOOK] = ['504b0304', 'd0cf11e0'];
 
 /** What other tools call an interaction's id. */
 export const INTERACTION_ALIASES = ['conversation_id', 'session_id', 'trace_id', 'conversation', 'id'];
@@ -26,12 +28,21 @@ export async function* readTable(
   const wanted = { needed, aliases };
   try {
     const [magic, whole] = await peek(unpacked(source), 4);
-    if (isZip(magic)) return yield* readWorkbook(await readBytes(whole, MAX_WORKBOOK_MEGABYTES), wanted);
+    const signature = magic.toString('hex', 0, 4);
+    if (signature === OLD_WORKBOOK)
+      throw new InputError(
+        'this is an old or password-protected Excel workbook; save it as plain .xlsx or CSV',
+      );
+    if (signature === ZIP) {
+      const { readWorkbook } = await import('./tables/workbook.js');
+      return yield* readWorkbook(whole, wanted);
+    }
     const [head, bytes] = await peek(plainBytes(whole), 256);
-    if (/^\s*(\{|\[\s*[{\]])/.test(head.toString('latin1', 0, 256))) {
+    if (/^\s*(\{|\[\s*[{\]])/.test(head.toString('utf8', 0, 256))) {
       for await (const item of readJsonValues(bytes))
         yield mapLocated(item, (row) => cellsOfObject(row, wanted));
     } else {
+      const { readCsv } = await import('./tables/csv.js');
       yield* readCsv(await readText(bytes, MAX_CSV_MEGABYTES), wanted);
     }
   } catch (error) {

@@ -2,7 +2,6 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readInteractions, readRecord } from '../../server/importers/index.js';
-import { MAX_RECORD_BYTES } from '../../server/importers/json-values.js';
 import { parseJson, stringifyJson } from '../../server/core/json.js';
 import { chat, collect, jsonLines, refund } from '../support/records.js';
 
@@ -17,6 +16,8 @@ describe('a file', () => {
     'with carriage returns only': clean.replaceAll('\n', '\r'),
     'with a byte-order mark': `\uFEFF${clean}`,
     'in UTF-16': Buffer.from(`\uFEFF${clean}`, 'utf16le'),
+    'in UTF-16 without a mark': Buffer.from(clean, 'utf16le').swap16(),
+    'as an array with a byte-order mark': `\uFEFF${JSON.stringify(records, null, 2)}`,
     gzipped: gzipSync(clean),
     'as an array': JSON.stringify(records),
     'as an indented array': JSON.stringify(records, null, 2),
@@ -61,6 +62,25 @@ describe('a file', () => {
     ]);
   });
 
+  test('keeps the lines around one that is not UTF-8, and does not end a line at U+2028', async () => {
+    const good = Buffer.from(jsonLines([chat('a', 'one\u2028two\u0085')]));
+    const items = await read(Buffer.concat([good, Buffer.from('{"id":"é"}\n', 'latin1'), good]));
+    expect(items.map(({ line, value, error }) => [line, error ?? value.interaction])).toEqual([
+      [1, chat('a', 'one\u2028two\u0085')],
+      [2, expect.stringContaining('not valid UTF-8')],
+      [3, chat('a', 'one\u2028two\u0085')],
+    ]);
+  });
+
+  test('keeps the records around a bad one in an array, and reads NaN there', async () => {
+    const items = await read('[{"events":[],"tenant":NaN},\n{"events":oops},\n{"events":[]},]');
+    expect(items.map(({ line, error }) => [line, error])).toEqual([
+      [1, undefined],
+      [2, expect.stringContaining('not valid JSON')],
+      [3, undefined],
+    ]);
+  });
+
   test('an OTLP request among records is rejected as what it is', async () => {
     const { error } = (await read(`${clean}\n{"resourceSpans":[]}`)).at(-1);
     expect(error).toMatch('this is an OTLP request');
@@ -71,7 +91,7 @@ describe('a file', () => {
     ['the list is not closed', JSON.stringify(records).slice(0, -1)],
     ['from here to line 3', '[{"events":[],\n{"events":[]},\n{"events":[]}]'],
     ['gzip data is damaged', gzipSync(clean).subarray(0, 60)],
-    ['larger than 32 MB', `"${'x'.repeat(MAX_RECORD_BYTES)}"`],
+    ['larger than 32 MB', `"${'x'.repeat(32 * 1024 * 1024)}"`],
   ])('says when it is %s', async (cause, content) => {
     expect((await read(content)).at(-1).error).toContain(cause);
   });

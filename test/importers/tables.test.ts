@@ -20,6 +20,8 @@ test.each(
   Object.entries({
     clean,
     semicolons: clean.replaceAll(',', ';'),
+    bars: clean.replaceAll(',', '|'),
+    'semicolons under a title with commas': `Labels, week 12, by Zoë\n${clean.replaceAll(',', ';')}`,
     'tabs in UTF-16': Buffer.from(`\uFEFF${clean.replaceAll(',', '\t')}`, 'utf16le'),
     'Windows-1252': Buffer.from(
       clean.replace('’', '\x92').replace('€', '\x80').replaceAll('\n', '\r\n'),
@@ -180,16 +182,43 @@ test('a time may be in Unix seconds or milliseconds', async () => {
 
 test('a small workbook that spans a vast area, or claims a vast size, is refused', async () => {
   const sparse = await writeWorkbook([
-    [...Array(16_000).fill(null), 'x'],
-    ...Array.from({ length: 2000 }, () => []),
+    ['interaction', 'label', ...Array(16_000).fill(null), 'x'],
+    ...Array.from({ length: 2000 }, () => ['a']),
     ['y'],
   ]).toBuffer();
   expect(await labels(sparse)).toMatchObject([
     { error: expect.stringContaining('more than 20,000,000 cells') },
   ]);
-  const vast = await writeWorkbook([['x']]).toBuffer();
-  vast.writeUInt32LE(2 ** 31, vast.lastIndexOf('xl/workbook.xml') - 22);
+  const vast = Buffer.from(zipSync(unzipSync(await writeWorkbook([['x']]).toBuffer()), { level: 0 }));
+  vast.writeUInt32LE(2 ** 29, vast.lastIndexOf('xl/workbook.xml') - 22);
   expect(await labels(vast)).toMatchObject([
     { error: expect.stringContaining('unpacks to more than 256 MB') },
   ]);
+});
+
+async function withSheet(data, change) {
+  const parts = unzipSync(await writeWorkbook(data).toBuffer());
+  const sheet = 'xl/worksheets/sheet1.xml';
+  return zipSync({ ...parts, [sheet]: strToU8(change(Buffer.from(parts[sheet]).toString())) });
+}
+
+test("in a workbook, a formula's error is empty, and a number too long to be exact is no id", async () => {
+  const data = [
+    ['interaction', 'label', 'note'],
+    [77, 'supported', 2],
+  ];
+  const workbook = await withSheet(data, (xml) =>
+    xml
+      .replace('<v>77</v>', '<v>9007199254740993</v>')
+      .replace(/<c r="C2".*?<\/c>/, '<c r="C2" t="e"><f>1/0</f><v>#DIV/0!</v></c>'),
+  );
+  expect(await labels(workbook)).toEqual([
+    { line: 2, value: { interaction: '9.007199254740992E+15', label: 'supported' } },
+  ]);
+});
+
+test('a part of a workbook that unpacks to more than its listed size is refused', async () => {
+  const workbook = Buffer.from(await withSheet([['x']], (xml) => xml + ' '.repeat(100_000)));
+  workbook.writeUInt32LE(1000, workbook.lastIndexOf('xl/worksheets/sheet1.xml') - 22);
+  expect(await labels(workbook)).toMatchObject([{ error: expect.stringContaining('zip bomb') }]);
 });

@@ -1,7 +1,8 @@
 import { diffLines } from 'diff';
 import type { DiffLine } from '../../core/detector.js';
 import { parseRule, RuleError, type RuleProblem } from '../../detectors/engine/rule.js';
-import { readText, type Bytes } from '../../importers/bytes.js';
+import type { Bytes } from '../../importers/bytes.js';
+import { readText } from '../../importers/text.js';
 
 /** Returns undefined unless both versions have a rule file. */
 export function diffRules(before: string | null | undefined, after: string | null): DiffLine[] | undefined {

@@ -4,7 +4,7 @@ import { isJsonObject, parseJson, type JsonObject } from '../../core/json.js';
 import { RELEASE } from '../../core/package.js';
 import { excerpt } from '../../core/text.js';
 import { describePath, validate } from '../../core/validate.js';
-import { readText } from '../../importers/bytes.js';
+import { readText } from '../../importers/text.js';
 import type { Upload } from '../../importers/upload.js';
 import { figuresOf, fingerprintOf } from './figures.js';
 import { reportSchema, type Report } from './format-2.js';

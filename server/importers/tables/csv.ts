@@ -1,8 +1,8 @@
 import { CsvError, parse } from 'csv-parse/sync';
+import { detectDelimiter } from 'hucre/csv';
 import type { Located } from '../json-values.js';
 import { isHeader, MAX_LINES_ABOVE_HEADER, noHeader, readGrid, type Cells, type Wanted } from './grid.js';
 
-const SEPARATORS = [',', ';', '\t', '|'];
 const MAX_HEADER_LENGTH = 20_000;
 const OPTIONS = { relax_column_count: true, relax_quotes: true, record_delimiter: ['\r\n', '\n', '\r'] };
 
@@ -63,14 +63,13 @@ function firstRow(text: string, delimiter: string): string[] {
   }
 }
 
-/** The header may stand below a title. The separator is the one that splits it into the needed columns. */
+/** The header may stand below a title. It is the first line that has the needed columns. */
 function findHeader(text: string, wanted: Wanted) {
   const above: string[] = [];
   for (const { 1: line = '', index: offset } of text.matchAll(/([^\r\n]*)(?:\r\n|\r|\n|$)/g)) {
-    for (const delimiter of SEPARATORS) {
-      const headings = firstRow(text.slice(offset, offset + MAX_HEADER_LENGTH), delimiter);
-      if (isHeader(headings, wanted)) return { delimiter, above, offset, headings };
-    }
+    const delimiter = detectDelimiter(line.slice(0, MAX_HEADER_LENGTH));
+    const headings = firstRow(text.slice(offset, offset + MAX_HEADER_LENGTH), delimiter);
+    if (isHeader(headings, wanted)) return { delimiter, above, offset, headings };
     if (above.push(line.slice(0, MAX_HEADER_LENGTH)) > MAX_LINES_ABOVE_HEADER) break;
   }
   throw noHeader(wanted, above.find((line) => line.trim()) ?? '');

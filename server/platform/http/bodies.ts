@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import busboy from 'busboy';
 import type { Request, Response } from 'express';
 import { InputError, messageOf } from '../../core/errors.js';
-import { readText } from '../../importers/bytes.js';
+import { readText } from '../../importers/text.js';
 import type { Upload } from '../../importers/upload.js';
 import { HttpError } from './errors.js';
 
