@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
+import { csvLine } from '../../server/core/csv.js';
 import { readLabels } from '../../server/importers/labels.js';
 import { readScores } from '../../server/importers/scores.js';
-import { csvLine } from '../../server/core/csv.js';
-import { collect, jsonLines } from '../support/records.js';
+import { collect, jsonLines, range } from '../support/records.js';
 
 const labels = (content) => collect(readLabels([Buffer.from(content)]));
 const scores = (content) => collect(readScores([Buffer.from(content)]));
@@ -181,11 +181,18 @@ test('a time may be in Unix seconds or milliseconds', async () => {
 });
 
 test('a small workbook that spans a vast area, or claims a vast size, is refused', async () => {
-  const sparse = await writeWorkbook([
+  const farCells = range(2000).map((n) => `<row r="${n + 2}"><c r="XFD${n + 2}"><v>1</v></c></row>`);
+  const sparse = await withSheet([['interaction', 'label']], (xml) =>
+    xml.replace(
+      '</sheetData>',
+      `${farCells.join('')}  const sparse = await writeWorkbook([
     ['interaction', 'label', ...Array(16_000).fill(null), 'x'],
     ...Array.from({ length: 2000 }, () => ['a']),
     ['y'],
   ]).toBuffer();
+`,
+    ),
+  );
   expect(await labels(sparse)).toMatchObject([
     { error: expect.stringContaining('more than 20,000,000 cells') },
   ]);
@@ -201,6 +208,17 @@ async function withSheet(data, change) {
   const sheet = 'xl/worksheets/sheet1.xml';
   return zipSync({ ...parts, [sheet]: strToU8(change(Buffer.from(parts[sheet]).toString())) });
 }
+
+test('a row at the far end of a sheet is read, with its number', async () => {
+  const last =
+    '<row r="1048576"><c r="A1048576"><v>7</v></c><c r="B1048576" t="str"><v>supported</v></c></row>';
+  const workbook = await withSheet([['interaction', 'label']], (xml) =>
+    xml.replace('</sheetData>', `${last}$&`),
+  );
+  expect(await labels(workbook)).toEqual([
+    { line: 1_048_576, value: { interaction: '7', label: 'supported' } },
+  ]);
+});
 
 test("in a workbook, a formula's error is empty, and a number too long to be exact is no id", async () => {
   const data = [

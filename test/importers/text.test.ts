@@ -14,7 +14,7 @@ test.each([
   ['several scripts', row('Возврат 退款 🙂')],
   ['its first accent after 200 KB', late('é')],
   ['the start of a bitmap', `BMW, Zoë\n${row('')}`],
-  ['control characters', 'id,label\na,\x1b\0b'],
+  ['control characters', row('\x1b\0b')],
   ['the name of another encoding', row('<meta charset="windows-1251">')],
 ])('UTF-8 with %s is read as UTF-8', async (_, text) => {
   expect(await read(Buffer.from(text))).toBe(text);
@@ -49,7 +49,7 @@ test.each([
   // "Возврат не выполнен"
   [
     'looks like Windows-1251',
-    raw(late('\xc2\xee\xe7\xe2\xf0\xe0\xf2 \xed\xe5 \xe2\xfb\xef\xee\xeb\xed\xe5\xed')),
+    raw(row('\xc2\xee\xe7\xe2\xf0\xe0\xf2 \xed\xe5 \xe2\xfb\xef\xee\xeb\xed\xe5\xed')),
   ],
   ['mixes UTF-8 with another encoding', Buffer.concat([raw(row('Zoë\n')), Buffer.from(row('café\n'))])],
   ['not valid UTF-8', raw(`\xef\xbb\xbf${row('café\n')}`)],

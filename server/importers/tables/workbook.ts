@@ -1,5 +1,5 @@
 import { unzipSync } from 'fflate';
-import { colToLetter, readXlsx, type ReadOptions, type Sheet } from 'hucre/xlsx';
+import { readXlsx, streamXlsxRows } from 'hucre/xlsx';
 import { InputError, messageOf } from '../../core/errors.js';
 import { excerpt } from '../../core/text.js';
 import { MEGABYTE, readBytes, type Bytes } from '../bytes.js';
@@ -7,50 +7,51 @@ import type { Located } from '../json-values.js';
 import { isHeader, MAX_LINES_ABOVE_HEADER, noHeader, readGrid, type Cells, type Wanted } from './grid.js';
 
 const MAX_MEGABYTES = 256;
-/** hucre's own limit for a sheet. */
 const MAX_CELLS = 20_000_000;
-const EXCEL_ROWS = 1_048_576;
+const FORMULA_ERROR = /^#(DIV\/0!|N\/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!)$/;
+
+type Row = { line: number; value: string[] };
 
 /** Reads the first sheet that has the needed columns. A line is a row's number in that sheet. */
 export async function* readWorkbook(source: Bytes, wanted: Wanted): AsyncGenerator<Located<Cells>> {
-  const zip = await readBytes(source, MAX_MEGABYTES);
-  const tops = await readSheets(zip, { range: `A1:XFD${MAX_LINES_ABOVE_HEADER + 1}` });
-  const [first, ...others] = tops.flatMap(({ name, rows }) => {
-    const at = rows.findIndex((row) => isHeader(row, wanted));
-    return at === -1 ? [] : [{ name, at, width: (rows[at] ?? []).findLastIndex(Boolean) + 1 }];
+  const sheets = await readSheets(await readBytes(source, MAX_MEGABYTES));
+  const [first, ...others] = sheets.flatMap(({ name, rows }) => {
+    const at = rows.findIndex(
+      ({ line, value }) => line <= MAX_LINES_ABOVE_HEADER + 1 && isHeader(value, wanted),
+    );
+    return at === -1 ? [] : [{ name, rows, at }];
   });
   if (!first) {
-    const filled = tops.flatMap(({ rows }) => rows).find((row) => row.some(Boolean));
-    throw noHeader(wanted, filled?.join(' ') ?? '');
+    const filled = sheets.flatMap(({ rows }) => rows).find(({ value }) => value.some(Boolean));
+    throw noHeader(wanted, filled?.value.join(' ') ?? '');
   }
-
-  // hucre checks its limit only after it has built the rows. These bounds stop it just past the limit.
-  const width = Math.max(first.width, Math.floor(MAX_CELLS / EXCEL_ROWS));
-  const [sheet] = await readSheets(zip, {
-    sheets: [first.name],
-    range: `A1:${colToLetter(width - 1)}${EXCEL_ROWS}`,
-    maxRows: Math.floor(MAX_CELLS / width) + 1,
-  });
-  const rows = sheet?.rows.map((value, index) => ({ line: index + 1, value }));
-  yield* readGrid(rows ?? [], first.at, wanted);
+  yield* readGrid(first.rows, first.at, wanted);
   // It may be another week, another reviewer or an old copy, and each of these calls for something else.
-  for (const { name, at } of others) {
+  for (const { name, rows, at } of others) {
     const error = `the sheet "${excerpt(name, 60)}" has these columns too, and was not read; save it as a file of its own`;
-    yield { line: at + 1, error };
+    yield { line: (rows[at] as Row).line, error };
   }
 }
 
-async function readSheets(zip: Buffer, options: ReadOptions): Promise<{ name: string; rows: string[][] }[]> {
+async function readSheets(zip: Buffer): Promise<{ name: string; rows: Row[] }[]> {
   try {
     checkArchive(zip);
-    const { sheets } = await readXlsx(zip, options);
-    return sheets.map((sheet) => ({ name: sheet.name, rows: textOf(sheet) }));
+    const { sheets } = await readXlsx(zip, { range: 'A1:A1', maxRows: 1 });
+    const read = sheets.map(({ name }) => ({ name, rows: [] as Row[] }));
+    let cells = 0;
+    for (const { name, rows } of read) {
+      // Rows are streamed, so that a sheet with one far-off cell is not filled in as a whole rectangle.
+      for await (const { index, values } of streamXlsxRows(zip, { sheet: name })) {
+        cells += values.length;
+        if (cells > MAX_CELLS)
+          throw new InputError(`the sheets have more than ${MAX_CELLS.toLocaleString('en')} cells`);
+        rows.push({ line: index + 1, value: values.map(textOf) });
+      }
+    }
+    return read;
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const cause = messageOf(error);
-    if (cause.includes(`over the ${MAX_CELLS} limit`))
-      throw new InputError(`the sheet spans more than ${MAX_CELLS.toLocaleString('en')} cells`);
-    throw new InputError(`the workbook is damaged (${excerpt(cause, 200)})`);
+    throw new InputError(`the workbook is damaged (${excerpt(messageOf(error), 200)})`);
   }
 }
 
@@ -71,16 +72,12 @@ function checkArchive(zip: Buffer): void {
     throw new InputError('this zip archive is no Excel workbook; save the table as .xlsx or CSV');
 }
 
-function textOf({ rows, cells }: Sheet): string[][] {
-  return rows.map((values, row) =>
-    values.map((value, column) => {
-      if (value === null || cells?.get(`${row},${column}`)?.type === 'error') return '';
-      // A time is stored as a fraction of a day, which is exact only to about a millisecond.
-      if (value instanceof Date) return new Date(Math.round(value.getTime() / 1000) * 1000).toJSON() ?? '';
-      // A number this long has lost digits. Written as 9.0072E+15, it cannot be mistaken for an exact id.
-      if (typeof value === 'number' && value > Number.MAX_SAFE_INTEGER)
-        return value.toExponential().toUpperCase();
-      return String(value);
-    }),
-  );
+function textOf(value: unknown): string {
+  // A time is stored as a fraction of a day, which is exact only to about a millisecond.
+  if (value instanceof Date) return new Date(Math.round(value.getTime() / 1000) * 1000).toJSON() ?? '';
+  // A number this long has lost digits. Written as 9.0072E+15, it cannot be mistaken for an exact id.
+  if (typeof value === 'number' && value > Number.MAX_SAFE_INTEGER)
+    return value.toExponential().toUpperCase();
+  if (typeof value === 'string') return FORMULA_ERROR.test(value) ? '' : value;
+  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
 }
