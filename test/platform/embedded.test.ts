@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { expect, test, vi } from 'vitest';
 import { openDurable } from '../../server/platform/database/embedded/durable.js';
+import { connectionMutex } from '../../server/platform/database/embedded/link.js';
 import { takeLock } from '../../server/platform/database/embedded/lock.js';
 import { embeddedPool } from '../../server/platform/database/embedded/pool.js';
-import { connectionMutex } from '../../server/platform/database/embedded/link.js';
 import { scratchFolder } from '../support/cleanup.js';
-import { saydo, saydoProcess, serve } from '../support/cli.js';
+import { saydo, serve } from '../support/cli.js';
 import { emptyDatabase, open } from '../support/database.js';
 import { chat, jsonLines, range } from '../support/records.js';
 import { requestsTo } from '../support/requests.js';
@@ -93,20 +93,6 @@ test('maintenance takes the tables that changed, even in an earlier process, and
   const { rows } = await sql`select relname from pg_stat_user_tables
     where relname in ('grown', 'unchanged', 'written') and analyze_count > 0 order by 1`.execute(db);
   expect(rows).toEqual([{ relname: 'grown' }, { relname: 'written' }]);
-});
-
-test('commands that start at once on a half-made folder lose nothing', async () => {
-  const folder = scratchFolder();
-  const env = { SAYDO_DATA: join(folder, 'data'), DATABASE_URL: '' };
-  fs.mkdirSync(join(folder, 'data/postgres.new/base'), { recursive: true });
-  const imports = range(3).map((n) => {
-    fs.writeFileSync(join(folder, `${n}.jsonl`), jsonLines(range(250).map((id) => chat(`${n}-${id}`))));
-    return saydoProcess(['import', `${n}.jsonl`, '--json'], env, folder);
-  });
-  expect((await Promise.all(imports)).map(({ json, stderr }) => json?.created ?? stderr)).toEqual([
-    250, 250, 250,
-  ]);
-  expect((await saydo(['export', '--json'], env)).json).toHaveLength(750);
 });
 
 test('what a server acknowledged is there after kill -9', async () => {

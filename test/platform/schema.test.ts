@@ -1,10 +1,11 @@
 import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
 import { findProject } from '../../server/platform/projects.js';
-import { emptyDatabase, open, unmigratedDatabase, useWorkbench } from '../support/database.js';
+import { emptyDatabase, open, unmigratedDatabase } from '../support/database.js';
 import { SERVER_URL } from '../support/needs.js';
 import { onServer } from '../support/postgres.js';
 import { addRecords, chat, range } from '../support/records.js';
+import { useWorkbench } from '../support/workbench.js';
 
 const bench = useWorkbench();
 

@@ -8,6 +8,8 @@ const QUIET = [
   '--disable-component-update',
   '--disable-sync',
   '--disable-quic',
+  '--disable-gpu',
+  '--disable-software-rasterizer',
 ];
 
 /** One for each worker. It ends with the worker's process. */

@@ -2,8 +2,6 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { beforeAll } from 'vitest';
-import { createProject } from '../../server/features/projects/new-project.js';
 import { openWorkbench } from '../../server/features/projects/workbench.js';
 import { embeddedPool } from '../../server/platform/database/embedded/pool.js';
 import { atEnd, scratchFolder } from './cleanup.js';
@@ -54,8 +52,8 @@ async function makeTemplate(engine) {
 }
 
 /** A database as Saydo's first start leaves it. */
-export async function emptyDatabase(engine = ENGINE) {
-  return create(engine, scratchFolder(), await (templates[engine] ??= makeTemplate(engine)));
+export async function emptyDatabase(engine = ENGINE, folder = scratchFolder()) {
+  return create(engine, folder, await (templates[engine] ??= makeTemplate(engine)));
 }
 
 /** A database that Saydo has never opened. */
@@ -73,14 +71,4 @@ export async function open(settings) {
 export async function runningDatabase() {
   const settings = await emptyDatabase();
   return { ...settings, db: await open(settings) };
-}
-
-/** One database for the test file. Each test takes a project of its own in it. */
-export function useWorkbench() {
-  let projects = 0;
-  const bench = { db: undefined, project: () => createProject(bench.db, `project-${++projects}`) };
-  beforeAll(async () => {
-    bench.db = await open(await emptyDatabase());
-  });
-  return bench;
 }

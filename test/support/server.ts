@@ -3,7 +3,7 @@ import { beforeAll } from 'vitest';
 import { startServer } from '../../server/app.js';
 import { startRebuilding } from '../../server/features/ingest/telemetry/rebuild-traces.js';
 import { atEnd } from './cleanup.js';
-import { useWorkbench } from './database.js';
+import { useWorkbench } from './workbench.js';
 
 /** A workbench behind a real HTTP server on loopback. */
 export function useServer() {

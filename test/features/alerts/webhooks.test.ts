@@ -9,9 +9,10 @@ import { ATTEMPTS, deliver, dueDeliveries } from '../../../server/features/alert
 import { log } from '../../../server/platform/log.js';
 import { startWorker } from '../../../server/wiring/worker.js';
 import { saydo } from '../../support/cli.js';
-import { emptyDatabase, useWorkbench } from '../../support/database.js';
-import { addRecords } from '../../support/records.js';
+import { emptyDatabase } from '../../support/database.js';
 import { eventually, receipted, receiver } from '../../support/live.js';
+import { addRecords } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 const KEY = Buffer.alloc(32, 7);

@@ -1,11 +1,11 @@
 import { createHash, createHmac } from 'node:crypto';
 import { afterEach, expect, test, vi } from 'vitest';
-import { check, createHandle } from '../../../server/index.js';
 import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
-import { exportInteractions } from '../../../server/features/revisions/revisions.js';
 import { startMasking } from '../../../server/features/privacy/settings.js';
-import { useWorkbench } from '../../support/database.js';
+import { exportInteractions } from '../../../server/features/revisions/revisions.js';
+import { check, createHandle } from '../../../server/index.js';
 import { addRecords, collect } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 afterEach(() => void vi.unstubAllEnvs());

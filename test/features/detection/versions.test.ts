@@ -14,8 +14,8 @@ import {
 import { compare } from '../../../server/features/evaluation/evaluate.js';
 import { importScores } from '../../../server/features/ingest/import-scores.js';
 import { findImport, listImports } from '../../../server/features/ingest/imports.js';
-import { useWorkbench } from '../../support/database.js';
 import { addLabels, addRecords, addScores, evaluationOf, file, refund } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 const RULE = 'name: completion\nkind: completion\noptions:\n  states:\n    complete: [pending]\n';

@@ -13,10 +13,11 @@ import { SCHEDULED_JOBS } from '../../../server/wiring/scheduled-jobs.js';
 import { startWorker } from '../../../server/wiring/worker.js';
 import { atEnd } from '../../support/cleanup.js';
 import { saydo, worker } from '../../support/cli.js';
-import { emptyDatabase, open, useWorkbench } from '../../support/database.js';
+import { emptyDatabase, open } from '../../support/database.js';
 import { countOf, eventually, rowsOf, variant } from '../../support/live.js';
 import { SERVER_URL } from '../../support/needs.js';
 import { addRecords, range, refund } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 const refunds = (n) => range(n).map((index) => refund(`t-${index}`, index % 4 ? 'completed' : 'pending'));

@@ -12,7 +12,6 @@ import { listInteractions } from '../../../server/features/interactions/listing.
 import { exportLabels } from '../../../server/features/labels/labels.js';
 import { writeReport } from '../../../server/features/reports/formats/index.js';
 import { freezeReport, openReport } from '../../../server/features/reports/reports.js';
-import { useWorkbench } from '../../support/database.js';
 import {
   addLabels,
   addRecords,
@@ -23,6 +22,7 @@ import {
   range,
   refund,
 } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 

@@ -11,7 +11,6 @@ import { drawTotal } from '../../../server/features/evaluation/sample.js';
 import { describeComparison, describeEvaluation } from '../../../server/features/evaluation/wording.js';
 import { mergeInteraction } from '../../../server/features/ingest/merge.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
-import { useWorkbench } from '../../support/database.js';
 import {
   addLabels,
   addRecords,
@@ -22,6 +21,7 @@ import {
   refund,
 } from '../../support/records.js';
 import { holds, judged, traffic, truthOf } from '../../support/traffic.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 const world = async (rows, fields) => judged(await bench.project(), rows, fields);

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { addDetector, findVersion, loadVersion } from '../../../server/features/detection/versions.js';
 import { adoptThreshold } from '../../../server/features/evaluation/adopt-threshold.js';
 import { describeCertification } from '../../../server/features/evaluation/advice.js';
-import { useWorkbench } from '../../support/database.js';
 import { evaluationOf, range } from '../../support/records.js';
 import { judged, traffic } from '../../support/traffic.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 

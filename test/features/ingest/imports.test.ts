@@ -16,7 +16,7 @@ import { writeReport } from '../../../server/features/reports/formats/index.js';
 import { freezeReport, openReport } from '../../../server/features/reports/reports.js';
 import { exportInteractions } from '../../../server/features/revisions/revisions.js';
 import { findProject } from '../../../server/platform/projects.js';
-import { emptyDatabase, open, useWorkbench } from '../../support/database.js';
+import { emptyDatabase, open } from '../../support/database.js';
 import {
   addLabels,
   addRecords,
@@ -29,6 +29,7 @@ import {
   range,
   refund,
 } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 const labelsOf = async (scope) => collect(await exportLabels(scope, 'completion'));

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { readReceipts } from '../../../server/importers/receipts.js';
-import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
 import { mergeInteraction } from '../../../server/features/ingest/merge.js';
-import { changePrivacy } from '../../../server/features/privacy/settings.js';
 import { importReceipts, listReceipts } from '../../../server/features/ingest/receipts/import-receipts.js';
-import { useWorkbench } from '../../support/database.js';
+import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
+import { changePrivacy } from '../../../server/features/privacy/settings.js';
+import { readReceipts } from '../../../server/importers/receipts.js';
 import { addReceipts, errand, exported, storedOf } from '../../support/privacy.js';
 import { addRecords, chat, collect, file, refund } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 const FAILED = { action: 'refund', entity: 'order_42', state: 'failed' };

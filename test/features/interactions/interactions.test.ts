@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
-import { filterSchema } from '../../../server/features/interactions/filter.js';
 import { importInteractions } from '../../../server/features/ingest/import-interactions.js';
 import { findImport, listImports } from '../../../server/features/ingest/imports.js';
+import { filterSchema } from '../../../server/features/interactions/filter.js';
 import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
-import { exportInteractions } from '../../../server/features/revisions/revisions.js';
 import { listInteractions } from '../../../server/features/interactions/listing.js';
-import { useWorkbench } from '../../support/database.js';
+import { exportInteractions } from '../../../server/features/revisions/revisions.js';
 import {
   addLabels,
   addRecords,
@@ -16,6 +15,7 @@ import {
   range,
   refund,
 } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 const exported = async (scope, all = false) => (await collect(exportInteractions(scope, all))).join('');

@@ -10,8 +10,8 @@ import { findQueue } from '../../../server/features/review/queues.js';
 import { labelItem } from '../../../server/features/review/review-actions.js';
 import { listSecondLooks } from '../../../server/features/review/second-look.js';
 import { exportInteractions, findRevision } from '../../../server/features/revisions/revisions.js';
-import { useWorkbench } from '../../support/database.js';
 import { addLabels, addRecords, collect, file, refund } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 

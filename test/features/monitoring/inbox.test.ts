@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
+import { runDetector } from '../../../server/features/detection/run.js';
+import { addDetector, makeLive } from '../../../server/features/detection/versions.js';
+import { exportLabels } from '../../../server/features/labels/labels.js';
 import { checkTemplate, helpDeskLink } from '../../../server/features/monitoring/help-desk.js';
 import { findingGroupSchema, inboxFilterSchema } from '../../../server/features/monitoring/inbox-filter.js';
-import { addDetector, makeLive } from '../../../server/features/detection/versions.js';
-import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
-import { exportLabels } from '../../../server/features/labels/labels.js';
 import {
   assignFindings,
   judgeFinding,
@@ -13,12 +13,12 @@ import {
   resolveFindings,
   setHelpDesk,
 } from '../../../server/features/monitoring/inbox.js';
+import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
 import { changePrivacy } from '../../../server/features/privacy/settings.js';
-import { runDetector } from '../../../server/features/detection/run.js';
-import { useWorkbench } from '../../support/database.js';
+import { lostResult, noCall } from '../../support/monitoring.js';
 import { member } from '../../support/people.js';
 import { addLabels, addRecords, collect, refund } from '../../support/records.js';
-import { lostResult, noCall } from '../../support/monitoring.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 const EVERYTHING = { from: 0, to: Number.MAX_SAFE_INTEGER };

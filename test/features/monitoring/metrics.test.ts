@@ -29,7 +29,8 @@ test('Prometheus and an OTLP receiver get the same rates, by period', async () =
   const scores = [];
   for (const id of ['now-0', 'now-1', 'now-2', 'lost-0'])
     scores.push((await inspectInteraction(scope, id)).trust.score);
-  const trust = scores.reduce((sum, score) => sum + score) / scores.length;
+  const scored = scores.filter((score) => score !== null);
+  const trust = scored.reduce((sum, score) => sum + score) / scored.length;
   const own = `project="${scope.project.name}"`;
   expect(text.split('\n')).toEqual(
     expect.arrayContaining([

@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { applyMigrations, MIGRATION_NAMES } from '../../../server/platform/database/migrate.js';
-import { useWorkbench } from '../../support/database.js';
-import { addRecords, chat, refund } from '../../support/records.js';
 import { lostResult, noCall } from '../../support/monitoring.js';
+import { addRecords, chat, refund } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 const COPIED = [

@@ -3,9 +3,9 @@ import { addDetector, findVersion, makeLive } from '../../../server/features/det
 import { loadMonitor } from '../../../server/features/monitoring/monitor.js';
 import { dayOf, monitorQuerySchema } from '../../../server/features/monitoring/periods.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
-import { useWorkbench } from '../../support/database.js';
 import { lostResult, on } from '../../support/monitoring.js';
 import { addLabels, addRecords, evaluationOf, range, refund } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 const look = (scope, wanted = {}) => loadMonitor(scope, monitorQuerySchema.parse(wanted));

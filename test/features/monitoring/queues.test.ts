@@ -1,18 +1,18 @@
 import { describe, expect, test } from 'vitest';
-import { periodStart } from '../../../server/features/monitoring/standing-schedule.js';
-import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
-import { listGaps, listGapItems } from '../../../server/features/monitoring/instrumentation.js';
+import { importReceipts } from '../../../server/features/ingest/receipts/import-receipts.js';
+import { listGapItems, listGaps } from '../../../server/features/monitoring/instrumentation.js';
 import {
   drawDueSamples,
   listStanding,
   saveStanding,
   stopStanding,
 } from '../../../server/features/monitoring/standing-queues.js';
+import { periodStart } from '../../../server/features/monitoring/standing-schedule.js';
+import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
 import { findQueue, listItems, listProgress } from '../../../server/features/review/queues.js';
-import { importReceipts } from '../../../server/features/ingest/receipts/import-receipts.js';
-import { useWorkbench } from '../../support/database.js';
-import { addLabels, addRecords, file, range, refund } from '../../support/records.js';
 import { lostResult, noCall } from '../../support/monitoring.js';
+import { addLabels, addRecords, file, range, refund } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 

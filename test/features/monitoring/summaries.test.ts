@@ -1,18 +1,18 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
-import { monitorQuerySchema } from '../../../server/features/monitoring/periods.js';
+import { summariseDays } from '../../../server/features/detection/day-summaries.js';
 import { GROUPINGS } from '../../../server/features/detection/rates.js';
+import { addDetector, makeLive } from '../../../server/features/detection/versions.js';
+import { loadMonitor } from '../../../server/features/monitoring/monitor.js';
+import { monitorQuerySchema } from '../../../server/features/monitoring/periods.js';
 import { updateAliases } from '../../../server/features/revisions/queries/aliases.js';
 import { selectRevisionHistories } from '../../../server/features/revisions/queries/revisions.js';
-import { addDetector, makeLive } from '../../../server/features/detection/versions.js';
-import { summariseDays } from '../../../server/features/detection/day-summaries.js';
-import { loadMonitor } from '../../../server/features/monitoring/monitor.js';
-import { runLive } from '../../support/live.js';
 import { atomically } from '../../../server/platform/database/scope.js';
-import { useWorkbench } from '../../support/database.js';
+import { runLive } from '../../support/live.js';
+import { lostResult, noCall, on, rateRows } from '../../support/monitoring.js';
 import { ENGINE } from '../../support/needs.js';
 import { addRecords, chat, refund } from '../../support/records.js';
-import { lostResult, noCall, on, rateRows } from '../../support/monitoring.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 const SPAN = { from: new Date('2026-03-01T12:00Z'), to: new Date('2026-03-04T09:00Z') };

@@ -15,7 +15,6 @@ import { createQueue } from '../../../server/features/review/new-queue.js';
 import { findQueue, setClosed } from '../../../server/features/review/queues.js';
 import { labelItem, referOrExclude } from '../../../server/features/review/review-actions.js';
 import { findRevision } from '../../../server/features/revisions/revisions.js';
-import { useWorkbench } from '../../support/database.js';
 import { addReceipts, errand, exported, storedOf } from '../../support/privacy.js';
 import {
   addLabels,
@@ -27,6 +26,7 @@ import {
   range,
   refund,
 } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 

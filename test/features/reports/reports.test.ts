@@ -11,8 +11,8 @@ import { writeReport } from '../../../server/features/reports/formats/index.js';
 import { freezeReport, openReport } from '../../../server/features/reports/reports.js';
 import { verifyReport } from '../../../server/features/reports/verify.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
-import { useWorkbench } from '../../support/database.js';
 import { addLabels, addRecords, addScores, collect, file, range, refund } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 const FORMATS = ['html', 'md', 'csv', 'json'];

@@ -16,8 +16,8 @@ import {
 } from '../../../server/features/review/review-actions.js';
 import { takeNext } from '../../../server/features/review/review-session.js';
 import { openReview } from '../../../server/features/review/review.js';
-import { useWorkbench } from '../../support/database.js';
 import { addLabels, addRecords, collect, range, refund } from '../../support/records.js';
+import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
 const RECORDS = range(30).map((id) => refund(`t${id}`, id % 3 ? 'completed' : 'pending'));

@@ -6,8 +6,8 @@ import { importInteractions } from '../../../../server/features/ingest/import-in
 import { importReceipts } from '../../../../server/features/ingest/receipts/import-receipts.js';
 import {
   dropStrayTraces,
-  rebuildTraces,
   rebuildQuietTraces,
+  rebuildTraces,
 } from '../../../../server/features/ingest/telemetry/rebuild-traces.js';
 import { receive } from '../../../../server/features/ingest/telemetry/receive.js';
 import { inspectInteraction } from '../../../../server/features/interactions/inspect.js';
@@ -16,7 +16,6 @@ import { changePrivacy } from '../../../../server/features/privacy/settings.js';
 import { createQueue } from '../../../../server/features/review/new-queue.js';
 import { listSecondLooks } from '../../../../server/features/review/second-look.js';
 import { findRevision } from '../../../../server/features/revisions/revisions.js';
-import { useWorkbench } from '../../../support/database.js';
 import { addLabels, addRecords, file, range } from '../../../support/records.js';
 import {
   answers,
@@ -38,6 +37,7 @@ import {
   tool,
   user,
 } from '../../../support/telemetry.js';
+import { useWorkbench } from '../../../support/workbench.js';
 
 const bench = useWorkbench();
 

@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../support/cleanup.js';
@@ -5,7 +7,7 @@ import { launch, saydo, saydoProcess, serve } from '../support/cli.js';
 import { emptyDatabase, unmigratedDatabase } from '../support/database.js';
 import { ENGINE } from '../support/needs.js';
 import { randomInts } from '../support/random.mjs';
-import { jsonLines, range, refund } from '../support/records.js';
+import { chat, jsonLines, range, refund } from '../support/records.js';
 import { requestsTo } from '../support/requests.js';
 
 const ROUNDS = Number(process.env.SAYDO_TEST_KILLS ?? 2);
@@ -85,3 +87,20 @@ test(`the database opens after ${ROUNDS} kills during its first start`, { timeou
     await opens(env);
   }
 });
+
+test.runIf(ENGINE === 'embedded')(
+  'commands that start at once on a half-made folder lose nothing',
+  async () => {
+    const folder = scratchFolder();
+    const env = { SAYDO_DATA: join(folder, 'data'), DATABASE_URL: '' };
+    fs.mkdirSync(join(folder, 'data/postgres.new/base'), { recursive: true });
+    const imports = range(3).map((n) => {
+      fs.writeFileSync(join(folder, `${n}.jsonl`), jsonLines(range(250).map((id) => chat(`${n}-${id}`))));
+      return saydoProcess(['import', `${n}.jsonl`, '--json'], env, folder);
+    });
+    expect((await Promise.all(imports)).map(({ json, stderr }) => json?.created ?? stderr)).toEqual([
+      250, 250, 250,
+    ]);
+    expect((await saydo(['export', '--json'], env)).json).toHaveLength(750);
+  },
+);
