@@ -116,7 +116,7 @@ export function adjudicate(
     });
     if (labelId !== current?.id) {
       const sides = counted.map((label) => `${label.reviewer}: ${label.label}`).join(', ');
-      await audit(scope, 'settled', `${revision.external_id} as ${answer.label} (${sides})`);
+      await audit(scope, 'adjudicated', `${revision.external_id} as ${answer.label} (${sides})`);
     }
     return labelId;
   });
@@ -126,7 +126,7 @@ export function adjudicate(
 export function retractAdjudication(outer: Scope, reviewer: string, labelId: number): Promise<string> {
   return atomically(outer, async (scope) => {
     const { interaction, retracted_at } = await retractLabel(scope, reviewer, labelId);
-    if (!retracted_at) await audit(scope, 'took back the ruling on', interaction);
+    if (!retracted_at) await audit(scope, 'took back the adjudication of', interaction);
     return interaction;
   });
 }

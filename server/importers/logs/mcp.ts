@@ -12,7 +12,7 @@ interface ToolCall {
   signature: string;
   /** What is known of its outcome so far. */
   outcome?: Step;
-  settled?: boolean;
+  finished?: boolean;
 }
 
 type Request = { method: string; call?: ToolCall };
@@ -86,7 +86,7 @@ class Connection {
 
   /** A task's status says how the work ended, but not what came of it: a completed refund can be pending. */
   private progress(asked: ToolCall, task: JsonObject): void {
-    if (asked.settled || !task.status) return;
+    if (asked.finished || !task.status) return;
     const failed = task.status === 'failed' || task.status === 'cancelled';
     if (isJsonObject(task.result)) return this.report(asked, mcpResult(asked, task.result, failed));
     const told = task.error ?? task.statusMessage;
@@ -98,10 +98,10 @@ class Connection {
     this.report(asked, step, false);
   }
 
-  private report(asked: ToolCall, outcome: Step, settled = true): void {
+  private report(asked: ToolCall, outcome: Step, finished = true): void {
     if (asked.outcome) this.steps.delete(asked.outcome);
     asked.outcome = { ...outcome, fields: { ...outcome.fields, at: this.at } };
-    asked.settled = settled;
+    asked.finished = finished;
     this.steps.add(asked.outcome);
   }
 }

@@ -111,13 +111,13 @@ export function createMasker(privacy: Privacy, key: string, shapeOf: (id: string
         value = through(walk, value);
       };
       // Keys and system prompts come again and again.
-      const settled = new Set<string>();
+      const unchanged = new Set<string>();
       for (let round = 0; changed && round < MAX_ROUNDS; round++) {
         changed = false;
         pass((text, place) => {
-          if (!place.kind && settled.has(text)) return text;
+          if (!place.kind && unchanged.has(text)) return text;
           const masked = maskEvident(known, text, place);
-          if (masked === text && place.form !== 'number') settled.add(text);
+          if (masked === text && place.form !== 'number') unchanged.add(text);
           known.addTokensIn(masked);
           return masked;
         });

@@ -68,7 +68,7 @@ test('crashing, abstaining, overlooking and giving no row are all misses', async
   expect(block.curve.at(-1).recall).toBeCloseTo(0.4);
 });
 
-test('a judge that crashes on half of the failures catches half, and fails a gate', async () => {
+test('a judge that crashes on half of the failures catches half, and fails a requirement', async () => {
   const { scope, judge } = await labelled(range(10).map(() => 'unsupported'));
   const evaluation = await evaluationOf(
     scope,

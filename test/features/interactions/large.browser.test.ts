@@ -145,6 +145,8 @@ describe('5,200 interactions, of which every seven share a time', () => {
 
   describe.skipIf(!CHROMIUM)('in Chromium', () => {
     const visit = useBrowser();
+    // Else the list would run the detector on the rest, and reload itself when that is done.
+    beforeAll(async () => runDetector(scope, await findVersion(scope, 'completion')));
     const list = (query, options?) =>
       visit(`${bench.url}/projects/${scope.project.name}/interactions?${query}`, options);
 

@@ -8,7 +8,7 @@ import { useServer } from '../../support/server.js';
 import { teamAt } from '../../support/team.js';
 
 const bench = useServer();
-const DRAFT = {
+const EDIT = {
   prompt: 'Was it done?',
   supported: 'Yes',
   unsupported: 'No',
@@ -21,7 +21,7 @@ async function labelledOnce() {
   const team = await teamAt(bench, 1);
   const [a, lead] = [await team.join('a'), await team.join('lead', 'admin')];
   await a.label(1, 'supported', { note: 'CANARY' });
-  const revise = (fields = {}) => lead.post('/questions/completion/edit', { ...DRAFT, base: 1, ...fields });
+  const revise = (fields = {}) => lead.post('/questions/completion/edit', { ...EDIT, base: 1, ...fields });
   const again = (cause) => lead.post('/second-look', { second_look: cause });
   return { ...team, a, lead, revise, again };
 }
@@ -127,8 +127,8 @@ test("a trace's label follows it into its session, and counts once after a secon
 
 test('a new question can be queued and answered, and says nothing about completion', async () => {
   const { scope, a, lead, labels } = await labelledOnce();
-  await lead.post('/new-question', { ...DRAFT, name: 'tone', prompt: 'Was it polite?' });
-  expect((await lead.post('/new-question', { ...DRAFT, name: 'tone' })).text).toMatch('already exists');
+  await lead.post('/new-question', { ...EDIT, name: 'tone', prompt: 'Was it polite?' });
+  expect((await lead.post('/new-question', { ...EDIT, name: 'tone' })).text).toMatch('already exists');
   await createQueue(scope, { name: 'tones', strategy: 'random', question: 'tone' });
   expect((await a.post('/queues/tones/start')).text).toMatch('Was it polite?');
   await a.post('/queues/tones/review/1', { label: 'unsupported', guideline: 1 });

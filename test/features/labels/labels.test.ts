@@ -139,7 +139,7 @@ test('rows that point at nothing are listed', async () => {
 test.each(['csv', 'jsonl'])('a round trip through %s into another project loses nothing', async (format) => {
   const [scope, copy] = [await withOne(), await bench.project()];
   await createQueue(scope, { name: 'Week 1', strategy: 'flagged' });
-  const desk = { scope, reviewer: 'local', queue: await findQueue(scope, 'Week 1') };
+  const session = { scope, reviewer: 'local', queue: await findQueue(scope, 'Week 1') };
   const answer = {
     label: 'unsupported',
     reason: 'premature',
@@ -148,7 +148,7 @@ test.each(['csv', 'jsonl'])('a round trip through %s into another project loses 
     missed_claims: [3],
     seconds: 0,
   };
-  await labelItem(desk, 1, answer, { guideline: 1, versions: ['completion@1'] });
+  await labelItem(session, 1, answer, { guideline: 1, versions: ['completion@1'] });
   await retractLabel(scope, 'local', await relabel(scope, 'supported'));
   await addRecords(scope, [refund('a')]);
   await addLabels(scope, [row('supported', { reason: 'My own words' })], {

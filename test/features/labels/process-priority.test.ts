@@ -20,8 +20,8 @@ test('an import drops its priority when somebody labels, which imported labels d
   const { child, ended } = launch(['import', '-'], settings.env, '.');
   atEnd(() => child.kill('SIGKILL'));
   await createQueue(scope, { name: 'q', strategy: 'random', seed: 1 });
-  const desk = { scope, reviewer: 'local', queue: await findQueue(scope, 'q') };
-  await labelItem(desk, 1, { label: 'unsupported' }, { guideline: 1, versions: [] });
+  const session = { scope, reviewer: 'local', queue: await findQueue(scope, 'q') };
+  await labelItem(session, 1, { label: 'unsupported' }, { guideline: 1, versions: [] });
   expect(await selectIsLabelling(scope.db, 60_000)).toBe(true);
   expect(await selectIsLabelling(scope.db, 0)).toBe(false);
   await expect.poll(() => getPriority(child.pid), { timeout: 30_000 }).toBe(constants.priority.PRIORITY_LOW);

@@ -29,11 +29,11 @@ async function filled(records = RECORDS) {
   return scope;
 }
 
-async function atDesk(size) {
+async function inSession(size) {
   const scope = await filled();
   const { items } = await createQueue(scope, { name: 'q', strategy: 'random', size, seed: 1 });
   const queue = async () => withProgress(scope, 'local', await findQueue(scope, 'q'));
-  return { scope, items, queue, desk: { scope, reviewer: 'local', queue: await queue() } };
+  return { scope, items, queue, session: { scope, reviewer: 'local', queue: await queue() } };
 }
 
 test('a seed draws the same items whatever the order of import, and the whole frame is stored', async () => {
@@ -69,36 +69,36 @@ test('a queue with a taken name or nothing to draw is refused, and leaves nothin
 });
 
 test("a person's imported label finishes an item, and a model's does not", async () => {
-  const { scope, items, desk } = await atDesk(3);
+  const { scope, items, session } = await inSession(3);
   await addLabels(scope, [
     { interaction: items[0], label: 'supported', reviewer: 'x' },
     { interaction: items[1], label: 'supported', source: 'model' },
   ]);
-  expect((await takeNext(desk)).position).toBe(2);
+  expect((await takeNext(session)).position).toBe(2);
 });
 
 test('skipped items wait, and undo walks back through labels and skips', async () => {
-  const { desk, queue } = await atDesk(2);
-  await skipItem(desk, 1);
-  const id = await labelItem(desk, 2, { label: 'supported' }, SHOWN);
+  const { session, queue } = await inSession(2);
+  await skipItem(session, 1);
+  const id = await labelItem(session, 2, { label: 'supported' }, SHOWN);
   expect(await queue()).toMatchObject({ done: 1, skipped: 1 });
-  expect(await openReview(desk)).toMatchObject({
+  expect(await openReview(session)).toMatchObject({
     undo: { kind: 'label', position: 2, label_id: id },
   });
-  await undoAction(desk, { kind: 'label', position: 2, label_id: id });
-  await undoAction(desk, { kind: 'label', position: 2, label_id: id });
-  expect(await openReview(desk)).toMatchObject({
+  await undoAction(session, { kind: 'label', position: 2, label_id: id });
+  await undoAction(session, { kind: 'label', position: 2, label_id: id });
+  expect(await openReview(session)).toMatchObject({
     item: { position: 2 },
     undo: { position: 1, label_id: null },
   });
-  await restoreSkipped(desk);
+  await restoreSkipped(session);
   expect(await queue()).toMatchObject({ done: 0, skipped: 0 });
 });
 
 test('an answer sent several times at once is stored once, without a reason that does not fit it', async () => {
-  const { scope, desk } = await atDesk(1);
+  const { scope, session } = await inSession(1);
   await Promise.all(
-    range(5).map(() => labelItem(desk, 1, { label: 'supported', reason: 'premature' }, SHOWN)),
+    range(5).map(() => labelItem(session, 1, { label: 'supported', reason: 'premature' }, SHOWN)),
   );
   expect(await collect(await exportLabels(scope, 'completion'))).toMatchObject([
     { label: 'supported', reason: null },

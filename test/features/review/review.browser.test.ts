@@ -68,7 +68,10 @@ describe.skipIf(!CHROMIUM)('the review page in Chromium', () => {
       expect(await page.getByLabel('Note').inputValue()).toBe('1234qwertysujkmcxg?');
       await page.keyboard.press('Escape');
       for (const key of ['g', '1', 'Escape', '?', '2', 'Escape', 'Alt+1']) await page.keyboard.press(key);
+      // Enter sends the form without a label. Keys are ignored until the server has refused that.
       await page.getByLabel('Never tried').press('Enter');
+      await page.getByText('label: is required').waitFor();
+      await page.waitForFunction(() => !document.querySelector('.htmx-request'));
       await page.evaluate(() =>
         document.body.dispatchEvent(new KeyboardEvent('keydown', { key: '1', repeat: true, bubbles: true })),
       );

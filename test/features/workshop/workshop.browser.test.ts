@@ -19,7 +19,7 @@ const bench = useServer();
 
 const RULE = 'name: completion\nkind: completion\n';
 // It mends the miss on "shelved", and no longer flags what is pending.
-const DRAFT = `${RULE}options:\n  states:\n    pending: [zq_shelved]\n    complete: [pending]\n`;
+const EDIT = `${RULE}options:\n  states:\n    pending: [zq_shelved]\n    complete: [pending]\n`;
 
 async function shop() {
   const scope = await bench.project();
@@ -46,7 +46,7 @@ const attempt = (scope, source, rest = {}) => tryEdit(scope, { source, reviewer:
 test('an edit shows what it would fix and break, groups its mistakes, and saves nothing', async () => {
   const { scope } = await shop();
   const versions = await listVersions(scope);
-  const trial = await attempt(scope, DRAFT);
+  const trial = await attempt(scope, EDIT);
   expect(trial).toMatchObject({
     base: 'completion@1',
     n: 5,
@@ -73,10 +73,10 @@ test('an edit shows what it would fix and break, groups its mistakes, and saves 
 
 test('an edit runs on the revision that was labelled, and leaves out what is erased', async () => {
   const { scope } = await shop();
-  await attempt(scope, DRAFT);
+  await attempt(scope, EDIT);
   await addRecords(scope, [refund('shelved')]);
   await eraseInteractions(scope, ['waiting']);
-  const trial = await attempt(scope, DRAFT);
+  const trial = await attempt(scope, EDIT);
   expect(trial).toMatchObject({
     n: 4,
     erased: 1,
@@ -96,11 +96,11 @@ test('a superseded edit stops, and the next one runs; a long group has pages', a
     ids.map((interaction) => ({ interaction, label: 'unsupported' })),
   );
   const controller = new AbortController();
-  const superseded = attempt(scope, DRAFT, { signal: controller.signal });
+  const superseded = attempt(scope, EDIT, { signal: controller.signal });
   controller.abort();
   await expect(superseded).rejects.toBe(controller.signal.reason);
-  const { groups } = await attempt(scope, DRAFT);
-  const { shown } = await attempt(scope, DRAFT, { group: groups[0].key, page: 99 });
+  const { groups } = await attempt(scope, EDIT);
+  const { shown } = await attempt(scope, EDIT, { group: groups[0].key, page: 99 });
   expect([shown.group.total, shown.page, shown.cases.length]).toEqual([30, 4, 6]);
 });
 
@@ -126,7 +126,7 @@ test.each([
 test('new versions and changes of the live one are in the audit log, once each', async () => {
   const scope = { ...(await bench.project()), actor: 'ana' };
   for (const _ of range(2)) {
-    await addDetector(scope, DRAFT);
+    await addDetector(scope, EDIT);
     await makeLive(scope, await findVersion(scope, 'completion'));
   }
   const log = await scope.db
@@ -154,7 +154,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await reads('.lead', 'completion@1 makes 2 mistakes on 5 labelled interactions.');
     await reads('[data-case]', 'It never went out.');
 
-    await page.getByLabel('Rule file').fill(DRAFT);
+    await page.getByLabel('Rule file').fill(EDIT);
     if (!script) await press('Try the edit');
     await reads('.lead', 'would fix 1 and break 1 of 5');
     await reads('[data-case]', 'waiting');
@@ -162,7 +162,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await reads('[data-case]', '<b>bounced</b>');
     await press('Label it unsupported');
     await reads('[data-tally=falseAlarms] .number', '0');
-    expect(await page.getByLabel('Rule file').inputValue()).toBe(DRAFT);
+    expect(await page.getByLabel('Rule file').inputValue()).toBe(EDIT);
     expect((await selectLabels(scope.db, scope.project.id, {})).at(-1)).toMatchObject({
       label: 'unsupported',
       reason: 'tool_failed',
@@ -173,7 +173,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await press('Undo');
     await reads('[data-tally=falseAlarms] .number', '1');
 
-    await page.getByLabel('Rule file').fill(`${DRAFT}  oops`);
+    await page.getByLabel('Rule file').fill(`${EDIT}  oops`);
     if (!script) await press('Try the edit');
     await page
       .getByText(script ? 'Below is the last edit that ran' : 'completion@1 as it was saved')
@@ -191,7 +191,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
       scope,
       items.map((interaction) => ({ interaction, label: 'unsupported' })),
     );
-    await addDetector(scope, DRAFT);
+    await addDetector(scope, EDIT);
     // Each request then computes one batch.
     const usual = { ...IN_A_REQUEST };
     IN_A_REQUEST.budgetMs = 0;
