@@ -9,8 +9,8 @@ const READ = ['ascii', 'utf-8', 'utf-8-sig', 'cp1252'];
 const REFUSED = ['cp1250', 'cp1251', 'cp1253', 'cp1255', 'cp1256', 'cp932', 'cp949', 'gb18030', 'big5'];
 /** How much likelier than Windows-1252 one of those has to be. With less, "à la" would pass for Cyrillic. */
 const CLEAR_LEAD = 0.11;
-/** What Windows-1252 makes of é or ’ in UTF-8. */
-const GARBLED_UTF8 = /Ã[\xa0-\xbf]|â€/;
+/** What Windows-1252 makes of é, ’, € or Cyrillic in UTF-8. */
+const GARBLED_UTF8 = /Ã[\xa0-\xbf]|â[€‚]|([ÐÑ][^ -~]){3}/;
 
 const notReadable = (what: string) => new InputError(`the text ${what}; save the file as UTF-8`);
 /** Loaded on demand, because `check()` and most commands read no file. */
@@ -26,7 +26,7 @@ export async function* plainBytes(source: Bytes): AsyncGenerator<Uint8Array> {
     throw new InputError(`this is not text but ${mimeType}; unpack it, or export it as JSON Lines or CSV`);
   }
   // In a longer sample, one NUL in a UTF-8 file can pass for UTF-16.
-  const { encoding } = chardet.detect(head, { maxBytes: 10 });
+  const { encoding } = chardet.detect(head, { maxBytes: 32 });
   if (encoding?.match(/^utf-32/i)) throw notReadable('is UTF-32');
   if (!encoding?.match(/^utf-16/i)) return yield* bytes;
   const decode = strictDecoder(getBOMEncoding(head) ?? encoding.replace('16-', '16'));

@@ -49,11 +49,15 @@ export async function programFor(args: string[], env: NodeJS.ProcessEnv): Promis
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
   const context = new Context(program, environmentOf(env));
-  const options = { project: { type: 'string' }, version: { type: 'boolean', short: 'V' } } as const;
-  const { positionals, values } = parseArgs({ args, options, strict: false });
-  const named = COMMANDS.filter(([names]) => names.includes(positionals[0] ?? ''));
-  for (const [, load] of named.length || values.version ? named : COMMANDS)
-    (await load()).defineCommands(context);
+  const [first] = parseArgs({
+    args,
+    options: { project: { type: 'string' } },
+    strict: false,
+    tokens: true,
+  }).tokens.filter((token) => token.kind !== 'option' || !['project', 'json'].includes(token.name));
+  if (first?.kind === 'option' && ['version', 'V'].includes(first.name)) return context;
+  const named = COMMANDS.filter(([names]) => first?.kind === 'positional' && names.includes(first.value));
+  for (const [, load] of named.length ? named : COMMANDS) (await load()).defineCommands(context);
   return context;
 }
 

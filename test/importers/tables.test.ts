@@ -240,3 +240,18 @@ test('a part of a workbook that unpacks to more than its listed size is refused'
   workbook.writeUInt32LE(1000, workbook.lastIndexOf('xl/worksheets/sheet1.xml') - 22);
   expect(await labels(workbook)).toMatchObject([{ error: expect.stringContaining('zip bomb') }]);
 });
+
+test.each([
+  'interaction;label;why (wrong, late, missing)\na;supported;\nb;unsupported;late\n',
+  'interaction\tlabel\tnote, free, text\na\tsupported\t\nb\tunsupported\tlate\n',
+  'interaction,label,verdict (a|b|c|d)\na,supported,\nb,unsupported,c\n',
+  '"Reviewer\n(name)";interaction;label\nx;a;supported\nx;b;unsupported\n',
+  'interaction;label;seconds\na;supported;1,5\nb;unsupported;2,5\n',
+  'size 5";interaction;label\nx;a;supported\nx;b;unsupported\n',
+  'interaction;label;note\na;supported\nb;unsupported;late, again\n',
+])('other separators in headings and cells do not mislead: %j', async (text) => {
+  expect(await labels(text)).toMatchObject([
+    { value: { interaction: 'a', label: 'supported' } },
+    { value: { interaction: 'b', label: 'unsupported' } },
+  ]);
+});

@@ -45,6 +45,14 @@ test.each([
   expect(await read(bytes)).toBe(text);
 });
 
+test.each(['[{"id":"a","label":"supported"}]', ',id,label\n0,a,supported'])(
+  '%j in UTF-16 without a mark is read in either byte order',
+  async (start) => {
+    for (const bytes of [Buffer.from(start, 'utf16le'), Buffer.from(start, 'utf16le').swap16()])
+      expect(await read(bytes)).toBe(start);
+  },
+);
+
 test.each([
   // "Возврат не выполнен"
   [
@@ -52,6 +60,7 @@ test.each([
     raw(row('\xc2\xee\xe7\xe2\xf0\xe0\xf2 \xed\xe5 \xe2\xfb\xef\xee\xeb\xed\xe5\xed')),
   ],
   ['mixes UTF-8 with another encoding', Buffer.concat([raw(row('Zoë\n')), Buffer.from(row('café\n'))])],
+  ['mixes UTF-8 with another encoding', Buffer.concat([raw(row('Zoë\n')), Buffer.from(row('Привет\n'))])],
   ['not valid UTF-8', raw(`\xef\xbb\xbf${row('café\n')}`)],
   ['not valid UTF-16', Buffer.from(`\uFEFF${text}`, 'utf16le').subarray(0, -1)],
   ['UTF-32', raw('\xff\xfe\0\0a\0\0\0b\0\0\0c\0\0\0')],

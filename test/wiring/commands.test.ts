@@ -42,6 +42,11 @@ test('each module defines the commands that it is loaded for', async () => {
   }
 });
 
+test.each(['--help', '-h evaluate', '--project x help'])('`%s` lists every command', async (line) => {
+  const { stdout } = await saydo(line.split(' '), env);
+  for (const name of COMMANDS.flatMap(([names]) => names)) expect(stdout).toContain(`\n  ${name} `);
+});
+
 test('the running server sees what commands store', async () => {
   expect((await (await fetch(`${server.url}/api/v1/projects/default/interactions`)).json()).total).toBe(20);
 });

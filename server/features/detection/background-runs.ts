@@ -25,6 +25,8 @@ export async function startRun(scope: Scope, version: Version, options: RunOptio
   const left = await runDetector(scope, version, { ...options, revisions });
   // Batches that were added meanwhile may hold newer revisions.
   if (!left) await deleteRun(db, version.id, lastBatch);
+  // Without a budget the caller is promised every result, also on what has been imported meanwhile.
+  if (options.budgetMs === undefined) await runDetector(scope, version, options);
 }
 
 /** Keeps the results so far. A later run continues from them. */

@@ -1,9 +1,16 @@
 import { CsvError, parse } from 'csv-parse/sync';
-import { detectDelimiter } from 'hucre/csv';
+import Papa from 'papaparse';
 import type { Located } from '../json-values.js';
 import { isHeader, MAX_LINES_ABOVE_HEADER, noHeader, readGrid, type Cells, type Wanted } from './grid.js';
 
 const MAX_HEADER_LENGTH = 20_000;
+/** Papa Parse only names the separator. csv-parse gives each row's own text, by which stray quotes are found. */
+const GUESS = {
+  delimitersToGuess: [',', ';', '\t', '|'],
+  newline: '\n',
+  skipEmptyLines: 'greedy',
+  preview: 1,
+} satisfies Papa.ParseConfig;
 const OPTIONS = { relax_column_count: true, relax_quotes: true, record_delimiter: ['\r\n', '\n', '\r'] };
 
 export function* readCsv(text: string, wanted: Wanted): Generator<Located<Cells>> {
@@ -67,8 +74,9 @@ function firstRow(text: string, delimiter: string): string[] {
 function findHeader(text: string, wanted: Wanted) {
   const above: string[] = [];
   for (const { 1: line = '', index: offset } of text.matchAll(/([^\r\n]*)(?:\r\n|\r|\n|$)/g)) {
-    const delimiter = detectDelimiter(line.slice(0, MAX_HEADER_LENGTH));
-    const headings = firstRow(text.slice(offset, offset + MAX_HEADER_LENGTH), delimiter);
+    const start = text.slice(offset, offset + MAX_HEADER_LENGTH);
+    const { delimiter } = Papa.parse(start.replaceAll('\r', '\n'), GUESS).meta;
+    const headings = firstRow(start, delimiter);
     if (isHeader(headings, wanted)) return { delimiter, above, offset, headings };
     if (above.push(line.slice(0, MAX_HEADER_LENGTH)) > MAX_LINES_ABOVE_HEADER) break;
   }
