@@ -1,5 +1,6 @@
 import { RELEASE } from '../../core/package.js';
 import type { Project } from '../../core/project.js';
+import { HOUR } from '../../core/time.js';
 import type { Db } from '../../platform/database/database.js';
 import { selectProjects } from '../../platform/database/projects.js';
 import type { Scope } from '../../platform/database/scope.js';
@@ -38,7 +39,7 @@ async function pointsOf(scope: Scope): Promise<Point[]> {
   };
   const versions = await liveVersions(scope);
   for (const [period, hours] of Object.entries(PERIOD_HOURS)) {
-    const span = { from: new Date(Date.now() - hours * 3_600_000), to: new Date(Date.now() + 60_000) };
+    const span = { from: new Date(Date.now() - hours * HOUR), to: new Date(Date.now() + 60_000) };
     const summary = summarise(scope, span);
     const { byVersion } = await summary.results(versions);
     for (const version of versions) {

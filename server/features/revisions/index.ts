@@ -6,6 +6,7 @@ export {
   type Family,
 } from './queries/aliases.js';
 export { indexedName, insertRevisions, toNewRevision, type NewRevision } from './queries/new-revisions.js';
+export { UNJOINED } from './queries/receipt-joins.js';
 export {
   countActiveConversations,
   currentRevisions,

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { parseJson, stringifyJson } from '../../../core/json.js';
 import type { ReceiptEvent, WaitingReceipt } from '../../../core/receipt.js';
 import type { Db } from '../../../platform/database/database.js';
-import { currentRevisions } from '../../revisions/index.js';
+import { currentRevisions, UNJOINED } from '../../revisions/index.js';
 
 export interface StoredReceipt {
   id: number;
@@ -105,8 +105,6 @@ export async function selectRevisionsForReceipts(
     .execute();
   return rows.map(({ id }) => id);
 }
-
-const UNJOINED = sql<boolean>`not exists (select from receipt_joins where receipt_id = receipts.id)`;
 
 /** For each of these hashes that is stored, whether its receipt still waits. */
 export async function selectWaitingByHash(

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
-import { currentRevisions } from '../../revisions/index.js';
+import { currentRevisions, UNJOINED } from '../../revisions/index.js';
 
 /** The revisions of `i` and of its aliases. */
 const OWN = sql`(select id from revisions
@@ -71,6 +71,6 @@ export async function deleteWaitingReceipts(db: Db, projectId: number, before: D
     .where('project_id', '=', projectId)
     .where('received_at', '<', before)
     .where('document', '<>', '')
-    .where(sql<boolean>`not exists (select from receipt_joins where receipt_id = receipts.id)`)
+    .where(UNJOINED)
     .execute();
 }
