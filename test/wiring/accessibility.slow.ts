@@ -31,21 +31,9 @@ const SECTIONS = [
   '/connect',
 ];
 
-/** The markup is the same in both, so the second needs only the rules that colours and layout can break. */
 const LOOKS = [
   { name: 'light and wide', colorScheme: 'light', width: 1360 },
-  {
-    name: 'dark and narrow',
-    colorScheme: 'dark',
-    width: 380,
-    rules: [
-      'color-contrast',
-      'link-in-text-block',
-      'scrollable-region-focusable',
-      'link-name',
-      'button-name',
-    ],
-  },
+  { name: 'dark and narrow', colorScheme: 'dark', width: 380 },
 ];
 
 describe.skipIf(!CHROMIUM)('every page in Chromium', () => {
@@ -95,9 +83,9 @@ describe.skipIf(!CHROMIUM)('every page in Chromium', () => {
     const page = await visit(bench.url);
     const faults = [];
     async function inspect(where) {
-      for (const { name, colorScheme, width, rules } of LOOKS) {
+      for (const { name, colorScheme, width } of LOOKS) {
         await Promise.all([page.emulateMedia({ colorScheme }), page.setViewportSize({ width, height: 800 })]);
-        const found = await accessibilityFaults(page, rules);
+        const found = await accessibilityFaults(page);
         if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
           found.push('too wide');
         faults.push(...found.map((fault) => `${where}, ${name}: ${fault}`));
