@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import type { Bytes } from './bytes.js';
 
-export const rejectionSchema = z.object({ file: z.string(), line: z.int(), message: z.string() });
+const rejectionSchema = z.object({ file: z.string(), line: z.int(), message: z.string() });
 
-/** The four parts add up to the records in the input. */
+/** The counts and the rejections add up to the records in the input. */
 export const importSummarySchema = z.object({
   created: z.int(),
   updated: z.int(),
   unchanged: z.int(),
   rejected: z.array(rejectionSchema),
+  warnings: z.array(z.string()).describe('What was accepted, but may not be what the sender meant'),
 });
 
 export type Rejection = z.infer<typeof rejectionSchema>;

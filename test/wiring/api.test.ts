@@ -39,6 +39,7 @@ test('the whole loop runs through the API, and every route answers as documented
     updated: 0,
     unchanged: 0,
     rejected: [],
+    warnings: [],
   });
   expect(await body('interactions', `${jsonLines([chat('c')])}{}`)).toMatchObject({
     created: 1,
@@ -64,6 +65,7 @@ test('the whole loop runs through the API, and every route answers as documented
   expect(await body('detectors/judge/results', 'interaction,score\nok,0.7')).toEqual({
     detector: 'judge@1',
     rejected: [],
+    warnings: [],
   });
   expect((await body('detectors')).at(-1)).toMatchObject({ detector: 'judge@1', rule: null });
   expect(await body('detectors/completion@1/run', '')).toEqual({

@@ -30,6 +30,7 @@ beforeAll(async () => {
     updated: 0,
     unchanged: 0,
     rejected: [],
+    warnings: [],
   });
   expect((await run('labels import labels.csv --json')).json.created).toBe(20);
   expect((await run('detectors add lax.yaml --json')).json).toEqual({ detector: 'completion@2' });
@@ -111,7 +112,10 @@ test('compare fails on a regression only', async () => {
 
 test('an outside detector is imported and reported on', async () => {
   write('judge.csv', 'interaction,score\nt0,0.9\nt19,0.8');
-  expect((await run('detectors import judge judge.csv --json')).json).toEqual({ detector: 'judge@1' });
+  expect((await run('detectors import judge judge.csv --json')).json).toEqual({
+    detector: 'judge@1',
+    warnings: [],
+  });
   expect((await run('report judge --format md')).stdout).toContain(
     'caught 1 of 8 failures and raised 1 false alarm',
   );

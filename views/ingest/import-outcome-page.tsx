@@ -88,7 +88,9 @@ export function ImportPage(props: {
           This import stopped early. What is counted here is stored; import the file again for the rest.
         </p>
       )}
-      {run.notice && <p class="notice warn">{run.notice}</p>}
+      {run.notice?.split('\n').map((line) => (
+        <p class="notice warn">{line}</p>
+      ))}
       <div class="grid four">
         {OUTCOMES.map((part) => (
           <p class="card tile" data-count={part}>

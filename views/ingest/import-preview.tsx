@@ -1,12 +1,7 @@
 import type { Interaction } from '../../server/core/interaction.js';
 import { count, excerpt } from '../../server/core/text.js';
 import { describeImport } from '../../server/features/ingest/import-summary.js';
-import {
-  describeEvents,
-  outline,
-  previewWarnings,
-  type Preview,
-} from '../../server/features/ingest/preview-summary.js';
+import { describeEvents, outline, type Preview } from '../../server/features/ingest/preview-summary.js';
 import { Table } from '../shared/basics.js';
 
 const EVENTS_SHOWN = 14;
@@ -54,7 +49,7 @@ export function ImportPreview({ preview }: { preview: Preview }) {
           {describeImport({ ...preview, rejected: rejected.length })}.
         </p>
       </div>
-      {previewWarnings(preview).map((warning) => (
+      {preview.warnings.map((warning) => (
         <p class="notice warn">{warning}</p>
       ))}
       {rejected.length > 0 && (

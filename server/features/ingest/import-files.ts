@@ -20,6 +20,10 @@ export async function importFiles(
     });
     addSummary(total, summary);
     if (notice) note(`${file.name}: ${notice}`);
+    for (const warning of summary.warnings) {
+      note(`${file.name}: ${warning}`);
+      total.warnings.push(files.length > 1 ? `${file.name}: ${warning}` : warning);
+    }
     if (file !== files.at(-1))
       report(`${describeImport({ ...total, rejected: total.rejected.length })} so far`);
   }

@@ -99,32 +99,29 @@ export async function importLabels(
     return changes;
   }
 
-  const notice = () =>
-    [
-      superseded.size > 0 &&
-        `${count(superseded.size, 'row repeats', 'rows repeat')} a label that was corrected later, so the correction still applies. To go back to such a label, give its row a newer labelled_at.`,
-      losses.columns.size > 0 &&
-        `These columns were not read: ${excerpt([...losses.columns].join(', '), 300)}.`,
-      losses.replaced > 0 &&
-        `${count(losses.replaced, 'row holds', 'rows hold')} characters that cannot be stored, such as NUL. They became \uFFFD.`,
-      ...[...spellings.values()]
-        .filter(({ size }) => size > 1)
-        .slice(0, 5)
-        .map((names) => `${[...names].join(' and ')} were stored as different reviewers.`),
-      ...[...ahead].map(
-        ([{ name, guideline }, version]) =>
-          `Labels on ${name} keep guideline versions up to ${version}, but this project's newest is ${guideline.number}. A label file does not hold the wording: save the same edits here.`,
-      ),
-      modelAsPerson &&
-        `The reviewer "model" was stored as a person. For a model's labels, set the source to model.`,
-    ]
-      .filter(Boolean)
-      .join('\n') || undefined;
+  const warnings = () => [
+    superseded.size > 0 &&
+      `${count(superseded.size, 'row repeats', 'rows repeat')} a label that was corrected later, so the correction still applies. To go back to such a label, give its row a newer labelled_at.`,
+    losses.columns.size > 0 &&
+      `These columns were not read: ${excerpt([...losses.columns].join(', '), 300)}.`,
+    losses.replaced > 0 &&
+      `${count(losses.replaced, 'row holds', 'rows hold')} characters that cannot be stored, such as NUL. They became \uFFFD.`,
+    ...[...spellings.values()]
+      .filter(({ size }) => size > 1)
+      .slice(0, 5)
+      .map((names) => `${[...names].join(' and ')} were stored as different reviewers.`),
+    ...[...ahead].map(
+      ([{ name, guideline }, version]) =>
+        `Labels on ${name} keep guideline versions up to ${version}, but this project's newest is ${guideline.number}. A label file does not hold the wording: save the same edits here.`,
+    ),
+    modelAsPerson &&
+      `The reviewer "model" was stored as a person. For a model's labels, set the source to model.`,
+  ];
   return runImport(scope, upload, {
     kind: 'labels',
     read: (bytes) => readLabels(bytes, losses),
     store,
-    notice,
+    warnings,
   });
 }
 

@@ -54,7 +54,7 @@ export async function importScores(scope: Scope, upload: Upload, options: ScoreI
       throw new InputError(`${upload.name} holds no usable row, so nothing was stored.${causes.join('')}`);
     }
     const unchanged = rows.length - stored - rejected.length;
-    const summary = { created: stored, updated: 0, unchanged, rejected };
+    const summary = { created: stored, updated: 0, unchanged, rejected, warnings: [] };
     await recordImport(
       inner,
       'scores',
@@ -68,7 +68,7 @@ export async function importScores(scope: Scope, upload: Upload, options: ScoreI
         options.append ? 'appended results to' : 'imported results as',
         versionName(version),
       );
-    return { version, stored, rejected };
+    return { version, stored, rejected, warnings: summary.warnings };
   });
 }
 

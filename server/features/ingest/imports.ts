@@ -41,18 +41,19 @@ interface Loader<T> {
   postponed?: { any(): boolean; storeNext(scope: Scope): Promise<number> };
   /** Runs after each batch has been committed. */
   afterCommit?(): Promise<void>;
-  /** Something to tell the user at the end. */
-  notice?(): string | undefined;
+  /** What to tell the user at the end, one line each. `false` stands for a warning that does not apply. */
+  warnings?(): (string | false)[];
 }
 
 export interface Imported {
   id: number;
   summary: ImportSummary;
+  /** An account of the import that is no warning. */
   notice?: string;
 }
 
 export function emptySummary(): ImportSummary {
-  return { created: 0, updated: 0, unchanged: 0, rejected: [] };
+  return { created: 0, updated: 0, unchanged: 0, rejected: [], warnings: [] };
 }
 
 export function addSummary(total: ImportSummary, part: ImportSummary): void {
@@ -125,9 +126,10 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
     throw error;
   }
   const records = summary.created + summary.updated + summary.unchanged + summary.rejected.length;
-  const notice = records ? loader.notice?.() : 'The file holds no records.';
-  await endImport(scope.db, id, 'done', notice && masker.message(notice));
-  return { id, summary, notice };
+  const warnings = records ? (loader.warnings?.() ?? []) : ['The file holds no records.'];
+  summary.warnings = warnings.filter((warning) => warning !== false);
+  await endImport(scope.db, id, 'done', noticeOf(masker, summary.warnings));
+  return { id, summary };
 }
 
 async function storeBatch<T>(scope: Scope, loader: Loader<T>, file: string, batch: Located<T>[]) {
@@ -165,7 +167,12 @@ export async function recordImport(
   const id = await insertImport(scope.db, scope.project.id, kind, masker.text(file));
   await addToImport(scope.db, id, summary, null);
   await insertRejections(scope.db, id, masked(masker, summary.rejected));
-  await endImport(scope.db, id, 'done', notice);
+  await endImport(scope.db, id, 'done', noticeOf(masker, [notice, ...summary.warnings]));
+}
+
+/** The text that is stored for an import's page: a line for each thing to say. It may quote the input. */
+function noticeOf(masker: Masker, lines: string[]): string {
+  return lines.map((line) => masker.message(line).replaceAll('\n', ' ')).join('\n');
 }
 
 /** A rejection's message quotes the input, so it is masked before it is stored. */

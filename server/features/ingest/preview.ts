@@ -9,7 +9,7 @@ import type { Scope } from '../../platform/database/scope.js';
 import { maskerOf, maskInteraction } from '../privacy/index.js';
 import { selectFamilies, type Family } from '../revisions/index.js';
 import { emptySummary } from './imports.js';
-import type { Preview } from './preview-summary.js';
+import { previewWarnings, type Preview } from './preview-summary.js';
 import { erasedOrMergedOutcome } from './store-interactions.js';
 
 const EXAMPLES = 3;
@@ -39,6 +39,7 @@ export class Previewer {
       this.preview.updated++;
     }
     this.reverts.clear();
+    this.preview.warnings = previewWarnings(this.preview);
   }
 
   private async count(file: string, batch: Located<ImportedRecord>[]): Promise<void> {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { versionName } from '../../core/names.js';
 import { VERDICTS } from '../../core/result.js';
-import { rejectionSchema } from '../../importers/upload.js';
+import { importSummarySchema } from '../../importers/upload.js';
 import { detectorParameter as detector, route } from '../../platform/http/api-route.js';
 import { withBody } from '../../platform/http/bodies.js';
 import {
@@ -84,10 +84,15 @@ export const detectorRoutes = [
       'application/x-ndjson': z.string(),
       'text/csv': z.string(),
     },
-    reply: z.object({ detector: z.string(), rejected: z.array(rejectionSchema) }),
+    reply: z.object({
+      detector: z.string(),
+      ...importSummarySchema.pick({ rejected: true, warnings: true }).shape,
+    }),
     async handle(scope, options, request) {
-      const { version, rejected } = await withBody(request, (upload) => importScores(scope, upload, options));
-      return { detector: versionName(version), rejected };
+      const { version, rejected, warnings } = await withBody(request, (upload) =>
+        importScores(scope, upload, options),
+      );
+      return { detector: versionName(version), rejected, warnings };
     },
   }),
   route({

@@ -2,7 +2,7 @@ import { versionName } from '../../core/names.js';
 import { count } from '../../core/text.js';
 import { EXIT, type Context } from '../../platform/cli/context.js';
 import { openFile } from '../../platform/cli/files.js';
-import { columns, noteRejections } from '../../platform/cli/output.js';
+import { columns, note, noteRejections } from '../../platform/cli/output.js';
 import {
   addDetector,
   findAndRunVersion,
@@ -48,15 +48,16 @@ export function defineCommands(context: Context): void {
     .option('--append', 'fill gaps in the newest version, or in name@N, instead')
     .action(async (name: string, path: string, options: { question?: string; append?: boolean }) => {
       const file = openFile(path);
-      const { version, stored, rejected } = await importScores(await context.scope(), file, {
+      const { version, stored, rejected, warnings } = await importScores(await context.scope(), file, {
         name,
         ...options,
       });
       const detector = versionName(version);
+      for (const warning of warnings) note(`${file.name}: ${warning}`);
       noteRejections(rejected);
       if (rejected.length) context.fail(EXIT.badInput);
       await context.answer(
-        { detector, ...(rejected.length > 0 && { rejected }) },
+        { detector, ...(rejected.length > 0 && { rejected }), warnings },
         `Stored ${count(stored, 'result')} as ${detector}${rejected.length ? `; ${count(rejected.length, 'row')} rejected` : ''}.`,
       );
     });

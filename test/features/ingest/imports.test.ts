@@ -87,8 +87,8 @@ test('imported labels come out again, and an empty database gets the same labels
 
   const copy = await findProject(await open(await emptyDatabase()), 'default');
   await addRecords(copy, await allRevisions(scope));
-  const { summary, notice } = await importLabels(copy, file(await labelsCsv(scope)));
-  expect([summary.rejected, notice]).toEqual([[], undefined]);
+  const { summary } = await importLabels(copy, file(await labelsCsv(scope)));
+  expect([summary.rejected, summary.warnings]).toEqual([[], []]);
   expect(await labelsOf(copy)).toEqual(await labelsOf(scope));
   const { labelled } = await measured(copy);
   expect([labelled.n, labelled]).toEqual([3, (await measured(scope)).labelled]);
@@ -146,12 +146,12 @@ test('importing other content under an id removes no label, and leaves what was 
 
 test('a label arrives although its text holds NUL, and the replacement is reported', async () => {
   const scope = await withRecords([chat('a')]);
-  const { notice } = await importLabels(
+  const { summary } = await importLabels(
     scope,
     file([{ interaction: 'a', label: 'supported', note: 'x\0y\ud800' }]),
   );
   expect((await labelsOf(scope))[0].note).toBe('x\uFFFDy\uFFFD');
-  expect(notice).toContain('1 row holds characters that cannot be stored');
+  expect(summary.warnings[0]).toContain('1 row holds characters that cannot be stored');
 });
 
 test('64-bit ids stay apart in interactions, labels and evidence', async () => {
@@ -233,7 +233,7 @@ test('a preview stores nothing and foretells the counts, which add up to the inp
       const previewer = new Previewer(scope);
       await previewer.add(file(lines.join('\n')));
       const { summary } = await importInteractions(scope, file(lines.join('\n')));
-      expect(previewer.preview).toMatchObject(summary);
+      expect(previewer.preview).toMatchObject({ ...summary, warnings: expect.any(Array) });
       expect(summary.created + summary.updated + summary.unchanged + summary.rejected.length).toBe(
         lines.length,
       );

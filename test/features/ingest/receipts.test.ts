@@ -26,7 +26,9 @@ test.each([
 ])('a receipt joins by %s before or after its conversation, and survives a re-import', async (_, link) => {
   const [early, late] = [await bench.project(), await bench.project()];
   const [records, receipts] = [[refunded('a', 're_81'), refunded('b', 're_82')], [{ ...FAILED, ...link }]];
-  expect((await importReceipts(early, file(receipts))).notice).toContain('1 receipt found no conversation');
+  expect((await importReceipts(early, file(receipts))).summary.warnings[0]).toContain(
+    '1 receipt found no conversation',
+  );
   expect(await listReceipts(early, 1)).toMatchObject({
     waiting: 1,
     joined: 0,
@@ -36,8 +38,7 @@ test.each([
   await addRecords(late, records);
   expect(await standing(late, 'a')).toEqual({ verdict: 'supported', receipts: 0 });
   expect(await importReceipts(late, file(receipts))).toMatchObject({
-    summary: { created: 1 },
-    notice: undefined,
+    summary: { created: 1, warnings: [] },
   });
   expect(await exported(late)).toEqual(await exported(early));
 
@@ -102,7 +103,7 @@ test('a spreadsheet gives the same receipt as JSON, and each bad row its cause',
     'a;;refund;9,0072E+15;failed;;;',
     'a;;refund;order_42;;lots;;',
   ];
-  const { summary, notice } = await importReceipts(scope, file(rows.join('\r\n')));
+  const { summary } = await importReceipts(scope, file(rows.join('\r\n')));
   expect(summary).toMatchObject({
     created: 1,
     unchanged: 2,
@@ -112,7 +113,7 @@ test('a spreadsheet gives the same receipt as JSON, and each bad row its cause',
       { line: 8, message: 'state: is required; amount: expected an amount, found "lots"' },
     ],
   });
-  expect(notice).toContain('ignored: clerk');
+  expect(summary.warnings.join()).toContain('ignored: clerk');
 });
 
 test.each([

@@ -77,6 +77,7 @@ test.each([
     updated: 0,
     unchanged: rows.length,
     rejected: [],
+    warnings: [expect.stringContaining('the correction still applies')],
   });
   expect(await inForce(scope)).toMatchObject({ label, disputed });
   expect(await collect(await exportLabels(scope, 'completion'))).toHaveLength(rows.length);
@@ -86,8 +87,11 @@ test('importing again never undoes a later correction, and says so', async () =>
   const scope = await withOne();
   await addLabels(scope, [row('supported'), row('supported')]);
   await relabel(scope, 'unsupported');
-  const { summary, notice } = await importLabels(scope, file([row('supported'), row('supported')]));
-  expect([summary.unchanged, notice]).toEqual([2, expect.stringContaining('the correction still applies')]);
+  const { summary } = await importLabels(scope, file([row('supported'), row('supported')]));
+  expect([summary.unchanged, ...summary.warnings]).toEqual([
+    2,
+    expect.stringContaining('the correction still applies'),
+  ]);
   expect((await inForce(scope)).label).toBe('unsupported');
 });
 
@@ -176,9 +180,9 @@ test.each(['csv', 'jsonl'])('a round trip through %s into another project loses 
 test('a label keeps a guideline version that this project has not reached', async () => {
   const scope = await withOne();
   const upload = () => file('interaction,label,guideline_version\na,unsupported,3');
-  const { summary, notice } = await importLabels(scope, upload());
+  const { summary } = await importLabels(scope, upload());
   expect(summary).toMatchObject({ created: 1, rejected: [] });
-  expect(notice).toMatch("up to 3, but this project's newest is 1");
+  expect(summary.warnings[0]).toMatch("up to 3, but this project's newest is 1");
   expect((await importLabels(scope, upload())).summary.unchanged).toBe(1);
   expect(await collect(await exportLabels(scope, 'completion'))).toMatchObject([{ guideline_version: 3 }]);
 
@@ -205,9 +209,9 @@ test('answers about different evidence are no dispute, and the newer evidence co
 });
 
 test('columns that are not read, and a model passing for a person, are pointed out', async () => {
-  const { notice } = await importLabels(
+  const { summary } = await importLabels(
     await withOne(),
     file('interaction,label,reviewer,mood\na,supported,model,fine'),
   );
-  expect(notice).toMatch(/not read: mood\.\n.*stored as a person/);
+  expect(summary.warnings.join('\n')).toMatch(/not read: mood\.\n.*stored as a person/);
 });

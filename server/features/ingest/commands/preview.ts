@@ -6,7 +6,7 @@ import { EXIT, type Context } from '../../../platform/cli/context.js';
 import { columns, noteRejections, print } from '../../../platform/cli/output.js';
 import { selectProjects } from '../../../platform/database/projects.js';
 import { describeImport } from '../import-summary.js';
-import { describeEvents, outline, previewWarnings, type Preview } from '../preview-summary.js';
+import { describeEvents, outline, type Preview } from '../preview-summary.js';
 import { Previewer } from '../preview.js';
 
 const EVENTS_SHOWN = 12;
@@ -17,7 +17,7 @@ function describe(preview: Preview): string {
   const rows = (first?.events ?? []).map(outline).map(({ who, text }) => [`  ${who}`, excerpt(text, 100)]);
   return [
     first ? `Read ${formats.join(', ')}: ${describeEvents(preview.events)}.` : 'Read no interactions.',
-    ...previewWarnings(preview),
+    ...preview.warnings,
     ...(first ? ['', `The first, ${first.id}:`, columns(rows.slice(0, EVENTS_SHOWN))] : []),
     ...(rows.length > EVENTS_SHOWN ? [`  …and ${count(rows.length - EVENTS_SHOWN, 'more event')}`] : []),
     '',

@@ -40,14 +40,11 @@ export function importReceipts(scope: Scope, upload: Upload): Promise<Imported> 
       return stored.changes;
     },
     afterCommit: () => judgeAdded(scope, added),
-    notice() {
-      const notices = [
-        waiting > 0 &&
-          `${count(waiting, 'receipt')} found no conversation yet, and will be joined when it arrives.`,
-        ignored.size > 0 && `These columns were ignored: ${excerpt([...ignored].join(', '), 200)}.`,
-      ];
-      return notices.filter(Boolean).join(' ') || undefined;
-    },
+    warnings: () => [
+      waiting > 0 &&
+        `${count(waiting, 'receipt')} found no conversation yet, and will be joined when it arrives.`,
+      ignored.size > 0 && `These columns were ignored: ${excerpt([...ignored].join(', '), 200)}.`,
+    ],
   });
 }
 

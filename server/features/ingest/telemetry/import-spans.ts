@@ -69,10 +69,9 @@ export async function importSpans(scope: Scope, upload: Upload): Promise<Importe
     'span or log record',
     'spans or log records',
   );
-  const made = conversations
-    ? `They belong to ${count(conversations, 'conversation')}.`
-    : 'They make no conversation.';
-  const notice = `${all}: ${records.created} new, ${records.unchanged} known or not about an agent, ${rejected} rejected. ${made}`;
-  await endImport(db, id, 'done', notice);
+  const made = conversations ? ` They belong to ${count(conversations, 'conversation')}.` : '';
+  const notice = `${all}: ${records.created} new, ${records.unchanged} known or not about an agent, ${rejected} rejected.${made}`;
+  if (!conversations) summary.warnings.push('The spans and log records make no conversation.');
+  await endImport(db, id, 'done', [notice, ...summary.warnings].join('\n'));
   return { id, summary, notice };
 }

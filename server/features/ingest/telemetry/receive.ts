@@ -33,7 +33,12 @@ export async function receive(
   return atomically(scope, async (inner) => {
     const counts = await store(inner);
     const rejected = counts.rejected.map((message) => ({ file: source, line: 0, message }));
-    await recordRequest(inner, 'spans', source, { ...counts, updated: 0, rejected } satisfies ImportSummary);
+    await recordRequest(inner, 'spans', source, {
+      ...counts,
+      updated: 0,
+      rejected,
+      warnings: [],
+    } satisfies ImportSummary);
     return counts;
   });
 }

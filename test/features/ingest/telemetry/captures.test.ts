@@ -129,7 +129,10 @@ test('every capture gives the same by file and over HTTP, in any order and with 
 
   for (const path of FILES.filter((one) => /^(traceloop|otel-openai)\.(logs\.)?json|gzip.json/.test(one))) {
     const { summary } = await importInteractions(byFile, file(capture(path)));
-    expect([path, summary]).toEqual([path, { created: 0, updated: 0, unchanged: 1, rejected: [] }]);
+    expect([path, summary]).toEqual([
+      path,
+      { created: 0, updated: 0, unchanged: 1, rejected: [], warnings: [] },
+    ]);
   }
 }, 600_000);
 

@@ -210,6 +210,7 @@ test('a file counts conversations, names the line of each rejected span, and add
     updated: 1,
     unchanged: 0,
     rejected: [],
+    warnings: [],
   });
   expect((await addRecords(scope, capture('langfuse.pb').subarray(0, 900))).rejected).toMatchObject([
     { message: expect.stringContaining('protobuf') },
