@@ -25,12 +25,18 @@ test('counts add up across batches, and a second import changes nothing', async 
   const text = `${jsonLines(range(450).map((id) => chat(`t${id}`)))}oops\n`;
   const rejected = [{ file: 'input', line: 451, message: expect.stringContaining('not valid JSON') }];
   const { id, summary } = await importInteractions(scope, file(text));
-  expect(summary).toEqual({ created: 450, updated: 0, unchanged: 0, rejected });
+  expect(summary).toEqual({ created: 450, updated: 0, unchanged: 0, rejected, warnings: [] });
   expect(await findImport(scope, id, 1)).toMatchObject({
     run: { state: 'done', created: 450, rejected: 1 },
     rejections: [{ line: 451 }],
   });
-  expect(await addRecords(scope, text)).toEqual({ created: 0, updated: 0, unchanged: 450, rejected });
+  expect(await addRecords(scope, text)).toEqual({
+    created: 0,
+    updated: 0,
+    unchanged: 450,
+    rejected,
+    warnings: [],
+  });
 });
 
 test('changed content makes a revision, and an export of all revisions rebuilds them, once', async () => {
