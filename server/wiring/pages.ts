@@ -15,6 +15,7 @@ import { withCachedPlans, type Db } from '../platform/database/database.js';
 import type { Scope } from '../platform/database/scope.js';
 import { withNeed } from '../platform/http/with-need.js';
 import { signedIn } from '../platform/http/page.js';
+import { answerRepeatedForms } from '../platform/http/repeated-forms.js';
 import { siteOf } from '../platform/http/site.js';
 import { projectsOf } from '../platform/projects.js';
 import { beginReviewRequest } from '../platform/review-priority.js';
@@ -39,7 +40,7 @@ export function webRouter(database: Db, home: string): Router {
     response.locals.db = withCachedPlans(database);
     next();
   });
-  router.use(urlencoded({ limit: '2mb' }));
+  router.use(urlencoded({ limit: '2mb' }), answerRepeatedForms());
   router.use(async (request, response, next) => {
     const { db = database } = response.locals as { db?: Db };
     const caller = await identify(db, request);

@@ -3,6 +3,7 @@ import type { Project } from '../../server/core/project.js';
 import { toWords } from '../../server/core/text.js';
 import type { Person } from '../../server/features/accounts/account.js';
 import { Card, Field, Heading, Problem } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useLayout } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { pathsOf } from '../shared/paths.js';
@@ -51,12 +52,12 @@ export function AccountPage({ person, projects, saved, problem }: AccountProps) 
         <div class="stack">
           {person.has_password && !sso?.only && (
             <Card title="Change your password">
-              <form class="stack" method="post" action="/account/password">
+              <Form class="stack" action="/account/password">
                 <input hidden value={person.name} autocomplete="username" />
                 <CurrentPassword />
                 <NewPassword label="New password" />
                 <button class="primary">Change password</button>
-              </form>
+              </Form>
             </Card>
           )}
           {sso && (
@@ -64,11 +65,11 @@ export function AccountPage({ person, projects, saved, problem }: AccountProps) 
               {person.has_sso ? (
                 <p class="muted">Connected. To change it, ask an admin for a reset link.</p>
               ) : (
-                <form class="stack" method="post" action="/account/sso">
+                <Form class="stack" action="/account/sso">
                   <p class="muted">Connect it, and you can sign in without this password.</p>
                   <CurrentPassword />
                   <button>Connect single sign-on</button>
-                </form>
+                </Form>
               )}
             </Card>
           )}

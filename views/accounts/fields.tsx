@@ -8,6 +8,7 @@ import {
 } from '../../server/features/accounts/account.js';
 import { isLoopback } from '../../server/platform/site-settings.js';
 import { Field, Hidden, Time } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useLayout } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 
@@ -35,10 +36,10 @@ export function SignInMethods(props: { fields: Record<string, string>; children:
   return (
     <>
       {sso && (
-        <form class="stack" method="post" action="/sso">
+        <Form class="stack" action="/sso">
           <Hidden values={props.fields} />
           <button class={sso.only ? 'primary' : undefined}>Continue with single sign-on</button>
-        </form>
+        </Form>
       )}
       {sso && !sso.only && <p class="or">or</p>}
       {!sso?.only && props.children}
@@ -84,10 +85,18 @@ export function Choices(props: { name: string; meanings: Record<string, string>;
   );
 }
 
+interface ShownOnceProps {
+  title: string;
+  secret: string;
+  /** The address of the page without the secret. */
+  page: string;
+  children: ComponentChildren;
+}
+
 /** Shows a new secret. It is not stored, so it cannot be shown again. */
-export function ShownOnce(props: { title: string; secret: string; children: ComponentChildren }) {
+export function ShownOnce(props: ShownOnceProps) {
   return (
-    <section class="card shown-once good" role="status">
+    <section class="card shown-once good" role="status" data-address={props.page}>
       <h2>{props.title}</h2>
       <div>
         <code id="secret">{props.secret}</code>
@@ -100,9 +109,10 @@ export function ShownOnce(props: { title: string; secret: string; children: Comp
   );
 }
 
-export function NewLink({ kind, link, origin }: { kind: string; link: IssuedLink; origin: string }) {
+export function NewLink(props: { kind: string; link: IssuedLink; origin: string; page: string }) {
+  const { kind, link, origin, page } = props;
   return (
-    <ShownOnce title={`${kind} for ${link.name}`} secret={origin + link.path}>
+    <ShownOnce title={`${kind} for ${link.name}`} secret={origin + link.path} page={page}>
       Send it to them yourself: it is not shown again. It works once, until <Time value={link.expires_at} />.
       {isLoopback(new URL(origin).hostname) && (
         <>

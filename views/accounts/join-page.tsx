@@ -1,5 +1,6 @@
 import { joinPath, type Link } from '../../server/features/accounts/account.js';
 import { Field, Hidden, Problem } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useLayout } from '../shared/layout-context.js';
 import { AuthPage, NewPassword, ROLE_MEANINGS, SignInMethods } from './fields.js';
 
@@ -31,21 +32,21 @@ export function JoinPage({ secret, link, hasAccount, problem }: JoinProps) {
       )}
       <Problem message={problem} />
       {role && hasAccount ? (
-        <form class="stack" method="post" action={person === name ? path : '/sign-out'}>
+        <Form class="stack" action={person === name ? path : '/sign-out'}>
           <Hidden values={{ next: path }} />
           <button class="primary" autofocus>
             {person === name ? 'Join' : `Sign in as ${name}`}
           </button>
-        </form>
+        </Form>
       ) : (
         <SignInMethods fields={{ link: secret }}>
-          <form class="stack" method="post" action={path}>
+          <Form class="stack" action={path}>
             <Field label="Name" hint="you sign in with it">
               <input value={name} readonly autocomplete="username" />
             </Field>
             <NewPassword autofocus />
             <button class="primary">{role ? 'Join' : 'Set password'}</button>
-          </form>
+          </Form>
         </SignInMethods>
       )}
     </AuthPage>

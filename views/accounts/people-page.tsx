@@ -7,6 +7,7 @@ import {
   type Person,
 } from '../../server/features/accounts/account.js';
 import { Card, Heading, Problem, Table, Time } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useLayout, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
@@ -39,7 +40,7 @@ export function PeoplePage({
     <Page title="People" section="settings">
       <Tabs current="settings" />
       <Heading title="People" about={`Who can open ${project.name}, and what they may do in it.`} />
-      {issued && <NewLink kind="Invitation" link={issued} origin={origin} />}
+      {issued && <NewLink kind="Invitation" link={issued} origin={origin} page={paths.at('settings')} />}
       <Problem message={problem} />
       <div class="grid split">
         <div class="stack">
@@ -74,11 +75,11 @@ export function PeoplePage({
           )}
         </div>
         <Card title="Invite someone">
-          <form class="stack" method="post" action={paths.at('settings', 'invitations')}>
+          <Form class="stack" action={paths.at('settings', 'invitations')}>
             <NewName value={typed?.name} autocomplete="off" />
             <Choices name="role" meanings={ROLE_MEANINGS} value={typed?.role ?? 'reviewer'} />
             <button class="primary">Make invitation link</button>
-          </form>
+          </Form>
         </Card>
       </div>
     </Page>
@@ -92,11 +93,7 @@ function Invitations({ invitations }: { invitations: Link[] }) {
       <ul class="list">
         {invitations.map(({ name, role, expires_at }) => (
           <li>
-            <form
-              class="row spread"
-              method="post"
-              action={paths.at('settings', 'invitations', name, 'withdraw')}
-            >
+            <Form class="row spread" action={paths.at('settings', 'invitations', name, 'withdraw')}>
               <span>
                 <b>{name}</b> as {role}{' '}
                 <small>
@@ -104,7 +101,7 @@ function Invitations({ invitations }: { invitations: Link[] }) {
                 </small>
               </span>
               <button aria-label={`Withdraw the invitation of ${name}`}>Withdraw</button>
-            </form>
+            </Form>
           </li>
         ))}
       </ul>

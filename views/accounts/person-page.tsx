@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import type { Project } from '../../server/core/project.js';
 import { describeSignIn, type IssuedLink, type Person } from '../../server/features/accounts/account.js';
 import { Card, Heading, Problem } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useLayout, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
@@ -20,10 +21,10 @@ export interface PersonProps {
 function Action(props: { to: string; button: string; children: ComponentChildren }) {
   return (
     <li>
-      <form class="account-action" method="post" action={props.to}>
+      <Form class="account-action" action={props.to}>
         <p class="muted">{props.children}</p>
         <button>{props.button}</button>
-      </form>
+      </Form>
     </li>
   );
 }
@@ -40,14 +41,21 @@ export function PersonPage({ project, origin, person, manageable, issued, proble
         title={name}
         about={active ? `Signs in with: ${describeSignIn(person).toLowerCase()}` : 'Deactivated'}
       />
-      {issued && <NewLink kind="Reset link" link={issued} origin={origin} />}
+      {issued && (
+        <NewLink
+          kind="Reset link"
+          link={issued}
+          origin={origin}
+          page={paths.at('settings', 'people', name)}
+        />
+      )}
       <Problem message={problem} />
       <div class="grid two">
         <Card title={`In ${project.name}`}>
           {server_admin ? (
             <p class="muted">A server admin is an admin of every project.</p>
           ) : (
-            <form class="stack" method="post" action={to('role')}>
+            <Form class="stack" action={to('role')}>
               <Choices name="role" meanings={ROLE_MEANINGS} value={role} />
               <p class="row">
                 <button class="primary">Save role</button>
@@ -56,7 +64,7 @@ export function PersonPage({ project, origin, person, manageable, issued, proble
               <small>
                 Labels always stay. Someone who stops being an admin loses the API tokens they made.
               </small>
-            </form>
+            </Form>
           )}
         </Card>
         <Card title="Account">

@@ -1,5 +1,6 @@
 import { MaskingOffer } from '../privacy/privacy.js';
 import { Card, Heading, Problem } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useLayout, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
@@ -39,12 +40,12 @@ export function SetUpPage({ masked, typed, problem }: SetUpProps) {
               that it prints.
             </p>
           ) : (
-            <form class="stack" method="post" action={paths.at('settings', 'first-account')}>
+            <Form class="stack" action={paths.at('settings', 'first-account')}>
               <NewName value={typed?.name} autocomplete="username" />
               <NewPassword />
               {!masked && <MaskingOffer checked={!!typed?.mask} />}
               <button class="primary">Make account</button>
-            </form>
+            </Form>
           )}
         </Card>
       </div>

@@ -1,4 +1,5 @@
 import { Field, Hidden, Problem } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { AuthPage, SignInMethods } from './fields.js';
 
 export function SignInPage({ next, name, problem }: { next: string; name?: string; problem?: string }) {
@@ -6,7 +7,7 @@ export function SignInPage({ next, name, problem }: { next: string; name?: strin
     <AuthPage title="Sign in">
       <Problem message={problem} />
       <SignInMethods fields={{ next }}>
-        <form class="stack" method="post" action="/sign-in">
+        <Form class="stack" action="/sign-in">
           <Hidden values={{ next }} />
           <Field label="Name">
             <input
@@ -28,7 +29,7 @@ export function SignInPage({ next, name, problem }: { next: string; name?: strin
             />
           </Field>
           <button class="primary">Sign in</button>
-        </form>
+        </Form>
       </SignInMethods>
       <small>New here, or locked out? An admin of your project can send you a link.</small>
     </AuthPage>

@@ -2,6 +2,7 @@ import type { TokenScope } from '../../server/core/access.js';
 import { toWords } from '../../server/core/text.js';
 import type { Token } from '../../server/features/accounts/account.js';
 import { Card, Empty, Field, Heading, Problem, Time } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useLayout, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
@@ -27,7 +28,7 @@ export function TokensPage({ tokens, made, typed, problem }: TokensProps) {
       <Tabs current="tokens" />
       <Heading title="API tokens" about="A token gives a program access to this project only." />
       {made && (
-        <ShownOnce title={`The token ${made.name}`} secret={made.token}>
+        <ShownOnce title={`The token ${made.name}`} secret={made.token} page={paths.at('tokens')}>
           Copy it now: Saydo keeps only its hash. Send it in the header{' '}
           <code>Authorization: Bearer TOKEN</code>.
         </ShownOnce>
@@ -50,14 +51,14 @@ export function TokensPage({ tokens, made, typed, problem }: TokensProps) {
           </Empty>
         )}
         <Card title="New token">
-          <form class="stack" method="post" action={paths.at('tokens')}>
+          <Form class="stack" action={paths.at('tokens')}>
             <Field label="Name" hint="letters, digits and hyphens">
               <input name="name" value={typed?.name} required maxlength={64} placeholder="production-agent" />
             </Field>
             <Choices name="scope" meanings={SCOPE_MEANINGS} value={typed?.scope ?? 'ingest'} />
             <button class="primary">Make token</button>
             {person && <small>It is revoked if you stop being an admin of this project.</small>}
-          </form>
+          </Form>
         </Card>
       </div>
     </Page>
@@ -102,7 +103,7 @@ function TokenRow({ token, id }: { token: Token; id: string }) {
 function Confirmation({ name, id }: { name: string; id: string }) {
   return (
     <div id={id} class="panel confirmation" popover="auto">
-      <form class="stack" method="post" action={usePaths().at('tokens', name, 'revoke')}>
+      <Form class="stack" action={usePaths().at('tokens', name, 'revoke')}>
         <h2>Revoke {name}?</h2>
         <p>Programs that use it are refused at once. This cannot be undone.</p>
         <p class="row">
@@ -111,7 +112,7 @@ function Confirmation({ name, id }: { name: string; id: string }) {
             Keep it
           </button>
         </p>
-      </form>
+      </Form>
     </div>
   );
 }

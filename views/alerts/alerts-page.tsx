@@ -15,6 +15,7 @@ import {
 import type { ClosedWindow } from '../../server/features/alerts/queries/windows.js';
 import type { AlertHistory } from '../../server/features/alerts/states.js';
 import { Card, Field, Heading, Options, Pager, Problem, Table, Time } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
@@ -161,7 +162,7 @@ function Settings({ detector, rule, hosts, problem, typed }: AlertsProps) {
     <div class="stack">
       {can('manage') && (
         <Card title={`Settings for ${detector}`}>
-          <form class="stack" method="post" action={withQuery(paths.at('alerts'), { detector })}>
+          <Form class="stack" action={withQuery(paths.at('alerts'), { detector })}>
             <Problem message={problem} />
             <label class="row">
               <input type="checkbox" name="enabled" checked={typed ? 'enabled' in typed : rule.enabled} />
@@ -186,7 +187,7 @@ function Settings({ detector, rule, hosts, problem, typed }: AlertsProps) {
             <div>
               <button class="primary">Save</button>
             </div>
-          </form>
+          </Form>
         </Card>
       )}
       <Card title="Webhooks">

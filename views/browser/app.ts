@@ -19,10 +19,13 @@ export function alertWith(message: string): void {
   document.getElementById('alert')?.replaceChildren(message);
 }
 
+const UNREACHABLE = 'The server cannot be reached.';
+const notSaved = (cause: string) => `Not saved. ${cause} What you entered is still here.`;
+
 function failed({ sourceElement, request }: HtmxContext, cause: string): void {
   for (const progress of sourceElement.querySelectorAll('.while-busy')) progress.replaceChildren();
   const saving = request.method === 'POST' && sourceElement.matches('form');
-  alertWith(saving ? `Not saved. ${cause} What you entered is still here.` : cause);
+  alertWith(saving ? notSaved(cause) : cause);
 }
 
 // A failed request replaces no content, so whatever was typed stays on the page.
@@ -34,7 +37,44 @@ onHtmx('after:request', (context, event) => {
     alertWith('');
   }
 });
-onHtmx('error', (context) => failed(context, 'The server cannot be reached.'));
+onHtmx('error', (context) => failed(context, UNREACHABLE));
+
+// By the second click of a double click, the button under the pointer may belong to the next item.
+document.addEventListener(
+  'click',
+  (event) => {
+    const button = (event.target as Element).closest('form[method=post] button:not([type=button])');
+    if (!button || event.detail < 2) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
+// A browser that cannot reach the server replaces the page, so a form with long text asks for the server first.
+let reachable = false;
+document.addEventListener(
+  'submit',
+  (event) => {
+    const form = event.target as HTMLFormElement;
+    if (reachable || !form.matches(':not([hx-post]):has(textarea)')) return;
+    event.preventDefault();
+    event.stopPropagation();
+    void fetch('/healthz').then(
+      () => {
+        reachable = true;
+        form.requestSubmit(event.submitter);
+        reachable = false;
+      },
+      () => alertWith(notSaved(UNREACHABLE)),
+    );
+  },
+  { capture: true },
+);
+
+// Reloading the page that shows a new link or token must not make another, however much later.
+const address = document.querySelector<HTMLElement>('[data-address]')?.dataset.address;
+if (address) history.replaceState(null, '', address);
 
 /** Opens the folds around an element and brings it into view. */
 export function reveal(element: HTMLElement): void {

@@ -4,6 +4,7 @@ import { count } from '../../server/core/text.js';
 import { isCaughtUp, type Coverage } from '../../server/features/detection/coverage.js';
 import type { LiveCause, LiveChange } from '../../server/features/detection/live-change.js';
 import { Card, Table, Time } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 
 /**
@@ -28,9 +29,8 @@ export function RunState({ eager, ...coverage }: Coverage & { eager?: boolean })
   // A run of this version alone is faster than waiting for the batches of all live versions.
   if (!running || (eager && manages && running === 'on new interactions')) {
     return (
-      <form
+      <Form
         class="row"
-        method="post"
         action={run}
         hx-post={run}
         hx-swap="outerHTML"
@@ -38,7 +38,7 @@ export function RunState({ eager, ...coverage }: Coverage & { eager?: boolean })
       >
         <span class="muted small">{text}</span>
         <button>Run on the rest</button>
-      </form>
+      </Form>
     );
   }
   return (
@@ -48,9 +48,9 @@ export function RunState({ eager, ...coverage }: Coverage & { eager?: boolean })
         <progress aria-label="Interactions checked" value={judged} max={total} />
       </div>
       {manages && running === 'on request' && (
-        <form method="post" action={cancel}>
+        <Form action={cancel}>
           <button id={`cancel-${version.id}`}>Cancel</button>
-        </form>
+        </Form>
       )}
     </div>
   );

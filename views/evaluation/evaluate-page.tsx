@@ -16,6 +16,7 @@ import {
 } from '../../server/features/evaluation/wording.js';
 import { Card, Empty, Heading, Hidden, VersionField } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
@@ -74,10 +75,10 @@ function Conclusion({
         <LabelNotes evaluations={evaluations} />
       </div>
       {can('manage') && (
-        <form method="post" action={paths.at('reports')}>
+        <Form action={paths.at('reports')}>
           <Hidden values={report} />
           <button class="primary">Make a report</button>
-        </form>
+        </Form>
       )}
     </div>
   );

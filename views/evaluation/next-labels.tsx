@@ -6,6 +6,7 @@ import type { Comparison, Evaluation } from '../../server/features/evaluation/ev
 import { drawTotal } from '../../server/features/evaluation/sample.js';
 import { disagreementsToLabel } from '../../server/features/evaluation/wording.js';
 import { Hidden } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
 
@@ -32,10 +33,10 @@ function Suggestion({
 function MakeQueue({ draw, children }: { draw: Record<string, string | number>; children: string }) {
   const paths = usePaths();
   return useCan()('manage') ? (
-    <form method="post" action={paths.at('queues')}>
+    <Form action={paths.at('queues')}>
       <Hidden values={draw} />
       <button>{children}</button>
-    </form>
+    </Form>
   ) : null;
 }
 

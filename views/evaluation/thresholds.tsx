@@ -3,6 +3,7 @@ import { count, percent } from '../../server/core/text.js';
 import { describeCertification } from '../../server/features/evaluation/advice.js';
 import { blockOn, type Evaluation } from '../../server/features/evaluation/evaluation.js';
 import { Card, Field, Hidden, refreshes, Table } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
 import { BasisTag } from './figures.js';
@@ -80,7 +81,7 @@ export function ThresholdChoices({ evaluation, asked }: { evaluation: Evaluation
               <td>{point ? percent(point.recall) : '–'}</td>
               <td>
                 {at !== null && (
-                  <form class="actions" method="post" action={paths.at('evaluate', 'threshold')}>
+                  <Form class="actions" action={paths.at('evaluate', 'threshold')}>
                     <Hidden values={{ detector, threshold: at }} />
                     {at !== tried && (
                       <a class="button" href={withQuery(paths.at('evaluate'), { ...asked, threshold: at })}>
@@ -90,7 +91,7 @@ export function ThresholdChoices({ evaluation, asked }: { evaluation: Evaluation
                     {can('manage') && at > 0 && (
                       <button title="Makes a new version with this threshold">Adopt</button>
                     )}
-                  </form>
+                  </Form>
                 )}
               </td>
             </tr>

@@ -3,6 +3,7 @@ import { toWords } from '../../server/core/text.js';
 import { describeImport, OUTCOMES, type ImportRun } from '../../server/features/ingest/import-summary.js';
 import type { Preview } from '../../server/features/ingest/preview-summary.js';
 import { Card, Empty, Field, Heading, Options, Pager, Table, Time } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
@@ -25,10 +26,9 @@ export function UploadForm({
   const paths = usePaths();
   const action = paths.at('imports', kind);
   return (
-    <form
+    <Form
       class="stack"
       id={`upload-${kind}`}
-      method="post"
       action={action}
       enctype="multipart/form-data"
       hx-post={action}
@@ -50,7 +50,7 @@ export function UploadForm({
         hx-trigger={`submit from:#upload-${kind}`}
         hx-target="this"
       />
-    </form>
+    </Form>
   );
 }
 

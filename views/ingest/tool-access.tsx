@@ -1,6 +1,7 @@
 import type { SeenTool, ToolList } from '../../server/core/telemetry.js';
 import { count, toWords } from '../../server/core/text.js';
 import { Card, Hidden, Problem, Table } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 
 export interface ToolAccessProps {
@@ -30,7 +31,7 @@ export function ToolAccess({ list: { version, live, tools }, saved, problem }: T
   }
   const before = version.replace(/\d+$/, (number) => String(Number(number) - 1));
   return (
-    <form id="tools" method="post" action={`${paths.at('connect')}#tools`} autocomplete="off">
+    <Form id="tools" action={`${paths.at('connect')}#tools`} autocomplete="off">
       <Card title="Tools" aside={<a href={paths.edit(version)}>{version}</a>}>
         <p class="muted">
           A write changes something, so it can support a claim that the thing is done. A read only looks
@@ -80,7 +81,7 @@ export function ToolAccess({ list: { version, live, tools }, saved, problem }: T
           </div>
         )}
       </Card>
-    </form>
+    </Form>
   );
 }
 

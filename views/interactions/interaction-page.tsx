@@ -5,6 +5,7 @@ import type { Inspection } from '../../server/features/interactions/inspect.js';
 import { ANSWER_FORM, AnswerFields, GuidelinePanel } from '../labels/answer.js';
 import { ErasedNotice, EraseLink } from '../privacy/privacy.js';
 import { Card, Heading, Hidden } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Payload } from '../shared/payload.js';
@@ -84,19 +85,14 @@ export function InteractionPage({
               title={question.guideline.prompt}
               aside={<button popovertarget="guideline">Guideline</button>}
             >
-              <form
-                class="answer"
-                id={ANSWER_FORM}
-                method="post"
-                action={paths.interaction(id, { detector })}
-              >
+              <Form class="answer" id={ANSWER_FORM} action={paths.interaction(id, { detector })}>
                 <AnswerFields
                   initial={own}
                   question={question}
                   shown={results.map(({ version }) => versionName(version))}
                 />
                 <Hidden values={{ revision: revision.number, question: question.name }} />
-              </form>
+              </Form>
             </Card>
           )}
         </div>

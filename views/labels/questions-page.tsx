@@ -4,6 +4,7 @@ import { toWords } from '../../server/core/text.js';
 import type { GuidelineVersion } from '../../server/features/labels/guidelines.js';
 import { Card, Field, Heading, Hidden, Problem, Table, Time } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
@@ -81,9 +82,8 @@ export function GuidelineEditor({ question, typed, problem }: EditorProps) {
       />
       <Problem message={problem} />
       <div class="grid two start">
-        <form
+        <Form
           class="card stack"
-          method="post"
           action={question ? paths.at('questions', question.name, 'edit') : paths.at('new-question')}
         >
           <Hidden values={{ base: question?.guideline.number }} />
@@ -127,7 +127,7 @@ export function GuidelineEditor({ question, typed, problem }: EditorProps) {
             </textarea>
           </Field>
           <button class="primary">{question ? 'Save as a new version' : 'Add the question'}</button>
-        </form>
+        </Form>
         <div class="stack">
           <Card title="As reviewers see it">
             <div id="preview">

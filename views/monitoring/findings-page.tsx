@@ -5,6 +5,7 @@ import { count, excerpt, toWords } from '../../server/core/text.js';
 import type { FindingGroup } from '../../server/features/monitoring/inbox-filter.js';
 import type { Findings } from '../../server/features/monitoring/inbox.js';
 import { Empty, Heading, Hidden, Options, Pager, Time } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
@@ -32,9 +33,8 @@ function ActionForm({
 }: Target & { children: ComponentChildren; wide?: boolean }) {
   const action = withQuery(usePaths().at('inbox', 'findings'), group);
   return (
-    <form
+    <Form
       class={wide ? 'row tight resolving' : 'row tight'}
-      method="post"
       action={action}
       hx-post={action}
       hx-target="#findings"
@@ -43,7 +43,7 @@ function ActionForm({
     >
       <Hidden values={range} />
       {children}
-    </form>
+    </Form>
   );
 }
 

@@ -4,6 +4,7 @@ import { FINDING_STATES, NOBODY, type InboxFilter } from '../../server/features/
 import type { Inbox } from '../../server/features/monitoring/inbox.js';
 import { dayOf } from '../../server/features/monitoring/periods.js';
 import { Empty, Field, Heading, Options, Pager, Problem, refreshes, Table } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
@@ -107,7 +108,7 @@ function HelpDesk({ template, problem }: Props) {
       <summary>
         {template && !problem ? 'Findings link to your help desk' : 'Link findings to your help desk'}
       </summary>
-      <form class="stack within" method="post" action={usePaths().at('inbox', 'help-desk')}>
+      <Form class="stack within" action={usePaths().at('inbox', 'help-desk')}>
         <Problem message={problem} />
         <div class="filters">
           <Field
@@ -123,7 +124,7 @@ function HelpDesk({ template, problem }: Props) {
           </Field>
           <button>Save</button>
         </div>
-      </form>
+      </Form>
     </details>
   );
 }

@@ -4,6 +4,7 @@ import type { StandingQueue } from '../../server/features/monitoring/standing-qu
 import { CADENCES, type Standing } from '../../server/features/monitoring/standing-schedule.js';
 import { QueueProgress } from '../review/queues.js';
 import { Card, Empty, Field, Heading, Hidden, Options, Problem } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
@@ -31,13 +32,13 @@ function StandingCard({
 }: StandingQueue) {
   const [paths, manages] = [usePaths(), useCan()('manage')];
   const controls = (
-    <form class="row" method="post" action={paths.at('standing', 'stop')}>
+    <Form class="row" action={paths.at('standing', 'stop')}>
       <Hidden values={{ name }} />
       <a class="button" href={withQuery(paths.at('standing'), { edit: name })}>
         Change
       </a>
       <button>Stop</button>
-    </form>
+    </Form>
   );
   return (
     <Card title={name} aside={manages && controls}>
@@ -75,11 +76,7 @@ function StandingForm({ queues, detectors, editing, typed, problem }: Props) {
   const values = { ...usual, ...editing, ...typed };
   return (
     <Card title={editing ? `Change ${editing.name}` : 'New standing queue'}>
-      <form
-        class="stack"
-        method="post"
-        action={withQuery(usePaths().at('standing'), { edit: editing?.name })}
-      >
+      <Form class="stack" action={withQuery(usePaths().at('standing'), { edit: editing?.name })}>
         <Problem message={problem} />
         <Field label="Name" hint="reviewers see it, with the date">
           <input name="name" value={values.name} required maxlength={60} readonly={Boolean(editing)} />
@@ -101,7 +98,7 @@ function StandingForm({ queues, detectors, editing, typed, problem }: Props) {
           </select>
         </Field>
         <button class="primary">{editing ? 'Save' : 'Start, and draw the first sample'}</button>
-      </form>
+      </Form>
     </Card>
   );
 }

@@ -1,6 +1,7 @@
 import type { ErasureTarget } from '../../server/core/privacy.js';
 import { count } from '../../server/core/text.js';
 import { Card, Field, Heading, Hidden, Problem, Table } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
@@ -45,17 +46,17 @@ export function ErasePage({ ids, targets, problem }: EraseProps) {
               </tr>
             ))}
           </Table>
-          <form class="row" method="post" action={action}>
+          <Form class="row" action={action}>
             <Hidden values={{ ids, confirmed: 'yes' }} />
             {left > 0 && <button class="erase bad">Erase {count(left, 'interaction')} permanently</button>}
             <a class="button" href={paths.interactions()}>
               {left ? 'Cancel' : 'Back to the interactions'}
             </a>
-          </form>
+          </Form>
         </Card>
       ) : (
         <Card title="Which ones?">
-          <form class="stack" method="post" action={action}>
+          <Form class="stack" action={action}>
             <Problem message={problem} />
             <Field label="Interaction ids" hint="one a line">
               <textarea name="ids" rows={6} required spellcheck={false}>
@@ -65,7 +66,7 @@ export function ErasePage({ ids, targets, problem }: EraseProps) {
             <p>
               <button class="primary">Continue</button>
             </p>
-          </form>
+          </Form>
         </Card>
       )}
     </Page>

@@ -1,6 +1,7 @@
 import type { ExpiryForecast } from '../../server/core/privacy.js';
 import { count } from '../../server/core/text.js';
 import { Card, Field, Heading, Problem } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
@@ -52,7 +53,7 @@ export function PrivacyPage({
         </p>
       )}
       <Problem message={problem} />
-      <form class="grid split" method="post" action={paths.at('privacy')}>
+      <Form class="grid split" action={paths.at('privacy')}>
         <div class="stack">
           <Card title="Mask before storing">
             <p class="muted">
@@ -130,7 +131,7 @@ export function PrivacyPage({
             </pre>
           )}
         </Card>
-      </form>
+      </Form>
     </Page>
   );
 }

@@ -1,5 +1,6 @@
 import type { Erasure } from '../../server/core/privacy.js';
 import { Empty, Time } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
 
@@ -41,7 +42,7 @@ export function MaskingCard({ masks }: { masks: boolean }) {
   const [paths, can] = [usePaths(), useCan()];
   if (!can('manage')) return null;
   return (
-    <form class="card masking-card" method="post" action={paths.at('privacy', 'start')}>
+    <Form class="card masking-card" action={paths.at('privacy', 'start')}>
       <div>
         <h2>{masks ? 'Masking is on' : 'Real customers in your logs?'}</h2>
         <p class="muted">
@@ -52,7 +53,7 @@ export function MaskingCard({ masks }: { masks: boolean }) {
         </p>
       </div>
       {!masks && <button>Turn masking on</button>}
-    </form>
+    </Form>
   );
 }
 

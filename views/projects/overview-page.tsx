@@ -11,6 +11,7 @@ import { MaskingCard } from '../privacy/privacy.js';
 import { QueueList } from '../review/queues.js';
 import { describeBacklog, ForAdmins } from '../review/review-backlog.js';
 import { Card, Empty, Heading } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
@@ -55,9 +56,9 @@ export function DemoCard() {
         A few hundred synthetic conversations with labels and two detector versions, in a project of their
         own.
       </p>
-      <form method="post" action="/demo">
+      <Form action="/demo">
         <button>Load the demo</button>
-      </form>
+      </Form>
     </Card>
   );
 }

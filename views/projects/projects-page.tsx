@@ -1,5 +1,6 @@
 import { MaskingOffer } from '../privacy/privacy.js';
 import { Card, Field, Heading, Problem } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useLayout } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { pathsOf } from '../shared/paths.js';
@@ -24,14 +25,14 @@ export function ProjectsPage({ name, mask, problem }: { name?: string; mask?: bo
         {serverAdmin && (
           <div class="stack">
             <Card title="New project">
-              <form class="stack" method="post" action="/projects">
+              <Form class="stack" action="/projects">
                 <Problem message={problem} />
                 <Field label="Name" hint="letters, digits and hyphens">
                   <input name="name" value={name} required maxlength={64} placeholder="support-agent" />
                 </Field>
                 <MaskingOffer checked={mask} />
                 <button class="primary">Create project</button>
-              </form>
+              </Form>
             </Card>
             <DemoCard />
           </div>

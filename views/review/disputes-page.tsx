@@ -6,6 +6,7 @@ import type { Dispute } from '../../server/features/review/queries/disputes.js';
 import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
 import { ChangesSince } from '../labels/changes.js';
 import { Badge, Empty, Heading, Hidden, Pager, Table } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
@@ -33,14 +34,14 @@ export function DisputesPage(props: {
         <QuestionPicker action={paths.at('disputes')} questions={questions} value={question.name} />
       </Heading>
       <div class="row spread">
-        <form class="row" method="post" action={paths.at('disputes', question.name, 'names')}>
+        <Form class="row" action={paths.at('disputes', question.name, 'names')}>
           <Hidden values={{ anonymous: String(!question.anonymous) }} />
           <span class="muted">
             The admin who adjudicates sees the labels {question.anonymous ? 'without' : 'with'} their
             reviewers’ names.
           </span>
           <button>{question.anonymous ? 'Show' : 'Hide'} names</button>
-        </form>
+        </Form>
         {disputes.length > 0 && (
           <a class="button primary" href={paths.dispute(question.name)}>
             Adjudicate {count(disputes.length, 'dispute')}

@@ -4,6 +4,7 @@ import { toWords } from '../../server/core/text.js';
 import type { Practice } from '../../server/features/review/practice.js';
 import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
 import { Empty } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { usePaths } from '../shared/layout-context.js';
 import { Panes, ReviewFrame, ReviewForm } from './review-frame.js';
 
@@ -54,9 +55,9 @@ export function PracticePage({
       }
       actions={
         answered < size && (
-          <form method="post" action={paths.at('practice', 'skip')}>
+          <Form action={paths.at('practice', 'skip')}>
             <button>Skip the practice</button>
-          </form>
+          </Form>
         )
       }
     >

@@ -7,6 +7,7 @@ import {
   type QueueInProgress,
 } from '../../server/features/review/queue.js';
 import { Card, Heading, Hidden, Pager, Table } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
@@ -43,9 +44,9 @@ function Exclusions({ queue, exclusions }: Pick<QueueProps, 'queue' | 'exclusion
               </p>
             </div>
             {can('manage') && (
-              <form method="post" action={paths.at('queues', queue.name, 'review', position, 'include')}>
+              <Form action={paths.at('queues', queue.name, 'review', position, 'include')}>
                 <button aria-label={`Include item ${position} again`}>Include again</button>
-              </form>
+              </Form>
             )}
           </li>
         ))}
@@ -66,10 +67,10 @@ export function QueuePage({ queue, items, exclusions, page, pages }: QueueProps)
           Agreement
         </a>
         {can('manage') && (
-          <form method="post" action={paths.at('queues', queue.name, 'closed')}>
+          <Form action={paths.at('queues', queue.name, 'closed')}>
             <Hidden values={{ closed: String(!queue.closed) }} />
             <button>{queue.closed ? 'Open again' : 'Close'}</button>
-          </form>
+          </Form>
         )}
         <QueueAction queue={queue} />
       </Heading>

@@ -3,6 +3,7 @@ import { count } from '../../server/core/text.js';
 import type { Queue } from '../../server/features/review/queue.js';
 import type { ReviewBacklog } from '../../server/features/review/review-backlog.js';
 import { Card, Field, Heading, Hidden, Options, Problem } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { Tabs } from '../shared/tabs.js';
@@ -60,7 +61,7 @@ export function QueuesPage({
         </div>
         {can('manage') && (
           <Card title="New queue">
-            <form class="stack" method="post" action={paths.at('queues')}>
+            <Form class="stack" action={paths.at('queues')}>
               <Problem message={problem} />
               <NameField value={typed.name} />
               <DrawFields versions={versions} typed={typed} />
@@ -72,7 +73,7 @@ export function QueuesPage({
               <small>
                 Or filter and tick <a href={paths.interactions()}>interactions</a>, and queue those.
               </small>
-            </form>
+            </Form>
           </Card>
         )}
       </div>
@@ -101,7 +102,7 @@ export function NewQueuePage({ source, total, questions, picked, typed, problem 
       <Problem message={problem} />
       <div class="grid two start">
         <Card title="In a new queue">
-          <form class="stack" method="post" action={action}>
+          <Form class="stack" action={action}>
             <Hidden values={source} />
             <NameField value={typed.name} />
             <Field label="Question">
@@ -111,11 +112,11 @@ export function NewQueuePage({ source, total, questions, picked, typed, problem 
             </Field>
             <AssignmentFields typed={typed} />
             <button class="primary">Create</button>
-          </form>
+          </Form>
         </Card>
         {picked.length > 0 && (
           <Card title="In a queue that exists">
-            <form class="stack" method="post" action={action}>
+            <Form class="stack" action={action}>
               <Hidden values={source} />
               <Field label="Queue" hint="what is in it already is not added again">
                 <select name="into">
@@ -123,7 +124,7 @@ export function NewQueuePage({ source, total, questions, picked, typed, problem 
                 </select>
               </Field>
               <button>Add</button>
-            </form>
+            </Form>
           </Card>
         )}
       </div>

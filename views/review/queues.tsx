@@ -7,6 +7,7 @@ import {
 } from '../../server/features/review/queue.js';
 import type { Pace } from '../../server/features/review/queues.js';
 import { Field, Options } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { describeDraw } from './draw-fields.js';
 
@@ -55,11 +56,11 @@ export function QueueAction({ queue }: { queue: QueueInProgress }) {
   const paths = usePaths();
   if (useCan()('review') && queue.waiting + queue.skipped > 0) {
     return (
-      <form method="post" action={paths.at('queues', queue.name, 'start')}>
+      <Form action={paths.at('queues', queue.name, 'start')}>
         <button class="primary" aria-label={`Review ${queue.name}`}>
           Review
         </button>
-      </form>
+      </Form>
     );
   }
   if (isFinished(queue)) return <span class="badge good">Finished</span>;

@@ -8,6 +8,7 @@ import type { Transcript } from '../../server/features/interactions/index.js';
 import { Conversation } from '../interactions/conversation.js';
 import { Evidence } from '../interactions/evidence.js';
 import { ANSWER_FORM, GuidelinePanel, Panel } from '../labels/answer.js';
+import { Form } from '../shared/form.js';
 import { Page } from '../shared/layout.js';
 
 type Children = { children?: ComponentChildren };
@@ -38,9 +39,8 @@ export function ReviewForm({
   children,
 }: { action: string; id?: string; atOnce?: boolean } & Children) {
   return (
-    <form
+    <Form
       id={id}
-      method="post"
       action={action}
       hx-post={action}
       hx-trigger={atOnce ? 'load, submit' : undefined}
@@ -52,7 +52,7 @@ export function ReviewForm({
       hx-indicator="#review"
     >
       {children}
-    </form>
+    </Form>
   );
 }
 

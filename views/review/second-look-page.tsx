@@ -6,6 +6,7 @@ import type { Cause } from '../../server/features/review/queue.js';
 import type { SecondLook } from '../../server/features/review/second-look.js';
 import { Badge, Card, Empty, Heading, Hidden, Table } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { QuestionPicker } from '../shared/question-picker.js';
@@ -67,10 +68,10 @@ function Group({
   const [paths, can] = [usePaths(), useCan()];
   const { title, about } = CAUSES[cause];
   const queue = can('manage') && queueable > 0 && (
-    <form method="post" action={paths.at('second-look')}>
+    <Form action={paths.at('second-look')}>
       <Hidden values={{ question: question.name, second_look: cause }} />
       <button class="primary">Queue {count(queueable, 'item')} again</button>
-    </form>
+    </Form>
   );
   return (
     <Card title={`${title}: ${count(rows.length, 'label')}`} aside={queue}>

@@ -1,4 +1,5 @@
 import { Empty, Field, Hidden } from './basics.js';
+import { Form } from './form.js';
 import { Page } from './layout.js';
 
 interface ErrorProps {
@@ -24,7 +25,7 @@ export function ErrorPage({ status, message, retry }: ErrorProps) {
           </a>
         )}
         {retry && (
-          <form class="stack" method="post" action={retry.action}>
+          <Form class="stack" action={retry.action}>
             <Hidden values={hidden} />
             {note !== undefined && (
               <Field label="Your note">
@@ -34,7 +35,7 @@ export function ErrorPage({ status, message, retry }: ErrorProps) {
               </Field>
             )}
             <button class="primary">Send it again</button>
-          </form>
+          </Form>
         )}
         <a href="/">Back to the start</a>
       </Empty>

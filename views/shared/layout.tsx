@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Need } from '../../server/core/access.js';
+import { Form } from './form.js';
 import { useLayout } from './layout-context.js';
 import { pathsOf } from './paths.js';
 
@@ -98,9 +99,9 @@ function OwnMenu({ person }: { person: string }) {
       </summary>
       <div>
         <a href="/account">Your account</a>
-        <form method="post" action="/sign-out">
+        <Form action="/sign-out">
           <button>Sign out</button>
-        </form>
+        </Form>
       </div>
     </details>
   );

@@ -10,6 +10,7 @@ import type { PromotionPreview } from '../../server/features/workshop/promote.js
 import { FigureCells } from '../evaluation/figure-cells.js';
 import { LabelNotes } from '../evaluation/figures.js';
 import { Card, Heading, Table } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 
@@ -58,7 +59,7 @@ export function PromotePage(props: PromotionPreview & { runnable: boolean }) {
           </p>
         )}
         {runnable && !version.live ? (
-          <form class="row" method="post" action={paths.at('detectors', name, 'live')}>
+          <Form class="row" action={paths.at('detectors', name, 'live')}>
             <button class="primary">{back ? 'Roll back' : 'Make live'}</button>
             <a class="button" href={paths.at('detectors', version.name)}>
               Cancel
@@ -66,7 +67,7 @@ export function PromotePage(props: PromotionPreview & { runnable: boolean }) {
             <span class="muted small">
               It also runs on earlier interactions, in the background. Every version keeps its results.
             </span>
-          </form>
+          </Form>
         ) : (
           <p class="notice">
             {version.live

@@ -1,6 +1,7 @@
 import type { RuleProblem } from '../../server/detectors/engine/rule.js';
 import { Heading, Hidden, Problem } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
+import { Form } from '../shared/form.js';
 import { Page } from '../shared/layout.js';
 import { RuleHelp, type KindHelp } from './rule-help.js';
 import { TrialRegion, type TrialState } from './rule-trial.js';
@@ -62,11 +63,7 @@ export function RulePage({ from, source, problems, refusal, kinds, state }: Rule
           editable && 'Your edit runs on your labels as you type. It becomes a version only when you save it.'
         }
       />
-      <form
-        class="workshop"
-        {...(editable && { method: 'post', action: paths.at('rule') })}
-        autocomplete="off"
-      >
+      <Form class="workshop" action={editable ? paths.at('rule') : undefined} autocomplete="off">
         <Hidden values={{ from }} />
         <div class="stack bench">
           <div class="card">
@@ -105,7 +102,7 @@ export function RulePage({ from, source, problems, refusal, kinds, state }: Rule
           <RuleHelp kinds={kinds} current={/^kind: *(\S+)/m.exec(source)?.[1] ?? ''} />
         </div>
         <TrialRegion {...state} />
-      </form>
+      </Form>
     </Page>
   );
 }
