@@ -33,7 +33,7 @@ export { measureChange } from './measure-change.js';
 export { withMeasureOptions } from './measure-options.js';
 export { claimAtIssue, readPassage, type Passage } from './passage.js';
 export { inFrame, isLabelled, selectDraws } from './queries/frames.js';
-export { drawTotal, type DrawDesign, type Results } from './sample.js';
+export { CURRENT_METHOD, drawTotal, methodOf, type DrawDesign, type Results } from './sample.js';
 export { isBroken, verdictOf } from './scored.js';
 export {
   BASIS_NAMES,

@@ -53,7 +53,18 @@ export const drawDesignSchema = z.object({
   ),
 });
 
+/**
+ * Raise this when a release computes other figures from the same sample, and keep the earlier way for samples with
+ * an earlier number, so that their reports still verify.
+ */
+export const CURRENT_METHOD = 2;
+
+/** Release 0.1.0 used method 1, and did not record it. */
+export const methodOf = ({ method = 1 }: Pick<Sample, 'method'>): number => method;
+
 export interface Sample {
+  /** How its figures are computed. Read it with `methodOf`. */
+  method?: number;
   question: string;
   /** `created_at` is when the rule was first written. It is null for a built-in, which has seen no label. */
   versions: { detector: string; created_at: string | null }[];
@@ -73,7 +84,8 @@ export type DrawDesign = z.infer<typeof drawDesignSchema>;
 
 /** A sample of labels alone, which has no population. */
 export function labelledSample(question: string, versions: Sample['versions'], rows: Scored[]): Sample {
-  return { question, versions, rows, draws: [], frame: [], unframed: 0, unjudged: 0, disagreements: null };
+  const undrawn = { draws: [], frame: [], unframed: 0, unjudged: 0, disagreements: null };
+  return { method: CURRENT_METHOD, question, versions, rows, ...undrawn };
 }
 
 /** A count summed over a draw's strata. `open` items are drawn and still need a label. */

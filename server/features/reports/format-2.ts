@@ -57,6 +57,7 @@ const drawDesignSchema = z.object({
 });
 
 const sampleSchema = z.object({
+  method: z.int().min(1).optional(),
   question: z.string(),
   versions: z.array(z.object({ detector: z.string(), created_at: z.string().nullable() })),
   rows: z.array(scoredSchema),

@@ -1,6 +1,6 @@
 import type { DiffLine } from '../../core/detector.js';
 import { InputError } from '../../core/errors.js';
-import type { ExampleGroup } from '../evaluation/index.js';
+import { CURRENT_METHOD, type ExampleGroup } from '../evaluation/index.js';
 import type { Report } from './format-2.js';
 
 export const REPORT_FORMATS = ['html', 'md', 'csv', 'json'] as const;
@@ -29,8 +29,9 @@ export interface Verification {
   fingerprint: string;
 }
 
-export function requireKnownFormat(format: number): void {
-  if (format > 2) throw new InputError('this report is from a newer Saydo; upgrade to read it');
+export function requireKnownFormat({ format, method }: { format: number; method?: unknown }): void {
+  if (format > 2 || Number(method) > CURRENT_METHOD)
+    throw new InputError('this report is from a newer Saydo; upgrade to read it');
   if (format < 2)
     throw new InputError(`this report has format ${format}, which is no longer read; make it again`);
 }

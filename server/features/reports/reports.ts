@@ -110,7 +110,7 @@ function titleOf({ versions }: Report): string {
 export async function openReport(scope: Scope, number: number): Promise<OpenReport> {
   const report = await selectReport(scope.db, scope.project.id, number);
   if (!report) throw new NotFoundError(`There is no report ${number} in this project.`);
-  requireKnownFormat(report.format);
+  requireKnownFormat(report);
   return {
     report,
     title: titleOf(report),

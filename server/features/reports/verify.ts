@@ -6,6 +6,7 @@ import { excerpt } from '../../core/text.js';
 import { describePath, validate } from '../../core/validate.js';
 import { readText } from '../../importers/text.js';
 import type { Upload } from '../../importers/upload.js';
+import { CURRENT_METHOD } from '../evaluation/index.js';
 import { figuresOf, fingerprintOf } from './figures.js';
 import { reportSchema, type Report } from './format-2.js';
 import { requireKnownFormat, type Verification } from './report.js';
@@ -20,8 +21,9 @@ export async function verifyReport(file: Upload): Promise<Verification> {
   const computed = figuresOf(report);
 
   // Another release may word the reasons differently and suggest another next step, so those are not compared.
+  const sameWording = report.release === RELEASE && report.method === CURRENT_METHOD;
   const isChecked = (key: string, stated: unknown) =>
-    report.release === RELEASE || !(key === 'next' || (key === 'reason' && typeof stated === 'string'));
+    sameWording || !(key === 'next' || (key === 'reason' && typeof stated === 'string'));
   const differences: Verification['differences'] = [];
   let checked = 0;
   function check(path: PropertyKey[], stated: unknown, actual: unknown): void {
@@ -42,7 +44,7 @@ export async function verifyReport(file: Upload): Promise<Verification> {
   // Only the figures in the file are checked, so it still verifies after later releases add figures.
   for (const key of ['evaluations', 'comparison', 'agreement'] as const)
     check([key], document[key], computed[key]);
-  if (report.release === RELEASE) check(['conclusion'], report.conclusion, computed.conclusion);
+  if (sameWording) check(['conclusion'], report.conclusion, computed.conclusion);
   for (const [index, { hash, source }] of report.versions.entries()) {
     if (source !== null) check(['versions', index, 'hash'], hash, sha256(source));
   }
@@ -72,7 +74,7 @@ async function readReport({ name, bytes }: Upload): Promise<{ document: JsonObje
     if (!isJsonObject(document) || typeof document.format !== 'number') {
       throw new InputError('this is not the JSON form of a report; export one with --format json');
     }
-    requireKnownFormat(document.format);
+    requireKnownFormat({ format: document.format, method: document.method });
     return { document, report: validate(reportSchema, document) };
   } catch (error) {
     if (error instanceof InputError) throw new InputError(`${name}: ${error.message}`);

@@ -133,6 +133,7 @@ test.each([
   ['{"format": 2,\n"rows": [1 2]}', 'r.json:2: not valid JSON'],
   ['{"format": 1}', 'no longer read'],
   ['{"format": 3}', 'from a newer Saydo'],
+  ['{"format": 2, "method": 99}', 'from a newer Saydo'],
   ['{"format": 2}', 'is required'],
 ])('verifying %j says what is wrong', async (text, cause) => {
   await expect(verifyReport(file(text, 'r.json'))).rejects.toThrow(cause);
