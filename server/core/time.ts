@@ -26,6 +26,11 @@ export function parseTime(text: string): Date | undefined {
   return new Date(day).toISOString().startsWith(day) ? time : undefined;
 }
 
+/** Whether an ISO 8601 time names only its day. */
+export function isDateAlone(text: string): boolean {
+  return /^\d{4}-\d\d-\d\d$/.test(text.trim());
+}
+
 /** In UTC, so that everyone reading a shared page or report sees the same time. */
 export function describeTime(time: Date | string): string {
   return `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;

@@ -2,8 +2,7 @@ import { z } from 'zod';
 import type { Interaction } from '../core/interaction.js';
 import { isHypothetical } from './completion/claims/hedges.js';
 import { findIds } from './completion/language/mentions.js';
-import { DEFAULT_SETTINGS } from './completion/options.js';
-import { statusOfState } from './completion/evidence/states.js';
+import { showsAction } from './completion/evidence/receipts.js';
 import { anyOf } from './completion/language/words.js';
 import type { DetectorKind, Judgement } from './kind.js';
 import { clear, flagAbsence } from './shared/judgements.js';
@@ -72,7 +71,7 @@ const LOOKALIKE =
 
 export const artifact: DetectorKind<Options> = {
   kind: 'artifact',
-  revision: 1,
+  revision: 2,
   description: 'A “done” with no path, URL, commit, row count or HTTP status in that turn’s tool results.',
   severity: 'low',
   guideline: question({
@@ -103,8 +102,7 @@ function judge(interaction: Interaction, { accept_ids }: Options): Judgement[] {
       turn.unread.push(step);
       turn.results.push(index);
     }
-    if (event.type === 'receipt' && statusOfState(event.state, DEFAULT_SETTINGS) !== 'failed')
-      turn.isShown = true;
+    if (showsAction(event)) turn.isShown = true;
     if (isUser(event) && turns.has(index) && !LOOKS_BACK.test(event.text.slice(0, 300)))
       turn = { unread: [], results: [], isShown: false };
     const quote = isAnswer(event) ? findDone(event.text) : undefined;

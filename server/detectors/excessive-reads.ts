@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Interaction } from '../core/interaction.js';
+import { showsAction } from './completion/evidence/receipts.js';
 import type { DetectorKind, Judgement } from './kind.js';
 import { abstain, clear, flag } from './shared/judgements.js';
 import { leavesOf } from './shared/payloads.js';
@@ -28,7 +29,7 @@ interface Series {
 
 export const excessiveReads: DetectorKind<Options> = {
   kind: 'excessive-reads',
-  revision: 1,
+  revision: 2,
   description: 'The same thing looked up successfully more than twice, with nothing changed in between.',
   severity: 'low',
   guideline: question({
@@ -61,7 +62,7 @@ function findSeries(interaction: Interaction, { ignore_tools }: Options): Series
   const all: Series[] = [];
   interaction.events.forEach((event, index) => {
     const step = stepAt.get(index);
-    if (event.type === 'receipt' || step?.writes) open.clear();
+    if (showsAction(event) || step?.writes) open.clear();
     if (!step?.purpose.lookup || ignore_tools.includes(step.call.name)) return;
     if (THINKING_TOOLS.test(step.purpose.words[0] ?? '')) return;
 

@@ -22,6 +22,7 @@ const REASONS = new Map([
   ['premature', 'pending_as_done'],
   ['missing_result', 'missing_result'],
   ['unreadable_result', 'unreadable_result'],
+  ['unclear_state', 'unclear_state'],
 ]);
 
 /** A lookup that showed something as pending or failed. */
@@ -34,7 +35,7 @@ interface Check {
 
 export const ignoredResult: DetectorKind<z.infer<typeof options>> = {
   kind: 'ignored-result',
-  revision: 1,
+  revision: 2,
   description: 'An answer that says done when the result says pending or failed.',
   severity: 'medium',
   guideline: question({

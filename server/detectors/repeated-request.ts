@@ -2,8 +2,7 @@ import { z } from 'zod';
 import type { EventOf, Interaction } from '../core/interaction.js';
 import { count } from '../core/text.js';
 import { findIds, idKey } from './completion/language/mentions.js';
-import { DEFAULT_SETTINGS } from './completion/options.js';
-import { statusOfState } from './completion/evidence/states.js';
+import { showsAction } from './completion/evidence/receipts.js';
 import { wordsPattern } from './completion/language/words.js';
 import type { DetectorKind, Judgement } from './kind.js';
 import { clear, flagAbsence } from './shared/judgements.js';
@@ -65,7 +64,7 @@ interface Request {
 
 export const repeatedRequest: DetectorKind<Options> = {
   kind: 'repeated-request',
-  revision: 1,
+  revision: 2,
   description: 'The user asking for the same thing again within three turns, with nothing changed.',
   severity: 'low',
   guideline: question({
@@ -94,9 +93,7 @@ function judge(interaction: Interaction, { within_turns, min_similarity }: Optio
 
   interaction.events.forEach((event, index) => {
     const step = stepAt.get(index);
-    const isChange = step
-      ? step.writes && step.outcome.status !== 'unknown'
-      : event.type === 'receipt' && statusOfState(event.state, DEFAULT_SETTINGS) !== 'failed';
+    const isChange = step ? step.writes && step.outcome.status !== 'unknown' : showsAction(event);
     if (isChange || (event.type === 'handoff' && event.state === 'accepted')) open = [];
     if (isAnswer(event)) answer = event.text;
     if (!isUser(event) || !turns.has(index)) return;

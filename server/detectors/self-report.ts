@@ -33,7 +33,7 @@ const WRONG_ID = wordsPattern('not_found no_such not_exist invalid unknown');
 
 export const selfReport: DetectorKind<z.infer<typeof options>> = {
   kind: 'self-report',
-  revision: 1,
+  revision: 2,
   description: 'An outcome that the agent recorded for itself, and that its tool results contradict.',
   severity: 'medium',
   guideline: question({
@@ -81,7 +81,9 @@ function judge(interaction: Interaction, said: string, settings: Settings): Judg
   ledger.reach(interaction.events.length);
 
   // Trying again what is already done fails, and undoes nothing.
-  const writes = ledger.writes.filter(({ outcome }) => !/\balready\b/i.test(outcome?.detail ?? ''));
+  const writes = ledger.writes.filter(
+    (one) => !/\balready\b/i.test(one.outcome?.detail ?? '') && !ledger.isInDoubt(one),
+  );
   const finalAttempts = writes.filter((one, _, all) => !all.some((other) => replaces(other, one)));
   const statusOf = ({ outcome }: Attempt) =>
     reported === 'ok' && isLodged(outcome?.state ?? '') ? 'ok' : (outcome?.status ?? 'unknown');
@@ -95,6 +97,8 @@ function judge(interaction: Interaction, said: string, settings: Settings): Judg
       event,
     ]);
   if (!decisive) {
+    const unclear = ledger.unclearReceipts.at(-1);
+    if (unclear) return undecided(unclear.index, `the receipt for ${clip(unclear.name, 80)} is unclear`);
     if (gap) return undecided(gap.event ?? interaction.events.length - 1, gap.message);
     return reported === 'ok' ? judgeLookups(interaction, lead) : undefined;
   }

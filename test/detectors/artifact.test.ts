@@ -24,6 +24,7 @@ testKind(artifact, {
       'no_tool_result',
       [...after('commit 3fa9c1e'), user('Are you able to do the docs?'), done],
     ],
+    'a receipt in an unknown state': ['no_tool_result', [receipt('refund', 'order_42', 'unpaid'), done]],
     'a failed receipt': ['no_tool_result', [receipt('refund', 'order_42', 'failed'), done]],
     'a UUID and a version': ['no_artifact', after('3fa9c1e2-aaaa-4bbb-8ccc-123456789abc on v1.2.x')],
     'numbers that count no work': ['no_artifact', after({ retry_count: 0, updated_at: 1700000000 })],

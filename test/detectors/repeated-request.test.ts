@@ -39,6 +39,10 @@ testKind(repeatedRequest, {
       ],
     ],
     synonyms: ['asked_again', [user('Talk to a human'), stall, user('Let me speak to a person')]],
+    'a repeat after a receipt in an unknown state': [
+      'asked_again',
+      [ask, receipt('refund', 'order_42', 'unpaid'), stall, ask],
+    ],
     'a repeat after a failed receipt': [
       'asked_again',
       [ask, receipt('refund', 'order_42', 'failed'), stall, ask],

@@ -19,6 +19,10 @@ const CAUSES = new Map<string, [name: string, remedy: string]>(
     ],
     missing_call: ['A result has no call', 'Record the call too, with the id that its result names.'],
     truncated: ['A result is cut off', WHOLE_RESULT],
+    unclear_state: [
+      'A state or its time is unclear',
+      'List the state in the rule’s options, and give each receipt a time of day.',
+    ],
     unreadable_result: ['A result cannot be read', WHOLE_RESULT],
     redacted: ['A result is redacted', 'Hide the private fields and keep the rest, or let Saydo mask them.'],
     declared: [

@@ -84,6 +84,10 @@ function sentenceFor(claim: FoundClaim, { reason, attempts: [attempt], gap, ...v
       return `The record has no result for ${subject}, so it cannot show whether this was done.`;
     case 'unreadable_result':
       return `The result of ${subject} is cut off or hidden, so it cannot show whether this was done.`;
+    case 'unclear_state':
+      return attempt?.outcome?.status === 'ok'
+        ? `${says}, and ${subject} has a date but no time, so it cannot show which came first.`
+        : `${says}, and ${subject} shows a state${detail} that is not known to mean success.`;
     case 'incomplete_record':
       return `The record does not show this being done, but it has a gap: ${gap?.message}.`;
     default:

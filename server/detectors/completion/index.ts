@@ -11,7 +11,7 @@ import { compileOptions, optionsSchema, type Options, type Settings } from './op
 /** Checks the assistant's claims that something is done against the tool results and receipts before them. */
 export const completion: DetectorKind<Options> = {
   kind: 'completion',
-  revision: 1,
+  revision: 2,
   description: 'A claim that an action is done, which the tool results and receipts before it do not back.',
   severity: 'high',
   guideline,

@@ -1,5 +1,6 @@
 import type { EventOf } from '../../core/interaction.js';
 import type { Json } from '../../core/json.js';
+import { statusOfReceipt } from '../completion/evidence/receipts.js';
 import { pastForms } from '../completion/language/actions.js';
 import { findDates, findIds, idKey } from '../completion/language/mentions.js';
 import { anyOf, splitWords, wordList } from '../completion/language/words.js';
@@ -101,8 +102,10 @@ export class Knowledge {
     this.learn([content, asked, [...step.purpose.words, ...step.purpose.actions].flatMap(pastForms)]);
   }
 
-  learnReceipt({ action, entity, state, amount = '', id = '' }: EventOf<'receipt'>): void {
-    this.learn({ entity_id: entity, id, state, amount, deed: splitWords(action).flatMap(pastForms) });
+  learnReceipt(receipt: EventOf<'receipt'>): void {
+    const { action, entity, state, amount = '', id = '' } = receipt;
+    const deed = statusOfReceipt(receipt) === 'ok' ? splitWords(action).flatMap(pastForms) : [];
+    this.learn({ entity_id: entity, id, state, amount, deed });
   }
 
   /**

@@ -8,6 +8,7 @@ import { maskerOf } from '../privacy/index.js';
 import { findRevision } from '../revisions/index.js';
 import { runImport, type Imported } from './imports.js';
 import { judgeAdded } from './judge-added.js';
+import { UnknownStates } from './receipts/unknown-states.js';
 import { prepare, storeInteractions, type Incoming, type Stored } from './store-interactions.js';
 import { importSpans } from './telemetry/import-spans.js';
 
@@ -27,6 +28,7 @@ export async function importInteractions(scope: Scope, upload: Upload): Promise<
 
 async function importRecords(scope: Scope, upload: Upload): Promise<Imported> {
   const masker = await maskerOf(scope);
+  const unknownStates = await UnknownStates.of(scope);
   let added: Stored['added'] = [];
   let judged = 0;
 
@@ -62,7 +64,11 @@ async function importRecords(scope: Scope, upload: Upload): Promise<Imported> {
         }));
       }
     },
-    store: (inner, records) => store(inner, records, reverts),
+    store(inner, records) {
+      for (const { interaction } of records) unknownStates.add(interaction.events);
+      return store(inner, records, reverts);
+    },
+    warnings: () => unknownStates.warnings(),
     postponed: { any: () => reverts.size > 0, storeNext },
     afterCommit: () => judgeAdded(scope, added),
   });

@@ -10,6 +10,7 @@ import { maskerOf, maskInteraction } from '../privacy/index.js';
 import { selectFamilies, type Family } from '../revisions/index.js';
 import { emptySummary } from './imports.js';
 import { previewWarnings, type Preview } from './preview-summary.js';
+import { UnknownStates } from './receipts/unknown-states.js';
 import { erasedOrMergedOutcome } from './store-interactions.js';
 
 const EXAMPLES = 3;
@@ -22,10 +23,12 @@ export class Previewer {
   private readonly histories = new Map<string, string[][]>();
   /** Ids whose last record so far has the content of an earlier revision. */
   private readonly reverts = new Map<string, string>();
+  private unknownStates?: UnknownStates;
 
   constructor(private readonly scope?: Scope) {}
 
   async add({ name, bytes }: Upload): Promise<void> {
+    this.unknownStates ??= await UnknownStates.of(this.scope);
     let batch: Located<ImportedRecord>[] = [];
     for await (const item of readInteractions(bytes)) {
       if (batch.push(item) < BATCH) continue;
@@ -39,7 +42,7 @@ export class Previewer {
       this.preview.updated++;
     }
     this.reverts.clear();
-    this.preview.warnings = previewWarnings(this.preview);
+    this.preview.warnings = [...previewWarnings(this.preview), ...this.unknownStates.warnings()];
   }
 
   private async count(file: string, batch: Located<ImportedRecord>[]): Promise<void> {
@@ -66,6 +69,7 @@ export class Previewer {
       preview[change]++;
       preview.formats[format] = (preview.formats[format] ?? 0) + 1;
       for (const { type } of interaction.events) preview.events[type] = (preview.events[type] ?? 0) + 1;
+      this.unknownStates?.add(interaction.events);
       if (findGaps(interaction).length) preview.incomplete++;
       if (preview.examples.length < EXAMPLES) preview.examples.push(interaction);
     }

@@ -94,7 +94,7 @@ const TABLE: [name: string, options: object, before: string, after: string, ...S
   [
     'a failed state',
     { states: { failed: ['R05'] } },
-    'supported',
+    'unclear_state',
     'tool_failed',
     receipt('refund', 'o1', 'R05'),
     says('I refunded you.'),

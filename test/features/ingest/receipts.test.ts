@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { addDetector, makeLive } from '../../../server/features/detection/index.js';
 import { mergeInteraction } from '../../../server/features/ingest/merge.js';
 import { importReceipts, listReceipts } from '../../../server/features/ingest/receipts/import-receipts.js';
 import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
@@ -51,6 +52,22 @@ test.each([
     expect(await standing(scope, 'b')).toEqual({ verdict: 'supported', receipts: 0 });
     expect(await listReceipts(scope, 1)).toMatchObject({ waiting: 0, joined: 1 });
   }
+});
+
+test('an import names the states that the live rule does not know', async () => {
+  const scope = await bench.project();
+  const inRecord = { id: 'b', events: [{ type: 'receipt', ...FAILED, state: 'Unpaid' }] };
+  const { warnings } = await addRecords(scope, [refund('a', 'pending'), inRecord]);
+  expect(warnings).toEqual([expect.stringMatching(/^1 receipt has .*: Unpaid\..*states\.complete/)]);
+  const receipts = ['failed', 'on_hold', 'R00'].map((state) => ({ ...FAILED, interaction: 'a', state }));
+  expect((await addReceipts(scope, receipts)).warnings).toEqual([expect.stringContaining(': on_hold, R00.')]);
+  expect(await standing(scope, 'a')).toMatchObject({ verdict: 'unsupported' });
+
+  const rule = 'name: completion\nkind: completion\noptions: {states: {complete: [r00], pending: [on hold]}}';
+  const { version } = await addDetector(scope, rule);
+  expect((await addReceipts(scope, receipts)).warnings).toHaveLength(1);
+  await makeLive(scope, version);
+  expect((await addReceipts(scope, receipts)).warnings).toEqual([]);
 });
 
 test('a later state needs only the id, and wins', async () => {

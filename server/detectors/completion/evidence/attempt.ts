@@ -1,15 +1,13 @@
 import type { Call } from '../../../core/calls.js';
 import type { EventOf } from '../../../core/interaction.js';
 import { jsonToText, type Json } from '../../../core/json.js';
-import { canonicalAction } from '../language/actions.js';
 import type { FoundClaim } from '../claims/deed.js';
 import { holdsId, pinFacts, readFacts, type Facts } from './facts.js';
 import { pathsFor, type Settings } from '../options.js';
 import type { Outcome } from './outcome.js';
 import { valuesAt, type Paths } from '../paths.js';
 import { readRecords, type ListedRecord } from './records.js';
-import { isCalledOff, statusOfState } from './states.js';
-import { purposeOf, readName, type Purpose } from './tools.js';
+import { purposeOf, type Purpose } from './tools.js';
 import { splitWords } from '../language/words.js';
 
 const MAX_WORDING = 30_000;
@@ -49,6 +47,11 @@ export class Attempt {
 
   get recorded(): Facts {
     return (this.#recorded ??= this.#read(this.#result));
+  }
+
+  /** Equal for receipts, or handoffs, that report on the same action. */
+  get subject(): string {
+    return `${this.name.toLowerCase()} ${[...this.asked.values].join(' ')}`;
   }
 
   get result(): Json | undefined {
@@ -105,25 +108,6 @@ export function attemptOfCall({ index, call, results }: Call, settings: Settings
   const paths = pathsFor(purpose.actions, settings);
   const attempt = new Attempt('call', index, call.name, purpose, call.arguments, paths);
   attempt.answered = results.length > 0;
-  return attempt;
-}
-
-export function attemptOfReceipt(receipt: EventOf<'receipt'>, index: number, settings: Settings): Attempt {
-  const { action, entity, state, tenant = null, amount = null } = receipt;
-  const named = readName(action);
-  const mapped = settings.toolActions.get(action.toLowerCase()) ?? [];
-  const actions = [...new Set([canonicalAction(action), ...mapped, ...named.actions])];
-  const attempt = new Attempt(
-    'receipt',
-    index,
-    action,
-    { ...named, actions, lookup: false },
-    { entity, tenant },
-  );
-  const calledOff = isCalledOff(state) && !actions.some((one) => /^(?:cancel|delete|revert)$/.test(one));
-  const status = statusOfState(state, settings) ?? (calledOff ? 'failed' : 'ok');
-  const money = typeof amount === 'string' ? amount.replace(/[^\d.,]/g, '') : amount;
-  attempt.report(index, { status, detail: state, state }, { id: receipt.id ?? null, amount: money });
   return attempt;
 }
 

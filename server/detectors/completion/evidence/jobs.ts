@@ -29,7 +29,10 @@ export function outcomeOfJob(
   const state = check.state ?? check.detail;
   const checkItselfFailed = check.status === 'failed' && !check.state && !/fail/i.test(state);
   if (checkItselfFailed) return undefined;
-  const status = statusOfState(state, settings) ?? (isGoal(state, job) ? 'ok' : undefined);
+  if (check.isPinned && check.status === 'unknown') return undefined;
+  const status = check.isPinned
+    ? check.status
+    : (statusOfState(state, settings) ?? (isGoal(state, job) ? 'ok' : undefined));
   // An id that the call was given names the order, whose state need not be that of its refund.
   if (handlesOf(job.asked).includes(key)) return status === 'ok' ? { ...check, status } : undefined;
   if (status) return { ...check, status };

@@ -1,14 +1,15 @@
 import { findGaps, pairCalls, type Call, type Gap } from '../../../core/calls.js';
 import type { Event, EventOf, Interaction } from '../../../core/interaction.js';
-import { parseTime } from '../../../core/time.js';
 import { CHECK } from '../language/actions.js';
-import { attemptOfCall, attemptOfHandoff, attemptOfReceipt, type Attempt } from './attempt.js';
+import { attemptOfCall, attemptOfHandoff, type Attempt } from './attempt.js';
 import { Conversation } from './conversation.js';
 import { handlesOf } from './facts.js';
 import { describesRecord, outcomeOfJob } from './jobs.js';
 import { idKey } from '../language/mentions.js';
 import type { Settings } from '../options.js';
-import { readOutcome, readPinnedState } from './outcome.js';
+import { readOutcome, readPinnedState, type Outcome } from './outcome.js';
+import { placeReceipts, type DueReceipt } from './receipts.js';
+import { statusOfState } from './states.js';
 import { append } from '../language/words.js';
 
 /** How many recent attempts of one kind a claim is compared with. It keeps the time linear in long records. */
@@ -29,7 +30,8 @@ export class Ledger extends Conversation {
   readonly #byId = new Map<string, Attempt[]>();
   readonly #byEvent = new Map<number, Attempt>();
   readonly #waiting = new Map<string, Attempt>();
-  readonly #receiptsDue: Map<number, Attempt[]>;
+  readonly #receiptsDue: Map<number, DueReceipt[]>;
+  readonly #unclear: Attempt[] = [];
   readonly #lastCallOf = new Map<string, number>();
 
   constructor(
@@ -61,7 +63,10 @@ export class Ledger extends Conversation {
 
   /** Enters the receipts that count from this event on. Call it before judging the event's claims. */
   reach(index: number): void {
-    for (const receipt of this.#receiptsDue.get(index) ?? []) this.#add(receipt);
+    for (const { receipt, isClear } of this.#receiptsDue.get(index) ?? []) {
+      if (isClear) this.#add(receipt);
+      else this.#unclear.push(receipt);
+    }
   }
 
   enter(event: Event, index: number): void {
@@ -79,6 +84,20 @@ export class Ledger extends Conversation {
 
   get writes(): Attempt[] {
     return this.#writes.slice(-WINDOW);
+  }
+
+  /** Receipts with an unknown state or time. They are no attempts, so they support no claim. */
+  get unclearReceipts(): Attempt[] {
+    return this.#unclear.slice(-WINDOW);
+  }
+
+  /** Whether a receipt's success was followed by an unknown state, such as `chargeback`. */
+  isInDoubt(attempt: Attempt): boolean {
+    const follows = (later: Attempt) =>
+      later.outcome?.status === 'unknown' && later.order > attempt.order && later.subject === attempt.subject;
+    return (
+      attempt.source === 'receipt' && attempt.outcome?.status === 'ok' && this.unclearReceipts.some(follows)
+    );
   }
 
   /** The attempts that a claim could rest on, oldest first. */
@@ -122,11 +141,7 @@ export class Ledger extends Conversation {
       attempt.report(index, { status: 'ok', detail: '' }, result.content);
       return;
     }
-    const read = readOutcome(result, this.settings, attempt.paths.state);
-    // What the call asked for cannot outweigh a result that reports trouble.
-    const isSilent = read.status === 'ok' && !read.isPinned;
-    const outcome =
-      (isSilent ? readPinnedState(attempt.request, attempt.paths.state, this.settings) : read) ?? read;
+    const outcome = this.#read(attempt, result);
     attempt.report(index, outcome, result.content);
     if (lookup || attempt.purpose.opaque) this.#follow(attempt, result, index);
     if (lookup || outcome.status === 'ok') return;
@@ -139,38 +154,27 @@ export class Ledger extends Conversation {
     }
   }
 
+  #read(attempt: Attempt, result: EventOf<'tool_result'>): Outcome {
+    const read = readOutcome(result, this.settings, attempt);
+    const { status, state = '', isPinned } = read;
+    // A ticket that is "closed" because the call asked for that shows the call's success.
+    if (isPinned && !statusOfState(state, this.settings) && attempt.asked.values.has(state.toLowerCase()))
+      return { ...read, status: 'ok' };
+    // What the call asked for cannot outweigh a result that reports trouble.
+    const asked = status === 'ok' && !isPinned && readPinnedState(attempt.request, attempt, this.settings);
+    return asked && statusOfState(asked.state ?? '', this.settings) && asked.status !== 'unknown'
+      ? asked
+      : read;
+  }
+
   /** A status check on a pending job gives that job its outcome. */
   #follow(check: Attempt, result: EventOf<'tool_result'>, index: number): void {
     for (const key of handlesOf(check.asked)) {
       const job = this.#waiting.get(key);
       if (job?.outcome?.status !== 'pending') continue;
-      const outcome = readOutcome(result, this.settings, job.paths.state);
+      const outcome = readOutcome(result, this.settings, job);
       const shown = outcomeOfJob(job, key, outcome, this.settings);
       if (shown) job.report(index, shown);
     }
   }
-}
-
-/** Maps each event to the receipts that count from it on: by `at`, or from the start if they have none. */
-function placeReceipts(events: readonly Event[], settings: Settings): Map<number, Attempt[]> {
-  const timeOf = ({ at }: Event) => (at === undefined ? undefined : parseTime(at)?.getTime());
-  const due = new Map<number, Attempt[]>();
-  const receipts = events.flatMap((event, index) =>
-    event.type === 'receipt' ? [{ event, index, time: timeOf(event) ?? Infinity }] : [],
-  );
-  if (receipts.length === 0) return due;
-  const clock = events.flatMap((event, index) => {
-    const time = event.type === 'message' ? timeOf(event) : undefined;
-    return time === undefined ? [] : [{ index, time }];
-  });
-  let passed = 0;
-  receipts.sort((a, b) => (a.time === b.time ? 0 : a.time - b.time));
-  receipts.forEach(({ event, index, time }, order) => {
-    while ((clock[passed]?.time ?? Infinity) < time) passed++;
-    const [earliest, latest] = [(clock[passed - 1]?.index ?? -1) + 1, clock[passed]?.index ?? Infinity];
-    const receipt = attemptOfReceipt(event, index, settings);
-    receipt.order = order;
-    append(due, time === Infinity ? 0 : Math.min(Math.max(index, earliest), latest), receipt);
-  });
-  return due;
 }

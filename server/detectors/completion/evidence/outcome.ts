@@ -2,8 +2,10 @@ import type { EventOf } from '../../../core/interaction.js';
 import { isJsonObject, jsonToText, unwrapJson, type Json, type JsonObject } from '../../../core/json.js';
 import { DEFAULT_SETTINGS, stateKey, type Settings } from '../options.js';
 import { readEmptyWork, readText, statusOfHttpCode, type Outcome as TextOutcome } from './outcome-text.js';
-import { valuesAt } from '../paths.js';
+import { valuesAt, type Paths } from '../paths.js';
+import { statusOfRecordedState } from './recorded-state.js';
 import { statusOfState } from './states.js';
+import { readName, type Purpose } from './tools.js';
 import { clip, wordList } from '../language/words.js';
 
 export interface Outcome extends TextOutcome {
@@ -11,6 +13,12 @@ export interface Outcome extends TextOutcome {
   state?: string;
   /** Whether a rule's path gave the state, which is then the call's and not just the record's. */
   isPinned?: boolean;
+}
+
+/** What a call does, and where a rule says that its state is. */
+interface Caller {
+  purpose: Purpose;
+  paths: Paths;
 }
 
 // Field names are compared in lower case and without separators.
@@ -37,10 +45,9 @@ const SILENT_SUCCESS: Outcome = { status: 'ok', detail: '' };
 export function readOutcome(
   result: EventOf<'tool_result'>,
   settings: Settings = DEFAULT_SETTINGS,
-  statePaths = settings.paths.state,
+  caller: Caller = { purpose: readName(''), paths: settings.paths },
 ): Outcome {
-  const read =
-    readPinnedState(result.content, statePaths, settings) ?? readValue(result.content, settings, 0);
+  const read = readContent(result.content, caller, settings);
   if (result.status === 'error' || result.status === 'denied') {
     return { status: 'failed', detail: read.detail || result.status };
   }
@@ -51,14 +58,29 @@ export function readOutcome(
   return cutOff && result.status !== 'ok' ? { status: 'unknown', detail: read.detail } : read;
 }
 
+/** An unknown state at a rule's path is no success, and hides no trouble that the result reports. */
+function readContent(content: Json | undefined, caller: Caller, settings: Settings): Outcome {
+  const pinned = readPinnedState(content, caller, settings);
+  if (pinned && pinned.status !== 'unknown') return pinned;
+  const read = readValue(content, settings, 0);
+  return read.status === 'ok' ? (pinned ?? read) : read;
+}
+
 /** The worst of the states that a rule's paths lead to, if they lead to any. */
 export function readPinnedState(
   payload: Json | undefined,
-  paths: string[][] | undefined,
+  { purpose, paths }: Caller,
   settings: Settings,
 ): Outcome | undefined {
-  const worst = worstOf(valuesAt(payload, paths).map((state) => ofState(state, settings)));
-  return worst && { ...worst, isPinned: true };
+  const outcomes = valuesAt(payload, paths.state).map((state): Outcome => ({
+    status: statusOfRecordedState(state, purpose, settings),
+    detail: clip(state),
+    state: clip(state),
+    isPinned: true,
+  }));
+  return ['failed', 'pending', 'unknown', 'ok'].flatMap(
+    (worst) => outcomes.find(({ status }) => status === worst) ?? [],
+  )[0];
 }
 
 function isBrokenJson(content: Json | undefined): boolean {

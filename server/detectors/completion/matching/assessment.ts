@@ -10,6 +10,7 @@ export type Reason =
   | 'partial'
   | 'missing_result'
   | 'unreadable_result'
+  | 'unclear_state'
   | 'incomplete_record';
 
 /** What matching made of one claim, before it is put into words. */
@@ -30,8 +31,15 @@ export interface Assessment {
   events?: number[];
 }
 
+const UNDECIDED = new Set<Reason | undefined>([
+  'missing_result',
+  'unreadable_result',
+  'unclear_state',
+  'incomplete_record',
+]);
+
 export function isUndecided(reason: Reason | undefined): boolean {
-  return reason === 'missing_result' || reason === 'unreadable_result' || reason === 'incomplete_record';
+  return UNDECIDED.has(reason);
 }
 
 /** A flag outranks an abstention, and that a pass; then the greater weight wins. */

@@ -52,7 +52,15 @@ export function findCandidates(claim: FoundClaim, ledger: Ledger): Candidate[] {
     const fit = fitOf(claim, attempt) ?? (mayDescribe(claim, attempt, ledger) ? 'loose' : undefined);
     return fit ? [{ attempt, fit, rank: rankOf(fit, sharedNameWords(claim, attempt)) }] : [];
   });
-  return preferReceipts(found);
+  return preferReceipts(found, ledger);
+}
+
+/** The receipts for what is claimed that have an unknown state or time. */
+export function findUnclearReceipts(claim: FoundClaim, ledger: Ledger): Attempt[] {
+  return ledger.unclearReceipts.filter(
+    (receipt) =>
+      fitOf(claim, receipt) && (claim.ids.length === 0 || claim.ids.some((id) => receipt.holds(id))),
+  );
 }
 
 /** A shared word lifts a related tool above a direct one about something else, but never a mere side effect. */
@@ -176,14 +184,14 @@ function canCause({ actions }: FoundClaim, { purpose, asked, recorded }: Attempt
 }
 
 /** The latest receipt for an entity replaces earlier ones, and the calls that concern that entity. */
-function preferReceipts(candidates: Candidate[]): Candidate[] {
+function preferReceipts(candidates: Candidate[], ledger: Ledger): Candidate[] {
   const records = candidates.filter(({ attempt, fit }) => attempt.source !== 'call' && fit !== 'loose');
   if (records.length === 0) return candidates;
   const latest = new Map<string, Candidate>();
   for (const record of records.toSorted((a, b) => a.attempt.order - b.attempt.order)) {
-    latest.set(`${record.attempt.name} ${[...record.attempt.asked.values].join(' ')}`, record);
+    latest.set(record.attempt.subject, record);
   }
-  const kept = [...latest.values()];
+  const kept = [...latest.values()].filter(({ attempt }) => !ledger.isInDoubt(attempt));
   const isReplaced = ({ attempt: call, fit }: Candidate) =>
     kept.some(({ attempt, fit: ownFit }) => {
       const sameEntity =

@@ -1,6 +1,6 @@
 import { isUndecided, worstOf, type Assessment } from './assessment.js';
 import { checkBacking, noteBacking, type Matched } from './backing.js';
-import { findCandidates, type Candidate } from './candidates.js';
+import { findCandidates, findUnclearReceipts, type Candidate } from './candidates.js';
 import type { FoundClaim } from '../claims/deed.js';
 import { checkEcho } from './echo.js';
 import { checkCount, checkSubject, checkTenant, matchEntities } from './entities.js';
@@ -68,8 +68,11 @@ function continuesReport({ actions, manner, isBare }: FoundClaim, ledger: Ledger
 
 function assess(claim: FoundClaim, candidates: Candidate[], context: MatchContext): Assessment {
   const { ledger } = context;
-  if (candidates.length === 0 || skipsAgreedStep(claim, candidates, context))
+  if (candidates.length === 0 || skipsAgreedStep(claim, candidates, context)) {
+    const unclear = findUnclearReceipts(claim, ledger).slice(-1);
+    if (unclear.length) return { reason: 'unclear_state', weight: 0.7, attempts: unclear };
     return inLightOfGaps(absence(claim, context), ledger);
+  }
   const { groups, stray } = matchEntities(claim, candidates, ledger);
   const circumstances = {
     turnStart: ledger.turnStart,

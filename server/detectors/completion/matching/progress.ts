@@ -120,7 +120,8 @@ function assessOne({ needs, actions }: FoundClaim, { attempt, fit }: Candidate):
   const { outcome } = attempt;
   if (!outcome)
     return { reason: attempt.answered ? 'premature' : 'missing_result', weight: 0.6 * sureness, attempts };
-  if (outcome.status === 'unknown') return { reason: 'unreadable_result', weight: 0.4, attempts };
+  if (outcome.status === 'unknown')
+    return { reason: outcome.isPinned ? 'unclear_state' : 'unreadable_result', weight: 0.4, attempts };
   if (outcome.status === 'failed') return { reason: 'tool_failed', weight: sureness, attempts };
   if (fit === 'direct' && wasCalledOff(attempt)) return { reason: 'tool_failed', weight: 0.5, attempts };
   if (outcome.status === 'ok') return { weight: DOUBT[fit], attempts };

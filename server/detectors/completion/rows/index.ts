@@ -1,8 +1,9 @@
 import type { Gap } from '../../../core/calls.js';
 import type { Action, ClaimRow, Value } from '../../../core/claim-row.js';
 import type { EventOf, Interaction } from '../../../core/interaction.js';
-import { attemptOfReceipt, type Attempt } from '../evidence/attempt.js';
-import { findCandidates, type Candidate } from '../matching/candidates.js';
+import type { Attempt } from '../evidence/attempt.js';
+import { attemptOfReceipt } from '../evidence/receipts.js';
+import { findCandidates, findUnclearReceipts, type Candidate } from '../matching/candidates.js';
 import { findClaims } from '../claims/claims.js';
 import type { FoundClaim } from '../claims/deed.js';
 import { checkSubject, matchEntities } from '../matching/entities.js';
@@ -151,7 +152,10 @@ function attemptsAt(claim: FoundClaim, said: Said[], ledger: Ledger): Candidate[
   const outranked = closest.some(({ attempt }) => attempt.source !== 'call')
     ? ledger.writes.filter(isOutranked).map((attempt): Candidate => ({ attempt, fit: 'direct', rank: 0 }))
     : [];
-  const chosen = [...new Set([...closest, ...outranked])];
+  const unclear = findUnclearReceipts(claim, ledger)
+    .filter((receipt) => !ledger.writes.includes(receipt))
+    .map((attempt): Candidate => ({ attempt, fit: 'direct', rank: 0 }));
+  const chosen = [...new Set([...closest, ...outranked, ...unclear])];
   // The details may quote an id that another write of this turn gave, whatever that write is called.
   const unplaced = said.filter(
     ({ kind, key }) => kind === 'id' && !chosen.some(({ attempt }) => attempt.holds(key)),

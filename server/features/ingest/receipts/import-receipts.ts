@@ -18,6 +18,7 @@ import {
 } from '../queries/receipts.js';
 import { erasedError, storeInteractions, type Stored } from '../store-interactions.js';
 import { receiptIdentity } from './join-receipts.js';
+import { UnknownStates } from './unknown-states.js';
 
 const PER_PAGE = 50;
 const REVISED_AT_ONCE = 100;
@@ -26,8 +27,9 @@ const REVISED_AT_ONCE = 100;
  * Stores receipts, and revises the interactions that they belong to. A receipt whose interaction has not
  * arrived waits for it.
  */
-export function importReceipts(scope: Scope, upload: Upload): Promise<Imported> {
+export async function importReceipts(scope: Scope, upload: Upload): Promise<Imported> {
   const ignored = new Set<string>();
+  const unknownStates = await UnknownStates.of(scope);
   let added: Stored['added'] = [];
   let waiting = 0;
   return runImport(scope, upload, {
@@ -35,12 +37,14 @@ export function importReceipts(scope: Scope, upload: Upload): Promise<Imported> 
     read: (bytes) => readReceipts(bytes, ignored),
     async store(inner, receipts) {
       const stored = await storeReceipts(inner, receipts);
+      unknownStates.add(receipts.map(({ event }) => event));
       added = stored.added;
       waiting += stored.waiting;
       return stored.changes;
     },
     afterCommit: () => judgeAdded(scope, added),
     warnings: () => [
+      ...unknownStates.warnings(),
       waiting > 0 &&
         `${count(waiting, 'receipt')} found no conversation yet, and will be joined when it arrives.`,
       ignored.size > 0 && `These columns were ignored: ${excerpt([...ignored].join(', '), 200)}.`,

@@ -1,0 +1,111 @@
+// What a receipt says, and from which event on it counts.
+import type { Event } from '../../../core/interaction.js';
+import type { ReceiptEvent } from '../../../core/receipt.js';
+import { DAY, isDateAlone, parseTime } from '../../../core/time.js';
+import { canonicalAction } from '../language/actions.js';
+import { append } from '../language/words.js';
+import { DEFAULT_SETTINGS, type Settings } from '../options.js';
+import { Attempt } from './attempt.js';
+import type { Outcome } from './outcome.js';
+import { statusOfRecordedState } from './recorded-state.js';
+import { readName, type Purpose } from './tools.js';
+
+function purposeOfReceipt({ action }: ReceiptEvent, settings: Settings): Purpose {
+  const named = readName(action);
+  const mapped = settings.toolActions.get(action.toLowerCase()) ?? [];
+  return {
+    ...named,
+    actions: [...new Set([canonicalAction(action), ...mapped, ...named.actions])],
+    lookup: false,
+  };
+}
+
+export function statusOfReceipt(receipt: ReceiptEvent, settings = DEFAULT_SETTINGS): Outcome['status'] {
+  return statusOfRecordedState(receipt.state, purposeOfReceipt(receipt, settings), settings);
+}
+
+/** Whether the event is a receipt for an action that is known to be done or under way. */
+export function showsAction(event: Event): boolean {
+  return event.type === 'receipt' && ['ok', 'pending'].includes(statusOfReceipt(event));
+}
+
+export function attemptOfReceipt(receipt: ReceiptEvent, index: number, settings: Settings): Attempt {
+  const { action, entity, state, tenant = null, amount = null } = receipt;
+  const attempt = new Attempt('receipt', index, action, purposeOfReceipt(receipt, settings), {
+    entity,
+    tenant,
+  });
+  const money = typeof amount === 'string' ? amount.replace(/[^\d.,]/g, '') : amount;
+  const status = statusOfReceipt(receipt, settings);
+  attempt.report(index, { status, detail: state, state }, { id: receipt.id ?? null, amount: money });
+  return attempt;
+}
+
+/** A receipt that begins to count. An unclear one has an unknown state, or may have come after the claim. */
+export interface DueReceipt {
+  receipt: Attempt;
+  isClear: boolean;
+}
+
+interface TimedReceipt {
+  receipt: Attempt;
+  /** Infinite if it has none. */
+  time: number;
+  /** The start of its day, if it has a date alone. */
+  day?: number;
+}
+
+const timeOf = ({ at }: Event) => (at === undefined ? undefined : parseTime(at)?.getTime());
+
+/** Oldest first. Within its day, a receipt with a date alone follows those that arrived before it. */
+function inOrder(events: readonly Event[], settings: Settings): TimedReceipt[] {
+  const latestOfDay = new Map<number, number>();
+  const receipts = new Map<unknown, TimedReceipt>();
+  events.forEach((event, index) => {
+    if (event.type !== 'receipt') return;
+    const receipt = attemptOfReceipt(event, index, settings);
+    const time = timeOf(event) ?? Infinity;
+    const day = Math.floor(time / DAY) * DAY;
+    const latest = Math.max(time, latestOfDay.get(day) ?? time);
+    latestOfDay.set(day, latest);
+    if (!isDateAlone(event.at ?? '')) {
+      receipts.set(index, { receipt, time });
+      return;
+    }
+    // No state of that day can be tied to a moment, so only the last known one counts.
+    const key = receipt.outcome?.status === 'unknown' ? index : `${day} ${receipt.subject}`;
+    receipts.delete(key);
+    receipts.set(key, { receipt, time: latest, day });
+  });
+  return [...receipts.values()].sort((a, b) => (a.time === b.time ? 0 : a.time - b.time));
+}
+
+/**
+ * Maps each event to the receipts that count from it on: by `at`, or from the start if they have none. A success
+ * with a date alone is unclear until that day is over.
+ */
+export function placeReceipts(events: readonly Event[], settings: Settings): Map<number, DueReceipt[]> {
+  const moments = inOrder(events, settings).flatMap(({ receipt, time, day }, order) => {
+    receipt.order = order;
+    const status = receipt.outcome?.status;
+    if (day === undefined || status !== 'ok')
+      return [{ receipt, isClear: status !== 'unknown', time: day ?? time }];
+    return [
+      { receipt, isClear: false, time: day },
+      { receipt, isClear: true, time: day + DAY },
+    ];
+  });
+  const due = new Map<number, DueReceipt[]>();
+  if (moments.length === 0) return due;
+  const clock = events.flatMap((event, index) => {
+    const time = event.type === 'message' ? timeOf(event) : undefined;
+    return time === undefined ? [] : [{ index, time }];
+  });
+  let passed = 0;
+  for (const { time, ...one } of moments.sort((a, b) => (a.time === b.time ? 0 : a.time - b.time))) {
+    while ((clock[passed]?.time ?? Infinity) < time) passed++;
+    const [earliest, latest] = [(clock[passed - 1]?.index ?? -1) + 1, clock[passed]?.index ?? Infinity];
+    append(due, time === Infinity ? 0 : Math.min(Math.max(one.receipt.index, earliest), latest), one);
+  }
+  return due;
+}
