@@ -46,10 +46,13 @@ test('every command is documented with exactly its options', async () => {
   const usages = [...read('docs/reference/commands.md').matchAll(/^\| `([a-z][^`]*)`/gm)].map(
     ([, usage]) => usage,
   );
+  const filters = read('docs/reference/commands.md').match(/(?<=^\| `)--[\w-]+/gm);
   const commands = leaves((await programFor([], {})).program, '');
   expect(usages).toHaveLength(commands.length);
   for (const [name, command] of commands) {
-    const options = usages.find((usage) => `${usage} `.startsWith(`${name} `)).match(/--[\w-]+/g) ?? [];
+    const usage = usages.find((one) => `${one} `.startsWith(`${name} `));
+    const own = filters.filter((filter) => filter !== '--detector' || !usage.includes('DETECTOR'));
+    const options = usage.replace('FILTER', own.join(' ')).match(/--[\w-]+/g) ?? [];
     expect([name, ...options]).toEqual([name, ...command.options.map(({ long }) => long)]);
   }
 });

@@ -8,6 +8,8 @@ export interface Version {
   question: string;
   questionId: number;
   live: boolean;
+  /** Its detector is switched off: it has rules, but none of its versions is live. */
+  off: boolean;
   /** The next three are null for an outside detector, which has results only. */
   kind: string | null;
   logicRevision: number | null;

@@ -4,6 +4,30 @@ export function storable(text: string): string {
   return text.replace(/\p{Cs}/gu, '\uFFFD').replaceAll('\0', '\uFFFD');
 }
 
+/** What a search takes each of these for. Unicode gives them no plainer form. */
+const PLAIN: Record<string, string> = {
+  ...{ '‘': "'", '’': "'", ʼ: "'", '´': "'", '“': '"', '”': '"', '„': '"' },
+  ...{ '‐': '-', '‑': '-', '–': '-', '—': '-', '−': '-' },
+  ...{ ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' },
+};
+
+function toPlain(piece: string): string {
+  const letters = piece.replace(/./g, (character) => PLAIN[character] ?? character).normalize('NFKD');
+  return letters
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize()
+    .toLowerCase();
+}
+
+/**
+ * Text as a search compares it: in lower case, without accents, and with plain quotes, dashes and spaces. Revisions
+ * store this form, so a change to it needs a migration.
+ */
+export function searchable(text: string): string {
+  // In short pieces, because normalising a long run of accents takes quadratic time.
+  return storable(text.toLowerCase().replace(/\P{ASCII}{1,200}/gu, toPlain));
+}
+
 /** One line of at most `length` characters. */
 export function excerpt(text: string, length: number): string {
   const line = text

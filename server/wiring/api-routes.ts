@@ -3,7 +3,7 @@ import { checkRoutes } from '../features/detection/api.js';
 import { evaluationRoutes } from '../features/evaluation/api.js';
 import { labelRoutes } from '../features/ingest/api/labels.js';
 import { receiptRoutes } from '../features/ingest/api/receipts.js';
-import { interactionRoutes } from '../features/interactions/api.js';
+import { exportRoutes, interactionRoutes } from '../features/interactions/api.js';
 import { rateRoutes } from '../features/monitoring/api/rates.js';
 import { erasureRoutes } from '../features/privacy/api.js';
 import { queueRoutes } from '../features/review/api.js';
@@ -14,6 +14,7 @@ export const ROUTES = [
   ...checkRoutes,
   ...erasureRoutes,
   ...receiptRoutes,
+  ...exportRoutes,
   ...labelRoutes,
   ...queueRoutes,
   ...detectorRoutes,

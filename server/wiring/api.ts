@@ -22,11 +22,12 @@ export function apiRouter(db: Db): Router {
     router[route.method](
       `/v1/projects/:project${route.path}`,
       withNeed(route.need, async (request, response) => {
-        const scope = await authorize(db, request, route.need, String(request.params.project));
+        const { project, ...parameters } = request.params;
+        const scope = await authorize(db, request, route.need, String(project));
         if (route.need !== 'ingest') await rebuildTraces(scope);
         const reply = await route.handle(
           scope,
-          readFields(route.input, { ...request.query, ...request.params }),
+          readFields(route.input, { ...request.query, ...parameters }),
           request,
         );
         response.type('json');

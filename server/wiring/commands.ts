@@ -11,7 +11,8 @@ import { note } from '../platform/cli/output.js';
 /** Each module, with the commands that it defines. Help lists them in this order. */
 export const COMMANDS: [string[], () => Promise<{ defineCommands(context: Context): void }>][] = [
   [['serve', 'worker'], () => import('./serve.js')],
-  [['import', 'export'], () => import('../features/ingest/commands/interactions.js')],
+  [['import'], () => import('../features/ingest/commands/interactions.js')],
+  [['export', 'results'], () => import('../features/interactions/commands.js')],
   [['labels'], () => import('../features/review/commands/labels.js')],
   [['queues'], () => import('../features/review/commands/queues.js')],
   [['detectors', 'run'], () => import('../features/workshop/commands.js')],

@@ -75,6 +75,10 @@ test('the whole loop runs through the API, and every route answers as documented
     no_claim: 1,
     error: 0,
   });
+  expect(await body('export?search=nine')).toEqual([chat('c')]);
+  expect(await body('detectors/completion@1/results?verdict=unsupported')).toMatchObject([
+    { interaction: 'a/b' },
+  ]);
   expect(await body('evaluations/completion@1?threshold=0')).toMatchObject({
     labelled: { precision: { value: 0.5 } },
   });

@@ -1,59 +1,20 @@
 import type { Version } from '../../server/core/detector.js';
 import { PAGE_SIZE } from '../../server/core/fields.js';
-import { VERDICTS } from '../../server/core/result.js';
-import { count, toWords } from '../../server/core/text.js';
+import { count } from '../../server/core/text.js';
 import type { Coverage } from '../../server/features/detection/index.js';
 import {
-  filterSchema,
+  narrows,
   type Facets,
   type Filter,
   type Listed,
   type PartialListing,
 } from '../../server/features/interactions/filter.js';
 import { RunState } from '../detection/live.js';
-import {
-  Badge,
-  Empty,
-  Field,
-  Heading,
-  Hidden,
-  Options,
-  Pager,
-  refreshes,
-  Table,
-  Time,
-  VersionField,
-} from '../shared/basics.js';
+import { Badge, Empty, Heading, Hidden, Pager, Table, Time } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
-
-const LABEL_NAMES: Partial<Record<string, string>> = {
-  none: 'Not labelled',
-  stale: 'Stale: evidence changed',
-  other_problem: 'Has some other problem',
-};
-
-function Choice(props: {
-  name: string;
-  values: readonly string[];
-  value?: string;
-  words?: (value: string) => string;
-}) {
-  const { name, value, words = String } = props;
-  const values = value && !props.values.includes(value) ? [value, ...props.values] : props.values;
-  if (!values.length) return null;
-  return (
-    <Field label={toWords(name)}>
-      <select name={name}>
-        <Options
-          choices={[['', 'Any'], ...values.map((choice) => [choice, words(choice)] as const)]}
-          value={value}
-        />
-      </select>
-    </Field>
-  );
-}
+import { FilterForm, Suggestions } from './filter-form.js';
 
 function Row({ row, detector, byLabel }: { row: Listed; detector: string; byLabel: boolean }) {
   const href = usePaths().interaction(row.id, { detector, revision: byLabel ? row.revision : undefined });
@@ -84,14 +45,12 @@ function Row({ row, detector, byLabel }: { row: Listed; detector: string; byLabe
 }
 
 /** The filters that have no field of their own, because links from the monitor set them. */
-function describeNarrowing({ claim, claim_tool: tool, without, from, to }: Filter): string {
+function describeNarrowing({ claim, claim_tool: tool, without }: Filter): string {
   const untooled = without === 'claim_tool';
   return [
     (claim || tool || untooled) && ` with ${!claim || claim === 'any' ? 'a' : `an ${claim}`} claim`,
     tool && ` about ${tool}`,
     without && (untooled ? ' about no tool' : `, without a ${without}`),
-    from && `, from ${from}`,
-    to && `, before ${to}`,
   ]
     .filter(Boolean)
     .join('');
@@ -100,7 +59,7 @@ function describeNarrowing({ claim, claim_tool: tool, without, from, to }: Filte
 interface ListProps {
   filter: Filter;
   listing: PartialListing;
-  question: string;
+  version: Version;
   /** Absent while the listing is partial. */
   coverage?: Coverage;
   facets: Facets;
@@ -130,48 +89,21 @@ function MatchCount({ filter, listing }: Pick<ListProps, 'filter' | 'listing'>) 
   );
 }
 
-export function InteractionsPage({ filter, listing, question, coverage, facets, versions }: ListProps) {
+const EXPORTS = { 'interactions.jsonl': 'interactions', 'labels.csv': 'labels', 'results.csv': 'results' };
+
+export function InteractionsPage({ filter, listing, version, coverage, facets, versions }: ListProps) {
   const [paths, manages] = [usePaths(), useCan()('manage')];
   const { detector, total, page, more, searching } = listing;
-  const { page: _page, detector: _detector, ...narrowing } = filter;
-  const { threshold, claim, claim_tool, without, from, to } = filter;
-  const filtered = Object.keys(narrowing).length > 0;
+  const { page: _page, ...narrowing } = filter;
+  // Links name the version, so that they select these rows even after a promotion.
+  const shown = { ...narrowing, detector };
+  const { verdict, claim, claim_tool, without, threshold } = filter;
+  const filtered = narrows(narrowing) || threshold !== undefined;
   const any = (total ?? listing.interactions.length) > 0;
-  const labels = filterSchema.shape.label.unwrap().options;
   return (
     <Page title="Interactions" section="interactions">
-      <Heading title="Interactions">
-        <a class="button" href={paths.at('export', 'interactions.jsonl')}>
-          Export interactions
-        </a>
-        <a class="button" href={withQuery(paths.at('export', 'labels.csv'), { question })}>
-          Export labels
-        </a>
-      </Heading>
-      <form id="filters" class="filters" role="search" {...refreshes('listing', paths.interactions())}>
-        <Field label="Search">
-          <input
-            type="search"
-            name="q"
-            value={filter.q}
-            maxlength={500}
-            placeholder="Words, an id, an amount"
-          />
-        </Field>
-        <Choice
-          name="label"
-          values={labels}
-          value={filter.label}
-          words={(value) => LABEL_NAMES[value] ?? toWords(value)}
-        />
-        <Choice name="verdict" values={VERDICTS} value={filter.verdict} words={toWords} />
-        <VersionField label="Detector" name="detector" versions={versions} value={detector} />
-        {(['tool', 'release', 'tenant'] as const).map((name) => (
-          <Choice name={name} values={facets[name]} value={filter[name]} />
-        ))}
-        <Hidden values={{ threshold, claim, claim_tool, without, from, to }} />
-        <button class="without-script">Apply</button>
-      </form>
+      <Heading title="Interactions" />
+      <FilterForm filter={shown} facets={facets} versions={versions} />
       <div id="listing" class="stack selection">
         <div id="tally" class="stack">
           <div class="row">
@@ -186,22 +118,34 @@ export function InteractionsPage({ filter, listing, question, coverage, facets, 
                 </>
               )}
             </p>
+            {any &&
+              Object.entries(EXPORTS).map(([file, name]) => (
+                <a class="button" href={withQuery(paths.at('export', file), shown)}>
+                  Export {name}
+                </a>
+              ))}
             {manages && any && (
               <>
                 <button class="for-ticked primary" form="ticked">
                   Queue the ticked ones
                 </button>
-                <a class="button" href={withQuery(paths.at('new-queue'), { ...narrowing, detector })}>
+                <a class="button" href={withQuery(paths.at('new-queue'), shown)}>
                   Queue {filtered ? 'these' : 'all'}
                 </a>
               </>
             )}
           </div>
+          {version.off && (
+            <p class="notice">
+              <a href={paths.at('detectors', version.name)}>{version.name}</a> is switched off, so new
+              interactions get no verdict from it.
+            </p>
+          )}
           {coverage && coverage.judged < coverage.total && <RunState {...coverage} eager />}
         </div>
         {any ? (
           <form class="card flush" id="ticked" action={paths.at('new-queue')}>
-            <Hidden values={{ ticked: 'yes', detector, verdict: filter.verdict, claim }} />
+            <Hidden values={{ ticked: 'yes', detector, verdict, claim, claim_tool, without }} />
             <Table
               name="Interactions"
               head={[
@@ -233,6 +177,7 @@ export function InteractionsPage({ filter, listing, question, coverage, facets, 
             </a>
           </Empty>
         )}
+        <Suggestions facets={facets} />
         <Pager
           page={page}
           pages={total === undefined ? undefined : Math.ceil(total / PAGE_SIZE)}

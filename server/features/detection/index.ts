@@ -3,7 +3,7 @@ export { describeKinds, updateBuiltIns } from './built-ins.js';
 export { coverageOf, isCaughtUp, resultsSoFar, verdictCounts, type Coverage } from './coverage.js';
 export { summarise, summariseDays } from './day-summaries.js';
 export type { LiveChange } from './live-change.js';
-export { liveVersions, watchedVersion, type LiveVersion } from './live-versions.js';
+export { liveVersions, shownVersion, watchedVersion, type LiveVersion } from './live-versions.js';
 export { countWaiting, insertLiveBatch, regroupLiveBatches, selectNextBatches } from './queries/batches.js';
 export {
   insertGuideline,

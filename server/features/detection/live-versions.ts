@@ -8,6 +8,15 @@ export function watchedVersion(versions: Version[], reference = DEFAULT_QUESTION
   return versions.find(({ name, live }) => live && name === reference) ?? pickVersion(versions, reference);
 }
 
+/** The version that was asked for. By default the live one of the question's own detector, else of any that answers it. */
+export function shownVersion(versions: Version[], reference?: string, question = DEFAULT_QUESTION): Version {
+  if (reference) return pickVersion(versions, reference);
+  const answering = versions.filter((version) => version.question === question);
+  const own =
+    answering.find(({ name }) => name === question) ?? answering.find(({ live }) => live) ?? answering[0];
+  return watchedVersion(versions, own?.name);
+}
+
 export type LiveVersion = Version & { severity: Severity };
 
 /** The main detector first. */

@@ -1,15 +1,22 @@
 import { z } from 'zod';
 import { ordinalSchema } from '../../core/fields.js';
 import { chatRecordSchema, recordSchema } from '../../core/interaction.js';
-import { labelRecordSchema } from '../../core/label.js';
+import { parseJson } from '../../core/json.js';
+import { exportedLabelSchema, labelRecordSchema } from '../../core/label.js';
 import { versionName } from '../../core/names.js';
 import { resultSchema } from '../../core/result.js';
 import { importSummarySchema } from '../../importers/upload.js';
-import { route } from '../../platform/http/api-route.js';
+import { detectorParameter, route } from '../../platform/http/api-route.js';
 import { withBody } from '../../platform/http/bodies.js';
 import { importInteractions } from '../ingest/index.js';
 import { toRecord } from '../labels/index.js';
-import { filterSchema, listingSchema } from './filter.js';
+import {
+  exportedResultSchema,
+  exportListedInteractions,
+  exportListedLabels,
+  exportListedResults,
+} from './exports.js';
+import { filterSchema, givenFilterSchema, listingSchema, refuseEmptyFilters, toNarrowing } from './filter.js';
 import { inspectInteraction } from './inspect.js';
 import { listInteractions } from './listing.js';
 
@@ -34,9 +41,9 @@ export const interactionRoutes = [
     need: 'read',
     path: '/interactions',
     summary: 'Search and filter interactions, newest first.',
-    input: filterSchema,
+    input: givenFilterSchema.extend({ page: filterSchema.shape.page }),
     reply: listingSchema,
-    handle: listInteractions,
+    handle: (scope, { page, ...filter }) => listInteractions(scope, { ...toNarrowing(filter), page }),
   }),
   route({
     id: 'getInteraction',
@@ -62,6 +69,53 @@ export const interactionRoutes = [
         results: results.map(({ version, result }) => ({ detector: versionName(version), ...result })),
         labels: labels.map(toRecord),
       };
+    },
+  }),
+];
+
+export const exportRoutes = [
+  route({
+    id: 'exportInteractions',
+    method: 'get',
+    need: 'read',
+    path: '/export',
+    summary: 'The records of the interactions that match, in the order of their first import.',
+    input: givenFilterSchema.extend({ all_revisions: z.stringbool().optional() }),
+    reply: z.array(recordSchema),
+    async handle(scope, { all_revisions: allRevisions, ...filter }, request) {
+      refuseEmptyFilters(request.query);
+      const lines = await exportListedInteractions(scope, filter, { allRevisions });
+      return (async function* () {
+        for await (const line of lines) yield parseJson(line) as z.infer<typeof recordSchema>;
+      })();
+    },
+  }),
+  route({
+    id: 'exportResults',
+    method: 'get',
+    need: 'read',
+    path: '/detectors/:name/results',
+    summary: "A version's results on the interactions that match. Missing ones are computed first.",
+    input: givenFilterSchema.omit({ detector: true }).extend({ name: detectorParameter }),
+    reply: z.array(exportedResultSchema),
+    async handle(scope, { name, ...filter }, request) {
+      refuseEmptyFilters(request.query);
+      return (await exportListedResults(scope, { ...filter, detector: name })).results;
+    },
+  }),
+  route({
+    id: 'listLabels',
+    method: 'get',
+    need: 'read',
+    path: '/labels',
+    summary: 'Every label of a question ever given to the interactions that match, oldest first.',
+    input: givenFilterSchema.extend({
+      question: z.string().optional().describe("By default the detector's"),
+    }),
+    reply: z.array(exportedLabelSchema),
+    handle(scope, filter, request) {
+      refuseEmptyFilters(request.query);
+      return exportListedLabels(scope, filter);
     },
   }),
 ];

@@ -8,7 +8,7 @@ import { toTranscript } from './transcript.js';
 
 /**
  * Reads an interaction with the vocabulary of a completion rule: that of `preferred` if it is such a rule, else the
- * newest. `hintsBy` names the version, because a label records every version that affected the page.
+ * live one. `hintsBy` names the version, because a label records every version that affected the page.
  */
 export function readWithHints(
   interaction: Interaction,
@@ -16,7 +16,10 @@ export function readWithHints(
   preferred?: string | null,
 ): { transcript: Transcript; hintsBy?: string } {
   const able = versions.filter((version) => version.kind === completion.kind && canRun(version));
-  const version = able.find((candidate) => versionName(candidate) === preferred) ?? able[0];
+  const version =
+    able.find((candidate) => versionName(candidate) === preferred) ??
+    able.find(({ live }) => live) ??
+    able[0];
   if (!version) return { transcript: toTranscript(interaction) };
   return {
     transcript: toTranscript(interaction, loadVersion(version)?.rule.options),

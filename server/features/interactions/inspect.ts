@@ -1,5 +1,5 @@
 import type { Version } from '../../core/detector.js';
-import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
+import { versionName } from '../../core/names.js';
 import type { Result } from '../../core/result.js';
 import type { Scope } from '../../platform/database/scope.js';
 import {
@@ -8,8 +8,8 @@ import {
   listVersions,
   liveAndNewest,
   loadVersion,
-  pickVersion,
   selectResults,
+  shownVersion,
   trustOf,
 } from '../detection/index.js';
 import { changesSinceLabel, selectLabelledSet, selectLabels } from '../labels/index.js';
@@ -33,9 +33,7 @@ export async function inspectInteraction(
 ) {
   const revision = await findRevision(scope, id, which.revision);
   const versions = await listVersions(scope);
-  const answering = versions.filter(({ question }) => question === which.question);
-  const own = answering.find(({ name }) => name === which.question) ?? answering[0];
-  const focus = pickVersion(versions, which.detector ?? own?.name ?? DEFAULT_QUESTION);
+  const focus = shownVersion(versions, which.detector, which.question);
   const question = await findQuestion(scope, which.question ?? focus.question);
   const wanted = new Set([focus, ...liveAndNewest(versions)]);
   const shown = versions.filter((version) => wanted.has(version));
@@ -46,8 +44,8 @@ export async function inspectInteraction(
     shown.map((version) => version.id),
   );
   const results = shown.flatMap((version): VersionResult[] => {
-    const result =
-      stored.get(version.id) ?? (revision.erased ? undefined : judgeOf(version)?.(revision.interaction));
+    const judge = revision.erased || version.off ? undefined : judgeOf(version);
+    const result = stored.get(version.id) ?? judge?.(revision.interaction);
     return result ? [{ version, result }] : [];
   });
   const trust = trustOf(

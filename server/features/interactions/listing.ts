@@ -1,23 +1,32 @@
-import type { Version } from '../../core/detector.js';
 import { PAGE_SIZE } from '../../core/fields.js';
-import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
+import { versionName } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { waitForReviewers } from '../../platform/review-priority.js';
-import { findVersion } from '../detection/index.js';
 import { isLarge, totalInteractions } from '../revisions/index.js';
-import type { Facets, Filter, Listing, PartialListing } from './filter.js';
-import { selectFacets } from './queries/facets.js';
+import {
+  FACETS,
+  isByLabel,
+  narrows,
+  type Facets,
+  type Filter,
+  type Listing,
+  type Narrowing,
+  type PartialListing,
+} from './filter.js';
+import { selectFacetValues } from './queries/facets.js';
 import {
   countMatching,
-  isByLabel,
   scanMatching,
   selectListed,
   selectMatching,
+  type ListQuery,
   type Match,
 } from './queries/listing.js';
+import { toListQuery } from './selection.js';
 
 /** How long a search of a large project runs before the results so far are shown. */
 const FIRST_PAGE_BUDGET_MS = 30;
+const MENU_LENGTH = 300;
 
 type Found = Pick<PartialListing, 'total' | 'searching'> & {
   /** The matches on the page, plus the first match of the next page. */
@@ -27,20 +36,17 @@ type Found = Pick<PartialListing, 'total' | 'searching'> & {
 /** With `partial`, it skips the work that gets slower as the project grows. */
 async function find(
   scope: Scope,
-  version: Version,
-  filter: Filter,
+  wanted: ListQuery,
+  page: number,
   partial: boolean,
   signal?: AbortSignal,
 ): Promise<Found> {
-  const { page, detector: _, ...narrowing } = filter;
-  const [{ db, project }, first] = [scope, (page - 1) * PAGE_SIZE];
-  const wanted = { projectId: project.id, version, filter: narrowing };
+  const [{ db }, { filter }, first] = [scope, wanted, (page - 1) * PAGE_SIZE];
   if (!filter.q && !isByLabel(filter)) {
     const matches = await selectMatching(db, wanted, PAGE_SIZE + 1, first);
     if (matches.length <= PAGE_SIZE && (matches.length || !first))
       return { matches, total: first + matches.length };
-    if (Object.values(narrowing).every((value) => value === undefined))
-      return { matches, total: await totalInteractions(scope) };
+    if (!narrows(filter)) return { matches, total: await totalInteractions(scope) };
     return { matches, total: partial ? undefined : await countMatching(db, wanted) };
   }
 
@@ -63,16 +69,16 @@ async function find(
  */
 export async function browseInteractions(
   scope: Scope,
-  filter: Filter,
+  { page, ...filter }: Filter,
   { whole = false, signal }: { whole?: boolean; signal?: AbortSignal } = {},
 ): Promise<PartialListing> {
-  const version = await findVersion(scope, filter.detector ?? DEFAULT_QUESTION);
+  const wanted = await toListQuery(scope, filter);
   const partial = !whole && (await isLarge(scope));
-  const { matches, ...extent } = await find(scope, version, filter, partial, signal);
+  const { matches, ...extent } = await find(scope, wanted, page, partial, signal);
   return {
-    detector: versionName(version),
-    page: filter.page,
-    interactions: await selectListed(scope.db, version, filter, matches.slice(0, PAGE_SIZE)),
+    detector: versionName(wanted.version),
+    page,
+    interactions: await selectListed(scope.db, wanted, matches.slice(0, PAGE_SIZE)),
     more: matches.length > PAGE_SIZE,
     partial,
     ...extent,
@@ -89,6 +95,14 @@ export async function listInteractions(scope: Scope, filter: Filter): Promise<Li
   return { detector, total, page, pages: Math.ceil(total / PAGE_SIZE), interactions };
 }
 
-export function listFacets({ db, project }: Scope): Promise<Facets> {
-  return selectFacets(db, project.id);
+/** The values to choose from. Of a facet with too many for a menu, those that follow what is typed in the filter. */
+export async function listFacets({ db, project }: Scope, filter: Narrowing = {}): Promise<Facets> {
+  const facets = [];
+  for (const facet of FACETS) {
+    const from = (first: string) => selectFacetValues(db, project.id, facet, first, MENU_LENGTH + 1);
+    const [values, typed] = [await from(''), filter[facet]];
+    const complete = values.length <= MENU_LENGTH;
+    facets.push([facet, { values: complete || !typed ? values : await from(typed), complete }]);
+  }
+  return Object.fromEntries(facets) as Facets;
 }

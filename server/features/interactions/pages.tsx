@@ -3,16 +3,18 @@ import { z } from 'zod';
 import { InteractionPage } from '../../../views/interactions/interaction-page.js';
 import { InteractionsPage } from '../../../views/interactions/interactions-page.js';
 import { ordinalSchema } from '../../core/fields.js';
-import { DEFAULT_QUESTION } from '../../core/names.js';
+import { versionName } from '../../core/names.js';
+import { DAY } from '../../core/time.js';
 import { sendStream } from '../../platform/http/bodies.js';
 import { readFields } from '../../platform/http/fields.js';
-import { handle } from '../../platform/http/page.js';
+import { handle, type PageContext } from '../../platform/http/page.js';
 import { coverageOf, listVersions, pickVersion } from '../detection/index.js';
-import { exportLabels, labelInteraction, labelLines, labelOn, readAnswer } from '../labels/index.js';
-import { exportInteractions } from '../revisions/index.js';
-import { filterSchema } from './filter.js';
+import { labelInteraction, labelLines, labelOn, readAnswer } from '../labels/index.js';
+import { exportListedInteractions, exportListedLabels, exportListedResults } from './exports.js';
+import { filterSchema, givenFilterSchema, refuseEmptyFilters, toNarrowing, type Filter } from './filter.js';
 import { inspectInteraction } from './inspect.js';
 import { browseInteractions, listFacets } from './listing.js';
+import { resultLines } from './result-lines.js';
 
 const addressSchema = z.object({
   id: z.string(),
@@ -22,11 +24,36 @@ const addressSchema = z.object({
   saved: ordinalSchema.optional(),
 });
 
+/** People name the last day that they want, whereas `to` is the first moment that they do not. */
+const listSchema = givenFilterSchema.strip().extend({
+  page: filterSchema.shape.page,
+  last_day: z.iso.date('expected a day, such as 2026-10-28').optional(),
+});
+
+function listFilter(query: unknown): Filter {
+  const { page, last_day, ...given } = readFields(listSchema, query);
+  const to = last_day ? new Date(Date.parse(last_day) + DAY).toISOString().slice(0, 10) : given.to;
+  return { ...toNarrowing(given), to, page };
+}
+
+function exportFilter<T>(schema: z.ZodType<T>, { request }: PageContext): T {
+  refuseEmptyFilters(request.query);
+  return readFields(schema, request.query);
+}
+
+function download(
+  { scope, response }: PageContext,
+  name: string,
+  lines: AsyncIterable<string>,
+): Promise<void> {
+  return sendStream(response.attachment(`${scope.project.name}-${name}`), lines);
+}
+
 export const interactionPages = Router()
   .get(
     '/interactions',
     handle('read', async ({ scope, request, response }) => {
-      const filter = readFields(filterSchema, request.query);
+      const filter = listFilter(request.query);
       const whole = request.query.whole === 'yes';
       const controller = new AbortController();
       response.once('close', () => controller.abort());
@@ -38,9 +65,9 @@ export const interactionPages = Router()
         <InteractionsPage
           filter={filter}
           listing={listing}
-          question={version.question}
+          version={version}
           coverage={listing.partial ? undefined : await coverageOf(scope, version)}
-          facets={await listFacets(scope)}
+          facets={await listFacets(scope, filter)}
           versions={versions}
         />
       );
@@ -82,21 +109,25 @@ export const interactionPages = Router()
   )
   .get(
     '/export/interactions.jsonl',
-    handle('read', ({ scope, response }) =>
-      sendStream(
-        response.attachment(`${scope.project.name}-interactions.jsonl`),
-        exportInteractions(scope, false),
-      ),
-    ),
+    handle('read', async (visit) => {
+      const lines = await exportListedInteractions(visit.scope, exportFilter(givenFilterSchema, visit));
+      await download(visit, 'interactions.jsonl', lines);
+    }),
   )
   .get(
     '/export/labels.csv',
-    handle('read', async ({ scope, request, response }) => {
-      const { question } = readFields(
-        z.object({ question: z.string().default(DEFAULT_QUESTION) }),
-        request.query,
+    handle('read', async (visit) => {
+      const filter = exportFilter(givenFilterSchema.extend({ question: z.string().optional() }), visit);
+      await download(visit, 'labels.csv', labelLines(await exportListedLabels(visit.scope, filter), 'csv'));
+    }),
+  )
+  .get(
+    '/export/results.csv',
+    handle('read', async (visit) => {
+      const { version, results } = await exportListedResults(
+        visit.scope,
+        exportFilter(givenFilterSchema, visit),
       );
-      const lines = labelLines(await exportLabels(scope, question), 'csv');
-      await sendStream(response.attachment(`${scope.project.name}-labels.csv`), lines);
+      await download(visit, `${versionName(version)}-results.csv`, resultLines(results, 'csv'));
     }),
   );

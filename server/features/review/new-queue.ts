@@ -6,8 +6,17 @@ import { excerpt } from '../../core/text.js';
 import { validate } from '../../core/validate.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { findQuestion, findVersion, runDetector, type RunOptions } from '../detection/index.js';
-import { filterSchema, selectMatching, selectQueueable } from '../interactions/index.js';
+import { findQuestion, type RunOptions } from '../detection/index.js';
+import {
+  allMatches,
+  givenFilterSchema,
+  isByResult,
+  judgeForFilter,
+  refuseEmptyFilters,
+  selectQueueable,
+  toListQuery,
+  toNarrowing,
+} from '../interactions/index.js';
 import { selectRevisionHistories } from '../revisions/index.js';
 import { activeConversationsNotice, nothingToQueue } from './active-conversations.js';
 import { drawSchema, prepareDraw } from './draws.js';
@@ -38,7 +47,7 @@ const commonSchema = assignmentSchema.extend({
 /** Interactions that somebody chose: by id, or as all that match a filter. */
 export const pickedSchema = z.object({
   interactions: idsSchema.optional(),
-  filter: filterSchema.omit({ page: true }).optional(),
+  filter: givenFilterSchema.optional(),
   question: z.string().optional(),
 });
 
@@ -62,19 +71,17 @@ const asPicks = (ids: number[]): PickedRevision[] => ids.map((revisionId) => ({ 
 
 async function pickedSource(scope: Scope, request: unknown, run?: RunOptions): Promise<Source> {
   const { interactions, filter = {}, question } = validate(pickedSchema, request);
-  const version = await findVersion(scope, filter.detector ?? DEFAULT_QUESTION);
-  const routed = filter.verdict ?? filter.claim;
-  if (routed && !interactions) await runDetector(scope, version, run);
+  refuseEmptyFilters(filter);
+  const wanted = await toListQuery(scope, toNarrowing(filter));
+  const { version } = wanted;
+  if (!interactions) await judgeForFilter(scope, wanted, run);
+  const matches = interactions ? [] : await allMatches(scope, wanted, MAX_PICKED);
   return {
     origin: 'picked',
     question: question ?? version.question,
-    routedBy: routed ? [version] : [],
+    routedBy: isByResult(wanted.filter) ? [version] : [],
     async choose(inner) {
-      const candidates = interactions
-        ? await knownIds(inner, interactions)
-        : (
-            await selectMatching(inner.db, { projectId: inner.project.id, version, filter }, MAX_PICKED + 1)
-          ).map(({ id }) => id);
+      const candidates = interactions ? await knownIds(inner, interactions) : matches.map(({ id }) => id);
       if (candidates.length > MAX_PICKED) {
         throw new InputError(
           `More than ${MAX_PICKED.toLocaleString('en')} match. Narrow the filter, or draw a sample.`,

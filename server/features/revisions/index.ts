@@ -14,6 +14,7 @@ export {
   selectInteractions,
   selectRevisionHistories,
   selectSummaries,
+  type Chosen,
   type Revision,
 } from './queries/revisions.js';
 export { selectTotals } from './queries/totals.js';

@@ -1,7 +1,7 @@
 import { NotFoundError } from '../../core/errors.js';
 import { parseJson, stringifyJson, type JsonObject } from '../../core/json.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { selectRevision, streamDocuments, type Revision } from './queries/revisions.js';
+import { selectRevision, streamDocuments, type Chosen, type Revision } from './queries/revisions.js';
 import { selectTotals } from './queries/totals.js';
 
 const LARGE = 5000;
@@ -27,8 +27,9 @@ export async function findRevision({ db, project }: Scope, id: string, number?: 
 export async function* exportInteractions(
   { db, project }: Scope,
   allRevisions: boolean,
+  only?: Chosen[],
 ): AsyncGenerator<string> {
-  for await (const row of streamDocuments(db, project.id, allRevisions)) {
+  for await (const row of streamDocuments(db, project.id, allRevisions, only)) {
     const { number, merged, external_id: id } = row;
     const document = merged
       ? stringifyJson({ ...(parseJson(row.document) as JsonObject), id })

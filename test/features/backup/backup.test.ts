@@ -226,7 +226,7 @@ test('an archive of release 0.1.0 opens whole, and gives the figures that it gav
   for (const format of ['html', 'md', 'csv']) expect(writeReport(report, format)).toContain('t-1006');
 
   expect(await selectTotals(scope.db, scope.project.id)).toMatchObject({ interactions: 7 });
-  const [tool] = (await listFacets(scope)).tool;
+  const [tool] = (await listFacets(scope)).tool.values;
   expect((await listInteractions(scope, filterSchema.parse({ tool }))).total).toBeGreaterThan(0);
   expect(await listProgress(scope, 'local')).toMatchObject([{ name: 'first', size: 7 }]);
   expect(await selectPeople(scope.db)).toMatchObject([{ name: 'admin', server_admin: true }]);

@@ -67,8 +67,8 @@ test('filters follow the current revision, whatever the length of a name', async
     expect(await found(gone)).toEqual([]);
   expect(await found({ tenant: 'y' })).toEqual(['a']);
   const facets = await listFacets(scope);
-  expect(facets).toMatchObject({ tenant: ['y'], release: [] });
-  expect(await found({ tool: facets.tool.find((name) => tool.startsWith(name)) })).toEqual(['long']);
+  expect(facets).toMatchObject({ tenant: { values: ['y'] }, release: { values: [] } });
+  expect(await found({ tool: facets.tool.values.find((name) => tool.startsWith(name)) })).toEqual(['long']);
 });
 
 test('a frame that was counted once gives the sample that a new count gives, after every change', async () => {

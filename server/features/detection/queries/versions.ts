@@ -27,7 +27,11 @@ export async function selectVersions(db: Db, projectId: number): Promise<Version
     .orderBy('d.id')
     .orderBy('v.number', 'desc')
     .execute();
-  return rows.map(({ live_number, ...version }) => ({ ...version, live: live_number === version.number }));
+  return rows.map(({ live_number, ...version }) => ({
+    ...version,
+    live: live_number === version.number,
+    off: live_number === null && version.kind !== null,
+  }));
 }
 
 type NewVersion = Omit<Insertable<Tables['detector_versions']>, 'detector_id' | 'number'>;

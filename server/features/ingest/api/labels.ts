@@ -1,23 +1,11 @@
 import { z } from 'zod';
-import { exportedLabelSchema, labelDefaultsSchema, labelRecordSchema } from '../../../core/label.js';
-import { DEFAULT_QUESTION } from '../../../core/names.js';
+import { labelDefaultsSchema, labelRecordSchema } from '../../../core/label.js';
 import { importSummarySchema } from '../../../importers/upload.js';
 import { route } from '../../../platform/http/api-route.js';
 import { withBody } from '../../../platform/http/bodies.js';
-import { exportLabels } from '../../labels/index.js';
 import { importLabels } from '../import-labels.js';
 
 export const labelRoutes = [
-  route({
-    id: 'listLabels',
-    method: 'get',
-    need: 'read',
-    path: '/labels',
-    summary: 'Every label of a question ever given, oldest first.',
-    input: z.object({ question: z.string().default(DEFAULT_QUESTION) }),
-    reply: z.array(exportedLabelSchema),
-    handle: (scope, { question }) => exportLabels(scope, question),
-  }),
   route({
     id: 'importLabels',
     method: 'post',

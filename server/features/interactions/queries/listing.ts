@@ -1,46 +1,38 @@
 import { sql, type SqlBool } from 'kysely';
 import type { Version } from '../../../core/detector.js';
-import type { Verdict } from '../../../core/result.js';
-import { storable } from '../../../core/text.js';
+import type { Result, Verdict } from '../../../core/result.js';
+import { searchable, storable } from '../../../core/text.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { claimsByTool, spanOf } from '../../detection/index.js';
 import { labelsInForce, isNotRetracted } from '../../labels/index.js';
-import { indexedName, queueableRevisions } from '../../revisions/index.js';
-import type { Filter, Listed } from '../filter.js';
+import { indexedName, labelsWithAliases, queueableRevisions, type Chosen } from '../../revisions/index.js';
+import { isByLabel, type Listed, type Narrowing } from '../filter.js';
 
 /**
  * Text has no index, so it is searched this many interactions at a time. No query then holds a connection for long.
  */
 const SLICE = 1000;
 
-type Narrowing = Omit<Filter, 'page'>;
-
-interface ListQuery {
+export interface ListQuery {
   projectId: number;
   version: Version;
+  /** The question whose labels count. */
+  questionId: number;
   filter: Narrowing;
 }
 
-/** An interaction's key, and when filtering by label the revision that was labelled. */
-export interface Match {
-  id: number;
-  revision_id: number | null;
-}
-
-/** With a label in the filter, rows show the labelled revision, so that they match an evaluation's table. */
-export function isByLabel({ label }: Narrowing): boolean {
-  return label !== undefined && label !== 'none';
-}
+/** It names a revision when filtering by label: the one that was labelled. */
+export type Match = Chosen;
 
 /** The `from` and `where` of the interactions `i` that match. The planner drops the joins that no condition uses. */
-function matching({ projectId, version, filter }: ListQuery, interactions = sql`interactions`) {
+function matching({ projectId, version, questionId, filter }: ListQuery, interactions = sql`interactions`) {
   const byLabel = isByLabel(filter);
   // An interaction has indexed copies of its current revision's fields.
   const field = (name: string) => sql.ref(`${byLabel ? 'r' : 'i'}.${name}`);
   const all = [sql`i.project_id = ${projectId} and i.merged_into is null`, ...rateConditions(filter)];
   for (const term of terms(filter.q ?? '')) all.push(sql`strpos(r.search_text, ${term}) > 0`);
-  if (filter.label) all.push(labelCondition(filter.label, version.questionId));
+  if (filter.label) all.push(labelCondition(filter.label, questionId));
   if (filter.verdict) all.push(sql`${verdictAt(filter)} = ${filter.verdict}`);
   if (filter.tool) {
     const tool = storable(filter.tool);
@@ -51,7 +43,7 @@ function matching({ projectId, version, filter }: ListQuery, interactions = sql`
     if (filter.without === name) all.push(sql`${field(name)} is null`);
   }
   const revisions = byLabel
-    ? sql`join ${labelsInForce(version.questionId)} on f.interaction_id = i.id left join revisions r on r.id = f.revision_id`
+    ? sql`join ${labelsInForce(questionId)} on f.interaction_id = i.id left join revisions r on r.id = f.revision_id`
     : sql`left join revisions r on r.interaction_id = i.id and r.number = i.revision`;
   return sql`from ${interactions} i ${revisions}
     left join results x on x.revision_id = r.id and x.version_id = ${version.id}
@@ -107,11 +99,13 @@ export async function* scanMatching(
   const candidates = matching({ ...wanted, filter: others });
   for (let after: number | undefined; ;) {
     const older = sql`and (i.occurred_at, i.id) < ((select occurred_at from interactions where id = ${after}), ${after})`;
-    const { rows: slice } = await sql<{ id: number }>`select i.id ${candidates} ${after ? older : sql``}
+    const { rows: slice } =
+      await sql<Match>`select i.id, null as revision_id ${candidates} ${after ? older : sql``}
       ${NEWEST_FIRST} limit ${SLICE}`.execute(db);
     const inSlice = sql`(select * from interactions where id = ${anyId(slice.map(({ id }) => id))})`;
-    const { rows: found } = await sql<Match>`select i.id, null as revision_id
-      ${matching({ ...wanted, filter: { q } }, inSlice)} ${NEWEST_FIRST}`.execute(db);
+    const searched = sql<Match>`select i.id, null as revision_id
+      ${matching({ ...wanted, filter: { q } }, inSlice)} ${NEWEST_FIRST}`;
+    const found = q ? (await searched.execute(db)).rows : slice;
     after = slice[SLICE - 1]?.id;
     yield { found, last: !after };
     if (!after) return;
@@ -132,44 +126,77 @@ export async function selectQueueable(
   return interactionIds.flatMap((id) => revisions.get(id) ?? []);
 }
 
-/** The rows of a page, in the order of its matches. */
-export async function selectListed(
-  db: Db,
-  version: Version,
-  filter: Narrowing,
-  matches: Match[],
-): Promise<Listed[]> {
+/** The matches in their `place`, each as its interaction `i`, the revision `r` that the list shows, and its result `x`. */
+function rowsOf(matches: Match[], version: Version) {
   const [ids, revisionIds] = [matches.map(({ id }) => id), matches.map(({ revision_id }) => revision_id)];
-  // A labelled revision may belong to an alias, and its number is valid only with the alias's id.
-  const { rows } = await sql<Omit<Listed, 'occurred_at'> & { occurred_at: Date }>`
-    select (select external_id from interactions where id = r.interaction_id) as id, i.erased_at is not null as erased,
-      r.number as revision, i.occurred_at, r.summary, r.release, r.tenant, f.label, f.source as label_source,
-      coalesce(f.disputed, false) as disputed, ${verdictAt(filter)} as verdict, x.score
-    from unnest(${ids}::bigint[], ${revisionIds}::bigint[]) with ordinality page (id, revision_id, place)
+  return sql`unnest(${ids}::bigint[], ${revisionIds}::bigint[]) with ordinality page (id, revision_id, place)
     join interactions i on i.id = page.id
     join revisions r on r.id = coalesce(page.revision_id,
       (select id from revisions where interaction_id = i.id and number = i.revision))
-    left join results x on x.revision_id = r.id and x.version_id = ${version.id}
-    left join ${labelsInForce(version.questionId, ids)} on f.interaction_id = i.id
+    left join results x on x.revision_id = r.id and x.version_id = ${version.id}`;
+}
+
+/** A labelled revision may belong to an alias, and its number is valid only with the alias's id. */
+const REVISION_OF = sql`(select external_id from interactions where id = r.interaction_id)`;
+
+/** The rows of a page, in the order of its matches. */
+export async function selectListed(
+  db: Db,
+  { version, questionId, filter }: ListQuery,
+  matches: Match[],
+): Promise<Listed[]> {
+  const ids = matches.map(({ id }) => id);
+  const { rows } = await sql<Omit<Listed, 'occurred_at'> & { occurred_at: Date }>`
+    select ${REVISION_OF} as id, i.erased_at is not null as erased,
+      r.number as revision, i.occurred_at, r.summary, r.release, r.tenant, f.label, f.source as label_source,
+      coalesce(f.disputed, false) as disputed, ${verdictAt(filter)} as verdict, x.score
+    from ${rowsOf(matches, version)}
+    left join ${labelsInForce(questionId, ids)} on f.interaction_id = i.id
     order by place`.execute(db);
   return rows.map((row) => ({ ...row, occurred_at: row.occurred_at.toISOString() }));
 }
 
-function terms(query: string): string[] {
-  return [
-    ...storable(query)
-      .toLowerCase()
-      .matchAll(/"([^"]+)"|[^\s"]+/g),
-  ].map(([word, phrase]) => phrase ?? word);
+/** The results of the matches that have one, in their order. */
+export async function selectListedResults(db: Db, { version, filter }: ListQuery, matches: Match[]) {
+  const { rows } = await sql<{
+    interaction: string;
+    revision: number;
+    verdict: Verdict;
+    score: number;
+    detail: string;
+  }>`
+    select ${REVISION_OF} as interaction, r.number as revision, ${verdictAt(filter)} as verdict, x.score, x.detail
+    from ${rowsOf(matches, version)} where x.verdict is not null order by place`.execute(db);
+  return rows.map(({ detail, ...row }) => ({ ...row, findings: (JSON.parse(detail) as Result).findings }));
 }
 
-function labelCondition(label: NonNullable<Filter['label']>, questionId: number) {
+/** The ids of those revisions of the matches that have no result. */
+export async function selectUnjudgedAmong(db: Db, version: Version, matches: Match[]): Promise<number[]> {
+  const { rows } = await sql<{ id: number }>`
+    select r.id from ${rowsOf(matches, version)} where x.verdict is null`.execute(db);
+  return rows.map(({ id }) => id);
+}
+
+/** The interactions that were ever labelled for the question, with their public ids. */
+export async function selectEverLabelled(db: Db, questionId: number) {
+  const { rows } = await sql<{ id: number; external_id: string }>`select id, external_id from interactions
+    where id in (select coalesce(alias.merged_into, l.interaction_id) from ${labelsWithAliases}
+      where l.question_id = ${questionId})`.execute(db);
+  return rows;
+}
+
+function terms(query: string): string[] {
+  return [...searchable(query).matchAll(/"([^"]+)"|[^\s"]+/g)].map(([word, phrase]) => phrase ?? word);
+}
+
+function labelCondition(label: NonNullable<Narrowing['label']>, questionId: number) {
   if (label === 'none') {
     const counts = sql`l.question_id = ${questionId} and ${isNotRetracted('l.id')}`;
     return sql<SqlBool>`not exists (select from labels l where l.interaction_id = i.id and ${counts})
       and not exists (select from interactions alias join labels l on l.interaction_id = alias.id
         where alias.merged_into = i.id and ${counts})`;
   }
+  if (label === 'any') return sql<SqlBool>`true`;
   if (label === 'disputed') return sql<SqlBool>`f.disputed`;
   if (label === 'other_problem') {
     return sql<SqlBool>`exists (select from labels l where l.interaction_id = i.id and l.other_problem

@@ -6,8 +6,10 @@ import { validate } from '../../../core/validate.js';
 import type { Context } from '../../../platform/cli/context.js';
 import { openFile } from '../../../platform/cli/files.js';
 import { columns, printAll, printList } from '../../../platform/cli/output.js';
+import { showingProgress } from '../../detection/index.js';
 import { importFiles, importLabels } from '../../ingest/index.js';
-import { exportLabels, LABEL_FORMATS, labelLines, type LabelFormat } from '../../labels/index.js';
+import { addFilterOptions, exportListedLabels } from '../../interactions/index.js';
+import { LABEL_FORMATS, labelLines, type LabelFormat } from '../../labels/index.js';
 import { describeCoefficient, type Agreement } from '../agreement-figures.js';
 import { agreementOf } from '../agreement.js';
 import { findSubject } from '../queues.js';
@@ -32,17 +34,22 @@ export function defineCommands(context: Context): void {
       await importFiles(context, [file], (upload) => importLabels(scope, upload, defaults));
     });
 
-  labels
+  const exporting = labels
     .command('export')
     .description('write every label ever given, with all that it records')
-    .option('--question <name>', 'the question that the labels answer', DEFAULT_QUESTION)
-    .addOption(new Option('--format <format>').choices(LABEL_FORMATS).default('csv'))
-    .action(async ({ question, format }: { question: string; format: LabelFormat }) => {
-      const records = await exportLabels(await context.scope(), question);
-      await (context.options.json
-        ? printList(labelLines(records, 'jsonl'))
-        : printAll(labelLines(records, format)));
-    });
+    .option(
+      '--question <name>',
+      `the question that the labels answer (default: the detector's, "${DEFAULT_QUESTION}")`,
+    )
+    .addOption(new Option('--format <format>').choices(LABEL_FORMATS).default('csv'));
+  const readFilter = addFilterOptions(exporting);
+  exporting.action(async ({ question, format }: { question?: string; format: LabelFormat }) => {
+    const wanted = { ...readFilter(), question };
+    const records = await exportListedLabels(await context.scope(), wanted, showingProgress());
+    await (context.options.json
+      ? printList(labelLines(records, 'jsonl'))
+      : printAll(labelLines(records, format)));
+  });
 
   labels
     .command('agreement')

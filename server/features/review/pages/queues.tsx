@@ -7,7 +7,7 @@ import { ordinalSchema } from '../../../core/fields.js';
 import { filledIn, readFields } from '../../../platform/http/fields.js';
 import { formProblem, handle, textFields, type PageContext } from '../../../platform/http/page.js';
 import { findVersion, listVersions, questionNames } from '../../detection/index.js';
-import { filterSchema, listInteractions } from '../../interactions/index.js';
+import { givenFilterSchema, listInteractions, toNarrowing } from '../../interactions/index.js';
 import { createQueue, extendQueue, freeName } from '../new-queue.js';
 import { selectExclusions } from '../queries/skip-exclude-refer.js';
 import { findQueue, ITEMS_PER_PAGE, listItems, listQueues, setClosed, withProgress } from '../queues.js';
@@ -27,7 +27,7 @@ async function queuesPage({ scope, reviewer, request, can }: PageContext, proble
   );
 }
 
-const selectionSchema = filterSchema.omit({ page: true }).extend({
+const selectionSchema = givenFilterSchema.strip().extend({
   id: z.preprocess((value) => [value ?? []].flat(), z.array(z.string())),
   ticked: z.stringbool().optional(),
 });
@@ -36,7 +36,7 @@ const selectionSchema = filterSchema.omit({ page: true }).extend({
 function readSelection(fields: unknown) {
   const { id, ticked, ...filter } = readFields(selectionSchema, fields);
   if (ticked && !id.length) throw new InputError('Tick the interactions to queue first.');
-  return { filter, ...(ticked && { interactions: id }) };
+  return { filter: toNarrowing(filter), ...(ticked && { interactions: id }) };
 }
 
 async function newQueuePage({ scope, request }: PageContext, fields: unknown, problem?: string) {

@@ -3,7 +3,7 @@ import { findGaps } from '../../../core/calls.js';
 import { hashInteraction } from '../../../core/hash.js';
 import type { Interaction } from '../../../core/interaction.js';
 import { ExactNumber, stringifyJson } from '../../../core/json.js';
-import { excerpt, storable } from '../../../core/text.js';
+import { excerpt, searchable, storable } from '../../../core/text.js';
 import { parseTime } from '../../../core/time.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
@@ -55,7 +55,7 @@ function lastActive({ events }: Interaction): Date | undefined {
 }
 
 /** The record's own field names are left out, or a search for "message" would find everything. */
-function searchText({ id, intent, attributes, events }: Interaction): string {
+function searchText({ id, intent, attributes, events, tenant, release }: Interaction): string {
   const words: string[] = [];
   const collect = (value: unknown): void => {
     if (typeof value === 'string') words.push(value);
@@ -69,7 +69,8 @@ function searchText({ id, intent, attributes, events }: Interaction): string {
       for (const [field, value] of Object.entries(event))
         if (field !== 'type' && field !== 'at') collect(value);
   }
-  return storable(words.join('\n').toLowerCase());
+  collect([tenant, release]);
+  return searchable(words.join('\n'));
 }
 
 /** A tool's name as the index of tools has it: an entry's size is limited. */

@@ -5,6 +5,7 @@ import type { Erasure } from '../../../core/privacy.js';
 import { storable } from '../../../core/text.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
+import { chunks } from '../../../platform/database/scope.js';
 
 function readDocument(document: string): Interaction {
   return parseJson(document) as unknown as Interaction;
@@ -87,30 +88,32 @@ export async function selectRevision(
   };
 }
 
+/** An interaction's key, with a revision's if that is meant in place of the current one. */
+export interface Chosen {
+  id: number;
+  revision_id: number | null;
+}
+
+const DOCUMENTS_PER_PAGE = 200;
+
 /**
  * Documents in the order of first import, a page at a time, holding no connection in between. Among all
  * revisions, those of an interaction's aliases come before its own, and `number` counts through both.
  */
-export async function* streamDocuments(db: Db, projectId: number, allRevisions: boolean) {
-  for (let after = 0; ;) {
-    const page = db
-      .selectFrom('interactions')
-      .select(['id', 'external_id', 'revision'])
-      .where('project_id', '=', projectId)
-      .where('id', '>', after)
-      .where('merged_into', 'is', null)
-      .where('erased_at', 'is', null)
-      .orderBy('id')
-      .limit(200);
+export async function* streamDocuments(db: Db, projectId: number, allRevisions: boolean, only?: Chosen[]) {
+  for await (const page of only ? chunks(only, DOCUMENTS_PER_PAGE) : everyInteraction(db, projectId)) {
     const order = sql`r.interaction_id = i.id, r.id`;
+    const chosen = sql<Chosen>`unnest(${page.map(({ id }) => id)}::bigint[], ${page.map(({ revision_id }) => revision_id)}::bigint[])`;
     const rows = await db
-      .selectFrom(page.as('i'))
+      .selectFrom(chosen.as<'chosen'>(sql`chosen (id, revision_id)`))
+      .innerJoin('interactions as i', 'i.id', 'chosen.id')
       .innerJoin('revisions as r', (join) =>
-        allRevisions
-          ? join.on(
-              sql<boolean>`r.interaction_id = any(i.id || array(select id from interactions where merged_into = i.id))`,
-            )
-          : join.onRef('r.interaction_id', '=', 'i.id').onRef('r.number', '=', 'i.revision'),
+        join.on(
+          allRevisions
+            ? sql<boolean>`r.interaction_id = any(i.id || array(select id from interactions where merged_into = i.id))`
+            : sql<boolean>`r.id = coalesce(chosen.revision_id,
+                (select id from revisions where interaction_id = i.id and number = i.revision))`,
+        ),
       )
       .select(['i.id', 'i.external_id', 'r.document'])
       .select(sql<boolean>`r.interaction_id <> i.id`.as('merged'))
@@ -118,10 +121,24 @@ export async function* streamDocuments(db: Db, projectId: number, allRevisions: 
       .orderBy('i.id')
       .orderBy(order)
       .execute();
-    const last = rows.at(-1);
-    if (!last) return;
     yield* rows.filter(({ document }) => document !== '');
-    after = last.id;
+  }
+}
+
+async function* everyInteraction(db: Db, projectId: number): AsyncGenerator<Chosen[]> {
+  for (let after: number | undefined = 0; after !== undefined;) {
+    const page: Chosen[] = await db
+      .selectFrom('interactions')
+      .select(['id', sql<null>`null`.as('revision_id')])
+      .where('project_id', '=', projectId)
+      .where('id', '>', after)
+      .where('merged_into', 'is', null)
+      .where('erased_at', 'is', null)
+      .orderBy('id')
+      .limit(DOCUMENTS_PER_PAGE)
+      .execute();
+    yield page;
+    after = page[DOCUMENTS_PER_PAGE - 1]?.id;
   }
 }
 

@@ -1,0 +1,59 @@
+// What a filter selects. The list, the exports and hand-picked queues all ask here.
+import { chunks, type Scope } from '../../platform/database/scope.js';
+import { waitForReviewers } from '../../platform/review-priority.js';
+import {
+  findQuestion,
+  listVersions,
+  runDetector,
+  shownVersion,
+  type RunOptions,
+} from '../detection/index.js';
+import { isByLabel, isByResult, type Narrowing } from './filter.js';
+import { scanMatching, selectUnjudgedAmong, type ListQuery, type Match } from './queries/listing.js';
+
+const BATCH = 1000;
+
+/** The labels that count are those of `question`, and by default those of the detector's question. */
+export async function toListQuery(scope: Scope, filter: Narrowing, question?: string): Promise<ListQuery> {
+  const version = shownVersion(await listVersions(scope), filter.detector, question);
+  const questionId = question ? (await findQuestion(scope, question)).id : version.questionId;
+  return { projectId: scope.project.id, version, questionId, filter };
+}
+
+/** The keys of all matches, newest first. It stops soon after it has more than `limit`. */
+export async function allMatches({ db }: Scope, wanted: ListQuery, limit = Infinity): Promise<Match[]> {
+  const matches: Match[] = [];
+  for await (const { found, last } of scanMatching(db, wanted)) {
+    for (const match of found) matches.push(match);
+    if (last || matches.length > limit) break;
+    await waitForReviewers();
+  }
+  return matches;
+}
+
+/** Computes the results that these matches lack, unless the detector is off. */
+export async function judgeMatches(
+  scope: Scope,
+  { version }: ListQuery,
+  matches: Match[],
+  run?: RunOptions,
+): Promise<void> {
+  if (version.off) return;
+  const revisions = [];
+  for (const batch of chunks(matches, BATCH))
+    revisions.push(...(await selectUnjudgedAmong(scope.db, version, batch)));
+  await runDetector(scope, version, { ...run, revisions });
+}
+
+/** Computes the results that the filter selects by, so that nothing is left out only because it is not judged yet. */
+export async function judgeForFilter(scope: Scope, wanted: ListQuery, run?: RunOptions): Promise<void> {
+  const { version, filter } = wanted;
+  if (!isByResult(filter) || version.off) return;
+  if (!isByLabel(filter)) return void (await runDetector(scope, version, run));
+  await judgeMatches(
+    scope,
+    wanted,
+    await allMatches(scope, { ...wanted, filter: { label: filter.label } }),
+    run,
+  );
+}
