@@ -36,6 +36,19 @@ beforeAll(async () => {
   expect((await run('detectors add lax.yaml --json')).json).toEqual({ detector: 'completion@2' });
 });
 
+test('the exports take the filters of the list, and refuse one that would select everything', async () => {
+  expect((await run('export --verdict unsupported --labelled --json')).json).toHaveLength(8);
+  expect((await run('labels export --search t19 --json')).json).toMatchObject([{ interaction: 't19' }]);
+  expect((await run('results export completion@1 --search t7 --json')).json).toMatchObject([
+    { interaction: 't7', revision: 1, verdict: 'unsupported', findings: [{ reason: 'premature' }] },
+  ]);
+  expect((await run('results export completion --verdict unsupported')).stdout.trim()).toBe(
+    'interaction,revision,verdict,score,findings,explanation',
+  );
+  for (const filter of ['--verdict bad', '--tenant=', '--tennant a', '--tool a --tool b', '--to soon'])
+    expect([filter, await run(`export ${filter}`)]).toMatchObject([filter, { code: 2, stdout: '' }]);
+});
+
 test('each module defines the commands that it is loaded for', async () => {
   for (const [names] of COMMANDS) {
     const { program } = await programFor(['--project', 'serve', names[0]], {});

@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { addDetector } from '../../../server/features/detection/versions.js';
 import { mergeInteraction } from '../../../server/features/ingest/merge.js';
 import { filterSchema } from '../../../server/features/interactions/filter.js';
+import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
 import { listInteractions } from '../../../server/features/interactions/listing.js';
 import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
 import { applyMigrations, MIGRATION_NAMES } from '../../../server/platform/database/migrate.js';
@@ -107,9 +108,8 @@ describe('a project with an experiment that flags nothing', () => {
   });
 
   test("an interaction's page follows the live version", async () => {
-    expect(await page(scope, 'interactions/bad')).toMatch(
-      /name="(on_screen|versions)" value="[^"]*completion@1/,
-    );
+    const { focus, marks } = await inspectInteraction(scope, 'bad');
+    expect([focus.number, marks[0]]).toMatchObject([1, { detector: 'completion@1', flag: true }]);
     expect(await json(scope, 'interactions')).toMatchObject({ detector: 'completion@1' });
   });
 });
