@@ -6,8 +6,9 @@ import { listen } from './server.js';
 /**
  * An OpenID Connect provider on loopback. It signs on whoever `subject` names, and refuses while that is
  * empty. Saydo needs its `settings` to start, and it needs Saydo's address, so it is opened in a second step.
+ * It accepts only `method`, while its metadata lists `offered`, or nothing if that is null.
  */
-export async function startProvider(method = 'client_secret_basic') {
+export async function startProvider(method = 'client_secret_basic', offered = [method]) {
   const server = createServer();
   const issuer = `http://127.0.0.1:${await listen(server)}`;
   const clientSecret = method === 'none' ? undefined : `${randomUUID()} +/%&`;
@@ -30,6 +31,11 @@ export async function startProvider(method = 'client_secret_basic') {
       features: { devInteractions: { enabled: false } },
       findAccount: (_context, sub) => ({ accountId: sub, claims: () => ({ sub }) }),
       ttl: { AccessToken: 600, Grant: 600, IdToken: 600, Interaction: 600, Session: 600 },
+    });
+    provider.use(async (context, next) => {
+      await next();
+      if (context.oidc?.route === 'discovery')
+        context.body.token_endpoint_auth_methods_supported = offered ?? undefined;
     });
     async function signOn(request, response) {
       const accountId = handle.subject;

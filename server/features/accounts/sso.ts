@@ -21,8 +21,9 @@ async function discover({ issuer, clientId, clientSecret }: SsoSettings): Promis
   // The settings allow plain HTTP on loopback only.
   const execute = url.protocol === 'http:' ? [oidc.allowInsecureRequests] : [];
   const authenticate: oidc.ClientAuth = (server, ...request) => {
-    const basic = server.token_endpoint_auth_methods_supported?.includes('client_secret_basic') ?? true;
-    const method = !clientSecret ? oidc.None : basic ? oidc.ClientSecretBasic : oidc.ClientSecretPost;
+    // Providers disagree on how Basic encodes the id and the secret, so it is the second choice.
+    const post = server.token_endpoint_auth_methods_supported?.includes('client_secret_post');
+    const method = !clientSecret ? oidc.None : post ? oidc.ClientSecretPost : oidc.ClientSecretBasic;
     return method(clientSecret)(server, ...request);
   };
   try {
@@ -74,6 +75,8 @@ export async function finishSignOn(sso: SsoSettings, answer: URL, challenge: Cha
 
 /** The library's own messages are vague; the provider's message or the inner error says what to fix. */
 function causeOf(error: unknown): string {
+  if (error instanceof oidc.ResponseBodyError && error.error === 'invalid_client')
+    return 'the provider refused the client id or secret, or does not let this client use client_secret_post';
   if (error instanceof oidc.AuthorizationResponseError || error instanceof oidc.ResponseBodyError) {
     return error.error_description ?? error.error;
   }

@@ -104,28 +104,33 @@ test('where only single sign-on is allowed, no password, reset link or earlier s
   expect([await moved.isSignedIn(), (await findPerson(scope.db, 'dee')).has_password]).toEqual([true, false]);
 });
 
-test.each(['client_secret_post', 'none'])(
-  'a provider whose clients authenticate by %s works too',
-  async (method) => {
-    const other = await startProvider(method);
-    const own = await serverOn(scope.db, { sso: other.settings });
-    other.open(own);
-    const client = visitor(own);
-    // The same subject at another provider is someone else.
-    expect((await signOn(client, 'id-bo', {}, other)).status).toBe(403);
-    await signOn(client, 'id-bo', await invitation(method), other);
-    expect((await client.get('/account')).text).toContain(`<h1>${method}</h1>`);
-  },
-);
+test.each([
+  ['client_secret_post', ['client_secret_basic', 'client_secret_post']],
+  ['client_secret_basic', null],
+  ['none', ['none', 'client_secret_post']],
+])('the client authenticates by %s where the provider offers %j', async (method, offered) => {
+  const other = await startProvider(method, offered);
+  const own = await serverOn(scope.db, { sso: other.settings });
+  other.open(own);
+  const client = visitor(own);
+  // The same subject at another provider is someone else.
+  expect((await signOn(client, 'id-bo', {}, other)).status).toBe(403);
+  await signOn(client, 'id-bo', await invitation(method), other);
+  expect((await client.get('/account')).text).toContain(`<h1>${method}</h1>`);
+});
 
 test('a wrong client secret and a provider that is down are named as the cause', async () => {
-  const other = await startProvider();
-  const own = await serverOn(scope.db, { sso: { ...other.settings, clientSecret: 'mistyped' } });
-  other.open(own);
-  expect((await signOn(visitor(own), 'id-bo', {}, other)).text).toContain('refused the client id or secret');
+  for (const method of ['client_secret_basic', 'client_secret_post']) {
+    const other = await startProvider(method);
+    const own = await serverOn(scope.db, { sso: { ...other.settings, clientSecret: 'mistyped' } });
+    other.open(own);
+    expect((await signOn(visitor(own), 'id-bo', {}, other)).text).toContain(
+      'refused the client id or secret',
+    );
+  }
 
   const issuer = `http://127.0.0.1:${await listen(createServer((_request, response) => response.writeHead(502).end()))}`;
-  const client = visitor(await serverOn(scope.db, { sso: { ...other.settings, issuer } }));
+  const client = visitor(await serverOn(scope.db, { sso: { ...provider.settings, issuer } }));
   expect(await client.post('/sso')).toMatchObject({
     status: 503,
     text: expect.stringContaining('SAYDO_OIDC_ISSUER'),
