@@ -28,5 +28,5 @@ export async function ownCluster() {
   await pg('initdb', '-U', 'saydo', '-A', 'trust', '-E', 'UTF8', '--locale=C', '--no-sync');
   await start();
   atEnd(() => stop('immediate').catch(() => {}));
-  return { url: `postgres://saydo@127.0.0.1:${port}/postgres`, start, stop };
+  return { url: `postgres://saydo@127.0.0.1:${port}/postgres`, data: join(folder, 'data'), start, stop };
 }

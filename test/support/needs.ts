@@ -23,8 +23,8 @@ const initdb =
 export const POSTGRES_PROGRAMS = initdb && dirname(realpathSync(initdb));
 
 export const MISSING = [
-  !POSTGRES_PROGRAMS && "The test that restarts Postgres is skipped: put the server's programs on PATH.",
+  !POSTGRES_PROGRAMS && "Tests that start their own Postgres are skipped: put the server's programs on PATH.",
   !SERVER_URL && 'Tests that need a Postgres server are skipped: set DATABASE_URL to run them.',
   !CHROMIUM && 'Tests that need Chromium are skipped: install it, or set CHROMIUM_PATH.',
-  !OPENSSL && 'The test behind an HTTPS proxy is skipped: install openssl.',
+  !OPENSSL && 'Tests of TLS are skipped: install openssl.',
 ].filter(Boolean);

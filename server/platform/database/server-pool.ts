@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { messageOf, UnavailableError } from '../../core/errors.js';
+import { connectionError } from './connection-error.js';
 import type { Pool, Reply } from './pool.js';
 
 /**
@@ -8,16 +8,13 @@ import type { Pool, Reply } from './pool.js';
  */
 const IDLE_MS = 5 * 60_000;
 
-/** No such database, a wrong user or password, or no right to connect. */
-const REFUSED = /^(3D000|28...|42501)$/;
-
 /** Connections to a Postgres server. */
 export function serverPool(url: string): Pool {
   // Counts and ids are far below 2^53, so both engines return int8 as a number.
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
   const pool = new pg.Pool({
-    connectionString: url,
+    connectionString: withFullVerification(url),
     types,
     connectionTimeoutMillis: 30_000,
     idleTimeoutMillis: IDLE_MS,
@@ -36,12 +33,13 @@ export function serverPool(url: string): Pool {
   });
   return {
     async connect() {
-      const client = await pool.connect().catch((error: unknown) => {
-        if (error instanceof pg.DatabaseError && REFUSED.test(error.code ?? ''))
-          throw new UnavailableError(`The Postgres server in DATABASE_URL says: ${error.message}`);
-        const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
-        throw new UnavailableError(`Cannot reach the Postgres server in DATABASE_URL: ${cause}`);
-      });
+      let client: pg.PoolClient;
+      try {
+        // It throws at once for a faulty address or a missing certificate file.
+        client = await pool.connect();
+      } catch (error) {
+        throw connectionError(error);
+      }
       return {
         session: (await direct.get(client)) ? client : undefined,
         query: (text, values, name) => client.query({ text, values: [...values], name }) as Promise<Reply>,
@@ -50,6 +48,12 @@ export function serverPool(url: string): Pool {
     },
     end: () => pool.end(),
   };
+}
+
+/** The driver reads these modes as `verify-full` too, but warns that a later release will verify less. */
+function withFullVerification(url: string): string {
+  if (/[?&]uselibpqcompat=true(&|$)/.test(url)) return url;
+  return url.replace(/(?<=[?&]sslmode=)(prefer|require|verify-ca)(?=&|$)/g, 'verify-full');
 }
 
 /**
