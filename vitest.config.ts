@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig(({ mode }) => ({
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
   test: {
-    include: [mode === 'slow' ? 'test/**/*.slow.ts' : 'test/**/*.test.ts'],
+    include: [`test/**/*.${mode}.ts`],
     globalSetup: 'test/support/global-setup.ts',
     // Loading the server takes longer than most test files run, so a worker does it once.
     isolate: false,

@@ -1,4 +1,4 @@
-// The lines that point each SDK at Saydo.
+// The lines that point each SDK at Saydo. `npm run test:recipes` runs those for Node.js.
 
 export const SDKS = [
   'opentelemetry',
@@ -18,10 +18,15 @@ export interface Target {
   needsToken: boolean;
 }
 
+interface Snippet {
+  title: string;
+  code: string;
+}
+
 interface Recipe {
   name: string;
   about: string;
-  snippets: (target: Target) => { title: string; code: string }[];
+  snippets: (target: Target) => Snippet[];
 }
 
 export const TOKEN_PLACEHOLDER = 'YOUR_TOKEN';
@@ -44,38 +49,74 @@ function environment(target: Target, ...more: string[]) {
   return { title: 'Environment', code: lines.map((line) => `export ${line}`).join('\n') };
 }
 
-const PYTHON_PACKAGES = 'pip install opentelemetry-distro opentelemetry-exporter-otlp-proto-http';
+function installed(title: string, commands: string, code: string): Snippet[] {
+  return [
+    { title: `${title}: set up`, code: commands },
+    { title, code },
+  ];
+}
+
+function install(command: string, packages: string[]): string {
+  return [command, ...packages].join(' \\\n  ');
+}
+
+const npm = (...packages: string[]) => install('npm install', packages);
+
+/** Python's launcher starts the SDK and the instrumentation, and flushes at exit. */
+function launchPython(instrumentation: string, ...settings: string[]): string {
+  const packages = ['opentelemetry-distro opentelemetry-exporter-otlp-proto-http', instrumentation];
+  return [install('pip install', packages), ...settings, 'opentelemetry-instrument python agent.py'].join(
+    '\n',
+  );
+}
+
+/** The instrumentations do not all work with later releases yet, and those need Node 22. */
+const NODE_SDK = '@opentelemetry/api@1.9 @opentelemetry/sdk-node@0.223';
+
+function flushAtExit(flush = 'sdk.shutdown()'): string {
+  return `// Sends the last spans. Await it yourself before process.exit(), and on SIGTERM.
+process.once('beforeExit', () => ${flush}.catch(console.error));`;
+}
 
 export const RECIPES: Record<Sdk, Recipe> = {
   opentelemetry: {
     name: 'OpenTelemetry',
     about:
-      'The official instrumentations record no text unless told to, and then send it as logs. Export both traces and logs.',
+      'The official instrumentations of the OpenAI client. They record no text unless told to, and the one for Node.js sends it as logs.',
     snippets: (target) => [
-      environment(
-        target,
-        'OTEL_LOGS_EXPORTER=otlp',
-        'OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=true',
+      environment(target, 'OTEL_LOGS_EXPORTER=otlp'),
+      ...installed(
+        'Node.js',
+        npm(NODE_SDK, '@opentelemetry/instrumentation-openai@0.21 openai'),
+        `import { trace } from '@opentelemetry/api';
+import { NodeSDK } from '@opentelemetry/sdk-node';
+import { OpenAIInstrumentation } from '@opentelemetry/instrumentation-openai';
+import OpenAI from 'openai';
+
+const instrumentation = new OpenAIInstrumentation({ captureMessageContent: true });
+const sdk = new NodeSDK({ instrumentations: [instrumentation] });
+sdk.start();
+// By itself it misses ES modules and openai 7.
+instrumentation.getModuleDefinitions()[0].patch(OpenAI);
+${flushAtExit()}
+
+const attributes = { 'gen_ai.conversation.id': sessionId };
+await trace.getTracer('agent').startActiveSpan('turn', { attributes }, (span) =>
+  runTurn().finally(() => span.end()),
+);`,
       ),
-      {
-        title: 'Python',
-        code: `# ${PYTHON_PACKAGES} \\
-#   opentelemetry-instrumentation-openai-v2
-# opentelemetry-instrument python agent.py
-from opentelemetry import trace
+      ...installed(
+        'Python',
+        launchPython(
+          'opentelemetry-instrumentation-genai-openai',
+          'export OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=span_only',
+        ),
+        `from opentelemetry import trace
 
 attributes = {"gen_ai.conversation.id": session_id}
 with trace.get_tracer("agent").start_as_current_span("turn", attributes=attributes):
     run_turn()`,
-      },
-      {
-        title: 'Node.js',
-        code: `import { NodeSDK } from '@opentelemetry/sdk-node';
-import { OpenAIInstrumentation } from '@opentelemetry/instrumentation-openai';
-
-// Load this before "openai". Set gen_ai.conversation.id on a span around each turn.
-new NodeSDK({ instrumentations: [new OpenAIInstrumentation()] }).start();`,
-      },
+      ),
     ],
   },
   openinference: {
@@ -84,29 +125,34 @@ new NodeSDK({ instrumentations: [new OpenAIInstrumentation()] }).start();`,
       'For OpenAI, LangChain and the other libraries that it instruments. With LangChain, thread_id becomes the session id.',
     snippets: (target) => [
       environment(target, 'OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT=4096'),
-      {
-        title: 'Python',
-        code: `# ${PYTHON_PACKAGES} \\
-#   openinference-instrumentation-openai
-# opentelemetry-instrument python agent.py
-from openinference.instrumentation import using_session
-
-with using_session(session_id):
-    run_turn()`,
-      },
-      {
-        title: 'Node.js',
-        code: `import { context } from '@opentelemetry/api';
+      ...installed(
+        'Node.js',
+        npm(
+          NODE_SDK,
+          '@arizeai/openinference-core@2',
+          '@arizeai/openinference-instrumentation-openai@4 openai',
+        ),
+        `import { context } from '@opentelemetry/api';
 import { NodeSDK } from '@opentelemetry/sdk-node';
 import { setSession } from '@arizeai/openinference-core';
 import { OpenAIInstrumentation } from '@arizeai/openinference-instrumentation-openai';
 import OpenAI from 'openai';
 
-new NodeSDK().start();
+const sdk = new NodeSDK();
+sdk.start();
 new OpenAIInstrumentation().manuallyInstrument(OpenAI);
+${flushAtExit()}
 
 await context.with(setSession(context.active(), { sessionId }), runTurn);`,
-      },
+      ),
+      ...installed(
+        'Python',
+        launchPython('openinference-instrumentation-openai'),
+        `from openinference.instrumentation import using_session
+
+with using_session(session_id):
+    run_turn()`,
+      ),
     ],
   },
   openllmetry: {
@@ -115,25 +161,32 @@ await context.with(setSession(context.active(), { sessionId }), runTurn);`,
     snippets(target) {
       const [name, value] = header(target);
       return [
-        {
-          title: 'Python',
-          code: `# pip install traceloop-sdk, and set TRACELOOP_METRICS_ENABLED=false
-from traceloop.sdk import Traceloop
+        ...installed(
+          'Node.js',
+          'npm install @traceloop/node-server-sdk@0.27 openai',
+          `import * as traceloop from '@traceloop/node-server-sdk';
+import OpenAI from 'openai';
+
+traceloop.initialize({
+  baseUrl: '${target.origin}',
+  headers: { '${name}': '${value}' },
+  instrumentModules: { openAI: OpenAI },
+});
+${flushAtExit('traceloop.forceFlush()')}
+
+const associationProperties = { session_id: sessionId };
+await traceloop.withWorkflow({ name: 'turn', associationProperties }, runTurn);`,
+        ),
+        ...installed(
+          'Python',
+          'pip install traceloop-sdk\nexport TRACELOOP_METRICS_ENABLED=false',
+          `from traceloop.sdk import Traceloop
 
 Traceloop.init(api_endpoint="${target.origin}", headers={"${name}": "${value}"})
 
 Traceloop.set_association_properties({"session_id": session_id})
 run_turn()`,
-        },
-        {
-          title: 'Node.js',
-          code: `import * as traceloop from '@traceloop/node-server-sdk';
-
-traceloop.initialize({ baseUrl: '${target.origin}', headers: { '${name}': '${value}' } });
-
-const associationProperties = { session_id: sessionId };
-await traceloop.withWorkflow({ name: 'turn', associationProperties }, runTurn);`,
-        },
+        ),
       ];
     },
   },
@@ -142,33 +195,41 @@ await traceloop.withWorkflow({ name: 'turn', associationProperties }, runTurn);`
     about: 'Start an OpenTelemetry SDK, or call registerOTel in Next.js, and give each call the session id.',
     snippets: (target) => [
       environment(target),
-      {
-        title: 'AI SDK 7',
-        code: `import { NodeSDK } from '@opentelemetry/sdk-node';
+      ...installed(
+        'AI SDK 7',
+        npm(NODE_SDK, 'ai@7 @ai-sdk/otel@1'),
+        `import { NodeSDK } from '@opentelemetry/sdk-node';
 import { OpenTelemetry } from '@ai-sdk/otel';
-import { generateText, registerTelemetry } from 'ai';
+import { generateText, registerTelemetry, stepCountIs } from 'ai';
 
-new NodeSDK().start();
+const sdk = new NodeSDK();
+sdk.start();
 registerTelemetry(new OpenTelemetry({ runtimeContext: true }));
+${flushAtExit()}
 
 await generateText({
   model, messages, tools,
+  stopWhen: stepCountIs(10),
   runtimeContext: { sessionId },
   telemetry: { includeRuntimeContext: { sessionId: true } },
 });`,
-      },
-      {
-        title: 'AI SDK 6',
-        code: `import { NodeSDK } from '@opentelemetry/sdk-node';
-import { generateText } from 'ai';
+      ),
+      ...installed(
+        'AI SDK 6',
+        npm(NODE_SDK, 'ai@6'),
+        `import { NodeSDK } from '@opentelemetry/sdk-node';
+import { generateText, stepCountIs } from 'ai';
 
-new NodeSDK().start();
+const sdk = new NodeSDK();
+sdk.start();
+${flushAtExit()}
 
 await generateText({
   model, messages, tools,
+  stopWhen: stepCountIs(10),
   experimental_telemetry: { isEnabled: true, metadata: { sessionId } },
 });`,
-      },
+      ),
     ],
   },
   langfuse: {
@@ -177,9 +238,35 @@ await generateText({
       'Langfuse’s SDKs make OpenTelemetry spans. A second exporter sends Saydo a copy, and Langfuse keeps getting its own.',
     snippets: (target) => [
       environment(target),
-      {
-        title: 'Python',
-        code: `from langfuse import get_client, propagate_attributes
+      ...installed(
+        'Node.js',
+        npm(
+          NODE_SDK,
+          '@opentelemetry/exporter-trace-otlp-http@0.223',
+          '@langfuse/otel @langfuse/tracing @langfuse/openai openai',
+        ),
+        `import { NodeSDK, tracing } from '@opentelemetry/sdk-node';
+import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http';
+import { observeOpenAI } from '@langfuse/openai';
+import { LangfuseSpanProcessor } from '@langfuse/otel';
+import { propagateAttributes } from '@langfuse/tracing';
+import OpenAI from 'openai';
+
+const saydo = new tracing.BatchSpanProcessor(new OTLPTraceExporter());
+const sdk = new NodeSDK({ spanProcessors: [new LangfuseSpanProcessor(), saydo] });
+sdk.start();
+${flushAtExit()}
+
+// Only calls through this client are recorded.
+const openai = observeOpenAI(new OpenAI());
+
+await propagateAttributes({ sessionId }, runTurn);`,
+      ),
+      ...installed(
+        'Python',
+        'pip install langfuse openai',
+        `from langfuse import get_client, propagate_attributes
+from langfuse.openai import openai  # records the calls to OpenAI
 from opentelemetry import trace
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
@@ -190,19 +277,7 @@ trace.get_tracer_provider().add_span_processor(BatchSpanProcessor(OTLPSpanExport
 with langfuse.start_as_current_observation(name="turn", as_type="agent"):
     with propagate_attributes(session_id=session_id):
         run_turn()`,
-      },
-      {
-        title: 'Node.js',
-        code: `import { NodeSDK, tracing } from '@opentelemetry/sdk-node';
-import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http';
-import { LangfuseSpanProcessor } from '@langfuse/otel';
-import { propagateAttributes } from '@langfuse/tracing';
-
-const saydo = new tracing.BatchSpanProcessor(new OTLPTraceExporter());
-new NodeSDK({ spanProcessors: [new LangfuseSpanProcessor(), saydo] }).start();
-
-await propagateAttributes({ sessionId }, runTurn);`,
-      },
+      ),
     ],
   },
   collector: {

@@ -17,8 +17,8 @@ const CHECKS: Record<Lack, { title: string; remedy: ComponentChildren }> = {
     remedy: (
       <>
         Without the answers there are no claims to check. Turn on content capture, with{' '}
-        <code>OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=true</code> or your SDK’s own setting, and
-        export logs as well as traces.
+        <code>OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT</code> (<code>span_only</code> in Python,{' '}
+        <code>true</code> in Node.js) or your SDK’s own setting, and export logs as well as traces.
       </>
     ),
   },
