@@ -3,18 +3,21 @@ import { InputError } from './core/errors.js';
 import type { OutboundSettings, WebhookSettings } from './platform/outbound-settings.js';
 
 const MIN_KEY_BYTES = 16;
+const MAKE_SECRET = 'Make one with:\n  echo "whsec_$(openssl rand -base64 32)"';
 
-export function outboundSettings(env: NodeJS.ProcessEnv): OutboundSettings {
+type Notify = (message: string) => void;
+
+export function outboundSettings(env: NodeJS.ProcessEnv, notify?: Notify): OutboundSettings {
   const { SAYDO_OTLP_METRICS_URL: url, SAYDO_OTLP_METRICS_HEADERS: headers = '' } = env;
   return {
-    webhooks: webhookSettings(env),
+    webhooks: webhookSettings(env, notify),
     otlpMetrics: url
       ? { url: outboundUrl('SAYDO_OTLP_METRICS_URL', url), headers: readHeaders(headers) }
       : undefined,
   };
 }
 
-function webhookSettings(env: NodeJS.ProcessEnv): WebhookSettings | undefined {
+function webhookSettings(env: NodeJS.ProcessEnv, notify?: Notify): WebhookSettings | undefined {
   const entries = (env.SAYDO_WEBHOOKS ?? '').split(/[\s,]+/).filter(Boolean);
   if (!entries.length) return undefined;
   const addresses = entries.map((entry, index) => {
@@ -22,14 +25,27 @@ function webhookSettings(env: NodeJS.ProcessEnv): WebhookSettings | undefined {
     const url = project ? entry.slice(project.length + 1) : entry;
     return { project, url: outboundUrl(`Address ${index + 1} of SAYDO_WEBHOOKS`, url) };
   });
-  const secret = env.SAYDO_WEBHOOK_SECRET ?? '';
-  const key = secret.startsWith('whsec_') ? Buffer.from(secret.slice(6), 'base64') : Buffer.from(secret);
+  return { addresses, key: signingKey(env.SAYDO_WEBHOOK_SECRET ?? '', notify) };
+}
+
+function signingKey(secret: string, notify?: Notify): Buffer {
+  const encoded = secret.startsWith('whsec_');
+  const key = encoded ? Buffer.from(secret.slice(6), 'base64') : Buffer.from(secret);
   if (key.length < MIN_KEY_BYTES) {
     throw new InputError(
-      `Webhooks are signed, so SAYDO_WEBHOOK_SECRET must hold at least ${MIN_KEY_BYTES} bytes. Make one with:\n  echo "whsec_$(openssl rand -base64 32)"`,
+      `Webhooks are signed, so SAYDO_WEBHOOK_SECRET must hold at least ${MIN_KEY_BYTES} bytes. ${MAKE_SECRET}\nGive a Standard Webhooks library the same text to verify them.`,
     );
   }
-  return { addresses, key };
+  if (!encoded) {
+    notify?.(
+      'SAYDO_WEBHOOK_SECRET does not start with whsec_. To verify webhooks with a Standard Webhooks library, give it the output of:\n  echo "whsec_$(printf %s "$SAYDO_WEBHOOK_SECRET" | openssl base64 -A)"',
+    );
+  } else if (secret.trim() !== `whsec_${key.toString('base64')}`) {
+    notify?.(
+      `Standard Webhooks libraries need a SAYDO_WEBHOOK_SECRET with standard base64 after whsec_. ${MAKE_SECRET}`,
+    );
+  }
+  return key;
 }
 
 function outboundUrl(setting: string, text: string): string {

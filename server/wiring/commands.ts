@@ -34,7 +34,7 @@ function environmentOf(env: NodeJS.ProcessEnv): Environment {
   return {
     database,
     site: () => siteSettings(env),
-    outbound: () => outboundSettings(env),
+    outbound: () => outboundSettings(env, note),
     openDatabase: async () => (await workbench()).openWorkbench(database, note),
     openProject: async (...project) => (await workbench()).openProject(...project),
   };

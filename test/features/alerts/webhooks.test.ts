@@ -1,16 +1,19 @@
+import { execSync } from 'node:child_process';
 import { createHmac } from 'node:crypto';
 import { setTimeout as pause } from 'node:timers/promises';
+import { Webhook } from 'standardwebhooks';
 import { expect, test, vi } from 'vitest';
 import { outboundSettings } from '../../../server/config-outbound.js';
 import { checkAlerts } from '../../../server/features/alerts/check.js';
 import { changeRule } from '../../../server/features/alerts/rules.js';
 import { alertHistory } from '../../../server/features/alerts/states.js';
-import { ATTEMPTS, deliver, dueDeliveries } from '../../../server/features/alerts/webhooks.js';
+import { ATTEMPTS, deliver, dueDeliveries, sendTest } from '../../../server/features/alerts/webhooks.js';
 import { log } from '../../../server/platform/log.js';
 import { startWorker } from '../../../server/wiring/worker.js';
 import { saydo } from '../../support/cli.js';
 import { emptyDatabase } from '../../support/database.js';
 import { eventually, receipted, receiver } from '../../support/live.js';
+import { OPENSSL } from '../../support/needs.js';
 import { addRecords } from '../../support/records.js';
 import { useWorkbench } from '../../support/workbench.js';
 
@@ -107,9 +110,36 @@ test.each([
   expect(() => outboundSettings(env)).toThrow(new RegExp(`^(?![^]*hush).*${message}`));
 });
 
+test.skipIf(!OPENSSL).each([SECRET.SAYDO_WEBHOOK_SECRET, 'a plain $ecret, für alle '.repeat(4)])(
+  'the reference library verifies with the secret, or with what the start-up message says: %s',
+  async (secret) => {
+    const [hook, notes] = [await receiver(), []];
+    const env = { PATH: process.env.PATH, SAYDO_WEBHOOKS: hook.url, SAYDO_WEBHOOK_SECRET: secret };
+    await sendTest(outboundSettings(env, (note) => notes.push(note)).webhooks, 'default');
+    const given = notes.length ? execSync(notes[0].split('\n')[1], { env, encoding: 'utf8' }) : secret;
+    const [{ body, headers }] = hook.received;
+    expect(new Webhook(given).verify(body, headers)).toMatchObject({ type: 'test' });
+  },
+);
+
+test('a secret that the reference library cannot decode is pointed out', () => {
+  const env = {
+    SAYDO_WEBHOOKS: 'http://127.0.0.1',
+    SAYDO_WEBHOOK_SECRET: `whsec_${KEY.toString('base64url')}`,
+  };
+  expect(() => new Webhook(env.SAYDO_WEBHOOK_SECRET)).toThrow('padding');
+  const notify = vi.fn();
+  expect(outboundSettings(env, notify).webhooks.key).toEqual(KEY);
+  expect(notify).toHaveBeenCalledWith(expect.stringContaining('standard base64'));
+});
+
 test('the commands set, check and test alerts with no server running', async () => {
   const hook = await receiver();
-  const env = { ...(await emptyDatabase()).env, ...SECRET, SAYDO_WEBHOOKS: hook.url };
+  const env = {
+    ...(await emptyDatabase()).env,
+    SAYDO_WEBHOOK_SECRET: 'x'.repeat(16),
+    SAYDO_WEBHOOKS: hook.url,
+  };
   const input = receipted('a', 20, 10)
     .map((record) => JSON.stringify(record))
     .join('\n');
@@ -118,6 +148,9 @@ test('the commands set, check and test alerts with no server running', async () 
   expect(set.json).toMatchObject({ enabled: true, rate_limit: 0.05, window_size: 20 });
   const checked = await saydo(['alerts', 'check'], env);
   expect([checked.code, checked.stdout]).toEqual([1, expect.stringContaining('Unsupported rate: firing')]);
-  expect((await saydo(['alerts', 'test'], env)).code).toBe(0);
+  expect(await saydo(['alerts', 'test'], env)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('To verify webhooks'),
+  });
   expect(hook.received.map(({ json }) => json.type)).toEqual(['test']);
 });
