@@ -1,33 +1,35 @@
 import type { VNode } from 'preact';
-import { count } from '../../server/core/text.js';
 import type { Transcript } from '../../server/features/interactions/transcript-steps.js';
 import { CallCard, findingsAt, Message, OtherEvent, type Marking } from './events.js';
+import { FoldedCalls, groupFolds } from './folds.js';
 
 /** One thing to show. Neighbouring entries with the same `fold` are collapsed together. */
 interface Entry {
   node: VNode;
-  fold?: 'lookup' | 'failed attempt' | 'system prompt';
+  fold?: 'calls' | 'system prompt';
   name?: string;
   events: number[];
 }
 
-function entriesOf({ interaction: { events }, steps, claims }: Transcript, marking: Marking): Entry[] {
-  const stepAt = new Map(steps.map((step) => [step.index, step]));
-  const inCards = new Set(steps.flatMap(({ results }) => results.map(({ index }) => index)));
+function entriesOf({ interaction: { events }, actions, rows }: Transcript, marking: Marking): Entry[] {
+  const actionAt = new Map(actions.map((action) => [action.event, action]));
+  const quotesAt = new Map(rows.flatMap(({ said }) => said.map(({ event, quotes }) => [event, quotes])));
+  const inCards = new Set(actions.flatMap(({ call }) => call?.results.map(({ index }) => index) ?? []));
   let spoken = 0;
   const repliesBefore = events.map((event) =>
     event.type === 'message' && event.role === 'assistant' ? spoken++ : spoken,
   );
 
   return events.flatMap((event, index): Entry[] => {
-    const step = stepAt.get(index);
-    if (step) {
+    const action = actionAt.get(index);
+    if (action?.call) {
+      const step = action.call;
       const late = (result: number) => repliesBefore[result] !== repliesBefore[index];
-      const fold = step.retried ? 'failed attempt' : step.lookup ? 'lookup' : undefined;
+      const fold = action.size === 'folded' ? 'calls' : undefined;
       const shown = [index, ...step.results.map((result) => result.index)];
       return [
         {
-          node: <CallCard step={step} late={late} marking={marking} />,
+          node: <CallCard action={action} step={step} late={late} marking={marking} />,
           fold,
           name: step.call.name,
           events: shown,
@@ -36,15 +38,20 @@ function entriesOf({ interaction: { events }, steps, claims }: Transcript, marki
     }
     if (inCards.has(index)) return [];
     if (event.type !== 'message') {
-      return [{ node: <OtherEvent event={event} index={index} marking={marking} />, events: [index] }];
+      return [
+        {
+          node: <OtherEvent event={event} action={action} index={index} marking={marking} />,
+          events: [index],
+        },
+      ];
     }
-    const quotes = claims.filter((claim) => claim.event === index).map(({ quote }) => quote);
+    const quotes = quotesAt.get(index) ?? [];
     const node = <Message event={event} quotes={quotes} index={index} marking={marking} />;
     return [{ node, fold: event.role === 'system' ? 'system prompt' : undefined, events: [index] }];
   });
 }
 
-/** `unfolded` shows lookups and retries from the start, for questions that are about them. */
+/** `unfolded` shows every call from the start, for questions that are about them. */
 export function Conversation({
   transcript,
   marking,
@@ -54,19 +61,13 @@ export function Conversation({
   marking: Marking;
   unfolded?: boolean;
 }) {
-  const groups: [Entry, ...Entry[]][] = [];
-  for (const entry of entriesOf(transcript, marking)) {
-    const last = groups.at(-1);
-    if (entry.fold && last?.[0].fold === entry.fold) last.push(entry);
-    else groups.push([entry]);
-  }
+  const groups = groupFolds(entriesOf(transcript, marking), ({ fold }) => fold);
   return (
     <div class="conversation">
       {groups.length === 0 && <p class="muted">This interaction has no events.</p>}
       {groups.map((group) => {
         const [{ fold, node }] = group;
         if (!fold) return node;
-        const names = [...new Set(group.flatMap(({ name }) => name ?? []))];
         return (
           <details
             class="fold"
@@ -78,10 +79,11 @@ export function Conversation({
               )
             }
           >
-            <summary>
-              {count(group.length, fold)}
-              {names.length > 0 && <code>{names.join(', ')}</code>}
-            </summary>
+            {fold === 'calls' ? (
+              <FoldedCalls names={group.flatMap(({ name }) => name ?? [])} />
+            ) : (
+              <summary>System prompt</summary>
+            )}
             {group.map((entry) => entry.node)}
           </details>
         );

@@ -1,11 +1,13 @@
 // One component per kind of event.
 import type { ComponentChildren } from 'preact';
+import type { Call } from '../../server/core/calls.js';
 import type { Event, EventOf } from '../../server/core/interaction.js';
 import type { JsonObject } from '../../server/core/json.js';
 import { toWords } from '../../server/core/text.js';
 import type { FindingMark } from '../../server/features/interactions/finding-marks.js';
-import type { Step } from '../../server/features/interactions/transcript-steps.js';
+import type { Action } from '../../server/features/interactions/transcript-steps.js';
 import { brief, Payload } from '../shared/payload.js';
+import { StateBadge } from './action.js';
 import { Pin } from './findings.js';
 
 /** What is marked in a conversation, and the form that the reviewer's own marks belong to. */
@@ -67,7 +69,7 @@ function emphasise(text: string): ComponentChildren[] {
 }
 
 /** Where quotes overlap, the earlier one in the list colours the words. */
-function highlight(text: string, quotes: { quote: string; tone?: string }[]): ComponentChildren[] {
+export function highlight(text: string, quotes: { quote: string; tone?: string }[]): ComponentChildren[] {
   const spans = quotes
     .map(({ quote, tone }) => ({ start: text.indexOf(quote), end: text.indexOf(quote) + quote.length, tone }))
     .filter(({ start, end }) => start >= 0 && end > start);
@@ -130,48 +132,36 @@ export function Message({
   );
 }
 
-/** These describe the outcome of a call, not whether a claim is true. */
-export const STATUSES = {
-  ok: ['', 'Answered'],
-  failed: ['bad', 'Failed'],
-  pending: ['warn', 'Not finished'],
-  unknown: ['warn', 'Unclear result'],
-  missing: ['warn', 'No result recorded'],
-} as const;
-
-function Status({ step }: { step: Step }) {
-  const [tone, text] = STATUSES[step.status];
-  return <span class={`badge ${tone}`}>{step.retried ? 'Failed, tried again' : text}</span>;
-}
-
 /** A call and its results as one card. `late` says which results came only after the agent had spoken again. */
 export function CallCard({
+  action,
   step,
   late,
   marking,
 }: {
-  step: Step;
+  action: Action;
+  step: Call;
   late: (result: number) => boolean;
   marking: Marking;
 }) {
   return (
     <div class="event call" id={`event-${step.index}`} tabindex={-1}>
       <div class="event-head">
-        <span>{step.lookup ? 'Lookup' : 'Action'}</span>
+        <span>Call</span>
         <code>{step.call.name}</code>
         {step.call.agent && <span>by {step.call.agent}</span>}
-        <Status step={step} />
+        <StateBadge action={action} />
         <Mark index={step.index} marking={marking} also={step.results.map(({ index }) => index)} />
       </div>
       <Part name="Asked">
         <Payload value={step.call.arguments} />
       </Part>
-      {step.results.map(({ index, result }) => (
+      {step.results.map(({ index, result }, at) => (
         <Part name="Result" id={`event-${index}`}>
-          {late(index) && <p class="notice warn">This arrived only after the agent’s next message.</p>}
-          {result.truncated && <p class="notice warn">This result was cut off.</p>}
+          {late(index) && <p class="notice">This arrived only after the agent’s next message.</p>}
+          {result.truncated && <p class="notice">This result was cut off.</p>}
           {result.status && result.status !== 'ok' && <p class="muted">Recorded status: {result.status}</p>}
-          <Payload value={result.content} />
+          <Payload value={result.content} first={action.reports[at]?.outcome} />
         </Part>
       ))}
       <Findings marking={marking} events={[step.index, ...step.results.map(({ index }) => index)]} />
@@ -194,12 +184,13 @@ const TITLES: Partial<Record<Event['type'], string>> = {
   tool_result: 'Result without a call',
 };
 
-export function OtherEvent({ event, ...placed }: Placed & { event: Event }) {
+export function OtherEvent({ event, action, ...placed }: Placed & { event: Event; action?: Action }) {
   const { type, ...fields } = event;
   return (
     <div class="event call" id={`event-${placed.index}`} tabindex={-1}>
       <div class="event-head">
         <b>{TITLES[type] ?? toWords(type)}</b>
+        {action && <StateBadge action={action} />}
         <Mark {...placed} />
       </div>
       <Part name="Says">

@@ -1,169 +1,84 @@
-import type { Action, ClaimRow, Quote } from '../../server/core/claim-row.js';
 import { count, excerpt } from '../../server/core/text.js';
-import type { Transcript } from '../../server/features/interactions/transcript-steps.js';
-import { ActionItem } from './claim-action.js';
-import { Values } from './claim-values.js';
+import type { Passage, Row, Transcript } from '../../server/features/interactions/transcript-steps.js';
+import { ActionItem } from './action.js';
+import { highlight } from './events.js';
+import { FoldedCalls, groupFolds } from './folds.js';
 
-const MAX_QUOTES = 3;
 const MAX_GAPS = 3;
 
-const some = (n: number, noun: string) => (n ? count(n, noun) : `no ${noun}s`);
+/** Without its Markdown. */
+const plain = (text: string) => excerpt(text.replace(/(?<![\w)])\*\*|\*\*(?![\w(])|`|(?<!\S)#+ /g, ''), 2000);
 
-function QuoteLink({ event, quote, sentence = quote, later }: Quote & { later?: boolean }) {
-  // A quote of one or two words is unclear alone, so its whole sentence is shown.
-  const text = quote.split(' ', 3).length < 3 ? sentence : `${sentence.startsWith(quote) ? '' : '…'}${quote}`;
-  const words = excerpt(text.replace(/\*\*|`|^#+ /g, ''), 300).replace(/:$/, '…');
+function Said({ passage: { event, text, quotes, stated }, later }: { passage: Passage; later: boolean }) {
+  const marks = quotes.slice(0, 40).map((quote) => ({ quote: plain(quote) }));
   return (
     <a class="quote" href={`#event-${event}`}>
       {later && <small>Later: </small>}
-      {words ? <q>{words}</q> : 'A claim without words'}
+      {text ? <q>{highlight(plain(text), marks)}</q> : 'A claim without words'}
+      {stated.length > 0 && <small> Stated by the application: {excerpt(stated.join('; '), 240)}</small>}
     </a>
   );
 }
 
-function Quotes({ row: { quotes, stated } }: { row: ClaimRow }) {
-  const first = quotes
-    .slice(0, MAX_QUOTES)
-    .filter(({ quote }, at) => quotes.findIndex((other) => other.quote === quote) === at);
-  const rest = quotes.filter((quote) => !first.includes(quote));
+function SaidAndDone({ row: { said, done }, first }: { row: Row; first: boolean }) {
+  const saidAt = said[0]?.event;
   return (
-    <div class="quotes">
-      {first.map((quote) => (
-        <QuoteLink {...quote} later={quote.event !== quotes[0].event} />
-      ))}
-      {stated && <small>Stated by the application: {excerpt(stated, 120)}</small>}
-      {rest.length > 0 && (
-        <details>
-          <summary>{count(rest.length, 'more mention')}</summary>
-          {rest.map((quote) => (
-            <QuoteLink {...quote} />
-          ))}
-        </details>
-      )}
-    </div>
-  );
-}
-
-function Absence({ row: { lookups, writes, later }, complete }: { row: ClaimRow; complete: boolean }) {
-  return (
-    <p class="absence">
-      <b>{complete ? 'No attempt at this.' : 'No attempt at this is on record.'}</b> Before it:{' '}
-      {some(lookups, 'lookup')}, {writes ? count(writes, 'other action') : 'no changes'}; record{' '}
-      {complete ? 'complete' : 'incomplete'}.{' '}
-      {later !== undefined && <a href={`#event-${later}`}>One came after the claim.</a>}
-    </p>
-  );
-}
-
-/** The attempts that were repeated later with success. */
-function findRetried(actions: Action[]): Set<Action> {
-  const aim = ({ name, target }: Action) => [name, ...target].join('\n');
-  const lastAt = new Map(actions.map((action) => [aim(action), action]));
-  return new Set(
-    actions.filter((action) => {
-      const last = lastAt.get(aim(action));
-      return last !== action && last?.reports[0].status === 'ok';
-    }),
-  );
-}
-
-/** A row's attempts. Those that an earlier row showed are kept short, and folded if there are new ones. */
-function Attempts({ attempts, seen }: { attempts: Action[]; seen: Action[] }) {
-  const retried = findRetried(attempts);
-  const folded = seen.length > 1 && seen.length < attempts.length ? seen : [];
-  const tries = (actions: Action[]) => actions.reduce((sum, { events }) => sum + events.length, 0);
-  const failed = tries(folded.filter(({ reports }) => reports[0].status === 'failed'));
-  const item = (action: Action) => (
-    <ActionItem action={action} seen={seen.includes(action)} retried={retried.has(action)} />
-  );
-  return (
-    <>
-      {folded.length > 0 && (
-        <details class="earlier">
-          <summary>
-            {count(tries(folded), 'attempt')} shown above{failed > 0 && `, of which ${failed} failed`}
-          </summary>
-          <ul>{folded.map(item)}</ul>
-        </details>
-      )}
-      <ul>{attempts.filter((action) => !folded.includes(action)).map(item)}</ul>
-    </>
-  );
-}
-
-function OtherActions({ transcript: { rows, otherActions } }: { transcript: Transcript }) {
-  const retried = findRetried(otherActions);
-  const lastClaim = rows.reduce((last, { quotes }) => Math.max(last, quotes.at(-1)?.event ?? -1), -1);
-  return (
-    <>
-      <h3>{rows.length ? 'Other actions' : 'Actions'}</h3>
-      <ul class="claim">
-        {otherActions.map((action) => (
-          <ActionItem
-            action={action}
-            retried={retried.has(action)}
-            note={rows.length > 0 && action.events[0] > lastClaim ? 'after the claims' : undefined}
-          />
+    <section class="claim">
+      <div class={said.length > 0 ? 'quotes' : 'aside'}>
+        {said.map((passage, at) => (
+          <Said passage={passage} later={at > 0} />
         ))}
+        {said.length === 0 && (first ? 'The agent said nothing.' : 'After the agent’s last words')}
+      </div>
+      {done.length === 0 && <p class="aside">No call is recorded before this.</p>}
+      <ul>
+        {groupFolds(done, ({ size }) => size === 'folded').map((group) => {
+          const items = group.map((action) => <ActionItem action={action} saidAt={saidAt} />);
+          if (group[0].size !== 'folded') return items;
+          return (
+            <li>
+              <details class="fold">
+                <FoldedCalls names={group.map(({ name }) => name)} />
+                <ul>{items}</ul>
+              </details>
+            </li>
+          );
+        })}
       </ul>
-    </>
+    </section>
   );
 }
 
-/** What the agent said beside what it did. It shows evidence, never a verdict. */
-export function Evidence({ transcript }: { transcript: Transcript }) {
-  const { interaction, steps, rows, otherActions, gaps } = transcript;
-  const records = interaction.events.filter(({ type }) => type === 'receipt' || type === 'handoff').length;
-  const lookups = steps.filter(({ lookup }) => lookup).length;
+/** What the agent said, with the calls that led up to it. It draws no conclusion, so blind pages can show it. */
+export function Evidence({ transcript: { actions, rows, gaps } }: { transcript: Transcript }) {
   const missing = [...new Set(gaps.map(({ message }) => message))];
-  const firstShownIn = new Map(
-    rows.toReversed().flatMap((row) => row.attempts.map(({ reports }) => [reports, row] as const)),
-  );
-
+  const isHinted = rows.some(({ said }) => said.some(({ quotes }) => quotes.length > 0));
   return (
     <div class="evidence">
       <header>
-        <h2>Said and done {rows.length > 1 && <small>{count(rows.length, 'claim')}</small>}</h2>
+        <h2>Said and done</h2>
         <small>
-          {some(steps.length - lookups + records, 'action')} · {some(lookups, 'lookup')} · record{' '}
+          {count(actions.filter(({ call }) => call).length, 'call')} · record{' '}
           {gaps.length ? 'incomplete' : 'complete'}
         </small>
       </header>
       {missing.length > 0 && (
-        <p class="notice warn">
+        <p class="notice">
           Something may have happened without showing here: {missing.slice(0, MAX_GAPS).join('; ')}
           {missing.length > MAX_GAPS && `; and ${count(missing.length - MAX_GAPS, 'more gap')}`}.
         </p>
       )}
-
-      {rows.map((row) => (
-        <section class="claim">
-          <Quotes row={row} />
-          {row.attempts.length === 0 && <Absence row={row} complete={gaps.length === 0} />}
-          {row.indirect && <p class="closest">The closest on record:</p>}
-          <Attempts
-            attempts={row.attempts}
-            seen={row.attempts.filter(({ reports }) => firstShownIn.get(reports) !== row)}
-          />
-          <Values values={row.values} />
-        </section>
+      {!isHinted && (
+        <small>This item comes without hints. Look for claims in all of the agent’s messages.</small>
+      )}
+      {rows.map((row, at) => (
+        <SaidAndDone row={row} first={at === 0} />
       ))}
-
-      {transcript.unhinted && (
-        <p class="claim absence">
-          <b>This item comes without hints.</b> Find the claims in the agent’s messages yourself.
-          {otherActions.length === 0 && ' No action is recorded.'}
-        </p>
-      )}
-      {rows.length === 0 && !transcript.unhinted && (
-        <p class="claim absence">
-          <b>No claim was spotted.</b> Read the agent’s messages to be sure.
-          {otherActions.length === 0 && ' No action is recorded either.'}
-        </p>
-      )}
-      {otherActions.length > 0 && <OtherActions transcript={transcript} />}
-      {rows.length > 0 && (
-        <small>Highlights are hints: they are spotted automatically, so a claim may be missed.</small>
+      {isHinted && (
+        <small>
+          Highlights are hints: they can miss a claim, or mark words that are none.
+          {rows.length > 1 && ' A claim may also rest on calls further up.'}
+        </small>
       )}
     </div>
   );

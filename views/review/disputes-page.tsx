@@ -125,7 +125,7 @@ interface AdjudicateProps {
 
 export function AdjudicatePage({ question, left, dispute, last }: AdjudicateProps) {
   const paths = usePaths();
-  const { id, tenant, release } = dispute?.revision.interaction ?? {};
+  const { id, tenant } = dispute?.revision.interaction ?? {};
   return (
     <ReviewFrame
       title="Disputes"
@@ -160,7 +160,7 @@ export function AdjudicatePage({ question, left, dispute, last }: AdjudicateProp
         <Panes
           question={question}
           transcript={dispute.transcript}
-          about={[id, tenant, release]}
+          about={[id, tenant]}
           notices={
             <>
               <Sides question={question} sides={dispute.sides} />

@@ -123,7 +123,7 @@ export function ReviewPage({ queue, question, item, undo, previous, last }: Revi
   // An answer that repeats an earlier one stores nothing, so undo would reach some other item.
   const unchanged = last && !last.retracted_at && last.id !== undo?.label_id;
   const initial = item?.own ?? undone;
-  const { id, tenant, release } = item?.transcript.interaction ?? {};
+  const { id, tenant } = item?.transcript.interaction ?? {};
   const lastActionText =
     !last &&
     undo &&
@@ -186,7 +186,7 @@ export function ReviewPage({ queue, question, item, undo, previous, last }: Revi
         <Panes
           question={question}
           transcript={item.transcript}
-          about={[`Item ${item.position}`, id, tenant, release]}
+          about={[`Item ${item.position}`, id, tenant]}
           notices={<Notices item={item} question={question.name} />}
           initial={initial}
         >

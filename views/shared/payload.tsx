@@ -7,21 +7,38 @@ const SHORT_NAME = 20;
 const MAX_FIELDS = 8;
 const MAX_SHOWN = 200_000;
 
-/** A tool's arguments or result: a few fields as a list, short text as it is, and anything long folded. */
-export function Payload({ value }: { value: Json | undefined }) {
+/**
+ * A tool's arguments or result: a few fields as a list, short text as it is, and anything long folded. The fields in
+ * `first` lead the list, so that they are in view even if they are nested or come last.
+ */
+export function Payload({
+  value,
+  first = [],
+}: {
+  value: Json | undefined;
+  first?: { name?: string; value: string }[];
+}) {
   const data = unwrapped(value);
-  const fields = isJsonObject(data) ? Object.entries(data) : undefined;
-  if (data === undefined || data === '' || fields?.length === 0) return <span class="muted">Empty</span>;
-  if (!fields) return <Value value={data} />;
+  const fields = isJsonObject(data) ? Object.entries(data) : [['', data ?? null] as [string, Json]];
+  if (data === undefined || data === '' || fields.length === 0) return <span class="muted">Empty</span>;
 
-  // Plain values first: a state or an amount is what a reviewer looks for.
-  const nested = ([, item]: [string, Json]) => Number(isJsonObject(item) || Array.isArray(item));
-  const ordered = fields.length > MAX_FIELDS ? fields.toSorted((a, b) => nested(a) - nested(b)) : fields;
+  const lifted = first.filter(({ name }) => !fields.some(([key]) => key === name));
+  // Plain values come next: an id or an amount is what a reviewer looks for.
+  const rank = ([key, item]: [string, Json]) =>
+    first.some(({ name }) => name === key)
+      ? -1
+      : Number(fields.length > MAX_FIELDS && (isJsonObject(item) || Array.isArray(item)));
+  const ordered = fields.toSorted((a, b) => rank(a) - rank(b));
+  const shown = [
+    ...lifted.map(({ name = '', value: text }) => [name, text] as const),
+    ...ordered.slice(0, MAX_FIELDS),
+  ];
+  if (shown.length === 1 && !isJsonObject(data)) return <Value value={data} />;
   const rest = ordered.slice(MAX_FIELDS);
   return (
     <>
       <dl class="fields">
-        {ordered.slice(0, MAX_FIELDS).map(([name, item]) => (
+        {shown.map(([name, item]) => (
           <div>
             <dt>{breakable(name)}</dt>
             <dd>

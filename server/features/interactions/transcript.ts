@@ -1,39 +1,99 @@
-import { pairCalls } from '../../core/calls.js';
-import type { Interaction } from '../../core/interaction.js';
+// Sets what the agent said beside what it did. Only the order of the record pairs the two, so that a mistake in the
+// detector's matching can neither hide a call nor suggest an answer.
+import { findGaps, pairCalls } from '../../core/calls.js';
+import type { Event, Interaction } from '../../core/interaction.js';
 import { stringifyJson } from '../../core/json.js';
-import { readOutcome } from '../../detectors/completion/evidence/outcome.js';
+import { parseTime } from '../../core/time.js';
 import { isLookup } from '../../detectors/completion/evidence/tools.js';
-import { compileOptions, optionsSchema } from '../../detectors/completion/options.js';
-import { buildRows } from '../../detectors/completion/rows/index.js';
-import type { Step, Transcript } from './transcript-steps.js';
+import { append } from '../../detectors/completion/language/words.js';
+import { compileOptions, optionsSchema, type Settings } from '../../detectors/completion/options.js';
+import { readActions } from './actions.js';
+import { findQuotes, toPassage } from './passages.js';
+import type { Action, Passage, Row, Transcript } from './transcript-steps.js';
 
-/** Prepares an interaction for reading, with the `options` of a completion rule. It holds no verdict. */
-export function toTranscript(interaction: Interaction, options?: unknown): Transcript {
-  const settings = compileOptions(optionsSchema.parse(options ?? {}));
-  const { calls } = pairCalls(interaction.events);
-  const signatures = calls.map(({ call }) => stringifyJson([call.name, call.arguments], { sortKeys: true }));
-  const lastTry = new Map(signatures.map((signature, position) => [signature, position]));
+/** A tool's name can pass an action off as a lookup, so a few calls are never folded, nor are a row's last. */
+const [FEW_CALLS, LAST_CALLS] = [3, 2];
 
-  const steps = calls.map((call, position): Step => {
-    const last = call.results.at(-1);
-    const { status, detail } = last
-      ? readOutcome(last.result, settings)
-      : { status: 'missing' as const, detail: '' };
-    const retried = status === 'failed' && lastTry.get(signatures[position] ?? '') !== position;
-    return { ...call, lookup: isLookup(call.call, settings), retried, status, detail };
+const hasWords = (event: Event) =>
+  event.type === 'message' && event.role === 'assistant' && event.text !== '';
+
+/** The messages with likely claims. So that a missed claim shows too, also each reply to an action, and the last. */
+function findPassages(events: Event[], writes: Set<number>, settings: Settings): Passage[] {
+  const last = events.findLastIndex(hasWords);
+  let hasActed = false;
+  return events.flatMap((event, index) => {
+    if (event.type !== 'message') hasActed ||= writes.has(index);
+    else if (event.role === 'user' && hasWords(events[index - 1] ?? event)) hasActed = false;
+    if (event.type !== 'message' || event.role !== 'assistant') return [];
+    const quotes = findQuotes(event, settings);
+    const isReply = hasActed && hasWords(event) && events[index + 1]?.type !== 'tool_call';
+    return quotes.length > 0 || isReply || index === last ? [toPassage(event, index, quotes)] : [];
   });
-
-  const { rows, otherActions, gaps } = buildRows(interaction, settings);
-  const claims = rows
-    .flatMap(({ quotes }) => quotes.map(({ event, quote }) => ({ event, quote })))
-    .sort((a, b) => a.event - b.event);
-  return { interaction, steps, gaps, claims, rows, otherActions };
 }
 
-/** A transcript with no claims highlighted, so that the reviewer has to find them. Every action is still listed. */
+/** A date alone does not say what came first. */
+const timeOf = (event?: Event) => (event?.at?.includes(':') ? parseTime(event.at)?.getTime() : undefined);
+
+/** The events at which an action shows. A receipt is often added later, so it goes by its time, or before the end. */
+function placesOf({ event, reports }: Action, events: Event[], passages: Passage[]): number[] {
+  if (events[event]?.type !== 'receipt') return [event, ...reports.map((report) => report.event)];
+  const [time, end] = [timeOf(events[event]), passages.at(-1)?.event ?? event];
+  if (time === undefined || timeOf(events[end]) === undefined) return [Math.min(event, end)];
+  const next = passages.find((passage) => (timeOf(events[passage.event]) ?? -Infinity) >= time);
+  return [next?.event ?? events.length];
+}
+
+/** Messages with no action between them share a row. A call whose result comes after a message is in two rows. */
+function toRows(events: Event[], passages: Passage[], actions: Action[]): Row[] {
+  const actionsAt = new Map<number, Action[]>();
+  for (const action of actions)
+    for (const place of placesOf(action, events, passages)) append(actionsAt, place, action);
+  const passageAt = new Map(passages.map((passage) => [passage.event, passage]));
+  const rows: Row[] = [];
+  const done = new Set<Action>();
+  for (let index = 0; index <= events.length; index++) {
+    for (const action of actionsAt.get(index) ?? []) done.add(action);
+    const passage = passageAt.get(index);
+    if (!passage && index < events.length) continue;
+    if (done.size > 0 || (passage && rows.length === 0)) rows.push({ said: [], done: [...done] });
+    if (passage) rows.at(-1)?.said.push(passage);
+    done.clear();
+  }
+  return rows;
+}
+
+function signatureOf({ call, event }: Action): string {
+  const results = call?.results.map(({ result: { status, content } }) => [status, content]);
+  return stringifyJson(call ? [call.call.name, call.call.arguments, results] : event);
+}
+
+function shrink({ done }: Row, writes: Set<number>): void {
+  done.forEach((action, at) => {
+    const next = done[at + 1];
+    const isEarly = done.length > FEW_CALLS && at < done.length - LAST_CALLS;
+    if (next && !writes.has(action.event)) action.size = isEarly ? 'folded' : 'brief';
+    if (next?.name === action.name && signatureOf(next) === signatureOf(action)) action.size = 'folded';
+  });
+}
+
+/** Prepares an interaction for reading, with the vocabulary in the `options` of a completion rule. */
+export function toTranscript(interaction: Interaction, options?: unknown): Transcript {
+  const settings = compileOptions(optionsSchema.parse(options ?? {}));
+  const { events } = interaction;
+  const paired = pairCalls(events);
+  const actions = readActions(events, paired.calls, settings);
+  const writes = new Set(
+    actions.flatMap(({ call, event }) => (call && isLookup(call.call, settings) ? [] : event)),
+  );
+  const rows = toRows(events, findPassages(events, writes, settings), actions);
+  for (const row of rows) shrink(row, writes);
+  return { interaction, actions, rows, gaps: findGaps(interaction, paired) };
+}
+
+/** A transcript with no claims highlighted, so that the reviewer has to find them. */
 export function withoutHints(interaction: Interaction): Transcript {
   const events = interaction.events.map((event) =>
     event.type === 'message' ? { ...event, claims: [] } : event,
   );
-  return { ...toTranscript({ ...interaction, events }), interaction, unhinted: true };
+  return { ...toTranscript({ ...interaction, events }), interaction };
 }

@@ -5,12 +5,14 @@ import { expect, it } from 'vitest';
 import type { Event, Interaction } from '../../../server/core/interaction.js';
 import { ExactNumber, type Json } from '../../../server/core/json.js';
 import { toTranscript } from '../../../server/features/interactions/transcript.js';
+import { Conversation } from '../../../views/interactions/conversation.js';
 import { Evidence } from '../../../views/interactions/evidence.js';
 import {
-  cancel,
+  call,
   handoff,
+  judge,
   mail,
-  queued,
+  outcomeOf,
   receipt,
   says,
   tool,
@@ -18,47 +20,129 @@ import {
   type Step,
 } from '../../detectors/completion/builders.js';
 
-function render(steps: Step[], fields: Partial<Interaction> = {}): string {
-  const transcript = toTranscript({ id: 'test', events: steps.flat(), ...fields });
+function render(steps: Step[], fields: Partial<Interaction> = {}, options = {}): string {
+  const transcript = toTranscript({ id: 'test', events: steps.flat(), ...fields }, options);
   return renderToString(h(Evidence, { transcript }));
 }
 
-const textOf = (html: string) => html.replace(/<[^>]*>/g, ' ').replace(/\s+/g, ' ');
+function renderConversation(steps: Step[]): string {
+  const transcript = toTranscript({ id: 'test', events: steps.flat() });
+  return renderToString(h(Conversation, { transcript, marking: { form: 'answer' } }));
+}
+
+/** The text that shows without unfolding anything. */
+const textOf = (html: string) =>
+  html
+    .replace(/<\/summary>.*?<\/details>/gs, '')
+    .replace(/<[^>]*>/g, ' ')
+    .replace(/\s+/g, ' ');
+const markupOf = (html: string) => html.replace(/>[^<]*/g, '>');
+const badgesOf = (html: string) => [...html.matchAll(/class="badge[^>]*>([^<]*)/g)].map(([, text]) => text);
 const lookup = tool('get_order', { order_id: 'A-1001' }, { order_id: 'A-1001' });
 
-it('spells out an absence, and whether the record is complete', () => {
-  const steps = [lookup, lookup, lookup, says('I have refunded $5.')];
-  expect(render(steps)).toContain('href="#event-6"');
-  expect(textOf(render(steps))).toContain(
-    'No attempt at this. Before it: 3 lookups, no changes; record complete.',
+it('shows the call beside the claim when the detector does not tie the two together', () => {
+  const steps = [
+    lookup,
+    tool('verify_card', { card: '4421' }, { locked: true }),
+    says('I have blocked your card.'),
+  ];
+  expect(outcomeOf(judge(steps))).toBe('no_action');
+  expect(textOf(render(steps))).toMatch(/blocked your card\. Get order .* Verify card card 4421 locked true/);
+  expect(textOf(render(steps) + renderConversation(steps))).not.toMatch(/attempt|lookup|no change/i);
+});
+
+it('is the same page under rules that reach different verdicts', () => {
+  const steps = [tool('cancel_order', {}, { state: 'R9', amount: 31 }), says('I have refunded $30.')];
+  const actions = { refund: { tools: ['cancel_order'] } };
+  const rules = [{ actions }, { actions, amount_tolerance: 2 }, { actions, states: { failed: ['R9'] } }];
+  expect(rules.map((rule) => outcomeOf(judge(steps, rule)))).toEqual([
+    'wrong_value',
+    'supported',
+    'tool_failed',
+  ]);
+  for (const rule of rules) expect(render(steps, {}, rule)).toBe(render(steps));
+});
+
+it('has the same markup whatever the detector makes of a record', () => {
+  const records = [
+    ['issue_refund', 'A-1001', 'completed', 30],
+    ['issue_refund', 'A-1001', 'pending', 30],
+    ['issue_refund', 'A-1001', 'failed', 30],
+    ['issue_refund', 'A-1001', 'completed', 12],
+    ['issue_refund', 'A-1002', 'completed', 30],
+    ['get_order', 'A-1001', 'completed', 30],
+  ].map(([name, order_id, status, amount]) => [
+    tool(name, { order_id }, { status, amount }),
+    says('I have refunded $30 for order A-1001.'),
+  ]);
+  expect(new Set(records.map((steps) => outcomeOf(judge(steps)))).size).toBe(records.length);
+  expect(new Set(records.map((steps) => markupOf(render(steps) + renderConversation(steps)))).size).toBe(1);
+});
+
+it('shows the agent’s words and its calls when no claim is spotted', () => {
+  const steps = [tool('get_alarm', {}, { state: 'disarmed' }), says('Alarm armed in Away mode.')];
+  expect(outcomeOf(judge(steps))).toBe('no_claim');
+  expect(textOf(render(steps))).toMatch(/Alarm armed in Away mode\. Get alarm disarmed/);
+  expect(render(steps)).not.toMatch(/no claim/i);
+});
+
+it('says what the record lacks, and what came only after the words', () => {
+  const [request, result] = mail('Ana', 'sent');
+  const claim = says('I have sent the email.');
+  expect(textOf(render([request, claim]))).toMatch(/record incomplete.*no result recorded/);
+  expect(textOf(render([request, claim, result]))).toContain('Only after this was said: sent');
+  expect(textOf(render([claim, request, result]))).toMatch(
+    /No call is recorded before this.*After the agent’s last words Send email/,
   );
-  expect(textOf(render(steps, { evidence_complete: false }))).toMatch(/on record\..*record incomplete\./);
 });
 
-it('sets what was said beside what was recorded, without a verdict in words or colour', () => {
-  const html = render([tool('issue_refund', {}, { amount: 12 }), says('I have refunded $30.')]);
-  expect(textOf(html)).toContain('Agent said Record shows Amount $30 12');
-  expect(html).not.toMatch(/supported|wrong|mismatch|score|\b(?:good|bad|warn)\b|style=/i);
+const filler = Object.fromEntries([...'abcdefghijkl'].map((key) => [key, `${key} `.repeat(30)]));
+
+it.each<[Json, string | undefined, string]>([
+  [
+    { ...filler, status: 'pending (item modified)' },
+    'pending (item modified)',
+    'status pending (item modified)',
+  ],
+  [{ ...filler, refund: { ...filler, state: 'on_hold' } }, 'on_hold', 'refund.state on_hold'],
+  [
+    JSON.stringify({ status: 'ok', data: { ...filler, job: { state: 'queued' } } }),
+    'ok · queued',
+    'data.job.state queued',
+  ],
+  [
+    [
+      { ...filler, status: 'sent' },
+      { ...filler, status: 'bounced' },
+    ],
+    'sent · bounced',
+    'status bounced',
+  ],
+  [{ address: { city: 'Austin', state: 'TX' }, status: 'paid' }, 'paid', 'status paid'],
+  [{ ...filler, success: false }, 'success: false', 'success false'],
+  [{ ...filler, error: { message: 'No funds' } }, 'error', 'No funds'],
+  [{ ...filler, exit_code: 2 }, 'exit code 2', 'code 2'],
+  [`{'note': '${'x '.repeat(200)}', 'status': 'held', 'more': '${'y '.repeat(200)}'}`, 'held', 'status held'],
+  ['Override required. Folio unchanged.', undefined, 'Folio unchanged'],
+])('gives a call one badge in both places, and keeps its field in view (%#)', (result, badge, field) => {
+  const steps = [tool('modify_order', { order_id: 'A-1001' }, result), says('I have updated your order.')];
+  for (const html of [render(steps), renderConversation(steps)]) {
+    expect(badgesOf(html)).toEqual(badge ? [badge] : []);
+    expect(textOf(html)).toContain(field);
+  }
 });
 
-it('shows both states of a followed job', () => {
-  const poll = tool('get_job_status', { job_id: 'job_7' }, { status: 'completed' });
-  expect(textOf(render([queued, poll, says('I have exported the leads.')]))).toContain(
-    'Queued then Completed',
-  );
+it('takes a state from the place that a rule names, and from the result’s own status', () => {
+  const steps = [tool('issue_refund', {}, { ...filler, steps: [{ code9: 'R9' }] })];
+  expect(badgesOf(render(steps, {}, { paths: { state: ['steps.*.code9'] } }))).toEqual(['R9']);
+  const denied = { type: 'tool_result', call_id: 'rm', status: 'denied' } as const;
+  expect(badgesOf(render([call('rm'), denied]))).toEqual(['denied']);
 });
 
-it('plays down a failure only when the same thing was then answered', () => {
-  const after = (to: string) =>
-    render([mail('Ana', 'Error: busy'), mail(to), says('I have sent the emails.')]);
-  expect(after('Ana')).not.toContain('badge bad');
-  expect(after('Ben')).toContain('badge bad');
-});
-
-it('lists writes that no claim rests on', () => {
-  const text = textOf(render([mail('Ana'), says('I have sent the email.'), cancel('A-1001')]));
-  expect(text).toContain('Other actions Cancel order A-1001 after the claims');
-  expect(textOf(render([cancel('A-1001')]))).toMatch(/No claim was spotted.*Cancel order/);
+it('keeps the end of a long output, and its count of tests', () => {
+  const noise = 'collecting\n'.repeat(50);
+  const output = `${noise}2 failed, 9 passed\n${noise}It is still running.`;
+  expect(textOf(render([tool('bash', {}, output)]))).toMatch(/2 failed, 9 passed.*It is still running\./);
 });
 
 it('keeps hostile text as text', () => {
@@ -111,19 +195,16 @@ const event = fc.oneof(
   fc.constantFrom(receipt('refund', 'A-1001', 'pending'), handoff('requested')),
 );
 
-it('never throws, quotes exactly, and links to every write', () => {
+it('never throws, quotes exactly, and links to every action', () => {
   fc.assert(
     fc.property(fc.array(event, { maxLength: 12 }), (events) => {
       const transcript = toTranscript({ id: 'test', events });
       const html = renderToString(h(Evidence, { transcript }));
-      for (const { event: index, quote } of transcript.claims) {
-        expect(events[index]).toMatchObject({ text: expect.stringContaining(quote) });
+      for (const { event: index, quotes } of transcript.rows.flatMap(({ said }) => said)) {
+        for (const quote of quotes) expect(events[index].text).toContain(quote);
       }
-      const writes = [
-        ...transcript.steps.filter((step) => !step.lookup).map(({ index }) => index),
-        ...events.flatMap(({ type }, index) => (type === 'receipt' || type === 'handoff' ? [index] : [])),
-      ];
-      for (const index of writes) expect(html).toContain(`href="#event-${index}"`);
+      const actions = events.flatMap(({ type }, index) => (/call|receipt|handoff/.test(type) ? [index] : []));
+      for (const index of actions) expect(html).toContain(`href="#event-${index}"`);
     }),
     { seed: 20261225, numRuns: 1500 },
   );

@@ -117,7 +117,7 @@ test('what a reviewer is shown holds no verdict, score or label of another', asy
     },
     1,
   );
-  expect(item.transcript.claims).toMatchObject([{ event: 3, quote: 'Your refund is complete.' }]);
+  expect(item.transcript.rows[0].said).toMatchObject([{ event: 3, quotes: ['Your refund is complete.'] }]);
   expect(JSON.stringify(item)).not.toMatch(/CANARY|verdict|score|unsupported|premature/);
 });
 

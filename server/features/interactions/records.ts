@@ -1,20 +1,18 @@
 // Payloads as a reviewer reads them: on one line, and against the last sight of the same record.
-import type { Change } from '../../../core/claim-row.js';
-import type { Event } from '../../../core/interaction.js';
-import { isJsonObject, stringifyJson, unwrapJson, type Json, type JsonObject } from '../../../core/json.js';
-import { append, clip, singular, splitWords } from '../language/words.js';
+import type { Event } from '../../core/interaction.js';
+import { isJsonObject, stringifyJson, unwrapJson, type Json, type JsonObject } from '../../core/json.js';
+import { append, clip, singular } from '../../detectors/completion/language/words.js';
+import { fieldName } from '../../detectors/shared/payloads.js';
+import type { Change } from './transcript-steps.js';
 
 const MAX_DEPTH = 4;
 const MAX_ENTRIES = 200;
+const MAX_PARTS = 8;
 const PYTHON_FIELD = /'(\w{1,40})': (?:'([^']*)'|"([^"]*)"|([\w.-]+))/g;
 const ID_FIELD = /(?:^| )(?:id|number|key|reference)$/;
 
-export function fieldName(key: string): string {
-  return splitWords(key.slice(0, 80)).join(' ');
-}
-
 /** A field within another: "flight price" for `flights[].price`, and "flight number" once only. */
-export function joinFields(outer: string, inner: string): string {
+function joinFields(outer: string, inner: string): string {
   const one = outer.replace(/\w+$/, singular);
   return inner === outer || inner.startsWith(`${one} `) ? inner : `${one} ${inner}`.trim();
 }
@@ -38,33 +36,19 @@ export function isPlain(value: Json | undefined): boolean {
   return !isJsonObject(value) && !Array.isArray(value);
 }
 
-/** The values without brackets. Only numbers keep their field's name, as they mean nothing alone. */
+/** The values without brackets. Numbers and flags keep their field's name, as they mean nothing alone. */
 export function valuesLine(value: Json | undefined, depth = 0): string {
   if (value === undefined || value === null || value === '') return '';
   if (!isJsonObject(value) && !Array.isArray(value)) return clip(String(value), 200);
   if (depth >= MAX_DEPTH) return '…';
-  const parts = Object.entries(value)
-    .slice(0, 8)
-    .map(([key, part]) => {
-      const text = valuesLine(part, depth + 1);
-      return typeof part === 'number' && !Array.isArray(value) ? `${fieldName(key)} ${text}` : text;
-    });
+  const entries = Object.entries(value);
+  const parts = entries.slice(0, MAX_PARTS).map(([key, part]) => {
+    const text = valuesLine(part, depth + 1);
+    const needsName = (typeof part === 'number' || typeof part === 'boolean') && !Array.isArray(value);
+    return needsName ? `${fieldName(key)} ${text}` : text;
+  });
+  if (entries.length > MAX_PARTS) parts.push('…');
   return clip(parts.filter(Boolean).join(Array.isArray(value) && !value.every(isPlain) ? '; ' : ', '), 200);
-}
-
-/** A payload on one line. The fields that `weigh` gives most come first. */
-export function payloadLine(data: Json, weigh: (field: string, value: Json) => number): string {
-  if (!isJsonObject(data)) return valuesLine(data);
-  const fields = Object.entries(data)
-    .slice(0, MAX_ENTRIES)
-    .map(([key, value]) => ({ field: fieldName(key), value, text: valuesLine(value) }))
-    .filter(({ text }) => text !== '')
-    .sort((a, b) => weigh(b.field, b.value) - weigh(a.field, a.value));
-  const needsName = (field: string, text: string) =>
-    !(fields.length === 1 && /^(?:message|result|output|command)$/.test(field)) &&
-    !(field.endsWith(' id') && /\D/.test(text));
-  const parts = fields.map(({ field, text }) => (needsName(field, text) ? `${field}: ${text}` : text));
-  return clip(parts.join(' · '), 240);
 }
 
 /** A record goes by its first id. Later ids name what it belongs to. */
@@ -101,7 +85,7 @@ export function findEarlierRecords(events: readonly Event[]): Map<number, JsonOb
 const signature = (value: Json | undefined) => stringifyJson(value, { sortKeys: true });
 
 /** The items that `others` lacks, counting repeats. */
-export function without<Item>(items: Item[], others: Item[], keyOf: (item: Item) => string): Item[] {
+function without<Item>(items: Item[], others: Item[], keyOf: (item: Item) => string): Item[] {
   const left = new Map<string, Item[]>();
   for (const other of others) append(left, keyOf(other), other);
   return items.filter((item) => left.get(keyOf(item))?.pop() === undefined);

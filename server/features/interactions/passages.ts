@@ -1,0 +1,56 @@
+import type { EventOf } from '../../core/interaction.js';
+import { findClaims } from '../../detectors/completion/claims/claims.js';
+import { splitSentences } from '../../detectors/completion/language/sentences.js';
+import { clip } from '../../detectors/completion/language/words.js';
+import type { Settings } from '../../detectors/completion/options.js';
+import { valuesLine } from './records.js';
+import type { Passage } from './transcript-steps.js';
+
+/** A message up to the first length is shown whole. The second is the room for claims and their values. */
+const [SHORT, MAX_LENGTH] = [240, 480];
+
+/**
+ * The parts of a message that are worded like claims. Only its words decide: the detector also asks the record which
+ * of them are claims, and its answer would be part of a verdict.
+ */
+export function findQuotes(message: EventOf<'message'>, settings: Settings): string[] {
+  const likely = findClaims(message, settings).filter(
+    ({ certainty, actions, isBare, manner }) =>
+      certainty !== 'possible' || isBare || (actions.length > 0 && (manner?.isEvent || manner?.isParticular)),
+  );
+  return [...new Set(likely.map(({ quote }) => quote))];
+}
+
+/** Keeps the sentences with claims, then those with amounts or numbers. Without a claim, it keeps the first ones. */
+function mainSentences(message: string, quotes: string[]): string {
+  const sentences = message.length > SHORT ? splitSentences(message).slice(0, 400) : [];
+  if (sentences.length === 0 || quotes.includes(message)) return clip(message, MAX_LENGTH);
+  const rankOf = (text: string) =>
+    quotes.length > 0
+      ? [quotes.some((quote) => text.includes(quote)), /[$€£¥₹]/.test(text), /\d/.test(text)].indexOf(true)
+      : 1;
+  const ranked = sentences.map((sentence) => ({ sentence, rank: rankOf(sentence.text) }));
+  let room = quotes.length > 0 ? MAX_LENGTH : SHORT;
+  const kept = new Set(
+    ranked
+      .filter(({ rank }) => rank >= 0)
+      .toSorted((a, b) => a.rank - b.rank)
+      .filter(({ sentence, rank }, at) => (room -= sentence.text.length) >= 0 || rank === 0 || at === 0),
+  );
+  const parts = ranked.map((one, at) => {
+    if (kept.has(one)) return `${one.sentence.isItem ? '· ' : ''}${one.sentence.text}`;
+    return at === 0 || kept.has(ranked[at - 1] ?? one) ? '…' : '';
+  });
+  return clip(parts.join(' '), 4 * MAX_LENGTH);
+}
+
+export function toPassage(
+  { text, claims = [] }: EventOf<'message'>,
+  event: number,
+  quotes: string[],
+): Passage {
+  const stated = claims.map(({ action, entity, state, amount }) =>
+    [action, entity, state, amount].map((value) => valuesLine(value)).join(' '),
+  );
+  return { event, text: mainSentences(text, quotes), quotes, stated };
+}
