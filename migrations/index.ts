@@ -9,6 +9,7 @@ import * as imports from './007-imports.js';
 import * as live from './008-live.js';
 import * as monitor from './009-monitor.js';
 import * as scale from './010-scale.js';
+import * as masking from './013-masking.js';
 import * as searchAndOff from './018-search-and-off.js';
 
 /** In order. A released migration is never edited, and none imports application code. */
@@ -23,5 +24,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   '008-live': live,
   '009-monitor': monitor,
   '010-scale': scale,
+  '013-masking': masking,
   '018-search-and-off': searchAndOff,
 };

@@ -23,7 +23,13 @@ export const TOKEN = [
 ].join('|');
 
 const ANY_TOKEN = new RegExp(TOKEN, 'gi');
+const SECRET_TOKEN = new RegExp(`secret_${CODE}`, 'g');
 const ID_TOKEN = new RegExp(`^id_${CODE}(${L}{2})`, 'i');
+
+/** Blanks the tokens of secrets, which differ from project to project. */
+export function withoutSecrets(text: string): string {
+  return text.replace(SECRET_TOKEN, 'secret_');
+}
 
 export function toLetters(hex: string): string {
   return hex.replace(/./g, (digit) => LETTERS.charAt(parseInt(digit, 16)));

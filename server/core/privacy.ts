@@ -29,7 +29,7 @@ export const privacySchema = z.object({
 
 export type Privacy = z.infer<typeof privacySchema>;
 
-export const NO_PRIVACY: Privacy = privacySchema.parse({});
+export const DEFAULT_PRIVACY: Privacy = privacySchema.parse({ secrets: true });
 
 export function masksAnything({ secrets, personal, fields, patterns }: Privacy): boolean {
   return secrets || personal || fields.length > 0 || patterns.length > 0;

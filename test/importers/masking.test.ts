@@ -56,6 +56,7 @@ test.each([
   ['My name is Zoë Okafor. Thanks, Zoë!', 'My name is <Name> <Name>. Thanks, <Name>!'],
   ['- **Name:** Ada Okafor\n- **Plan:** Gold', '- **Name:** <Name> <Name>\n- **Plan:** Gold'],
   ['Authorization: Bearer abc123def456', 'Authorization: Bearer <secret>'],
+  ['send Basic YWRhOnNlc2FtZQ== for a basic results.md', 'send Basic <secret> for a basic results.md'],
   ['postgres://app:s3cr3t@db/shop', 'postgres://app:<secret>@db/shop'],
   [`use sk-${'a1'.repeat(12)} or AKIA${'A1'.repeat(8)}`, 'use <secret> or <secret>'],
   ['-----BEGIN RSA PRIVATE KEY-----\nMIIB\n-----END RSA PRIVATE KEY-----\nok', '<secret>\nok'],
@@ -72,6 +73,8 @@ test.each([
   ['Customer ID: C-77 asked about TCK-1042; C-77 waits', 'Customer ID: <id> asked about <id>; <id> waits'],
 ])('masks %j', (text, expected) => {
   expect(kinds(masker.text(text))).toBe(expected);
+  const secrets = (masked) => kinds(masked).split('<secret>').length;
+  expect(secrets(maskerFor({ secrets: true }).text(text))).toBe(secrets(expected));
 });
 
 test.each([
@@ -87,6 +90,17 @@ test.each([
   'if (token == other) return',
 ])('leaves %j alone', (text) => {
   expect(masker.text(text)).toBe(text);
+});
+
+test.each([
+  '{"usage":{"token":123456789,"total_token":812,"max_tokens":4096},"token":"ETH","pad_token":"<pad>"}',
+  '{"nextPageToken":"CiAKGjBpNDd2Nmp2","pagination_token":"g3QAAAABZAAC","resume_token":"8264A1F0"}',
+  '{"password":"reset_required","access_token":"not_found","cookie":"chocolate chip","pin":17}',
+  'token: 1523\nPWD=/srv/app\nAPI_KEY=$OPENAI_KEY\npassword: ${{ secrets.DB }}\ntoken: <your token>',
+  'api_key = os.environ.get("KEY"); OpenAI(api_key=OPENAI_API_KEY); {"Authorization": f"Bearer {key}"}',
+  'pad_token = tokenizer.eos_token\nself.token = self.read()\npassword = getpass()',
+])('counts, page tokens, states and source code are no secrets: %j', (text) => {
+  expect(maskerFor({ secrets: true }).text(text)).toBe(text);
 });
 
 test('a value has one token however it is written, another value another, and so has another key', () => {

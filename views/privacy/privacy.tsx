@@ -30,9 +30,8 @@ export function EraseLink({ id }: { id: string }) {
 /** For a form that sets a project up. Its handler calls `startMasking` if `mask` is sent. */
 export function MaskingOffer({ checked }: { checked?: boolean }) {
   return (
-    <Choice name="mask" checked={checked} title="Mask secrets and personal data">
-      They become tokens before anything is stored. Turning this on later does not mask what is already
-      stored.
+    <Choice name="mask" checked={checked} title="Mask personal data">
+      Names, addresses and card numbers become tokens before anything is stored, as secrets do by default.
     </Choice>
   );
 }
@@ -48,11 +47,11 @@ export function MaskingCard({ masks }: { masks: boolean }) {
         <p class="muted">
           {masks
             ? 'Private values become tokens before anything is stored.'
-            : 'Secrets and personal data can become tokens before anything is stored.'}{' '}
+            : 'Secrets become tokens by default, before anything is stored. Personal data can too.'}{' '}
           <a href={paths.at('privacy')}>Privacy settings</a>
         </p>
       </div>
-      {!masks && <button>Turn masking on</button>}
+      {!masks && <button>Mask personal data</button>}
     </Form>
   );
 }

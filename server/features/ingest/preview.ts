@@ -1,14 +1,15 @@
 import { findGaps } from '../../core/calls.js';
 import { hashInteraction } from '../../core/hash.js';
+import type { Interaction } from '../../core/interaction.js';
 import { readInteractions } from '../../importers/index.js';
 import type { Located } from '../../importers/json-values.js';
-import { UNMASKED } from '../../importers/masking/masker.js';
 import type { ImportedRecord } from '../../importers/native.js';
 import type { Upload } from '../../importers/upload.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { maskerOf, maskInteraction } from '../privacy/index.js';
+import { maskerOf, maskInteraction, trialMasker } from '../privacy/index.js';
 import { selectFamilies, type Family } from '../revisions/index.js';
 import { emptySummary } from './imports.js';
+import { contentHashes, isAmong } from './known-revisions.js';
 import { previewWarnings, type Preview } from './preview-summary.js';
 import { UnknownStates } from './receipts/unknown-states.js';
 import { erasedOrMergedOutcome } from './store-interactions.js';
@@ -47,7 +48,7 @@ export class Previewer {
 
   private async count(file: string, batch: Located<ImportedRecord>[]): Promise<void> {
     const { scope, preview } = this;
-    const masker = scope ? await maskerOf(scope) : UNMASKED;
+    const masker = scope ? await maskerOf(scope) : trialMasker();
     const items = batch.map((item) =>
       'value' in item ? { ...item, interaction: maskInteraction(masker, item.value.interaction) } : item,
     );
@@ -60,7 +61,7 @@ export class Previewer {
         continue;
       }
       const { line, interaction, value } = item;
-      const change = this.changeOf({ ...value, interaction }, families?.get(interaction.id));
+      const change = this.changeOf(value, interaction, masker.on, families?.get(interaction.id));
       if (typeof change !== 'string') {
         preview.rejected.push({ file, line, message: change.message });
         continue;
@@ -75,15 +76,24 @@ export class Previewer {
     }
   }
 
-  private changeOf({ interaction, revision }: ImportedRecord, family?: Family) {
-    const [{ id }, hash] = [interaction, hashInteraction(interaction).content];
+  private changeOf(
+    { interaction, revision }: ImportedRecord,
+    masked: Interaction,
+    masks: boolean,
+    family?: Family,
+  ) {
+    const [{ id }, hash] = [interaction, hashInteraction(masked).content];
+    const unmasked = masked === interaction ? hash : hashInteraction(interaction).content;
+    const same = (hashes: string[] = []) => isAmong(hashes, hash, unmasked);
     const history =
-      this.histories.get(id) ?? family?.revisions.map((known) => [known.content_hash, known.sent_hash]) ?? [];
+      this.histories.get(id) ??
+      family?.revisions.map((known) => [known.sent_hash, ...contentHashes(known, masks)]) ??
+      [];
     this.histories.set(id, history);
     this.reverts.delete(id);
-    const known = history.some((hashes) => hashes.includes(hash));
+    const known = history.some(same);
     if (family && (family.erased || family.id !== id)) return erasedOrMergedOutcome(id, family, known);
-    if (history.at(-1)?.includes(hash) || history[(revision ?? 0) - 1]?.includes(hash)) return 'unchanged';
+    if (same(history.at(-1)) || same(history[(revision ?? 0) - 1])) return 'unchanged';
     if (!known || revision) return history.push([hash]) === 1 ? 'created' : 'updated';
     this.reverts.set(id, hash);
     return 'unchanged';

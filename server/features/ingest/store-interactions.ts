@@ -15,6 +15,7 @@ import {
   type NewRevision,
 } from '../revisions/index.js';
 import type { Change } from './imports.js';
+import { contentHashes, isAmong, keepEvidenceHash, type KnownRevision } from './known-revisions.js';
 import { insertJoins, updateReceipts } from './queries/receipts.js';
 import { joinReceipts, receiptIdsIn, type Joined } from './receipts/join-receipts.js';
 
@@ -31,16 +32,21 @@ interface Prepared {
   masking: string;
   interaction: Interaction;
   newRevision: NewRevision;
+  /** Its hashes before masking, if that changed anything. */
+  unmasked?: ReturnType<typeof hashInteraction>;
   receiptIds: string[];
 }
 
 export function prepare(raw: Interaction, masker: Masker): Prepared {
   const key = handleKey();
-  const interaction = renewSignatures(maskInteraction(masker, checkSignatures(raw, key)), key);
+  const checked = checkSignatures(raw, key);
+  const masked = maskInteraction(masker, checked);
+  const interaction = renewSignatures(masked, key);
   return {
     masking: masker.setting,
     interaction,
     newRevision: toNewRevision(interaction),
+    unmasked: masked === checked ? undefined : hashInteraction(checked),
     receiptIds: receiptIdsIn(interaction),
   };
 }
@@ -52,7 +58,7 @@ export interface Stored {
   added: [number, Interaction][];
 }
 
-type Hashes = Pick<Family['revisions'][number], 'external_id' | 'content_hash' | 'sent_hash'>;
+type Known = KnownRevision & { external_id: string };
 
 /**
  * All interactions are stored through here: it masks them, joins their receipts, and stores what is new as revisions.
@@ -80,25 +86,36 @@ export function storeInteractions(
       masked.map(({ id }) => id),
     );
     const joined = await joinReceipts(inner, ready, families, masker);
-    const histories = new Map<string, Hashes[]>(
+    const histories = new Map<string, Known[]>(
       masked.map(({ id }) => [id, [...(families.get(id)?.revisions ?? [])]]),
     );
 
     const fresh: (NewRevision & { number: number; interaction: Interaction })[] = [];
     const changes = joined.map(({ sent, whole, keys }, index): Change | InputError => {
       const { id } = whole;
-      const [family, history] = [families.get(id), histories.get(id) as Hashes[]];
+      const [family, history] = [families.get(id), histories.get(id) as Known[]];
       const prepared = ready[index] as Prepared;
       const newRevision = whole === prepared.interaction ? prepared.newRevision : toNewRevision(whole);
-      const { content_hash } = newRevision.columns;
+      const { columns } = newRevision;
+      const { content_hash } = columns;
       const sent_hash = sent === whole ? content_hash : hashInteraction(sent).content;
-      const same = (known?: Hashes) => known?.content_hash === content_hash || known?.sent_hash === sent_hash;
+      // A receipt that has just joined makes it more than the record that arrived.
+      const unmasked =
+        content_hash === prepared.newRevision.columns.content_hash ? prepared.unmasked : undefined;
+      const same = (known?: Known) =>
+        !!known &&
+        isAmong(
+          [known.sent_hash, ...contentHashes(known, masker.on)],
+          content_hash,
+          sent_hash,
+          prepared.unmasked?.content,
+        );
       replays?.delete(id);
       if (family && (family.erased || family.id !== id))
         return erasedOrMergedOutcome(id, family, history.some(same));
 
       const own = history.filter(({ external_id }) => external_id === id);
-      if (own.at(-1)?.content_hash === content_hash) return 'unchanged';
+      if (isAmong(contentHashes(own.at(-1), masker.on), content_hash, unmasked?.content)) return 'unchanged';
       // A record with a revision number comes from an export of all revisions, so it is compared with that
       // revision.
       const { revision } = records[index] as Incoming;
@@ -108,8 +125,10 @@ export function storeInteractions(
         replays?.set(id, earlier + 1);
         return 'unchanged';
       }
-      history.push({ external_id: id, content_hash, sent_hash });
-      if (sent !== whole) newRevision.columns.sent_hash = sent_hash;
+      columns.other_hashes = Object.values(prepared.unmasked ?? {});
+      keepEvidenceHash(columns, unmasked?.evidence, history);
+      history.push({ ...columns, external_id: id, sent_hash });
+      if (sent !== whole) columns.sent_hash = sent_hash;
       fresh.push({ ...newRevision, receiptKeys: keys, number: own.length + 1, interaction: whole });
       return own.length ? 'updated' : 'created';
     });

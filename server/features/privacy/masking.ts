@@ -1,9 +1,9 @@
 import { pairCalls } from '../../core/calls.js';
 import type { Interaction } from '../../core/interaction.js';
-import type { Privacy } from '../../core/privacy.js';
+import { DEFAULT_PRIVACY } from '../../core/privacy.js';
 import { shapeOf } from '../../detectors/completion/language/mentions.js';
 import { fingerprintOf, fingerprintsOf } from '../../detectors/shared/fingerprint.js';
-import { createMasker, UNMASKED, type Masker as Plain } from '../../importers/masking/masker.js';
+import { createMasker, type Masker as Plain } from '../../importers/masking/masker.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { selectInteractions } from '../revisions/index.js';
 import { selectPrivacy } from './queries/settings.js';
@@ -12,12 +12,8 @@ import { selectPrivacy } from './queries/settings.js';
 export type Masker = Plain & { setting: string };
 
 export async function maskerOf({ db, project }: Scope): Promise<Masker> {
-  const privacy = await selectPrivacy(db, project.id);
-  if (!privacy) return { ...UNMASKED, setting: '' };
-  return {
-    ...createMasker(privacy.settings, privacy.key, shapeOf),
-    setting: JSON.stringify(privacy.settings),
-  };
+  const { settings, key } = await selectPrivacy(db, project.id);
+  return { ...createMasker(settings, key, shapeOf), setting: JSON.stringify(settings) };
 }
 
 /** Masks what people write about these revisions, including the values that are tokens there. */
@@ -31,8 +27,8 @@ export async function noteMasker(scope: Scope, revisionIds: number[]) {
 }
 
 /** Uses a separate key, so that the tokens reveal nothing about the project's tokens. */
-export function tryMasking(privacy: Privacy, text: string): string {
-  return createMasker(privacy, 'trial', shapeOf).text(text);
+export function trialMasker(privacy = DEFAULT_PRIVACY): Plain {
+  return createMasker(privacy, 'trial', shapeOf);
 }
 
 /**
@@ -41,7 +37,7 @@ export function tryMasking(privacy: Privacy, text: string): string {
  */
 export function maskInteraction(masker: Plain, raw: Interaction): Interaction {
   const masked = masker.interaction(raw);
-  if (!masker.on || !raw.events.some(({ type }) => type === 'handle')) return masked;
+  if (masked === raw || !raw.events.some(({ type }) => type === 'handle')) return masked;
 
   const keyOf = (callId: string, fingerprint: string) => `${fingerprint.toLowerCase()} ${callId}`;
   const renewed = new Map<string, string>();

@@ -8,7 +8,7 @@ import { formProblem, handle, textFields, type PageContext } from '../../platfor
 import { totalInteractions } from '../revisions/index.js';
 import { eraseInteractions, previewErasure } from './erasure.js';
 import { expiryForecast } from './expiry.js';
-import { tryMasking } from './masking.js';
+import { trialMasker } from './masking.js';
 import { changePrivacy, checkPrivacy, privacyOf, startMasking } from './settings.js';
 
 function linesOf(text = ''): string[] {
@@ -40,7 +40,7 @@ async function save({ scope, request, response, paths }: PageContext) {
   const page = { form, interactions: await totalInteractions(scope) };
   try {
     const privacy = readForm(form);
-    if (form.try) return <PrivacyPage {...page} masked={tryMasking(privacy, form.sample ?? '')} />;
+    if (form.try) return <PrivacyPage {...page} masked={trialMasker(privacy).text(form.sample ?? '')} />;
     const [days, before] = [privacy.expire_days, (await privacyOf(scope)).expire_days ?? Infinity];
     const isUnconfirmed = days !== null && days < before && form.confirmed !== form.expire_days;
     const due = isUnconfirmed ? (await expiryForecast(scope, days)).due : 0;

@@ -1,15 +1,19 @@
-import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { describePrivacy, NO_PRIVACY, privacySchema, type Privacy } from '../../core/privacy.js';
+import { DEFAULT_PRIVACY, describePrivacy, privacySchema, type Privacy } from '../../core/privacy.js';
 import { validate } from '../../core/validate.js';
 import { patternFinder } from '../../importers/masking/finders.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { selectPrivacy, upsertPrivacy } from './queries/settings.js';
+import { insertPrivacy, selectPrivacy, updatePrivacy } from './queries/settings.js';
 
 export async function privacyOf({ db, project }: Scope): Promise<Privacy> {
-  return (await selectPrivacy(db, project.id))?.settings ?? NO_PRIVACY;
+  return (await selectPrivacy(db, project.id)).settings;
+}
+
+/** Gives a new project its key and the default settings. */
+export function setUpPrivacy({ db, project }: Scope): Promise<void> {
+  return insertPrivacy(db, project.id, DEFAULT_PRIVACY);
 }
 
 /** Throws an InputError for settings that cannot be used. */
@@ -26,7 +30,7 @@ export function changePrivacy(scope: Scope, changes: Partial<Privacy>): Promise<
     const before = await privacyOf(inner);
     const privacy = checkPrivacy({ ...before, ...changes });
     if (isDeepStrictEqual(privacy, before)) return privacy;
-    await upsertPrivacy(inner.db, inner.project.id, privacy, randomBytes(32).toString('hex'));
+    await updatePrivacy(inner.db, inner.project.id, privacy);
     await audit(inner, 'set privacy to', describePrivacy(privacy));
     return privacy;
   });

@@ -8,6 +8,7 @@ import { insertProject, selectProject } from '../../platform/database/projects.j
 import type { Scope } from '../../platform/database/scope.js';
 import { findProject } from '../../platform/projects.js';
 import { updateBuiltIns } from '../detection/index.js';
+import { setUpPrivacy } from '../privacy/index.js';
 
 export async function createProject(db: Db, name: string): Promise<Scope> {
   if (!(await setUp(db, name))) throw new InputError(`A project called "${name}" already exists.`);
@@ -26,6 +27,7 @@ function setUp(root: Db, name: string): Promise<boolean> {
     const project = await insertProject(db, name);
     if (!project) return false;
     await updateBuiltIns({ db, project });
+    await setUpPrivacy({ db, project });
     return true;
   });
 }

@@ -4,6 +4,7 @@ export {
   selectFamilies,
   updateAliases,
   type Family,
+  type Hashes,
 } from './queries/aliases.js';
 export { indexedName, insertRevisions, toNewRevision, type NewRevision } from './queries/new-revisions.js';
 export { UNJOINED } from './queries/receipt-joins.js';

@@ -35,7 +35,8 @@ export async function resolveRevisions({ db, project }: Scope, rows: Pointer[]) 
     }
 
     const candidates = family.revisions.filter(
-      ({ content_hash }) => !revision_hash || content_hash === revision_hash,
+      ({ content_hash, portable_hash, other_hashes }) =>
+        !revision_hash || [content_hash, portable_hash, ...other_hashes].includes(revision_hash),
     );
     const numbered = candidates.find(({ number, external_id }) => number === revision && external_id === id);
     const found = revision_hash || revision === undefined ? (numbered ?? candidates.at(-1)) : numbered;

@@ -1,6 +1,7 @@
 // Which fields hold private values, judged by their names.
 import type { Privacy } from '../../core/privacy.js';
 import type { Kind } from './tokens.js';
+import { isState } from './words.js';
 
 /** The kind of value that a field holds. `owned` says that the field is part of a person's record. */
 export type FieldKinds = (name: string, owned?: boolean) => Kind | undefined;
@@ -30,8 +31,20 @@ const PERSONAL: [Kind, RegExp][] = [
   ],
 ];
 /** Fields that end like a private one and are not. */
-const HARMLESS = ending(`(?:page|next|continuation|cursor|sync|first|last|per|bos|eos|stop) token|
+const HARMLESS =
+  ending(`(?:page|paging|pagination|next|prev|previous|continuation|cursor|sync|resume|scroll|start|starting|
+  after|before|idempotency|first|last|per|bos|eos|stop|pad|padding|unk|sep|cls|mask) token|
   (?:ip|mac|web|server|host|peer|local|remote|memory|wallet|contract|mail|email) address`);
+/** Values that are no secrets, by the end of their field's name: counts, symbols, folders and biscuits. */
+const NO_SECRET: [name: RegExp, value: RegExp][] = [
+  [/^token$/, /^.{0,7}$/],
+  [ending('token'), /^(?:[\d,.]{1,13}|<[^<>]{1,30}>|\[[A-Z]+\])$/],
+  [ending('pwd|credentials?'), /^(?:~?\/|[A-Z]:\\)[\w./\\ -]*$/],
+  [ending('cookie'), /^[A-Za-z ]+$/],
+  [ending('pin'), /^(?![^]*\d{3})/],
+];
+/** A variable or a placeholder that stands for a secret. */
+const REFERENCE = /^(?:Bearer )?(?:\$[A-Z_]+|\$?\{\{? ?[A-Za-z_.]+ ?\}?\}|<[A-Za-z_ -]+>)$/;
 const OF_PERSON = ending(`(?:${PERSON})s?`);
 
 function ending(alternatives: string): RegExp {
@@ -71,6 +84,13 @@ export function fieldKinds({ secrets, personal, fields }: Privacy): FieldKinds {
     const kind = known.has(name) ? known.get(name) : kindOf(name);
     return kind ?? (personal && owned && /^name$/i.test(name) ? 'name' : undefined);
   };
+}
+
+/** Whether this value can be the secret that its field's name announces. */
+export function canBeSecret(name: string, value: string): boolean {
+  if (REFERENCE.test(value) || isState(value)) return false;
+  const words = toWords(name);
+  return !NO_SECRET.some(([field, form]) => field.test(words) && form.test(value));
 }
 
 /** Whether a bare `name` beside these fields, in an object that `parent` names, is a person's. */

@@ -43,12 +43,21 @@ const KEY_FORMS = [
 const SECRET_WORD = '(?:pass(?:word|code|phrase)|secret|(?:api|secret|access)[ _-]?key|token|pin|cv[vc])';
 const QUOTED = `['"“‘\`]([^\\s'"”’\`]{3,200})['"”’\`]`;
 
+/** Part of every secret's form, phrase and field name. Most texts have none, and need no further search. */
+export const SECRET_HINT = new RegExp(
+  `pass ?[_.-]?[wpc]|pwd|secret|token|credential|authorization|cookie|otp|pin(?![a-z])|cv[vc]|key|(?:security|verification).?code|bearer |basic |curl |hooks\\.slack|:\\/\\/[^\\s/]{1,300}@|${KEY_FORMS.join('|')}`,
+  'i',
+);
+
 const SECRETS = [
   finder('secret', /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]+-----|$)/),
   finder('secret', new RegExp(`(?:(?<![A-Za-z\\d-])|(?<=\\\\[nt]))(?:${KEY_FORMS.join('|')})`)),
-  finder('secret', /\b(?:Bearer|Basic) ([\w.~+/-]{7,}[\w+/]=*)/i, (value) => /.[^a-z-]/.test(value)),
+  finder('secret', /\bBasic ([A-Za-z\d+/]{7,}=*)/i, (value) =>
+    /^[ -~]*:[ -~]*$/.test(Buffer.from(value, 'base64').toString()),
+  ),
+  finder('secret', /\bBearer ([\w.~+/-]{7,}[\w+/]=*)/i, (value) => /.[^a-z-]/.test(value)),
   finder('secret', /:\/\/[^\s:/@]{0,100}:([^\s/"']{1,200})@/),
-  finder('secret', /\bAuthorization: (?:Token|ApiKey|Key) ([^\s'"]{6,2000})/i),
+  finder('secret', /\bAuthorization: (?:Basic|Token|ApiKey|Key) ([^\s'"]{6,2000})/i),
   finder('secret', /\bCookie: ([^\n'"]{0,200}=[^\n'"]{1,4000})/i),
   finder(
     'secret',
@@ -72,7 +81,7 @@ const SECRETS = [
   finder(
     'secret',
     new RegExp(`\\b${SECRET_WORD} (?:(?:[a-z']{1,10} ){0,5}?(?:is|was|to|as|be):? )?\\**${QUOTED}`, 'i'),
-    (value) => !isStandIn(value),
+    (value) => !isStandIn(value) && !/^[a-z]+_(?:token|key)$/.test(value),
   ),
 ];
 

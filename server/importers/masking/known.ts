@@ -31,6 +31,7 @@ const CANDIDATES: [Kind, RegExp][] = [
 /** What has been masked in one record. */
 export class Known {
   private readonly tokens = new Set<string>();
+  /** The kinds whose values are looked for by their tokens. */
   private readonly kinds = new Set<string>();
   /** The name tokens of the words in its email addresses. */
   private readonly mailboxes = new Set<string>();
@@ -47,7 +48,9 @@ export class Known {
   /** The token of a value, which is looked for from now on. */
   add(kind: Kind, value: string): string {
     const token = this.tokenOf(kind, value);
-    this.addToken(token);
+    // A secret has one spelling, so whoever has seen it need not try every word.
+    if (kind === 'secret') this.tokens.add(token);
+    else this.addToken(token);
     if (kind === 'name' || kind === 'email') return token;
     this.addValue(kind === 'id' ? value.replace(/^#/, '') : value, token);
     // People leave out the prefix of gift_card_8190333.

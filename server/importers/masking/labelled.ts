@@ -1,5 +1,5 @@
 // Fields inside text: YAML, Python dicts, query strings, shell variables, XML, Markdown lists, JSON that is cut off.
-import type { FieldKinds } from './fields.js';
+import { canBeSecret, type FieldKinds } from './fields.js';
 import { DATE, NAME_WORD, PHONE, type Finder } from './finders.js';
 import type { Kind } from './tokens.js';
 
@@ -17,6 +17,10 @@ const EXTENT: Partial<Record<Kind, RegExp>> = {
   phone: new RegExp(PHONE, 'y'),
   card: /\d[\d -]{10,22}\d/y,
 };
+
+/** Source code that fetches or passes a secret, as in `os.environ["KEY"]`, `self.token` or `f"Bearer {key}"`. */
+const CODE =
+  /^(?:await |new )?(?:[A-Za-z_][A-Za-z_.]*[([]|[fbr]['"]|\$[{(]|(?:self|this|os|process|args|config|settings|req|request)\.[A-Za-z_]|(?:[a-z]+_){1,5}(?:key|token)\b|(?:[A-Z]+_){1,5}(?:KEY|TOKEN|SECRET|PASSWORD)\b)/;
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
@@ -36,8 +40,10 @@ export function labelledFinder(kindOf: FieldKinds): Finder {
       const line = text.slice(start, start + 2000).split('\n', 1)[0] ?? '';
       const value = quote ? line.split(quote, 1)[0] : matchAt(EXTENT[kind] ?? WORD, text, start)?.[0];
       // A plain word that runs on is the start of a sentence, as in "Password: must be longer".
-      const isProse = !quote && /^(?:[A-Z]?[a-z]+) \w/.test(line) && kind !== 'name' && kind !== 'address';
+      const isProse =
+        !quote && /^(?:[A-Z]?[a-z]+|API) \w/.test(line) && kind !== 'name' && kind !== 'address';
       if (!value || (isProse && kind !== 'birthday') || value.startsWith('=')) continue;
+      if (kind === 'secret' && (!canBeSecret(label, value) || (!quote && CODE.test(line)))) continue;
       if (quote === '<' && value === line) continue;
       if (kind === 'name' && label === 'Name' && !value.includes(' ')) continue;
       yield { start, end: (done = start + value.length), kind };

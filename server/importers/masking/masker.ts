@@ -2,8 +2,8 @@ import type { Interaction } from '../../core/interaction.js';
 import type { Json } from '../../core/json.js';
 import { masksAnything, type Privacy } from '../../core/privacy.js';
 import type { ReceiptEvent } from '../../core/receipt.js';
-import { fieldKinds, holdsIds } from './fields.js';
-import { findersFor, type Finder } from './finders.js';
+import { canBeSecret, fieldKinds, holdsIds } from './fields.js';
+import { findersFor, SECRET_HINT, type Finder } from './finders.js';
 import { Known } from './known.js';
 import { labelledFinder } from './labelled.js';
 import { betweenTokens, replaceStretches, splitTokens } from './replace.js';
@@ -15,6 +15,8 @@ import { isStandIn } from './words.js';
 export interface Masker {
   /** False if the project masks nothing; every method then returns its input. */
   on: boolean;
+  /** Whether `within` found any token. Without one, it masks nothing more. */
+  knows: boolean;
   text(text: string): string;
   /** Keys, values, and JSON inside strings. A field's name can make its value private. */
   json(value: Json): Json;
@@ -31,8 +33,9 @@ export interface Masker {
 
 const same = <T>(value: T) => value;
 
-export const UNMASKED: Masker = {
+const UNMASKED: Masker = {
   on: false,
+  knows: false,
   text: same,
   json: same,
   interaction: same,
@@ -60,6 +63,7 @@ export function createMasker(privacy: Privacy, key: string, shapeOf: (id: string
   const tokenOf = keyedTokens(key, shapeOf);
   const kindOf = fieldKinds(privacy);
   const finders = [...findersFor(privacy), labelledFinder(kindOf)];
+  const onlySecrets = !masksAnything({ ...privacy, secrets: false });
 
   function maskValue(known: Known, kind: Kind, value: string): string {
     if (isStandIn(value) || FITS[kind]?.test(value) === false) return value;
@@ -80,8 +84,9 @@ export function createMasker(privacy: Privacy, key: string, shapeOf: (id: string
   function maskEvident(known: Known, text: string, { kind, form, field }: Place): string {
     // The digits of an amount or a time are no card, but a chosen pattern may well be a number.
     if (form === 'number' && !kind && text.length < 15 && !holdsIds(field)) return text;
-    const found = finders.reduce((sofar, finder) => find(known, sofar, finder), text);
-    if (!kind || (kind === 'secret' && /^token$/i.test(field) && text.length < 8)) return found;
+    const isPlain = onlySecrets && !SECRET_HINT.test(text);
+    const found = isPlain ? text : finders.reduce((sofar, finder) => find(known, sofar, finder), text);
+    if (!kind || (kind === 'secret' && !canBeSecret(field, text))) return found;
     // A value that is masked whole by its form keeps that token, which it has in free text too.
     const rest = splitTokens(found).filter((piece, at) => at % 2 === 0 && !isStandIn(piece));
     if (rest.length === 0) return found;
@@ -131,11 +136,12 @@ export function createMasker(privacy: Privacy, key: string, shapeOf: (id: string
     const text = (input: string) => mask(input, (walk, value) => walk.json(value) as string);
     return {
       on: true,
+      knows: context.length > 0,
       text,
       json: (input) => mask(input, (walk, value) => walk.json(value)),
       interaction: (input) => mask(input, (walk, value) => walk.interaction(value)),
       receipt: (input) => mask(input, (walk, value) => walk.event(value)),
-      message: (input) => text(withoutQuotes(input)),
+      message: (input) => text(onlySecrets ? withoutSnippets(input) : withoutQuotes(input)),
       idToken: (id) => (splitTokens(id).length > 1 ? id : tokenOf('id', id)),
       within(interaction) {
         const texts: string[] = [];
@@ -147,10 +153,14 @@ export function createMasker(privacy: Privacy, key: string, shapeOf: (id: string
   return masker([]);
 }
 
+/** The JSON parser quotes a few characters from the middle of its input. */
+function withoutSnippets(message: string): string {
+  return message.replace(/Unexpected token [^]*is not valid JSON/, 'unexpected text');
+}
+
 /** Interaction ids and the names of fields and columns may stay. */
 function withoutQuotes(message: string): string {
-  return message
-    .replace(/Unexpected token [^]*is not valid JSON/, 'unexpected text')
+  return withoutSnippets(message)
     .replace(/\b(found|starts) "[^]*"/, '$1 "…"')
     .replace(/"[^"]*"/g, (quoted, at: number, whole: string) =>
       /^"[a-z_]+"$/.test(quoted) || /(?:^|interaction |part of )$/.test(whole.slice(0, at)) ? quoted : '"…"',

@@ -43,7 +43,8 @@ export class Walk {
 
   interaction(interaction: Interaction): Interaction {
     const events = interaction.events.map((event) => this.event(event));
-    return { ...this.fields(interaction, ['id', 'started_at', 'events']), events };
+    const rest = this.fields(interaction, ['id', 'started_at', 'events']);
+    return events.some((event, at) => event !== interaction.events[at]) ? { ...rest, events } : rest;
   }
 
   event<One extends Event>(event: One): One {
@@ -68,11 +69,13 @@ export class Walk {
   }
 
   private fields<Holder extends object>(holder: Holder, kept: string[]): Holder {
-    const entries = Object.entries(holder).map(([name, value]: [string, Json]) => {
-      if (kept.includes(name)) return [name, value];
-      return [name, this.json(value, name, UNNAMED.has(name) ? undefined : this.kindOf(name))];
-    });
-    return Object.fromEntries(entries) as Holder;
+    let result = holder;
+    for (const [name, value] of Object.entries(holder) as [string, Json][]) {
+      if (kept.includes(name)) continue;
+      const masked = this.json(value, name, UNNAMED.has(name) ? undefined : this.kindOf(name));
+      if (masked !== value) result = { ...result, [name]: masked };
+    }
+    return result;
   }
 
   private object(value: JsonObject, parent: string, outer: Kind | undefined, depth: number): Json {

@@ -13,12 +13,18 @@ const STAND_INS = new Set(
   none null nil undefined unknown true false yes no ok na string str redacted truncated omitted hidden masked
   required optional missing empty invalid incorrect wrong valid expired updated changed unchanged reset set
   sent created removed deleted revoked rotated saved verified confirmed approved granted denied declined
-  rejected failed failure error success successful pending done completed enabled disabled not password bearer`),
+  rejected failed failure error success successful pending done completed enabled disabled not password bearer digest`),
 );
 
 export function isStandIn(value: string): boolean {
   const word = value.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
   return word === '' || STAND_INS.has(word);
+}
+
+/** As in `not_found`, "reset required" or "rotation failed". */
+export function isState(value: string): boolean {
+  const [, first, last = ''] = /^([A-Za-z][a-z]+)[ _](?:[a-z]+[ _])?([a-z]+)$/.exec(value) ?? [];
+  return first === 'not' || (STAND_INS.has(last) && /(?:ed|ing|ful|valid|error)$/.test(last));
 }
 
 /** Names and mailboxes that are ordinary words too. In free text they count only beside another name. */
@@ -33,7 +39,7 @@ const ORDINARY = new Set([
   contact hello sales billing payment payments refund refunds return returns order orders booking bookings
   account accounts finance legal security office service services care mail email reply noreply news alerts
   notifications dev ops engineering marketing product general random monday tuesday wednesday thursday friday
-  saturday sunday`),
+  saturday sunday secret token key root postgres example`),
 ]);
 
 export function isOrdinary(word: string): boolean {

@@ -51,7 +51,7 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
   test('masking is offered to an empty project, and can be tried before it is saved', async () => {
     const scope = await bench.project();
     const page = await visit(scope, '');
-    await press(page, 'Turn masking on');
+    await press(page, 'Mask personal data');
     await page.getByRole('link', { name: 'Privacy settings' }).click();
     await page.getByLabel('Other patterns').fill('(');
     await press(page, 'Save');

@@ -116,7 +116,9 @@ describe('masking', () => {
     expect(await addRecords(scope, [planted('a')])).toMatchObject({ unchanged: 1 });
     expect(await addRecords(scope, await exported(scope))).toMatchObject({ unchanged: 3 });
 
-    await sendEverything(await bench.project());
+    const open = await bench.project();
+    await changePrivacy(open, { secrets: false });
+    await sendEverything(open);
     expect(await storedOf(scope.db, VALUES)).toEqual(
       expect.arrayContaining([
         ...VALUES.map((value) => `revisions: ${value}`),
@@ -151,8 +153,8 @@ describe('masking', () => {
     [{ expire_days: 0 }, 'must be at least 1'],
   ])('%j is refused, and changes nothing', async (changes, message) => {
     const scope = await bench.project();
-    await expect(changePrivacy(scope, { secrets: true, ...changes })).rejects.toThrow(message);
-    expect((await privacyOf(scope)).secrets).toBe(false);
+    await expect(changePrivacy(scope, { personal: true, ...changes })).rejects.toThrow(message);
+    expect((await privacyOf(scope)).personal).toBe(false);
   });
 });
 

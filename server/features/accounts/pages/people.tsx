@@ -14,8 +14,8 @@ import { newPassword, replaceSession } from './session.js';
 
 async function peoplePage({ scope, caller, origin }: PageContext, shown: Partial<PeopleProps> = {}) {
   if (caller.id === undefined) {
-    const { secrets, personal } = await privacyOf(scope);
-    return <SetUpPage masked={secrets || personal} typed={shown.typed} problem={shown.problem} />;
+    const { personal } = await privacyOf(scope);
+    return <SetUpPage masked={personal} typed={shown.typed} problem={shown.problem} />;
   }
   const [accounts, invitations] = [await listPeople(scope, caller), await listInvitations(scope)];
   return (

@@ -13,6 +13,7 @@ async function isInUse(db: Db): Promise<boolean> {
     'detectors',
     'detector_versions',
     'live_changes',
+    'privacy',
     'audit',
   ];
   const present = await selectTables(db);

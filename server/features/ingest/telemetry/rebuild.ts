@@ -157,7 +157,7 @@ async function* build(scope: Scope, groups: Groups): AsyncGenerator<Interaction[
 
 /**
  * Each span is masked alone on arrival. The whole conversation may reveal more to mask, such as that a word
- * is a name.
+ * is a name. Spans that were stored under other settings are not rewritten unasked.
  */
 function assemble(id: string, rows: SpanRow[], gaps: TelemetryGap[], masker: Masker) {
   try {
@@ -165,13 +165,17 @@ function assemble(id: string, rows: SpanRow[], gaps: TelemetryGap[], masker: Mas
     const interaction = buildConversation(id, spansAndLogs, gaps);
     if (!interaction || !masker.on) return { interaction, remasked: [] };
     const informed = masker.within(masker.interaction(interaction));
+    if (!informed.knows) return { interaction, remasked: [] };
     const masked = spansAndLogs.map((spanOrLogs) => maskSpanOrLogs(informed, spanOrLogs));
     const remasked = masked.flatMap((spanOrLogs, index) =>
       spanOrLogs === spansAndLogs[index]
         ? []
         : { ...(rows[index] as SpanRow), document: writeStoredSpan(spanOrLogs) },
     );
-    return { interaction: remasked.length ? buildConversation(id, masked, gaps) : interaction, remasked };
+    if (!remasked.length || spansAndLogs.some((one) => maskSpanOrLogs(masker, one) !== one)) {
+      return { interaction, remasked: [] };
+    }
+    return { interaction: buildConversation(id, masked, gaps), remasked };
   } catch (error) {
     // One unreadable conversation must not block the others. Its spans are kept, and it shows as incomplete.
     logFault('The spans of a trace could not be read', error, { trace: rows[0]?.trace_id });

@@ -57,8 +57,10 @@ export function prepare(received: Received, masker: Masker): (inner: Scope) => P
     return { trace_id, conversation, rank, has_root, lost_spans: lost };
   });
   const rows = received.spansAndLogs.map((spanOrLogs) => {
-    const document = writeStoredSpan(maskSpanOrLogs(masker, spanOrLogs));
-    return { spanOrLogs, trace_id: spanOrLogs.trace, hash: sha256(document).slice(0, 24), document };
+    // It is known by what arrived, so that a retry is no new span under other masking settings.
+    const [sent, masked] = [writeStoredSpan(spanOrLogs), maskSpanOrLogs(masker, spanOrLogs)];
+    const document = masked === spanOrLogs ? sent : writeStoredSpan(masked);
+    return { spanOrLogs, trace_id: spanOrLogs.trace, hash: sha256(sent).slice(0, 24), document };
   });
 
   return async (inner) => {

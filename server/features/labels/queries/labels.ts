@@ -66,7 +66,7 @@ export async function selectLabels(db: Db, projectId: number, where: LabelQuery)
       'q.name as question',
       'l.source',
       'r.number as revision',
-      'r.content_hash as revision_hash',
+      sql<string>`coalesce(r.portable_hash, r.content_hash)`.as('revision_hash'),
       'l.guideline_number as guideline_version',
       'l.event',
       'l.missed_claims',

@@ -1,24 +1,22 @@
 import type { Privacy } from '../../../core/privacy.js';
 import type { Db } from '../../../platform/database/database.js';
 
-/** Returns undefined if the project never had a privacy setting. */
-export function selectPrivacy(
-  db: Db,
-  projectId: number,
-): Promise<{ key: string; settings: Privacy } | undefined> {
-  return db
-    .selectFrom('privacy')
-    .select(['key', 'settings'])
-    .where('project_id', '=', projectId)
-    .executeTakeFirst();
+export function selectPrivacy(db: Db, projectId: number) {
+  return db.selectFrom('privacy').selectAll().where('project_id', '=', projectId).executeTakeFirstOrThrow();
 }
 
-/** `key` is used the first time only: with another, the same value would get another token. */
-export async function upsertPrivacy(db: Db, projectId: number, privacy: Privacy, key: string): Promise<void> {
-  const settings = JSON.stringify(privacy);
+/** The database makes the key. It never changes: with another, the same value would get another token. */
+export async function insertPrivacy(db: Db, projectId: number, privacy: Privacy): Promise<void> {
   await db
     .insertInto('privacy')
-    .values({ project_id: projectId, key, settings })
-    .onConflict((conflict) => conflict.column('project_id').doUpdateSet({ settings }))
+    .values({ project_id: projectId, settings: JSON.stringify(privacy) })
+    .execute();
+}
+
+export async function updatePrivacy(db: Db, projectId: number, privacy: Privacy): Promise<void> {
+  await db
+    .updateTable('privacy')
+    .set({ settings: JSON.stringify(privacy) })
+    .where('project_id', '=', projectId)
     .execute();
 }

@@ -1,8 +1,8 @@
-import type { ColumnType } from 'kysely';
+import type { ColumnType, Generated } from 'kysely';
 import type { Privacy } from '../../../core/privacy.js';
 
 declare module '../../../platform/database/tables.js' {
   interface Tables {
-    privacy: { project_id: number; key: string; settings: ColumnType<Privacy, string, string> };
+    privacy: { project_id: number; key: Generated<string>; settings: ColumnType<Privacy, string, string> };
   }
 }

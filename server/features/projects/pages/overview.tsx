@@ -1,7 +1,6 @@
 import { Router } from 'express';
 import { OverviewPage, ReviewerHome, WelcomePage } from '../../../../views/projects/overview-page.js';
 import { DEFAULT_QUESTION } from '../../../core/names.js';
-import { masksAnything } from '../../../core/privacy.js';
 import { handle } from '../../../platform/http/page.js';
 import { alertStatuses } from '../../alerts/index.js';
 import { findVersion, IN_A_REQUEST, resultsSoFar } from '../../detection/index.js';
@@ -17,7 +16,7 @@ export const overviewPage = Router().get(
     if (!can('read'))
       return <ReviewerHome backlog={backlog} practiseFirst={await needsPractice(scope, reviewer)} />;
     const interactions = await totalInteractions(scope);
-    if (!interactions) return <WelcomePage masks={masksAnything(await privacyOf(scope))} />;
+    if (!interactions) return <WelcomePage masks={(await privacyOf(scope)).personal} />;
     const version = await findVersion(scope, DEFAULT_QUESTION);
     return (
       <OverviewPage

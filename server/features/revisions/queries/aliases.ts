@@ -11,7 +11,18 @@ export interface Family {
   id: string;
   erased?: Erasure;
   /** The aliases' revisions, then its own; so the last is the current one. */
-  revisions: (RevisionRef & { sent_hash: string })[];
+  revisions: (RevisionRef & Hashes)[];
+}
+
+export interface Hashes {
+  content_hash: string;
+  evidence_hash: string;
+  /** The content without the receipts that were joined to it. */
+  sent_hash: string;
+  /** The hashes that it had before masking, or got by masking after it was stored. */
+  other_hashes: string[];
+  /** The content without the tokens of secrets, if it has any. A label file names the revision by it. */
+  portable_hash: string | null;
 }
 
 /** For `where(column, 'in', familyIds(ids))`: these interactions, what they were merged into, and its aliases. */
@@ -44,6 +55,7 @@ export async function selectFamilies(db: Db, projectId: number, ids: string[]): 
     .selectFrom('interactions as i')
     .innerJoin('revisions as r', 'r.interaction_id', 'i.id')
     .select(['i.external_id', 'r.id', 'r.interaction_id', 'r.number', 'r.content_hash', 'i.merged_into'])
+    .select(['r.evidence_hash', 'r.other_hashes', 'r.portable_hash'])
     .select(sql<string>`coalesce(r.sent_hash, r.content_hash)`.as('sent_hash'))
     .where('i.id', 'in', familyIds([...byHead.keys()]))
     .orderBy(sql`i.merged_into is null, r.id`)

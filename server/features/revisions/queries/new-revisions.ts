@@ -2,7 +2,8 @@ import { sql, type Insertable } from 'kysely';
 import { findGaps } from '../../../core/calls.js';
 import { hashInteraction } from '../../../core/hash.js';
 import type { Interaction } from '../../../core/interaction.js';
-import { ExactNumber, stringifyJson } from '../../../core/json.js';
+import { ExactNumber, parseJson, stringifyJson } from '../../../core/json.js';
+import { withoutSecrets } from '../../../core/mask-token.js';
 import { excerpt, searchable, storable } from '../../../core/text.js';
 import { parseTime } from '../../../core/time.js';
 import type { Db } from '../../../platform/database/database.js';
@@ -25,6 +26,7 @@ export function toNewRevision(interaction: Interaction): NewRevision {
   const opening =
     messages.find(({ role }) => role === 'user') ?? messages.find(({ role }) => role !== 'system');
   const tools = events.flatMap((event) => (event.type === 'tool_call' ? [storable(event.name)] : []));
+  const document = stringifyJson(interaction);
   return {
     externalId: interaction.id,
     startedAt: parseTime(interaction.started_at ?? events.find((event) => event.at)?.at ?? ''),
@@ -33,7 +35,9 @@ export function toNewRevision(interaction: Interaction): NewRevision {
       content_hash: hash.content,
       evidence_hash: hash.evidence,
       sent_hash: null,
-      document: stringifyJson(interaction),
+      other_hashes: [],
+      portable_hash: portableHash(document),
+      document,
       tenant: interaction.tenant ?? null,
       release: interaction.release ?? null,
       tools: [...new Set(tools)],
@@ -42,6 +46,13 @@ export function toNewRevision(interaction: Interaction): NewRevision {
       search_text: searchText(interaction),
     },
   };
+}
+
+function portableHash(document: string): string | null {
+  const portable = withoutSecrets(document);
+  return portable === document
+    ? null
+    : hashInteraction(parseJson(portable) as unknown as Interaction).content;
 }
 
 /** Receipts are left out: one that comes days later does not reopen the conversation. */

@@ -25,6 +25,8 @@ declare module '../../../platform/database/tables.js' {
       content_hash: string;
       evidence_hash: string;
       sent_hash: string | null;
+      other_hashes: string[];
+      portable_hash: string | null;
       created_at: Now;
       document: string;
       tenant: string | null;
