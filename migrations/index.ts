@@ -10,6 +10,7 @@ import * as live from './008-live.js';
 import * as monitor from './009-monitor.js';
 import * as scale from './010-scale.js';
 import * as masking from './013-masking.js';
+import * as sameEvidence from './015-same-evidence.js';
 import * as searchAndOff from './018-search-and-off.js';
 
 /** In order. A released migration is never edited, and none imports application code. */
@@ -25,5 +26,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   '009-monitor': monitor,
   '010-scale': scale,
   '013-masking': masking,
+  '015-same-evidence': sameEvidence,
   '018-search-and-off': searchAndOff,
 };

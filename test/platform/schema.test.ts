@@ -13,13 +13,17 @@ test.each([
   'labels',
   'retractions',
   'revisions',
-  'results',
   'detector_versions',
   'guidelines',
   'reports',
   'draw_members',
 ])('the database itself refuses to delete from %s', async (table) => {
   await expect(sql`delete from ${sql.table(table)}`.execute(bench.db)).rejects.toThrow('append-only');
+});
+
+test('the database itself refuses to delete a result', async () => {
+  await addRecords(await bench.project(), [chat('a')]);
+  await expect(sql`delete from results`.execute(bench.db)).rejects.toThrow('append-only');
 });
 
 test('the database itself refuses to change a label', async () => {

@@ -187,9 +187,10 @@ export function AgreementPage({ within, questions, agreement, byQueue, reviewers
           <summary>How this is worked out</summary>
           <p class="muted">
             Each reviewer’s latest independent label counts: one given before the item was adjudicated, and
-            without a verdict in view. Raw agreement is high whenever one label is common. Cohen’s kappa (for
-            two reviewers, with its 95% interval) and Krippendorff’s alpha (for any number) correct for
-            agreement by chance: 1 is full agreement, and 0 no more than chance.
+            without a verdict in view. Only labels on the same evidence and under the same guideline are
+            compared. Raw agreement is high whenever one label is common. Cohen’s kappa (for two reviewers,
+            with its 95% interval) and Krippendorff’s alpha (for any number) correct for agreement by chance:
+            1 is full agreement, and 0 no more than chance.
           </p>
         </details>
       )}

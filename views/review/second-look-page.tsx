@@ -3,16 +3,18 @@ import type { Question } from '../../server/core/guideline.js';
 import { count } from '../../server/core/text.js';
 import type { Outdated } from '../../server/features/review/queries/second-look.js';
 import type { Cause } from '../../server/features/review/queue.js';
-import type { SecondLook } from '../../server/features/review/second-look.js';
-import { Badge, Card, Empty, Heading, Hidden, Table } from '../shared/basics.js';
+import type { SecondLook, UnfinishedWork } from '../../server/features/review/second-look.js';
+import { Badge, Card, Empty, Heading, Hidden, Pager, Table } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
 import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
+import { withQuery } from '../shared/paths.js';
 import { QuestionPicker } from '../shared/question-picker.js';
 import { Tabs } from '../shared/tabs.js';
+import { QueueAction, QueueProgress } from './queues.js';
 
-const MAX_ROWS = 50;
+const PER_PAGE = 50;
 
 const CAUSES: Record<Cause, { title: string; about: string; detail: (row: Outdated) => string }> = {
   evidence: {
@@ -23,7 +25,7 @@ const CAUSES: Record<Cause, { title: string; about: string; detail: (row: Outdat
   },
   guideline: {
     title: 'The guideline has changed',
-    about: 'These were labelled under an older version. They still count.',
+    about: 'These were labelled under an older version. They count until somebody answers under the new one.',
     detail: ({ guideline }) => `Guideline ${guideline}`,
   },
   verdict_shown: {
@@ -43,16 +45,19 @@ function Row({ question, cause, row }: { question: Question; cause: Cause; row: 
           {row.summary || row.interaction}
         </a>
       </td>
-      <td>{row.disputed ? <span class="badge warn">Disputed</span> : <Badge value={row.label} />}</td>
+      <td class="nowrap">
+        {row.disputed ? <span class="badge warn">Disputed</span> : <Badge value={row.label} />}
+        {row.adjudicated && <small> adjudicated</small>}
+      </td>
       <td class="muted nowrap">{CAUSES[cause].detail(row)}</td>
       <td class="muted nowrap">
-        {!row.adjudicated && (row.excluded ? 'Excluded' : row.queued && 'Queued')}
-        {row.adjudicated &&
-          (can('manage') ? (
+        {row.excluded ? 'Excluded' : row.queued ? 'Queued' : 'To do'}
+        {row.adjudicated && can('manage') && (
+          <>
+            {' · '}
             <a href={paths.dispute(question.name, { id: row.interaction })}>Adjudicate again</a>
-          ) : (
-            'Adjudicated'
-          ))}
+          </>
+        )}
       </td>
     </tr>
   );
@@ -64,7 +69,8 @@ function Group({
   rows,
   queueable,
   diff,
-}: SecondLook & { question: Question; diff: DiffLine[] }) {
+  page,
+}: SecondLook & { question: Question; diff: DiffLine[]; page: number }) {
   const [paths, can] = [usePaths(), useCan()];
   const { title, about } = CAUSES[cause];
   const queue = can('manage') && queueable > 0 && (
@@ -83,13 +89,42 @@ function Group({
         </details>
       )}
       <Table name={title} head={['Interaction', 'Label', 'Given', 'State']}>
-        {rows.slice(0, MAX_ROWS).map((row) => (
+        {rows.slice((page - 1) * PER_PAGE, page * PER_PAGE).map((row) => (
           <Row question={question} cause={cause} row={row} />
         ))}
       </Table>
-      {rows.length > MAX_ROWS && (
-        <p class="muted">And {(rows.length - MAX_ROWS).toLocaleString('en')} more.</p>
-      )}
+      <Pager
+        page={page}
+        pages={Math.ceil(rows.length / PER_PAGE)}
+        href={(to) => withQuery(paths.at('second-look'), { question: question.name, cause, page: to })}
+      />
+    </Card>
+  );
+}
+
+function Unfinished({ question, queues, disputes }: UnfinishedWork & { question: Question }) {
+  const [paths, can] = [usePaths(), useCan()];
+  return (
+    <Card title="Still open">
+      <ul class="list">
+        {queues.map((queue) => (
+          <li class="queue">
+            <a href={paths.at('queues', queue.name)}>{queue.name}</a>
+            <QueueProgress queue={queue} />
+            <QueueAction queue={queue} />
+          </li>
+        ))}
+        {disputes > 0 && (
+          <li class="queue two">
+            <span>{count(disputes, 'dispute waits', 'disputes wait')} for an admin</span>
+            {can('manage') && (
+              <a class="button" href={paths.dispute(question.name)}>
+                Adjudicate
+              </a>
+            )}
+          </li>
+        )}
+      </ul>
     </Card>
   );
 }
@@ -99,21 +134,30 @@ export function SecondLookPage(props: {
   questions: string[];
   groups: SecondLook[];
   diff: DiffLine[];
+  unfinished: UnfinishedWork;
+  turned: { cause?: Cause; page: number };
 }) {
-  const { question, questions, groups, diff } = props;
+  const { question, questions, groups, diff, unfinished, turned } = props;
+  const open = unfinished.queues.length + unfinished.disputes > 0;
   return (
     <Page title="Second look" section="queues">
       <Tabs current="second-look" />
       <Heading
         title="Second look"
-        about="Labels that may no longer be right. If you queue them again, each item shows its reviewer what changed."
+        about="Labels that may no longer be right. Queued again, an item goes to as many reviewers as before, and shows them what changed."
       >
         <QuestionPicker action={usePaths().at('second-look')} questions={questions} value={question.name} />
       </Heading>
+      {open && <Unfinished question={question} {...unfinished} />}
       {groups.map((group) => (
-        <Group {...group} question={question} diff={diff} />
+        <Group
+          {...group}
+          question={question}
+          diff={diff}
+          page={group.cause === turned.cause ? turned.page : 1}
+        />
       ))}
-      {groups.length === 0 && (
+      {groups.length === 0 && !open && (
         <Empty title="No label needs a second look">
           <p>
             One appears here when its evidence or the guideline changes, or when it was given with a verdict

@@ -5,6 +5,7 @@ export { summarise, summariseDays } from './day-summaries.js';
 export type { LiveChange } from './live-change.js';
 export { liveVersions, shownVersion, watchedVersion, type LiveVersion } from './live-versions.js';
 export { countWaiting, insertLiveBatch, regroupLiveBatches, selectNextBatches } from './queries/batches.js';
+export { copyOutsideResults, copyResults, deleteCopies } from './queries/copied-results.js';
 export {
   insertGuideline,
   insertQuestion,

@@ -2,15 +2,9 @@
 import type { Version } from '../../core/detector.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
-import {
-  canRun,
-  countResults,
-  findVersion,
-  IN_A_REQUEST,
-  runDetector,
-  type RunOptions,
-} from '../detection/index.js';
+import { canRun, countResults, findVersion, IN_A_REQUEST, type RunOptions } from '../detection/index.js';
 import { selectTotals } from '../revisions/index.js';
+import { fillResults } from './fill-results.js';
 import {
   countFrames,
   selectFrameSummary,
@@ -49,9 +43,9 @@ export async function readFrames(
   if (kept) return { framing, ...kept };
 
   let unjudged = 0;
-  for (const version of versions.filter(canRun)) {
+  for (const version of versions.filter(({ kind }) => kind)) {
     const revisions = await selectUnjudgedFrame(db, drawIds, version.id);
-    unjudged += await runDetector(scope, version, { ...run, revisions });
+    unjudged += await fillResults(scope, version, revisions, run);
   }
   if (unjudged) return { unjudged };
   const summary = await countFrames(db, framing);

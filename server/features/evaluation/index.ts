@@ -32,6 +32,8 @@ export { measure, type MeasureOptions } from './measure.js';
 export { measureChange } from './measure-change.js';
 export { withMeasureOptions } from './measure-options.js';
 export { claimAtIssue, readPassage, type Passage } from './passage.js';
+export { fillResults } from './fill-results.js';
+export { isBlind } from './queries/scored.js';
 export { inFrame, isLabelled, selectDraws } from './queries/frames.js';
 export { CURRENT_METHOD, drawTotal, methodOf, type DrawDesign, type Results } from './sample.js';
 export { isBroken, verdictOf } from './scored.js';

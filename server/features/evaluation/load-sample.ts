@@ -4,9 +4,10 @@ import { InputError } from '../../core/errors.js';
 import { versionName } from '../../core/names.js';
 import { reasonName } from '../../core/privacy.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { canRun, listVersions, runDetector, type RunOptions } from '../detection/index.js';
+import { listVersions, runDetector, type RunOptions } from '../detection/index.js';
 import { selectLabelledSet } from '../labels/index.js';
 import { selectTotals } from '../revisions/index.js';
+import { fillResults } from './fill-results.js';
 import { readFrames, splitOffCounted, type Frames, type Versions } from './frames.js';
 import {
   countDisagreements,
@@ -81,8 +82,8 @@ async function scoreLabels(scope: Scope, versions: Versions): Promise<Map<number
   const outcomes: Awaited<ReturnType<typeof selectOutcomes>>[] = [];
   for (const version of versions) {
     const stored = await selectOutcomes(db, version.id, ids);
-    const missing = canRun(version) ? ids.filter((id) => !stored.has(id)) : [];
-    await runDetector(scope, version, { revisions: missing });
+    const missing = ids.filter((id) => !stored.has(id));
+    await fillResults(scope, version, missing);
     outcomes.push(missing.length ? await selectOutcomes(db, version.id, ids) : stored);
   }
   const resultsOn = (revisionId: number) => outcomes.map((byRevision) => byRevision.get(revisionId) ?? null);

@@ -14,6 +14,8 @@ import {
   answerKey,
   insertLabels,
   insertRetractions,
+  isDateAlone,
+  LabelTimeline,
   markedEvents,
   nextLabelTime,
   RepeatFinder,
@@ -47,6 +49,7 @@ export async function importLabels(
   const spellings = new Map<string, Set<string>>();
   const ahead = new Map<Question, number>();
   let modelAsPerson = false;
+  let older = 0;
 
   async function store(inner: Scope, rows: LabelRow[]): Promise<(Change | InputError)[]> {
     const outcomes = await resolveLabels(inner, rows, questions, defaults);
@@ -60,6 +63,7 @@ export async function importLabels(
     const fresh: (ResolvedLabel & { time: Date })[] = [];
     const undone: [id: number | undefined, time: string | undefined][] = [];
     const labelled = new Set(history.keys());
+    const timeline = new LabelTimeline([...history.values()].flat());
     const changes = outcomes.map((outcome): Change | InputError => {
       if (outcome instanceof InputError) return outcome;
       const { row, question } = outcome;
@@ -74,8 +78,11 @@ export async function importLabels(
       if (repeated === 'duplicate') return 'unchanged';
       superseded.delete(reviewerKey);
       if (!repeated) {
-        fresh.push({ ...outcome, time: row.labelled_at ? new Date(row.labelled_at) : nextLabelTime(stored) });
-        const change = labelled.has(reviewerKey) ? 'updated' : 'created';
+        const time = row.labelled_at ? new Date(row.labelled_at) : nextLabelTime(stored);
+        fresh.push({ ...outcome, time });
+        const isOlder = timeline.add(row, outcome.revision.evidence_hash, time);
+        older += Number(isOlder);
+        const change = labelled.has(reviewerKey) && !isOlder ? 'updated' : 'created';
         labelled.add(reviewerKey);
         return change;
       }
@@ -84,7 +91,8 @@ export async function importLabels(
         return 'updated';
       }
       const current = latestLabel(stored);
-      if (!row.labelled_at && (!current || answerKey(current) !== answerKey(row)))
+      const vague = !row.labelled_at || isDateAlone(new Date(row.labelled_at));
+      if (vague && !row.retracted_at && (!current || answerKey(current) !== answerKey(row)))
         superseded.add(reviewerKey);
       return 'unchanged';
     });
@@ -100,6 +108,8 @@ export async function importLabels(
   }
 
   const warnings = () => [
+    older > 0 &&
+      `${count(older, 'row is', 'rows are')} older than the reviewer's latest label, which still counts, so ${older === 1 ? 'it was' : 'they were'} stored only as history. To correct a label, give its row a newer labelled_at, or none. Dates are in UTC.`,
     superseded.size > 0 &&
       `${count(superseded.size, 'row repeats', 'rows repeat')} a label that was corrected later, so the correction still applies. To go back to such a label, give its row a newer labelled_at.`,
     losses.columns.size > 0 &&

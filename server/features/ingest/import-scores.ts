@@ -12,6 +12,8 @@ import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, chunks, type Scope } from '../../platform/database/scope.js';
 import {
+  copyResults,
+  deleteCopies,
   findQuestion,
   findVersion,
   insertResults,
@@ -38,6 +40,8 @@ export async function importScores(scope: Scope, upload: Upload, options: ScoreI
   for await (const row of readScores(upload.bytes)) rows.push(row);
 
   return atomically(scope, async (inner) => {
+    // A revision that is stored meanwhile would miss its copy of a result.
+    await lockProject(inner.db, inner.project.id, 'interactions');
     await lockProject(inner.db, inner.project.id, 'detectors');
     const version = options.append
       ? await appendable(inner, options)
@@ -101,10 +105,16 @@ async function storeRows(
 ): Promise<number> {
   const readable = batch.flatMap((item) => ('value' in item ? [item.value] : []));
   const revisionOf = await resolveRevisions(scope, readable);
-  const revisionIds = readable
-    .map(revisionOf)
-    .flatMap((found) => (found instanceof InputError ? [] : [found.id]));
-  const known = await selectScores(scope.db, version.id, revisionIds);
+  const revisions = readable.map(revisionOf).flatMap((found) => (found instanceof InputError ? [] : [found]));
+  const revised = [...new Set(revisions.map(({ family }) => family.revisions))].flatMap((all) =>
+    all.length > 1 ? all.map(({ id }) => id) : [],
+  );
+  await deleteCopies(scope.db, version.id, revised);
+  const known = await selectScores(
+    scope.db,
+    version.id,
+    revisions.map(({ id }) => id),
+  );
 
   const fresh = [];
   for (const item of batch) {
@@ -130,5 +140,6 @@ async function storeRows(
     }
   }
   await insertResults(scope.db, version.id, fresh);
+  await copyResults(scope.db, [version.id], revised);
   return fresh.length;
 }

@@ -19,6 +19,8 @@ import {
   selectRejections,
   upsertDailyImport,
 } from './queries/imports.js';
+import { selectLastRevisionId } from './queries/traces.js';
+import { staleLabelWarnings } from './stale-labels.js';
 
 const BATCH_RECORDS = 200;
 const BATCH_BYTES = 4 * 1024 * 1024;
@@ -65,6 +67,7 @@ export function addSummary(total: ImportSummary, part: ImportSummary): void {
 export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<T>): Promise<Imported> {
   const masker = await maskerOf(scope);
   const id = await insertImport(scope.db, scope.project.id, loader.kind, masker.text(upload.name));
+  const since = await selectLastRevisionId(scope.db);
   const summary = emptySummary();
   const yieldIfDue = eventLoopYielder(scope);
   let batch: Located<T>[] = [];
@@ -128,6 +131,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
   const records = summary.created + summary.updated + summary.unchanged + summary.rejected.length;
   const warnings = records ? (loader.warnings?.() ?? []) : ['The file holds no records.'];
   summary.warnings = warnings.filter((warning) => warning !== false);
+  if (loader.kind !== 'labels') summary.warnings.push(...(await staleLabelWarnings(scope, since)));
   await endImport(scope.db, id, 'done', noticeOf(masker, summary.warnings));
   return { id, summary };
 }

@@ -5,7 +5,7 @@ import { excerpt } from '../../core/text.js';
 import { checkSignatures, renewSignatures } from '../../detectors/engine/signatures.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { handleKey, insertLiveBatch } from '../detection/index.js';
+import { copyOutsideResults, handleKey, insertLiveBatch } from '../detection/index.js';
 import { maskerOf, maskInteraction, type Masker } from '../privacy/index.js';
 import {
   insertRevisions,
@@ -135,6 +135,11 @@ export function storeInteractions(
 
     const revisionIds = await insertRevisions(db, project.id, fresh);
     await insertLiveBatch(db, project.id, revisionIds);
+    await copyOutsideResults(
+      db,
+      project.id,
+      revisionIds.filter((_, index) => fresh[index]?.number !== 1),
+    );
     const accepted = joined.filter(({ whole }) => !families.get(whole.id)?.erased);
     await insertJoins(db, project.id, accepted.flatMap(joinsOf));
     await updateReceipts(

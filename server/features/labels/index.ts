@@ -16,8 +16,10 @@ export {
   toRecord,
   type ShownVersions,
 } from './labels.js';
+export { isDateAlone, LabelTimeline } from './label-timeline.js';
 export { withPriorityForReviewers } from './process-priority.js';
-export { labelsInForce, selectLabelledSet, type InForce } from './queries/in-force.js';
+export { givenAt } from './queries/given-at.js';
+export { isStale, labelsInForce, selectLabelledSet, type InForce } from './queries/in-force.js';
 export {
   insertLabels,
   insertRetractions,
@@ -26,5 +28,6 @@ export {
   type NewLabel,
   type StoredLabel,
 } from './queries/labels.js';
+export { countNewlyStale } from './queries/newly-stale.js';
 export { isNotRetracted, isUnanswered } from './queries/retractions.js';
 export { answerKey, RepeatFinder, authorKey, type FilledLabelRow } from './repeats.js';

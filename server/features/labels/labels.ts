@@ -58,7 +58,7 @@ export async function storedNote(scope: Scope, revisionId: number, note = ''): P
 export function latestLabel(labels: StoredLabel[]): StoredLabel | undefined {
   return labels
     .filter((label) => !label.retracted_at)
-    .sort((a, b) => a.labelled_at.localeCompare(b.labelled_at) || a.id - b.id)
+    .sort((a, b) => a.given_at.getTime() - b.given_at.getTime() || a.id - b.id)
     .at(-1);
 }
 
@@ -71,7 +71,7 @@ export function markedEvents({ event, missed_claims = [] }: Answer): number[] {
  * is dated in the future.
  */
 export function nextLabelTime(earlier: StoredLabel[]): Date {
-  return new Date(earlier.reduce((time, label) => Math.max(time, Date.parse(label.labelled_at)), Date.now()));
+  return new Date(earlier.reduce((time, label) => Math.max(time, label.given_at.getTime()), Date.now()));
 }
 
 async function labelsBy(scope: Scope, reviewer: string, question: Question, revision: Revision) {
@@ -80,10 +80,10 @@ async function labelsBy(scope: Scope, reviewer: string, question: Question, revi
   return labels.filter((label) => label.reviewer === reviewer && label.source === 'person');
 }
 
-/** The reviewer's latest label on this exact revision. */
+/** The reviewer's latest label on this revision's evidence. */
 export async function labelOn(scope: Scope, reviewer: string, question: Question, revision: Revision) {
   const labels = await labelsBy(scope, reviewer, question, revision);
-  return latestLabel(labels.filter(({ revision_id }) => revision_id === revision.id));
+  return latestLabel(labels.filter(({ evidence_hash }) => evidence_hash === revision.evidence_hash));
 }
 
 /** Stores a person's answer and returns the label's id once it is committed. Sending it twice stores it once. */
@@ -118,7 +118,8 @@ export async function giveLabel(
     await lockProject(inner.db, inner.project.id, 'labels');
     const earlier = await labelsBy(inner, reviewer, question, revision);
     const current = latestLabel(earlier);
-    const same = current?.revision_id === revision.id && current.guideline_version === context.guideline;
+    const same =
+      current?.evidence_hash === revision.evidence_hash && current.guideline_version === context.guideline;
     const repeated = same && current.id > (context.after ?? 0) && answerKey(current) === answerKey(fields);
     const [id] = repeated
       ? [current.id]

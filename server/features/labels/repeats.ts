@@ -49,7 +49,7 @@ export class RepeatFinder {
     };
     this.authors.set(authorKey(row), author);
 
-    const key = [answerKey(row), row.labelled_at, row.revision_id].join();
+    const key = [answerKey(row), row.labelled_at, row.revision_id, row.guideline_version].join();
     const whole = [key, row.retracted_at].join();
     if (author.last === whole) return 'duplicate';
     author.last = whole;
@@ -62,6 +62,7 @@ export class RepeatFinder {
       (label) =>
         answerKey(label) === answerKey(row) &&
         label.labelled_at === (row.labelled_at ?? label.labelled_at) &&
+        label.guideline_version === (row.guideline_version ?? label.guideline_version) &&
         label.revision_id === (row.revision_id ?? label.revision_id),
     )[copy];
     author.changed ||= !match;

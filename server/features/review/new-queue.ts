@@ -54,6 +54,10 @@ export const pickedSchema = z.object({
 const secondLookSchema = z.object({
   second_look: z.enum(CAUSES),
   question: z.string().default(DEFAULT_QUESTION),
+  reviewers: assignmentSchema.shape.reviewers
+    .unwrap()
+    .optional()
+    .describe('By default, as many as each item had before'),
 });
 
 export const queueRequestSchema = z.union(
@@ -112,12 +116,12 @@ async function sourceOf(scope: Scope, request: object, run?: RunOptions): Promis
   if (given.length > 1 && (given.includes('strategy') || given.includes('second_look')))
     throw new InputError(`Give only one of ${given.join(' and ')}.`);
   if (given.includes('second_look')) {
-    const { second_look: cause, question } = validate(secondLookSchema, request);
+    const { second_look: cause, question, reviewers } = validate(secondLookSchema, request);
     return {
       origin: 'second_look',
       question,
       routedBy: [],
-      choose: (inner) => picksForSecondLook(inner, question, cause),
+      choose: (inner) => picksForSecondLook(inner, question, cause, reviewers),
     };
   }
   if (given.length && !given.includes('strategy')) return pickedSource(scope, request, run);

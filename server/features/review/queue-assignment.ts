@@ -10,6 +10,8 @@ import type { Assignment } from './queue.js';
 /** A revision to queue. With `afresh`, the labels that it has do not count towards the item. */
 export interface PickedRevision {
   revisionId: number;
+  /** How many people label it, in place of the queue's setting. */
+  reviewers?: number;
   /** A reviewer who is not to get it. */
   notFor?: number;
   afresh?: boolean;
@@ -46,9 +48,9 @@ export async function assignItems(
   const all = [...ids, ...checks];
   const bare = pickAtRandom(all, more(unhinted, all, Math.floor), `hints ${queue.id}`);
 
-  const items = picks.map(({ revisionId, notFor = null, afresh }): NewItem => ({
+  const items = picks.map(({ revisionId, reviewers: own, notFor = null, afresh }): NewItem => ({
     revision_id: revisionId,
-    needed: reviewers + Number(doubled.has(revisionId)),
+    needed: (own ?? reviewers) + Number(doubled.has(revisionId)),
     after_label: afresh ? lastLabel : 0,
     not_for: notFor,
     hints: !bare.has(revisionId),

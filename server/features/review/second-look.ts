@@ -6,13 +6,14 @@ import { findGuideline, findQuestion } from '../detection/index.js';
 import { selectQueueable } from '../interactions/index.js';
 import { diffGuidelines } from '../labels/index.js';
 import { activeConversationsNotice, nothingToQueue } from './active-conversations.js';
+import { listDisputes } from './disputes.js';
 import { selectOutdated, type Outdated } from './queries/second-look.js';
 import type { PickedRevision } from './queue-assignment.js';
-import { CAUSES, type Cause } from './queue.js';
+import { CAUSES, isFinished, type Cause } from './queue.js';
+import { listQueues, withProgress } from './queues.js';
 
-/** A reviewer's label cannot replace an adjudicated label, so such an item is adjudicated again instead of queued. */
-function canQueue({ adjudicated, queued, excluded }: Outdated): boolean {
-  return !adjudicated && !queued && !excluded;
+function canQueue({ queued, excluded }: Outdated): boolean {
+  return !queued && !excluded;
 }
 
 export interface SecondLook {
@@ -34,28 +35,48 @@ export async function listSecondLooks(scope: Scope, question: Question) {
   return { groups, diff: diffGuidelines(await findGuideline(scope, question, oldest), question.guideline) };
 }
 
+/** The work that is left although no label may be outdated: a second look with answers missing, and disputes. */
+export async function unfinishedWork(scope: Scope, reviewer: string, question: Question) {
+  const queues = [];
+  for (const queue of await listQueues(scope)) {
+    if (queue.strategy === 'second_look' && queue.question_id === question.id && !queue.closed)
+      queues.push(await withProgress(scope, reviewer, queue));
+  }
+  return {
+    queues: queues.filter((queue) => !isFinished(queue)),
+    disputes: (await listDisputes(scope, question)).length,
+  };
+}
+
+export type UnfinishedWork = Awaited<ReturnType<typeof unfinishedWork>>;
+
 async function worksAlone({ db, project }: Scope): Promise<boolean> {
   const people = await selectPeople(db);
   return people.filter((person) => may(person, project.id, 'review')).length < 2;
 }
 
-export async function picksForSecondLook(scope: Scope, question: string, cause: Cause) {
+/** Without `reviewers`, each item gets as many as it had before. One blind label makes up for a verdict in view. */
+export async function picksForSecondLook(scope: Scope, question: string, cause: Cause, reviewers?: number) {
   const rows = (await selectOutdated(scope.db, await findQuestion(scope, question), cause)).filter(canQueue);
-  const stale = rows.filter((row) => row.stale).map((row) => row.interaction_id);
+  const blind = cause === 'verdict_shown';
   // Somebody who works alone is the only one who can look again.
-  const passOn = cause === 'verdict_shown' && !(await worksAlone(scope));
+  const passOn = blind && !(await worksAlone(scope));
   // Unless the evidence changed, the labelled revision is queued: that is the one that a draw counts.
-  const picks: PickedRevision[] = rows
-    .filter((row) => !row.stale || cause === 'verdict_shown')
-    .map(({ revision_id, seen_by_id }) => ({
-      revisionId: revision_id,
-      notFor: passOn ? (seen_by_id ?? undefined) : undefined,
-    }));
-  if (cause !== 'verdict_shown') {
-    for (const revisionId of await selectQueueable(scope.db, scope.project.id, stale))
-      picks.push({ revisionId });
-  }
-  const notice = cause === 'verdict_shown' ? undefined : await activeConversationsNotice(scope, stale);
+  const stale = new Set(rows.filter((row) => row.stale && !blind).map((row) => row.interaction_id));
+  const queueable = new Set(await selectQueueable(scope.db, scope.project.id, [...stale]));
+  const picks = rows.flatMap((row): PickedRevision[] => {
+    const renewed = stale.has(row.interaction_id);
+    if (renewed && !queueable.has(row.current_revision_id)) return [];
+    return [
+      {
+        revisionId: renewed ? row.current_revision_id : row.revision_id,
+        reviewers: reviewers ?? (blind ? 1 : row.reviewers),
+        notFor: passOn ? (row.seen_by_id ?? undefined) : undefined,
+        afresh: true,
+      },
+    ];
+  });
+  const notice = await activeConversationsNotice(scope, [...stale]);
   if (!picks.length) throw nothingToQueue('No label waits to be queued for this', notice);
-  return { picks: picks.map((pick): PickedRevision => ({ ...pick, afresh: true })), notice };
+  return { picks, notice };
 }

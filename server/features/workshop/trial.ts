@@ -3,15 +3,8 @@ import { versionName } from '../../core/names.js';
 import type { Result, Verdict } from '../../core/result.js';
 import { parseRule, type Rule } from '../../detectors/engine/rule.js';
 import type { Scope } from '../../platform/database/scope.js';
-import {
-  canRun,
-  findQuestion,
-  listVersions,
-  runDetector,
-  selectResultsOf,
-  selectScores,
-} from '../detection/index.js';
-import { claimAtIssue } from '../evaluation/index.js';
+import { canRun, findQuestion, listVersions, selectResultsOf, selectScores } from '../detection/index.js';
+import { claimAtIssue, fillResults } from '../evaluation/index.js';
 import { selectLabelledSet } from '../labels/index.js';
 import { describeCases, type TrialRow } from './cases.js';
 import { selectReadable } from './queries/trials.js';
@@ -96,7 +89,7 @@ async function judgeLabelled(scope: Scope, base: Version, edit: Rule | undefined
   let scores = await selectScores(db, base.id, ids);
   const missing = ids.filter((id) => !scores.has(id));
   if (missing.length) {
-    await runDetector(scope, base, { revisions: missing });
+    await fillResults(scope, base, missing);
     scores = await selectScores(db, base.id, ids);
   }
 

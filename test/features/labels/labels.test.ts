@@ -102,6 +102,46 @@ test('a correction outranks an imported label that is dated in the future', asyn
   expect((await inForce(scope)).label).toBe('unsupported');
 });
 
+test('a date alone corrects a label of the same day, once', async () => {
+  const scope = await withOne();
+  await addLabels(scope, [row('supported', { labelled_at: '2026-03-05T14:00:00Z' })]);
+  const correction = [row('unsupported', { labelled_at: '2026-03-05' })];
+  expect(await addLabels(scope, correction)).toMatchObject({ updated: 1, warnings: [] });
+  expect(await addLabels(scope, correction)).toMatchObject({ unchanged: 1, warnings: [] });
+  expect((await inForce(scope)).label).toBe('unsupported');
+
+  await addLabels(scope, [row('insufficient_evidence', { labelled_at: '2026-03-05T15:00:00Z' })]);
+  expect(await addLabels(scope, correction)).toMatchObject({
+    unchanged: 1,
+    warnings: [expect.stringContaining('the correction still applies')],
+  });
+  const copy = await withOne();
+  await addLabels(copy, await collect(await exportLabels(scope, 'completion')));
+  for (const one of [scope, copy]) expect((await inForce(one)).label).toBe('insufficient_evidence');
+});
+
+test("today's date corrects a label from the page, which can correct it again", async () => {
+  const scope = await withOne();
+  await relabel(scope, 'supported');
+  await addLabels(scope, [row('unsupported', { labelled_at: new Date().toISOString().slice(0, 10) })]);
+  expect((await inForce(scope)).label).toBe('unsupported');
+  await relabel(scope, 'supported');
+  expect((await inForce(scope)).label).toBe('supported');
+});
+
+test.each(['2026-03-04', '2026-03-05T13:59:00Z'])('a row from %s is reported as history', async (time) => {
+  const scope = await withOne();
+  await addLabels(scope, [row('supported', { labelled_at: '2026-03-05T14:00:00Z' })]);
+  const older = [row('unsupported', { labelled_at: time })];
+  expect(await addLabels(scope, older)).toMatchObject({
+    created: 1,
+    updated: 0,
+    warnings: [expect.stringMatching(/^1 row is older.*history/)],
+  });
+  expect(await addLabels(scope, older)).toMatchObject({ unchanged: 1 });
+  expect((await inForce(scope)).label).toBe('supported');
+});
+
 test('a label stays on its revision, and goes stale only when the evidence changes', async () => {
   const scope = await withOne();
   await addLabels(scope, [row('unsupported')]);

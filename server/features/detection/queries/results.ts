@@ -111,12 +111,13 @@ export async function selectUnjudged(db: Db, projectId: number, versionId: numbe
   return rows.map(({ id }) => id);
 }
 
-/** Counts the version's results on all revisions, current or not. */
+/** Counts the version's results on all revisions, current or not, without copies. */
 export async function countResults(db: Db, versionId: number): Promise<number> {
   const { n } = await db
     .selectFrom('results')
     .select(db.fn.countAll<number>().as('n'))
     .where('version_id', '=', versionId)
+    .where('copied', '=', false)
     .executeTakeFirstOrThrow();
   return n;
 }

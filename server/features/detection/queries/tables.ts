@@ -51,6 +51,7 @@ declare module '../../../platform/database/tables.js' {
       claim_tools: (string | null)[] | null;
       claim_verdicts: Verdict[] | null;
       detail: string;
+      copied: Generated<boolean>;
     };
     findings: FindingGroupKey & { version_id: number; revision_id: number };
     batches: {

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { isNotRetracted } from '../../labels/index.js';
-import { queueableRevisions } from '../../revisions/index.js';
+import { queueableRevisions, sameEvidence } from '../../revisions/index.js';
 import { isBlind } from './scored.js';
 
 export interface StoredDraw {
@@ -42,7 +42,7 @@ export interface DrawnItem {
   draw_id: number;
   stratum: string;
   interaction_id: number;
-  /** The drawn revision has a label that may enter an estimate. */
+  /** The drawn evidence has a label that may enter an estimate. */
   labelled: boolean;
   excluded: boolean;
   erased: boolean;
@@ -53,9 +53,9 @@ export async function selectDrawnItems(db: Db, questionId: number): Promise<Draw
   const { rows } = await sql<DrawnItem>`
     select m.draw_id, m.stratum, coalesce(i.merged_into, i.id) as interaction_id,
       i.erased_at is not null as erased,
-      exists (select from exclusions where question_id = q.question_id and revision_id = r.id) as excluded,
+      exists (select from exclusions where question_id = q.question_id and revision_id = any(same.ids)) as excluded,
       exists (select from labels l
-        where l.revision_id = r.id and l.question_id + 0 = q.question_id and ${isBlind}
+        where l.revision_id = any(same.ids) and l.question_id + 0 = q.question_id and ${isBlind}
           and ${isNotRetracted('l.id')}) as labelled
     from queues q
     join draws d on d.queue_id = q.id
@@ -64,6 +64,7 @@ export async function selectDrawnItems(db: Db, questionId: number): Promise<Draw
     cross join lateral (select * from draw_members where draw_id = d.id and revision_id = item.revision_id offset 0) m
     join revisions r on r.id = m.revision_id
     join interactions i on i.id = r.interaction_id
+    cross join lateral (select ${sameEvidence('r.id')} as ids offset 0) same
     where q.question_id = ${questionId}
     order by m.draw_id, m.stratum, m.position`.execute(db);
   return rows;
@@ -89,11 +90,11 @@ export function inFrame(drawIds: number[]) {
     or exists (select from interactions alias where alias.merged_into = i.id and ${framedAs('alias.id')}))`;
 }
 
-/** Whether the revision `r` has a label on the question. */
+/** Whether the evidence of the revision `r` has a label on the question. The array makes Postgres hash them once. */
 export function isLabelled(questionId: number) {
-  return sql<boolean>`exists (select from labels l
-    where l.revision_id = r.id and l.question_id + 0 = ${questionId}
-      and ${isNotRetracted('l.id')})`;
+  return sql<boolean>`(r.id in (select unnest(array(
+    select unnest(${sameEvidence('l.revision_id')}) from labels l
+    where l.question_id = ${questionId} and ${isNotRetracted('l.id')}))))`;
 }
 
 /** Counts the queueable interactions that only one of two versions flags. */

@@ -4,16 +4,16 @@ import type { Result } from '../../../core/result.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { isNotRetracted, labelsInForce, type InForce } from '../../labels/index.js';
-import { familyIds, labelsWithAliases } from '../../revisions/index.js';
+import { familyIds, labelsWithAliases, sameEvidence } from '../../revisions/index.js';
 import type { Results } from '../sample.js';
 
 /**
  * Whether the label `l` may count in an estimate. Corrections made with the verdict in view always favour the
- * detector, so such a label counts only after a person has labelled the same revision blind.
+ * detector, so such a label counts only after a person has labelled the same evidence blind.
  */
 export const isBlind = sql<boolean>`(not l.verdict_shown or exists (
   select from labels blind
-  where blind.revision_id = l.revision_id and blind.question_id + 0 = l.question_id and blind.id > l.id
+  where blind.revision_id = any(${sameEvidence('l.revision_id')}) and blind.question_id + 0 = l.question_id and blind.id > l.id
     and blind.source = 'person' and not blind.verdict_shown
     and ${isNotRetracted('blind.id')}))`;
 

@@ -8,6 +8,7 @@ import { maskerOf } from '../../privacy/index.js';
 import { addSummary, emptySummary, type Imported } from '../imports.js';
 import { addToImport, endImport, insertImport, insertRejections } from '../queries/imports.js';
 import { countChanges, selectLastRevisionId } from '../queries/traces.js';
+import { staleLabelWarnings } from '../stale-labels.js';
 import { rebuildTraces } from './rebuild-traces.js';
 import { prepare } from './receive.js';
 
@@ -72,6 +73,7 @@ export async function importSpans(scope: Scope, upload: Upload): Promise<Importe
   const made = conversations ? ` They belong to ${count(conversations, 'conversation')}.` : '';
   const notice = `${all}: ${records.created} new, ${records.unchanged} known or not about an agent, ${rejected} rejected.${made}`;
   if (!conversations) summary.warnings.push('The spans and log records make no conversation.');
+  summary.warnings.push(...(await staleLabelWarnings(scope, since)));
   await endImport(db, id, 'done', [notice, ...summary.warnings].join('\n'));
   return { id, summary, notice };
 }

@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import type { LabelValue, Source } from '../../../core/label.js';
 import type { Db } from '../../../platform/database/database.js';
-import { familyIds, labelsWithAliases } from '../../revisions/index.js';
+import { familyIds, labelsWithAliases, newestWithEvidence } from '../../revisions/index.js';
+import { givenAt } from './given-at.js';
 import { isNotRetracted } from './retractions.js';
 
 export interface InForce {
@@ -11,52 +12,65 @@ export interface InForce {
   label: LabelValue;
   reason: string | null;
   disputed: boolean;
+  adjudicated: boolean;
   source: Source;
   guideline_number: number;
   label_ids: number[];
 }
 
 /**
- * Each interaction's label in force, as a table `f`: the latest adjudicated label; else people's latest labels; else
- * models' latest labels. If those disagree, the label is disputed and counts as insufficient evidence. Labels on
- * different evidence do not disagree, so only those on the newest labelled evidence count. An alias's labels belong to
- * the interaction that it was merged into. In a large project each labelled revision costs a disk page to read, so
- * revisions are read only to compare evidence.
+ * Each interaction's label in force, as a table `f`. People's labels go before models'. Labels on different evidence
+ * or under different guidelines do not disagree, so only those on the newest evidence count: each reviewer's latest,
+ * and of these the ones under the newest guideline. An adjudicated label goes before the rest, until a later one uses
+ * a newer guideline. If what is left disagrees, the label is disputed and counts as insufficient evidence.
+ *
+ * An alias's labels belong to the interaction that it was merged into. In a large project each labelled revision costs
+ * a disk page to read, so revisions are read only to compare evidence.
  */
 export function labelsInForce(questionId: number, among?: number | number[]) {
   return sql<InForce>`(
     with given as (
       select l.id, coalesce(alias.merged_into, l.interaction_id) as interaction_id, l.revision_id, l.label, l.reason,
-        l.source, l.guideline_number, l.labelled_at,
-        case when l.adjudicated then 2 when l.source = 'person' then 1 else 0 end as priority,
+        l.source, l.guideline_number, l.adjudicated, ${givenAt} as given_at,
+        l.adjudicated or l.source = 'person' as by_person,
         case when l.adjudicated then 0 else l.reviewer_id end as author
       from ${labelsWithAliases}
       where l.question_id = ${questionId}
         ${among === undefined ? sql`` : sql`and l.interaction_id in ${familyIds([among].flat())}`}
         and ${isNotRetracted('l.id')}
-    ), ranked as (
-      select *, first_value(priority) over best as best_priority, first_value(revision_id) over best as newest
-      from given
-      window best as (partition by interaction_id order by priority desc, revision_id desc)
+    ), placed as (
+      select *, case when min(revision_id) over own < max(revision_id) over own
+        then ${newestWithEvidence('given.revision_id')} end as evidence
+      from given window own as (partition by interaction_id)
     ), latest as (
-      select distinct on (interaction_id, author) ranked.* from ranked
-      left join (select id, evidence_hash from revisions) own on own.id = nullif(revision_id, newest)
-      left join (select id, evidence_hash from revisions) other on other.id = nullif(newest, revision_id)
-      where priority = best_priority and own.evidence_hash is not distinct from other.evidence_hash
-      order by interaction_id, author, labelled_at desc, ranked.id desc
+      select distinct on (interaction_id, author) * from (
+        select *, rank() over (partition by interaction_id order by by_person desc, evidence desc) from placed
+      ) ranked where rank = 1
+      order by interaction_id, author, given_at desc, id desc
+    ), aged as (
+      select *, row_number() over (partition by interaction_id order by given_at desc, id desc) as age from latest
+    ), counted as (
+      select *, rank() over (partition by interaction_id
+        order by adjudicated and age = 1 desc, guideline_number desc, adjudicated desc) as standing
+      from aged
     )
     select interaction_id,
       max(revision_id) as revision_id,
       case when min(label) = max(label) then min(label) else 'insufficient_evidence' end as label,
-      case when min(label) = max(label) then (array_agg(reason order by labelled_at desc, id desc))[1] end as reason,
+      case when min(label) = max(label) then (array_agg(reason order by age))[1] end as reason,
       min(label) <> max(label) as disputed,
+      bool_or(adjudicated) as adjudicated,
       min(source) as source,
       min(guideline_number) as guideline_number,
       json_agg(id order by id) as label_ids
-    from latest
+    from counted where standing = 1
     group by interaction_id
   )`.as('f');
 }
+
+/** Whether the interaction `i` now has other evidence than its label in force `f` was given on. */
+export const isStale = sql<boolean>`coalesce((select evidence_hash from revisions where id = f.revision_id) <>
+  (select evidence_hash from revisions where interaction_id = i.id and number = i.revision), false)`;
 
 /** The labels in force, each with the revision that was labelled and the id that it was labelled under. */
 export function selectLabelledSet(db: Db, questionId: number, interactionId?: number) {

@@ -3,16 +3,23 @@ import type { LabelRecord } from '../../../core/label.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
-import { familyIds } from '../../revisions/index.js';
+import { familyIds, sameEvidence } from '../../revisions/index.js';
+import { givenAt } from './given-at.js';
 import { isUnanswered } from './retractions.js';
 
 export type NewLabel = Insertable<Tables['labels']>;
 
 /**
  * A stored label: the exported fields and the database keys. `revision_of` is the interaction id that its revision
- * number belongs to. That differs from `interaction` once the id has become an alias.
+ * number belongs to. That differs from `interaction` once the id has become an alias. `given_at` orders labels.
  */
-export type StoredLabel = LabelRecord & { id: number; revision_id: number; revision_of: string };
+export type StoredLabel = LabelRecord & {
+  id: number;
+  revision_id: number;
+  revision_of: string;
+  evidence_hash: string;
+  given_at: Date;
+};
 
 /** Returns the ids, in order. */
 export async function insertLabels(db: Db, labels: NewLabel[]): Promise<number[]> {
@@ -56,6 +63,8 @@ export async function selectLabels(db: Db, projectId: number, where: LabelQuery)
     .select([
       'l.id',
       'l.revision_id',
+      'r.evidence_hash',
+      givenAt.as('given_at'),
       sql<string>`coalesce(head.external_id, i.external_id)`.as('interaction'),
       'i.external_id as revision_of',
       'l.label',
@@ -123,7 +132,7 @@ export async function answerReferrals(
     .updateTable('referrals')
     .set({ answer_id: labelId })
     .where('question_id', '=', questionId)
-    .where('revision_id', '=', revisionId)
+    .where(sql<boolean>`${revisionId} = any(${sameEvidence('referrals.revision_id')})`)
     .where(isUnanswered)
     .execute();
 }

@@ -2,6 +2,7 @@
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
 import { isNotRetracted, isUnanswered } from '../../labels/index.js';
+import { sameEvidence } from '../../revisions/index.js';
 import { ITEM_STATES, type Item, type Progress, type Queue } from '../queue.js';
 
 /** The part of a review session that queries need: the queue and the reviewer. */
@@ -11,16 +12,17 @@ export interface ReviewSessionKey {
 }
 
 /**
- * The queue's items as a table `s`. An item has one place for each label that it needs. A person's label fills a
- * place, whether or not it was given in this queue. An unexpired lease reserves one, and so does a question to an
- * engineer.
+ * The queue's items as a table `s`. An item has one place for each label that it needs. A person's label on the same
+ * evidence fills a place, whether or not it was given in this queue. An unexpired lease reserves one, and so does a
+ * question to an engineer.
  */
 function states({ queue, reviewer }: ReviewSessionKey) {
   const me = sql`(select id from reviewers where name = ${reviewer})`;
-  const aboutItem = sql`question_id = ${queue.question_id} and revision_id = item.revision_id`;
+  const aboutItem = sql`question_id = ${queue.question_id} and revision_id = any(same.ids)`;
   // These tables hold few items, so one hashed list is cheaper than a subquery for each item.
   const isIn = (table: string) =>
-    sql`item.revision_id in (select revision_id from ${sql.table(table)} where question_id = ${queue.question_id})`;
+    sql`item.revision_id in (select unnest(${sameEvidence('x.revision_id')}) from ${sql.table(table)} x
+      where question_id = ${queue.question_id})`;
   const anyErased = sql`exists (select from totals where erased > 0
     union all select from interactions where merged_into is not null)`;
   const erased = sql`${anyErased} and (select i.erased_at is not null
@@ -44,13 +46,14 @@ function states({ queue, reviewer }: ReviewSessionKey) {
         exists (select from skips
           where queue_id = item.queue_id and position = item.position and reviewer_id = ${me}) as skipped
       from queue_items item,
+      lateral (select ${sameEvidence('item.revision_id')} as ids offset 0) same,
       lateral (
         select coalesce(array_agg(distinct reviewer_id) filter (where l.id > after_label), '{}') as reviewer_ids,
           coalesce(bool_or(adjudicated and l.id > after_label), false) as is_adjudicated,
           coalesce(bool_or(reviewer_id = ${me}), false) as ever_labelled
         from labels l
         -- "+ 0" makes Postgres use the index on the revision. The index on the question would read all of its labels.
-        where l.revision_id = item.revision_id and l.question_id + 0 = ${queue.question_id}
+        where l.revision_id = any(same.ids) and l.question_id + 0 = ${queue.question_id}
           and l.source = 'person' and ${isNotRetracted('l.id')}
       ) given,
       lateral (

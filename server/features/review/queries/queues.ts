@@ -2,7 +2,8 @@ import { sql, type Insertable } from 'kysely';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
-import { isNotRetracted } from '../../labels/index.js';
+import { isStale, labelsInForce } from '../../labels/index.js';
+import { sameEvidence } from '../../revisions/index.js';
 import type { Queue } from '../queue.js';
 
 /** Returns the queue's id, or undefined if the name is taken. */
@@ -99,17 +100,14 @@ export async function selectUnqueued(db: Db, queueId: number, revisionIds: numbe
   return new Set(rows.map(({ id }) => id));
 }
 
-/** Current revisions that are not excluded, and whose latest adjudicated label was given under this guideline. */
+/** Current revisions that are not excluded, and whose label in force was adjudicated under this guideline. */
 export async function selectAdjudicated(db: Db, questionId: number, guideline: number): Promise<number[]> {
-  const { rows } = await sql<{ revision_id: number }>`
-    select revision_id from (
-      select distinct on (l.interaction_id) l.revision_id, l.guideline_number
-      from labels l join interactions i on i.id = l.interaction_id
-      join revisions r on r.id = l.revision_id and r.number = i.revision
-      where l.question_id = ${questionId} and l.adjudicated and i.erased_at is null and i.merged_into is null
-        and not exists (select from exclusions where question_id = l.question_id and revision_id = r.id)
-        and ${isNotRetracted('l.id')}
-      order by l.interaction_id, l.labelled_at desc, l.id desc
-    ) latest where guideline_number = ${guideline}`.execute(db);
-  return rows.map(({ revision_id }) => revision_id);
+  const { rows } = await sql<{ id: number }>`
+    select r.id from ${labelsInForce(questionId)}
+    join interactions i on i.id = f.interaction_id and i.erased_at is null
+    join revisions r on r.interaction_id = i.id and r.number = i.revision
+    where f.adjudicated and f.guideline_number = ${guideline} and not ${isStale}
+      and not exists (select from exclusions
+        where question_id = ${questionId} and revision_id = any(${sameEvidence('r.id')}))`.execute(db);
+  return rows.map(({ id }) => id);
 }

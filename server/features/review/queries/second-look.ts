@@ -2,7 +2,9 @@ import { sql } from 'kysely';
 import type { Question } from '../../../core/guideline.js';
 import type { LabelValue } from '../../../core/label.js';
 import type { Db } from '../../../platform/database/database.js';
+import { isBlind } from '../../evaluation/index.js';
 import { labelsInForce, isNotRetracted } from '../../labels/index.js';
+import { sameEvidence } from '../../revisions/index.js';
 import type { Cause } from '../queue.js';
 
 export interface Outdated {
@@ -12,11 +14,13 @@ export interface Outdated {
   label: LabelValue;
   disputed: boolean;
   adjudicated: boolean;
-  /** The newest guideline that a label in force was given under. */
   guideline: number;
+  /** How many people a queue asked for it, or else how many labelled it blind. */
+  reviewers: number;
   revision_id: number;
   revision: number;
   current_revision: number;
+  current_revision_id: number;
   stale: boolean;
   /** Who last labelled it with the verdict in view, if nobody has labelled it blind since. */
   seen_by_id: number | null;
@@ -33,33 +37,31 @@ export async function selectOutdated(db: Db, question: Question, cause: Cause): 
     evidence: sql`stale`,
     verdict_shown: sql`seen_by is not null`,
   };
+  const family = sql`any(i.id || array(select id from interactions where merged_into = i.id))`;
+  const items = sql`revisions any_r
+    join queue_items item on item.revision_id = any_r.id and not item.known
+    join queues q on q.id = item.queue_id and q.question_id = ${question.id}
+    where any_r.interaction_id = ${family}`;
+  const byPeople = sql`l.question_id + 0 = ${question.id} and l.source = 'person' and ${isNotRetracted('l.id')}`;
   const { rows } = await sql<Outdated>`select * from (
-    select i.id as interaction_id, i.external_id as interaction, r.summary, f.label, f.disputed, counted.*,
-      f.revision_id, r.number as revision, c.number as current_revision,
-      r.evidence_hash <> c.evidence_hash as stale, seen.id as seen_by_id, seen.name as seen_by,
+    select i.id as interaction_id, i.external_id as interaction, r.summary, f.label, f.disputed, f.adjudicated,
+      f.guideline_number as guideline, f.revision_id, r.number as revision, c.number as current_revision,
+      c.id as current_revision_id, r.evidence_hash <> c.evidence_hash as stale, seen.id as seen_by_id, seen.name as seen_by,
+      coalesce((select max(item.needed) from ${items}),
+        (select greatest(count(distinct reviewer_id), 1) from labels l
+          where l.interaction_id = ${family} and ${byPeople} and not l.adjudicated and not l.verdict_shown)) as reviewers,
       exists (select from exclusions where question_id = ${question.id}
-        and revision_id = case when r.evidence_hash = c.evidence_hash then r.id else c.id end) as excluded,
-      exists (select from revisions any_r
-        join queue_items item on item.revision_id = any_r.id
-        join queues q on q.id = item.queue_id
-        where any_r.interaction_id = i.id and q.question_id = ${question.id} and q.strategy = 'second_look'
-          and q.closed_at is null and not item.known
-          and not exists (select from labels l where l.revision_id = item.revision_id
-            and l.question_id = q.question_id and l.id > item.after_label and ${isNotRetracted('l.id')})) as queued
+        and revision_id = any(${sameEvidence('c.id')})) as excluded,
+      exists (select from ${items} and q.strategy = 'second_look' and q.closed_at is null
+        and (select count(distinct reviewer_id) < item.needed and bool_or(adjudicated) is not true from labels l
+          where l.revision_id = any(${sameEvidence('item.revision_id')}) and l.id > item.after_label and ${byPeople})) as queued
     from ${labelsInForce(question.id)}
     join interactions i on i.id = f.interaction_id and i.erased_at is null
     join revisions r on r.id = f.revision_id
     join revisions c on c.interaction_id = i.id and c.number = i.revision
-    cross join lateral (
-      select max(guideline_number) as guideline, bool_or(adjudicated) as adjudicated
-      from labels where id in (select value::bigint from json_array_elements_text(f.label_ids))
-    ) counted
     left join lateral (
       select p.id, p.name from labels l join reviewers p on p.id = l.reviewer_id
-      where l.id in (select value::bigint from json_array_elements_text(f.label_ids)) and l.verdict_shown
-        and not exists (select from labels blind
-          where blind.revision_id = l.revision_id and blind.question_id = l.question_id and blind.id > l.id
-            and blind.source = 'person' and not blind.verdict_shown and ${isNotRetracted('blind.id')})
+      where l.id in (select value::bigint from json_array_elements_text(f.label_ids)) and not ${isBlind}
       order by l.id desc limit 1
     ) seen on true
   ) labelled where ${having[cause]} order by interaction_id`.execute(db);

@@ -1,10 +1,15 @@
 // What a reviewer can do with an item in place of labelling it: skip it, exclude it, or ask an engineer.
-import { sql } from 'kysely';
+import { sql, type Expression } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
 import { ensureReviewer, reviewerNamed } from '../../accounts/index.js';
 import { isUnanswered } from '../../labels/index.js';
+import { sameEvidence } from '../../revisions/index.js';
 import type { Queue } from '../queue.js';
 import type { ReviewSessionKey } from './items.js';
+
+/** Whether the row of `table` is about the same evidence as that revision. */
+const isAbout = (table: string, revision: number | Expression<unknown>) =>
+  sql<boolean>`${revision} = any(${sameEvidence(`${table}.revision_id`)})`;
 
 export async function insertSkip(
   db: Db,
@@ -63,7 +68,7 @@ export async function deleteExclusion(
   await db
     .deleteFrom('exclusions')
     .where('question_id', '=', queue.question_id)
-    .where('revision_id', '=', revisionId)
+    .where(isAbout('exclusions', revisionId))
     .$if(reviewer !== undefined, (query) =>
       query.where('reviewer_id', '=', reviewerNamed(db, reviewer ?? '')),
     )
@@ -94,7 +99,7 @@ export async function deleteReferral(
   await db
     .deleteFrom('referrals')
     .where('question_id', '=', queue.question_id)
-    .where('revision_id', '=', revisionId)
+    .where(isAbout('referrals', revisionId))
     .where('reviewer_id', '=', reviewerNamed(db, reviewer))
     .where(isUnanswered)
     .execute();
@@ -129,10 +134,11 @@ export function selectReferrals(
     .where('i.erased_at', 'is', null)
     .where(isUnanswered)
     .where(
-      sql<boolean>`not exists (select from exclusions where question_id = x.question_id and revision_id = r.id)`,
+      sql<boolean>`not exists (select from exclusions
+        where question_id = x.question_id and revision_id = any(${sameEvidence('r.id')}))`,
     )
     .$if(about !== undefined, (query) =>
-      query.where('x.question_id', '=', about?.question_id ?? 0).where('r.id', '=', about?.revision_id ?? 0),
+      query.where('x.question_id', '=', about?.question_id ?? 0).where(isAbout('x', about?.revision_id ?? 0)),
     )
     .orderBy('x.asked_at')
     .execute();
@@ -141,7 +147,7 @@ export function selectReferrals(
 export function selectExclusions(db: Db, queue: Queue): Promise<ReferralOrExclusion[]> {
   return db
     .selectFrom('exclusions as x')
-    .innerJoin('queue_items as item', 'item.revision_id', 'x.revision_id')
+    .innerJoin('queue_items as item', (join) => join.on(isAbout('x', sql`item.revision_id`)))
     .innerJoin('revisions as r', 'r.id', 'x.revision_id')
     .innerJoin('reviewers as p', 'p.id', 'x.reviewer_id')
     .select([sql.val(queue.name).as('queue'), 'item.position', 'r.summary', 'p.name as reviewer', 'x.note'])

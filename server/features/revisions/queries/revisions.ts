@@ -17,6 +17,7 @@ export interface RevisionRef {
   external_id: string;
   number: number;
   content_hash: string;
+  evidence_hash: string;
 }
 
 /** The revisions stored under exactly these ids, oldest first. Aliases are not followed. */
@@ -28,7 +29,7 @@ export async function selectRevisionHistories(
   const rows = await db
     .selectFrom('interactions as i')
     .innerJoin('revisions as r', 'r.interaction_id', 'i.id')
-    .select(['i.external_id', 'r.id', 'r.interaction_id', 'r.number', 'r.content_hash'])
+    .select(['i.external_id', 'r.id', 'r.interaction_id', 'r.number', 'r.content_hash', 'r.evidence_hash'])
     .where('i.project_id', '=', projectId)
     .where('i.external_id', '=', sql<string>`any(${ids.map(storable)}::text[])`)
     .orderBy('r.number')
@@ -65,7 +66,7 @@ export async function selectRevision(
     .selectFrom('interactions as i')
     .innerJoin('revisions as r', 'r.interaction_id', 'i.id')
     .leftJoin('interactions as m', 'm.id', 'i.merged_into')
-    .select(['i.external_id', 'r.id', 'r.interaction_id', 'r.number', 'r.content_hash'])
+    .select(['i.external_id', 'r.id', 'r.interaction_id', 'r.number', 'r.content_hash', 'r.evidence_hash'])
     .select([
       'i.revision as current',
       'r.document',
