@@ -36,6 +36,14 @@ function Row({ row, detector, byLabel }: { row: Listed; detector: string; byLabe
       <td class="nowrap">
         {row.disputed ? <span class="badge warn">Disputed</span> : row.label && <Badge value={row.label} />}
         {row.label_source === 'model' && <small> by a model</small>}
+        {row.stale && (
+          <>
+            {' '}
+            <span class="badge warn" title="The evidence changed after this label was given">
+              Stale
+            </span>
+          </>
+        )}
       </td>
       <td class="muted small">
         <Time value={row.occurred_at} />

@@ -63,6 +63,7 @@ export function LabelHistory({ question, inForce, changes, revision, labels: all
   const [paths, can] = [usePaths(), useCan()];
   const others = [...new Set(all.map((label) => label.question))].filter((name) => name !== question.name);
   const labelsFor = (name: string) => all.filter((label) => label.question === name).toReversed();
+  const labelled = all.find(({ id }) => inForce?.label_ids.includes(id));
   const state =
     inForce &&
     (inForce.disputed ? <span class="badge warn">Disputed</span> : <Badge value={inForce.label} />);
@@ -72,6 +73,11 @@ export function LabelHistory({ question, inForce, changes, revision, labels: all
         {labelsFor(question.name).length === 0 && <p class="muted">Not labelled yet.</p>}
         {inForce?.stale && (
           <p class="notice warn">The evidence has changed since revision {inForce.revision} was labelled.</p>
+        )}
+        {inForce && !inForce.stale && labelled?.evidence_hash !== revision.evidence_hash && (
+          <p class="notice warn">
+            The label in force is about revision {inForce.revision}, which has other evidence.
+          </p>
         )}
         <ChangesSince changes={changes} />
         <ul class="list">

@@ -92,6 +92,7 @@ const listedSchema = z.object({
   label: z.enum(LABELS).nullable(),
   label_source: z.enum(SOURCES).nullable(),
   disputed: z.boolean(),
+  stale: z.boolean().describe('The evidence changed after the label was given'),
   erased: z.boolean(),
   verdict: z.enum(VERDICTS).nullable(),
   score: z.number().nullable(),

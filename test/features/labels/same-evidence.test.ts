@@ -23,7 +23,7 @@ import {
   refund,
 } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
-import { teamAt } from '../../support/team.js';
+import { reviewerAt, teamAt } from '../../support/team.js';
 
 const bench = useServer();
 const fails = (n) => n < 3;
@@ -164,11 +164,14 @@ test('an import says how many labelled interactions got other evidence', async (
   expect(await warningsOf(others)).toEqual([
     expect.stringMatching(/^2 labelled interactions got other evidence/),
   ]);
+  const lead = await reviewerAt(bench.url, scope, 'lead', 'admin');
+  expect((await lead.get('/interactions')).html.match(/>Stale</g)).toHaveLength(2);
   expect(await warningsOf(others)).toEqual([]);
   expect(await warningsOf(others.map((other) => ({ ...other, ...TAGGED })))).toEqual([]);
 
   // The earlier conversations come back, and with them their labels.
   await addLabels(scope, [{ interaction: 't2', label: 'supported' }]);
+  expect((await lead.get('/interactions/t2?revision=1')).text).toMatch('which has other evidence');
   expect(await warningsOf(records())).toEqual([]);
   expect((await inspectInteraction(scope, 't2')).inForce).toMatchObject({
     label: 'unsupported',

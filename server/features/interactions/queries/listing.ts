@@ -5,7 +5,7 @@ import { searchable, storable } from '../../../core/text.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { claimsByTool, spanOf } from '../../detection/index.js';
-import { labelsInForce, isNotRetracted } from '../../labels/index.js';
+import { labelsInForce, isNotRetracted, isStale } from '../../labels/index.js';
 import { indexedName, labelsWithAliases, queueableRevisions, type Chosen } from '../../revisions/index.js';
 import { isByLabel, type Listed, type Narrowing } from '../filter.js';
 
@@ -149,7 +149,7 @@ export async function selectListed(
   const { rows } = await sql<Omit<Listed, 'occurred_at'> & { occurred_at: Date }>`
     select ${REVISION_OF} as id, i.erased_at is not null as erased,
       r.number as revision, i.occurred_at, r.summary, r.release, r.tenant, f.label, f.source as label_source,
-      coalesce(f.disputed, false) as disputed, ${verdictAt(filter)} as verdict, x.score
+      coalesce(f.disputed, false) as disputed, ${isStale} as stale, ${verdictAt(filter)} as verdict, x.score
     from ${rowsOf(matches, version)}
     left join ${labelsInForce(questionId, ids)} on f.interaction_id = i.id
     order by place`.execute(db);
@@ -205,9 +205,7 @@ function labelCondition(label: NonNullable<Narrowing['label']>, questionId: numb
         and (later.question_id, later.reviewer_id) = (l.question_id, l.reviewer_id)
         and ${isNotRetracted('later.id')}))`;
   }
-  if (label !== 'stale') return sql<SqlBool>`f.label = ${label}`;
-  return sql<SqlBool>`r.evidence_hash <>
-    (select evidence_hash from revisions where interaction_id = i.id and number = i.revision)`;
+  return label === 'stale' ? isStale : sql<SqlBool>`f.label = ${label}`;
 }
 
 /** The SQL form of the evaluation's `verdictOf`. A test checks that the two agree. */
