@@ -31,7 +31,7 @@ interface Source {
 
 export const wrongTenant: DetectorKind<z.infer<typeof options>> = {
   kind: 'wrong-tenant',
-  revision: 1,
+  revision: 2,
   description: 'An answer that relies on a record of another tenant.',
   severity: 'high',
   guideline: question({
@@ -142,7 +142,10 @@ type Owned = Leaf & { tenant?: string };
 function valuesOf(event: Event, step: Step | undefined, fields: ReadonlySet<string>): Owned[] {
   if (event.type === 'receipt') {
     const { entity, id = '', amount = '', tenant } = event;
-    return leavesOf({ entity_id: entity, id, amount }).map((leaf) => ({ ...leaf, tenant }));
+    return leavesOf({ entity_id: entity, id, amount }).map((leaf) => ({
+      ...leaf,
+      tenant: tenant || undefined,
+    }));
   }
   if (event.type === 'retrieval') return ownedLeaves(event.value, fields);
   if (!step?.result || step.failed) return [];

@@ -1,16 +1,20 @@
 // Schemas for table cells, which are text however the file was saved.
 import { z } from 'zod';
 import { excerpt, storable, toIdentifier } from '../core/text.js';
-import { parseTime, TIME_HINT } from '../core/time.js';
 import type { Cells } from './tables/grid.js';
+import { readTime, timeProblem } from './times.js';
+
+export function plainText(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replace(/\p{Cf}/gu, '')
+    .trim();
+}
 
 /** A cell that `read` understands; otherwise the error says what was expected and what was found. */
 function cell<T>(read: (text: string) => T | undefined, expected: string | ((text: string) => string)) {
   return z.string().transform((text, context) => {
-    const plain = text
-      .normalize('NFKC')
-      .replace(/\p{Cf}/gu, '')
-      .trim();
+    const plain = plainText(text);
     const value = read(plain);
     if (value !== undefined) return value;
     context.addIssue(
@@ -20,13 +24,18 @@ function cell<T>(read: (text: string) => T | undefined, expected: string | ((tex
   });
 }
 
-/** What R, pandas, Excel and SQL dumps write where there is no value. */
-const NO_VALUE = /^\s*(NA|#?N\/A|n\/a|NaN|nan|NaT|NULL|null|None|\\N|-)\s*$/;
+/** What R, pandas, SQL dumps and people write where there is no value. */
+const NO_VALUE = /^(?:n[./]? ?a\.?|<NA>|nan|nat|null|\(null\)|nil|none|undefined|\\N|[-–—?]+)$/i;
+/** A formula's error in any language, such as #DIV/0! and #WERT!, or a cell that was too narrow. */
+const CELL_ERROR = /^(?:#[^\s#]{2,20}[!?]|#N\/?[ABDV]|#+|Err:\d{3})$/i;
 
 /** Empties those of the `columns` that say that they have no value. In a name or a note, such words are text. */
-export function withoutPlaceholders(cells: Cells, columns: (name: string) => boolean): Cells {
+export function withoutPlaceholders(cells: Cells, columns: (name: string, text: string) => boolean): Cells {
   return Object.fromEntries(
-    Object.entries(cells).filter(([name, text]) => !(columns(name) && NO_VALUE.test(text))),
+    Object.entries(cells).filter(
+      ([name, text]) =>
+        !(columns(name, text) && (NO_VALUE.test(text.trim()) || CELL_ERROR.test(text.trim()))),
+    ),
   );
 }
 
@@ -59,47 +68,7 @@ export const truth = cell(
   'expected true or false',
 );
 
-const LOCAL_TIME =
-  /^(\d{1,4})([./-])(\d\d?)\2(\d{1,4})(?:,?[ T](\d\d?):(\d\d(?::\d\d(?:[.,]\d+)?)?)(?: ?([ap])m)?(.*))?$/i;
-
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
-
-/** "2 Nov 2026" and "November 2, 2026" become 2.11.2026. */
-function withMonthNumber(text: string): string {
-  return text
-    .replace(/^([a-z]{3,9})\.? (\d\d?),? /i, '$2 $1 ')
-    .replace(
-      /^(\d\d?)[ -]([a-z]{3})[a-z]{0,6}\.?[ -]/i,
-      (_, day: string, month: string) => `${day}.${MONTHS.indexOf(month.toLowerCase()) + 1}.`,
-    );
-}
-
-/** Each way of reading a time that a spreadsheet wrote in its user's style, such as 28.10.2026 9:00. */
-function readingsOf(text: string): string[] {
-  const match = LOCAL_TIME.exec(withMonthNumber(text));
-  if (!match) return [];
-  const [, first = '', mark, second = '', third = '', hour = '0', rest = '00', half, zone = ''] = match;
-  if (half && Number(hour) > 12) return [];
-  const days = first.length === 4 ? [[first, second, third]] : [[third, second, first]];
-  if (first.length < 4 && mark !== '.') days.push([third, first, second]);
-  const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : hour;
-  const pad = (part: string | number) => String(part).padStart(2, '0');
-  const times = days.map((day) => parseTime(`${day.map(pad).join('-')}T${pad(hours)}:${rest}${zone}`));
-  return [...new Set(times.flatMap((found) => found?.toISOString() ?? []))];
-}
-
-/** Seconds or milliseconds from 2001 to 2033. Later ones could be a date without its marks, as 2026102809 is. */
-const UNIX_TIME = /^1\d{9}(?:\d{3}|\.\d+)?$/;
-
-export const time = cell(
-  (text) => {
-    if (UNIX_TIME.test(text)) return new Date(Number(text) * (Number(text) < 2e9 ? 1000 : 1)).toISOString();
-    const [only, other] = readingsOf(text);
-    return parseTime(text)?.toISOString() ?? (other ? undefined : only);
-  },
-  (text) =>
-    readingsOf(text).length > 1 ? `the day and the month could be either way round; ${TIME_HINT}` : TIME_HINT,
-);
+export const time = cell(readTime, timeProblem);
 
 export const whole = cell(
   (text) => (/^\d{1,9}([.,]0+)?$/.test(text) ? parseInt(text, 10) : undefined),

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { InputError } from '../core/errors.js';
 import { FAILURE_KINDS, LABELS, MAX_NOTE_LENGTH, NO_CLAIM, SOURCES, type LabelRow } from '../core/label.js';
-import { excerpt, storable } from '../core/text.js';
+import { count, excerpt, storable } from '../core/text.js';
 import { validate } from '../core/validate.js';
 import type { Bytes } from './bytes.js';
 import { decimal, oneOf, shortText, time, toKeyword, truth, whole, withoutPlaceholders } from './cells.js';
 import { mapLocated, type Located } from './json-values.js';
-import { INTERACTION_ALIASES, readTable, type Cells } from './table.js';
+import { INTERACTION_ALIASES, readTable, unreadColumnsWarning, type Cells } from './table.js';
 
 const ALIASES = {
   interaction: INTERACTION_ALIASES,
@@ -15,6 +15,14 @@ const ALIASES = {
   labelled_at: ['labeled_at'],
 };
 
+const WANTED = {
+  needed: [['interaction'], ['label']],
+  aliases: ALIASES,
+  times: ['labelled_at', 'retracted_at'],
+  numbers: ['seconds'],
+};
+
+const moment = time.transform((text) => new Date(text).toISOString());
 const words = z.string().transform((text) => storable(text).trim().split(/\s+/));
 
 const rowSchema = z
@@ -22,7 +30,7 @@ const rowSchema = z
     reviewer: shortText.transform((name) => name.normalize().replaceAll('\u00a0', ' ')),
     reason: shortText,
     note: z.string().max(MAX_NOTE_LENGTH, `is longer than ${MAX_NOTE_LENGTH} characters`).transform(storable),
-    labelled_at: time,
+    labelled_at: moment,
     question: shortText,
     source: oneOf(SOURCES),
     revision: whole,
@@ -36,7 +44,7 @@ const rowSchema = z
     verdict_shown: truth,
     adjudicated: truth,
     seconds: decimal(1e9),
-    retracted_at: time,
+    retracted_at: moment,
     other_problem: truth,
     failure_kind: oneOf(FAILURE_KINDS),
   })
@@ -58,25 +66,48 @@ function readRow(written: Cells): LabelRow {
 }
 
 /** What a file holds that is not stored as it was written. */
-export interface Losses {
-  /** Columns that hold something and mean nothing here. */
-  columns: Set<string>;
-  /** Rows with NUL or half a surrogate pair. */
-  replaced: number;
-}
+export class Losses {
+  readonly #unread = new Set<string>();
+  #replaced = 0;
+  #vagueSeconds?: string;
+  /** For each labelled thing without a reviewer, the cells of its latest row that were not read. */
+  readonly #unnamed = new Map<string, Cells>();
+  /** Unread columns that tell such rows apart. */
+  readonly #mayNameReviewers = new Set<string>();
 
-export async function* readLabels(source: Bytes, losses?: Losses): AsyncGenerator<Located<LabelRow>> {
-  for await (const item of readTable(source, [['interaction'], ['label']], ALIASES)) {
-    if (losses && 'value' in item) noteLosses(item.value, losses);
-    yield mapLocated(item, readRow);
+  note(cells: Cells): void {
+    const unread = Object.keys(cells).filter(
+      (name) => !Object.hasOwn(rowSchema.shape, name) && name !== 'label_id',
+    );
+    for (const name of unread) this.#unread.add(name);
+    if (Object.entries(cells).some(([name, text]) => !unread.includes(name) && storable(text) !== text))
+      this.#replaced++;
+    // Only an export has `label_id`, and it writes decimal points.
+    if (!cells.label_id && /^[1-9]\d{0,2}[.,]\d{3}$/.test(cells.seconds ?? ''))
+      this.#vagueSeconds ??= cells.seconds;
+    if (cells.reviewer || !unread.length) return;
+    const key = `${cells.question} ${cells.interaction}`;
+    const earlier = this.#unnamed.get(key);
+    for (const name of unread) if (earlier && earlier[name] !== cells[name]) this.#mayNameReviewers.add(name);
+    this.#unnamed.set(key, Object.fromEntries(unread.map((name) => [name, cells[name] ?? ''])));
+  }
+
+  warnings(): (string | false)[] {
+    return [
+      unreadColumnsWarning(this.#unread),
+      this.#mayNameReviewers.size > 0 &&
+        `Rows for the same interaction name no reviewer, so they count as one reviewer's, and only the last applies. They differ in: ${excerpt([...this.#mayNameReviewers].join(', '), 300)}. If that names the reviewers, call the column reviewer.`,
+      this.#replaced > 0 &&
+        `${count(this.#replaced, 'row holds', 'rows hold')} characters that cannot be stored, such as NUL. They became \uFFFD.`,
+      this.#vagueSeconds !== undefined &&
+        `The column seconds does not show whether ${this.#vagueSeconds} has decimals or thousands. It was read with decimals.`,
+    ];
   }
 }
 
-function noteLosses(cells: Cells, losses: Losses): void {
-  const unread = Object.keys(cells).filter(
-    (name) => !Object.hasOwn(rowSchema.shape, name) && name !== 'label_id',
-  );
-  for (const name of unread) losses.columns.add(name);
-  if (Object.entries(cells).some(([name, text]) => !unread.includes(name) && storable(text) !== text))
-    losses.replaced++;
+export async function* readLabels(source: Bytes, losses?: Losses): AsyncGenerator<Located<LabelRow>> {
+  for await (const item of readTable(source, WANTED)) {
+    if ('value' in item) losses?.note(item.value);
+    yield mapLocated(item, readRow);
+  }
 }

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { hashInteraction } from '../core/hash.js';
 import { recordSchema, type Event, type Interaction } from '../core/interaction.js';
-import { isJsonObject, type Json, type JsonObject } from '../core/json.js';
+import { isJsonObject, jsonToText, type Json, type JsonObject } from '../core/json.js';
 import { toIdentifier } from '../core/text.js';
+import { isTime } from '../core/time.js';
 import { validate } from '../core/validate.js';
 import type { Format } from './format.js';
+import { readTime } from './times.js';
 
 export const native: Format = {
   read: (record) => ((record.events ?? null) === null ? undefined : { format: 'Saydo', record }),
@@ -23,7 +25,8 @@ const PAYLOADS = new Set(['arguments', 'content', 'value']);
 
 /** Checks a native record. Unknown fields are kept: a record's as attributes, an event's where they are. */
 export function readNative(raw: JsonObject): ImportedRecord {
-  const fields = withoutNulls(raw);
+  const fields = withIsoTimes(withoutNulls(raw), ['started_at']);
+  for (const name of ['id', 'tenant', 'release']) if (fields[name] === '') delete fields[name];
   const events = Array.isArray(fields.events) ? fields.events.map(tidyEvent) : fields.events;
   const { id, saydo_revision: revision, ...record } = validate(schema, { ...fields, events });
 
@@ -38,7 +41,10 @@ export function readNative(raw: JsonObject): ImportedRecord {
 
 function tidyEvent(event: Json): Json {
   if (!isJsonObject(event)) return event;
-  const tidy = withoutNulls(event, PAYLOADS);
+  const tidy = withIsoTimes(
+    withoutNulls(event, PAYLOADS),
+    event.type === 'retrieval' ? ['at', 'valid_from', 'valid_to'] : ['at'],
+  );
   for (const name of ['type', 'role']) {
     const keyword = tidy[name];
     if (
@@ -52,6 +58,17 @@ function tidyEvent(event: Json): Json {
     tidy.claims = tidy.claims.map((claim) => (isJsonObject(claim) ? withoutNulls(claim) : claim));
   }
   return tidy;
+}
+
+/** Rewrites times in other forms, such as Unix time, and removes empty ones. It changes the object. */
+function withIsoTimes(object: JsonObject, names: string[]): JsonObject {
+  for (const name of names) {
+    const value = object[name];
+    if (value === undefined || (typeof value === 'string' && isTime(value))) continue;
+    if (value === '') delete object[name];
+    else object[name] = readTime(jsonToText(value)) ?? value;
+  }
+  return object;
 }
 
 /** Exporters write null for a field that has no value; in a payload, null is the value. */

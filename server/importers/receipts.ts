@@ -4,18 +4,23 @@ import { MIN_RECEIPT_ID, type Receipt } from '../core/receipt.js';
 import { excerpt } from '../core/text.js';
 import { validate } from '../core/validate.js';
 import type { Bytes } from './bytes.js';
-import { shortText, time } from './cells.js';
+import { plainText, shortText, time, withoutPlaceholders } from './cells.js';
 import { mapLocated, type Located } from './json-values.js';
+import { NUMERAL, numeralReadings } from './numbers.js';
 import { readTable, type Cells } from './table.js';
 
-const NEEDED = [['interaction', 'id'], ['entity'], ['action'], ['state']];
-const ALIASES = {
-  interaction: ['conversation_id', 'session_id', 'trace_id', 'conversation'],
-  id: ['receipt_id', 'receipt'],
-  entity: ['entity_id'],
-  state: ['status'],
-  tenant: ['tenant_id'],
-  at: ['timestamp', 'time'],
+const WANTED = {
+  needed: [['interaction', 'id'], ['entity'], ['action'], ['state']],
+  aliases: {
+    interaction: ['conversation_id', 'session_id', 'trace_id', 'conversation'],
+    id: ['receipt_id', 'receipt'],
+    entity: ['entity_id'],
+    state: ['status'],
+    tenant: ['tenant_id'],
+    at: ['timestamp', 'time'],
+  },
+  times: ['at'],
+  numbers: ['amount'],
 };
 
 /** A spreadsheet writes a long number as 9.0072E+15, and its digits are then lost. */
@@ -24,24 +29,22 @@ const exact = shortText.refine(
   'a spreadsheet has rounded this number; format the column as text and export it again',
 );
 
-const AMOUNT = /^(\D{0,6}?)(\d(?:[\d.,'’\s]*\d)?)(\D{0,10})$/;
-
-/** Digits with a decimal point. One comma before three digits groups thousands, and one point does not. */
-function plainDigits(written: string): string | undefined {
-  const digits = written.replace(/['’\s]/g, '');
-  if (/^\d+(?:\.\d+)?$/.test(digits)) return digits;
-  if (/^[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?$/.test(digits)) return digits.replaceAll(',', '');
-  if (/^(?:\d+|\d{1,3}(?:\.\d{3})+)(?:,\d+)?$/.test(digits))
-    return digits.replaceAll('.', '').replace(',', '.');
-  return undefined;
-}
+/** Around the digits may stand a sign, brackets and a currency. */
+const AMOUNT = new RegExp(`^([^\\d#/:!?%]{0,6}?)(${NUMERAL.source})([^\\d#:!?%]{0,10})$`);
 
 /** It stays text where a number would lose its currency or a digit. */
 const amount = shortText.transform((cell, context) => {
   if (/^-?\d(?:\.\d+)?e[+-]?\d\d?$/i.test(cell)) return Number(cell);
-  const [, before = '', written = '', after = ''] = AMOUNT.exec(cell.normalize('NFKC')) ?? [];
-  const digits = plainDigits(written);
+  const [, before = '', numeral = '', after = ''] = AMOUNT.exec(plainText(cell)) ?? [];
+  const [withPoint, withComma] = numeralReadings(numeral);
+  const digits = withPoint ?? withComma;
   if (!digits) context.addIssue(`expected an amount, found "${excerpt(cell, 60)}"`);
+  // Money seldom has three decimals, so 1,250 is 1250 where its column shows nothing else.
+  if (withPoint?.includes('.') && withComma) {
+    context.addIssue(
+      `the point could mark decimals or thousands, and the column does not settle it; remove a thousands mark, or add a fourth decimal, found "${excerpt(cell, 60)}"`,
+    );
+  }
   const text = `${before}${digits}${after}`;
   return /^-?[\d.]{1,15}$/.test(text) ? Number(text) : text;
 });
@@ -57,7 +60,14 @@ const rowSchema = z.object({
   at: time.optional(),
 });
 
-function readRow(cells: Cells): Receipt {
+/** A tenant or an id may really be NA or none. */
+function mayBeEmpty(name: string, text: string): boolean {
+  if (name === 'tenant' || name === 'id') return !['NA', 'na', 'none'].includes(text.trim());
+  return name === 'amount' || name === 'at';
+}
+
+function readRow(written: Cells): Receipt {
+  const cells = withoutPlaceholders(written, mayBeEmpty);
   const { interaction, ...fields } = validate(rowSchema, cells);
   if (interaction === undefined && (fields.id?.length ?? 0) < MIN_RECEIPT_ID) {
     throw new InputError(
@@ -67,14 +77,14 @@ function readRow(cells: Cells): Receipt {
   return { interaction, event: { type: 'receipt', ...fields } };
 }
 
-/** Adds to `ignored` the columns that hold something and mean nothing here. */
+/** Adds to `unread` the columns that hold something and mean nothing here. */
 export async function* readReceipts(
   source: Bytes,
-  ignored = new Set<string>(),
+  unread = new Set<string>(),
 ): AsyncGenerator<Located<Receipt>> {
-  for await (const item of readTable(source, NEEDED, ALIASES)) {
+  for await (const item of readTable(source, WANTED)) {
     for (const name of Object.keys('value' in item ? item.value : {})) {
-      if (name !== 'type' && !Object.hasOwn(rowSchema.shape, name)) ignored.add(name);
+      if (name !== 'type' && !Object.hasOwn(rowSchema.shape, name)) unread.add(name);
     }
     yield mapLocated(item, readRow);
   }

@@ -15,7 +15,10 @@ export interface ScoreRow {
   score: number;
 }
 
-const ALIASES = { interaction: INTERACTION_ALIASES };
+const WANTED = {
+  needed: [['interaction'], ['score', 'verdict']],
+  aliases: { interaction: INTERACTION_ALIASES },
+};
 
 const rowSchema = z.object({
   interaction: z.string(),
@@ -35,7 +38,15 @@ function readRow(cells: Cells): ScoreRow {
   return { ...row, verdict: score >= 0.5 ? 'unsupported' : 'supported', score };
 }
 
-export async function* readScores(source: Bytes): AsyncGenerator<Located<ScoreRow>> {
-  for await (const item of readTable(source, [['interaction'], ['score', 'verdict']], ALIASES))
+/** Adds to `unread` the columns that hold something and mean nothing here. */
+export async function* readScores(
+  source: Bytes,
+  unread = new Set<string>(),
+): AsyncGenerator<Located<ScoreRow>> {
+  for await (const item of readTable(source, WANTED)) {
+    for (const name of Object.keys('value' in item ? item.value : {})) {
+      if (!Object.hasOwn(rowSchema.shape, name)) unread.add(name);
+    }
     yield mapLocated(item, readRow);
+  }
 }

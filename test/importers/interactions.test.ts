@@ -187,3 +187,16 @@ describe('OpenAI chat form', () => {
     expect(() => events([message])).toThrow('is in no known form');
   });
 });
+
+test.each([1793178000, '1793178000', 1793178000000, 1793178000000000, '10/28/26 9:00'])(
+  'a record may give its times as %j, and leave names empty',
+  (time) => {
+    const events = [{ type: 'message', role: 'user', text: 'Hi', at: time }];
+    const at = '2026-10-28T09:00:00.000Z';
+    expect(readRecord({ id: 'a', tenant: '', release: '', started_at: time, events }).interaction).toEqual({
+      id: 'a',
+      started_at: at,
+      events: [{ ...events[0], at }],
+    });
+  },
+);

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
 import { csvLine } from '../../server/core/csv.js';
 import { readLabels } from '../../server/importers/labels.js';
+import { readReceipts } from '../../server/importers/receipts.js';
 import { readScores } from '../../server/importers/scores.js';
 import { collect, jsonLines, range } from '../support/records.js';
 
@@ -59,7 +60,6 @@ test.each([
   ['interaction,label,note\na,supported,"oops\nb,supported,"fine"', 'together with those up to line 3'],
   ['PK\x03\x04', 'workbook is damaged'],
   ['interaction,label,labelled_at\na,supported,01/02/2026', 'either way round'],
-  ['interaction,label,labelled_at\na,supported,28.10.26', 'ISO 8601'],
   ['interaction,label,labelled_at\na,supported,30.02.2026', 'ISO 8601'],
   ['interaction,label\na,', '"a" has no label'],
   [Buffer.from('d0cf11e0', 'hex'), 'old or password-protected'],
@@ -104,6 +104,9 @@ test.each([
   ['labelled_at', '2026/1/2', '2026-01-02T00:00:00.000Z'],
   ['labelled_at', '2-Nov-2026 10:30', '2026-11-02T10:30:00.000Z'],
   ['labelled_at', 'November 2, 2026', '2026-11-02T00:00:00.000Z'],
+  ['labelled_at', '11/14/26 10:01', '2026-11-14T10:01:00.000Z'],
+  ['labelled_at', '14-Nov-26', '2026-11-14T00:00:00.000Z'],
+  ['labelled_at', '28.10.26', '2026-10-28T00:00:00.000Z'],
   ['seconds', '1.250,5', 1250.5],
   ['seconds', '1 250', 1250],
   ['seconds', '12.345', 12.345],
@@ -116,6 +119,58 @@ test.each([
 ])('%s written as %j is %j', async (column, text, value) => {
   const [row] = await labels(`interaction;label;${column}\na;supported;${text}`);
   expect(row.value[column]).toBe(value);
+});
+
+const column = async (
+  read,
+  name,
+  cells,
+  write = (lines) => lines.map((line) => line.join(';')).join('\n'),
+) => {
+  const rest = { interaction: 'a', label: 'supported', action: 'refund', entity: 'o1', state: 'done' };
+  const lines = [[name, ...Object.keys(rest)], ...cells.map((cell) => [cell, ...Object.values(rest)])];
+  const items = await collect(read([Buffer.from(await write(lines))]));
+  return items.map(({ value, error }) => error ?? (value.event ?? value)[name]);
+};
+const asJson = ([names, ...lines]) =>
+  jsonLines(lines.map((line) => Object.fromEntries(names.map((name, at) => [name, line[at]]))));
+const asWorkbook = (lines) => writeWorkbook(lines).toBuffer();
+const unsettled = expect.stringContaining('the column does not settle it');
+
+test.each([
+  ['at', ['11/3/2026', '11/14/2026'], ['2026-11-03', '2026-11-14']],
+  ['at', ['14/11/26', '11/3/26 9:00'], ['2026-11-14', '2026-03-11T09:00:00.000Z']],
+  ['at', ['11/14/2026', '11/3/2026', '14/11/2026'], ['2026-11-14', unsettled, '2026-11-14']],
+  [
+    'at',
+    ['11/3/2026', '2026-11-14', '14-Nov-26', 'NULL'],
+    [unsettled, '2026-11-14', '2026-11-14', undefined],
+  ],
+  ['amount', ['1.250', '€2.500', '1,250', '19,99'], [1250, '€2500', 1.25, 19.99]],
+  ['amount', ['19.99', '1.250', '1,250'], [19.99, 1.25, 1250]],
+  ['amount', ['1.250', '20', '0'], [unsettled, 20, 0]],
+  ['amount', ['1.250', '19,99', '19.99'], [unsettled, 19.99, 19.99]],
+  ['amount', ['#DIV/0!', 'n/a', '#WERT!', 'Err:502', '—'], Array(5).fill(undefined)],
+  ['tenant', ['NULL', 'NA'], [undefined, 'NA']],
+])("a receipt's %s is read by its whole column: %j", async (name, cells, expected) => {
+  for (const write of [undefined, asJson, asWorkbook])
+    expect(await column(readReceipts, name, cells, write)).toEqual(expected);
+});
+
+test('a cell that is stored as a number or a date is not taken for text', async () => {
+  for (const write of [asJson, asWorkbook]) {
+    expect(await column(readReceipts, 'amount', [1.255, 19.99, '1.250', '3,5'], write)).toEqual([
+      1.255, 19.99, 1250, 3.5,
+    ]);
+  }
+  const day = { value: new Date('2026-10-28'), type: Date, format: 'dd/mm/yyyy' };
+  expect(await column(readReceipts, 'at', [day], asWorkbook)).toEqual(['2026-10-28']);
+});
+
+test("a label's time and seconds are read by their whole column", async () => {
+  const [time] = await column(readLabels, 'labelled_at', ['11/3/2026', '11/14/2026']);
+  expect(time).toBe('2026-11-03T00:00:00.000Z');
+  expect(await column(readLabels, 'seconds', ['1.250', '3,5'])).toEqual([1250, 3.5]);
 });
 
 test('rows that sorting moved above the header are read, and a title is not', async () => {

@@ -3,9 +3,9 @@ import type { Question } from '../../core/guideline.js';
 import type { LabelDefaults, LabelRow } from '../../core/label.js';
 import { DEFAULT_QUESTION, LOCAL_REVIEWER } from '../../core/names.js';
 import { reasonName } from '../../core/privacy.js';
-import { count, excerpt, storable } from '../../core/text.js';
+import { count, storable } from '../../core/text.js';
 import { toKeyword } from '../../importers/cells.js';
-import { readLabels, type Losses } from '../../importers/labels.js';
+import { Losses, readLabels } from '../../importers/labels.js';
 import type { Upload } from '../../importers/upload.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { ensureReviewers, localName } from '../accounts/index.js';
@@ -45,7 +45,7 @@ export async function importLabels(
   pickQuestion(questions, defaults.question ?? DEFAULT_QUESTION);
   const repeats = new RepeatFinder();
   const superseded = new Set<string>();
-  const losses: Losses = { columns: new Set(), replaced: 0 };
+  const losses = new Losses();
   const spellings = new Map<string, Set<string>>();
   const ahead = new Map<Question, number>();
   let modelAsPerson = false;
@@ -112,10 +112,7 @@ export async function importLabels(
       `${count(older, 'row is', 'rows are')} older than the reviewer's latest label, which still counts, so ${older === 1 ? 'it was' : 'they were'} stored only as history. To correct a label, give its row a newer labelled_at, or none. Dates are in UTC.`,
     superseded.size > 0 &&
       `${count(superseded.size, 'row repeats', 'rows repeat')} a label that was corrected later, so the correction still applies. To go back to such a label, give its row a newer labelled_at.`,
-    losses.columns.size > 0 &&
-      `These columns were not read: ${excerpt([...losses.columns].join(', '), 300)}.`,
-    losses.replaced > 0 &&
-      `${count(losses.replaced, 'row holds', 'rows hold')} characters that cannot be stored, such as NUL. They became \uFFFD.`,
+    ...losses.warnings(),
     ...[...spellings.values()]
       .filter(({ size }) => size > 1)
       .slice(0, 5)

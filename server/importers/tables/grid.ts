@@ -17,7 +17,13 @@ export interface Wanted {
   needed: string[][];
   /** Other headings for a column, which count where the file lacks the column's own. */
   aliases: Record<string, string[]>;
+  /** The columns in which the order of day and month, or the decimal mark, is decided by the whole column. */
+  times?: string[];
+  numbers?: string[];
 }
+
+/** A workbook and a JSON file tell numbers from text. */
+export type Cell = string | number;
 
 function columnName(heading: string): string {
   const plain = heading.normalize('NFKC').replace(/[\p{Cf}"]|^\s*#|[:*?]+\s*$/gu, '');
@@ -48,21 +54,24 @@ export function noHeader({ needed }: Wanted, first: string): InputError {
   );
 }
 
-export function toCells(columns: string[], texts: string[]): Cells {
-  const entries = columns.map((name, index) => [name, texts[index] ?? ''] as const);
+export function toCells(columns: string[], cells: Cell[], { numbers }: Wanted): Cells {
+  // With an exponent, the number 1.255 cannot be taken for text that means 1255.
+  const textOf = (name: string, cell: Cell) =>
+    typeof cell === 'number' && numbers?.includes(name) ? cell.toExponential() : String(cell);
+  const entries = columns.map((name, index) => [name, textOf(name, cells[index] ?? '')] as const);
   return Object.fromEntries(entries.filter(([name, text]) => name && text.trim() !== ''));
 }
 
 /** The rows under `rows[at]`, which is the header. Empty rows and repeats of the header are passed over. */
-export function* readGrid(rows: Located<string[]>[], at: number, wanted: Wanted): Generator<Located<Cells>> {
-  const cellsOf = (row?: Located<string[]>) => (row && 'value' in row ? row.value : []);
+export function* readGrid(rows: Located<Cell[]>[], at: number, wanted: Wanted): Generator<Located<Cells>> {
+  const cellsOf = (row?: Located<Cell[]>) => (row && 'value' in row ? row.value.map(String) : []);
   let columns = readHeader(cellsOf(rows[at]), wanted);
   const names = new Set(cellsOf(rows[at]).map((heading) => heading.trim().toLowerCase()));
   names.delete('');
 
   // Sorting a sheet moves rows above its header. Unlike a title, they hold a value that recurs below it.
   const position = columns.findIndex((name) => wanted.needed.at(-1)?.includes(name));
-  const valueOf = (row: Located<string[]>) => cellsOf(row)[position]?.trim();
+  const valueOf = (row: Located<Cell[]>) => cellsOf(row)[position]?.trim();
   const below = new Set(at ? rows.slice(at + 1).map(valueOf) : []);
   const sorted = rows.slice(0, at).some((row) => valueOf(row) && below.has(valueOf(row)));
 
@@ -71,13 +80,14 @@ export function* readGrid(rows: Located<string[]>[], at: number, wanted: Wanted)
       yield row;
       continue;
     }
-    const { line, value: cells } = row;
+    const cells = cellsOf(row);
     if (cells.every((cell) => NOTHING.test(cell))) continue;
     // Files that were joined together repeat their header, not always in the same order.
     if (cells.some((cell) => names.has(cell.trim().toLowerCase())) && isHeader(cells, wanted)) {
       columns = readHeader(cells, wanted);
     } else {
-      yield { line, value: toCells(columns, cells.map(unguardCell)) };
+      const unguarded = row.value.map((cell) => (typeof cell === 'string' ? unguardCell(cell) : cell));
+      yield { line: row.line, value: toCells(columns, unguarded, wanted) };
     }
   }
 }

@@ -4,20 +4,28 @@ import { InputError, messageOf } from '../../core/errors.js';
 import { excerpt } from '../../core/text.js';
 import { MEGABYTE, readBytes, type Bytes } from '../bytes.js';
 import type { Located } from '../json-values.js';
-import { isHeader, MAX_LINES_ABOVE_HEADER, noHeader, readGrid, type Cells, type Wanted } from './grid.js';
+import {
+  isHeader,
+  MAX_LINES_ABOVE_HEADER,
+  noHeader,
+  readGrid,
+  type Cell,
+  type Cells,
+  type Wanted,
+} from './grid.js';
 
 const MAX_MEGABYTES = 256;
 const MAX_CELLS = 20_000_000;
 const FORMULA_ERROR = /^#(DIV\/0!|N\/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!)$/;
 
-type Row = { line: number; value: string[] };
+type Row = { line: number; value: Cell[] };
 
 /** Reads the first sheet that has the needed columns. A line is a row's number in that sheet. */
 export async function* readWorkbook(source: Bytes, wanted: Wanted): AsyncGenerator<Located<Cells>> {
   const sheets = await readSheets(await readBytes(source, MAX_MEGABYTES));
   const [first, ...others] = sheets.flatMap(({ name, rows }) => {
     const at = rows.findIndex(
-      ({ line, value }) => line <= MAX_LINES_ABOVE_HEADER + 1 && isHeader(value, wanted),
+      ({ line, value }) => line <= MAX_LINES_ABOVE_HEADER + 1 && isHeader(value.map(String), wanted),
     );
     return at === -1 ? [] : [{ name, rows, at }];
   });
@@ -45,7 +53,7 @@ async function readSheets(zip: Buffer): Promise<{ name: string; rows: Row[] }[]>
         cells += values.length;
         if (cells > MAX_CELLS)
           throw new InputError(`the sheets have more than ${MAX_CELLS.toLocaleString('en')} cells`);
-        rows.push({ line: index + 1, value: values.map(textOf) });
+        rows.push({ line: index + 1, value: values.map(cellOf) });
       }
     }
     return read;
@@ -72,12 +80,14 @@ function checkArchive(zip: Buffer): void {
     throw new InputError('this zip archive is no Excel workbook; save the table as .xlsx or CSV');
 }
 
-function textOf(value: unknown): string {
-  // A time is stored as a fraction of a day, which is exact only to about a millisecond.
-  if (value instanceof Date) return new Date(Math.round(value.getTime() / 1000) * 1000).toJSON() ?? '';
+function cellOf(value: unknown): Cell {
+  // A time is stored as a fraction of a day, which is exact only to about a millisecond. A date alone has none.
+  if (value instanceof Date)
+    return (new Date(Math.round(value.getTime() / 1000) * 1000).toJSON() ?? '').replace('T00:00:00.000Z', '');
   // A number this long has lost digits. Written as 9.0072E+15, it cannot be mistaken for an exact id.
   if (typeof value === 'number' && value > Number.MAX_SAFE_INTEGER)
     return value.toExponential().toUpperCase();
   if (typeof value === 'string') return FORMULA_ERROR.test(value) ? '' : value;
-  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
+  if (typeof value === 'boolean') return String(value);
+  return typeof value === 'number' ? value : '';
 }

@@ -61,6 +61,11 @@ describe("a receipt's state", () => {
   });
 });
 
+it.each([{ amount: '#DIV/0!' }, { amount: 'n/a' }, { tenant: '' }])("a receipt's %j is no value", (more) => {
+  const steps = [receipt('refund', 'order_42', 'completed', more), says('I refunded $25 for order_42.')];
+  expect(outcomeOf(judge(steps, {}, { tenant: 'acme' }))).toBe('supported');
+});
+
 describe('a receipt with a date alone', () => {
   const [ask, timed] = [at('09:00', user('Refund order_42.')), at('09:01', claim)];
 

@@ -252,3 +252,15 @@ test('every rejected line is listed, a page at a time', async () => {
     rejections: [{ line: 201 }],
   });
 });
+
+test('labels that an unread column tells apart are not merged without a warning', async () => {
+  const scope = await withRecords([chat('a', 'x')]);
+  const { warnings } = await addLabels(
+    scope,
+    'interaction,label,user,week\na,supported,ana,1\na,unsupported,ben,1',
+  );
+  expect(warnings).toEqual([
+    'These columns were not read: user, week.',
+    expect.stringMatching(/one reviewer's.*differ in: user\./),
+  ]);
+});

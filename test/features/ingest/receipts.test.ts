@@ -79,6 +79,65 @@ test('a later state needs only the id, and wins', async () => {
   expect(await standing(scope, 'a')).toEqual({ verdict: 'supported', receipts: 2 });
 });
 
+const states = (link, ...names) => names.map((state) => ({ ...FAILED, ...link, state }));
+const verdictOf = async (scope) => (await standing(scope, 'a')).verdict;
+
+test.each([
+  [{ interaction: 'a' }, { interaction: 'a' }],
+  [{ id: 're_81' }, { interaction: 'a' }],
+])('a state that comes back wins, but not in an old file: %j', async (link, other) => {
+  const scope = await bench.project();
+  const old = [...states(link, 'completed'), { ...FAILED, interaction: 'b' }];
+  await addRecords(scope, [refunded('a', 're_81'), refunded('b', 're_82')]);
+  await addReceipts(scope, old);
+  for (const change of ['created', 'updated']) {
+    expect(await addReceipts(scope, states(other, 'failed'))).toMatchObject({ [change]: 1, unchanged: 0 });
+    expect(await addReceipts(scope, old)).toMatchObject({
+      unchanged: 2,
+      warnings: [expect.stringContaining('still applies')],
+    });
+    expect(await verdictOf(scope)).toBe('unsupported');
+    expect(await addReceipts(scope, states(link, 'completed'))).toMatchObject({ updated: 1, unchanged: 0 });
+    expect(await addReceipts(scope, states(link, 'completed'))).toMatchObject({ updated: 0, unchanged: 1 });
+    expect(await verdictOf(scope)).toBe('supported');
+  }
+  expect(await addRecords(scope, await exported(scope))).toMatchObject({ unchanged: 2 });
+});
+
+test('the last row of a growing file wins, also before the conversation arrives', async () => {
+  const [scope, whole] = [await bench.project(), await bench.project()];
+  const rows = states({ interaction: 'a' }, 'completed', 'failed', 'completed');
+  expect(await addReceipts(whole, rows)).toMatchObject({ created: 2, updated: 1, unchanged: 0 });
+  await addReceipts(scope, rows.slice(0, 2));
+  expect(await addReceipts(scope, rows)).toMatchObject({ updated: 1, unchanged: 2 });
+  for (const one of [scope, whole]) {
+    await addRecords(one, [refund('a', 'pending')]);
+    expect(await addReceipts(one, rows)).toMatchObject({ unchanged: 3, warnings: [] });
+    expect(await addReceipts(one, rows.slice(0, 2))).toMatchObject({ unchanged: 2 });
+    expect(await verdictOf(one)).toBe('supported');
+  }
+});
+
+test('a state that the record holds can come back too', async () => {
+  const [scope, record] = [await bench.project(), refund('a', 'pending')];
+  record.events.unshift({ type: 'receipt', ...FAILED, state: 'completed' });
+  await addRecords(scope, [record]);
+  await addReceipts(scope, states({ interaction: 'a' }, 'failed'));
+  expect(await verdictOf(scope)).toBe('unsupported');
+  await addReceipts(scope, states({ interaction: 'a' }, 'completed'));
+  expect(await verdictOf(scope)).toBe('supported');
+});
+
+test('a date alone does not clear a flag, also after an export', async () => {
+  const [scope, copy, record] = [await bench.project(), await bench.project(), refund('a', 'pending')];
+  const events = record.events.map((event) => ({ ...event, at: '2026-10-28T09:00:00Z' }));
+  await addRecords(scope, [{ ...record, events }]);
+  await addReceipts(scope, 'interaction,action,entity,state,at\na,refund,order_42,completed,28.10.2026');
+  await addRecords(copy, await exported(scope));
+  for (const one of [scope, copy])
+    expect(await standing(one, 'a')).toEqual({ verdict: 'unsupported', receipts: 1 });
+});
+
 test('an id finds the deed and the attribute, but no lookup, neighbouring number or other project', async () => {
   const [scope, other] = [await bench.project(), await bench.project()];
   const records = [
@@ -130,7 +189,7 @@ test('a spreadsheet gives the same receipt as JSON, and each bad row its cause',
       { line: 8, message: 'state: is required; amount: expected an amount, found "lots"' },
     ],
   });
-  expect(summary.warnings.join()).toContain('ignored: clerk');
+  expect(summary.warnings.join()).toContain('not read: clerk');
 });
 
 test.each([

@@ -86,7 +86,7 @@ function fromApplication(claim: StatedClaim, text: string, settings: Settings): 
     isBare: false,
     amounts: Number.isFinite(amount) ? [amount] : [],
     dates: [],
-    tenant: claim.tenant,
+    tenant: claim.tenant || undefined,
   };
 }
 

@@ -30,12 +30,13 @@ export function showsAction(event: Event): boolean {
 }
 
 export function attemptOfReceipt(receipt: ReceiptEvent, index: number, settings: Settings): Attempt {
-  const { action, entity, state, tenant = null, amount = null } = receipt;
+  const { action, entity, state, tenant, amount = null } = receipt;
   const attempt = new Attempt('receipt', index, action, purposeOfReceipt(receipt, settings), {
     entity,
-    tenant,
+    tenant: tenant || null,
   });
-  const money = typeof amount === 'string' ? amount.replace(/[^\d.,]/g, '') : amount;
+  // A spreadsheet's error, such as #DIV/0!, is no amount.
+  const money = typeof amount === 'string' ? amount.replace(/^#.*|[^\d.,]/g, '') : amount;
   const status = statusOfReceipt(receipt, settings);
   attempt.report(index, { status, detail: state, state }, { id: receipt.id ?? null, amount: money });
   return attempt;

@@ -10,6 +10,13 @@ export interface StoredReceipt {
   event: ReceiptEvent;
 }
 
+export interface NewReceipt {
+  hash: string;
+  interaction?: string;
+  keys: number[];
+  event: ReceiptEvent;
+}
+
 function withEvent<Row extends { document: string }>({ document, ...row }: Row) {
   return { ...row, event: parseJson(document) as unknown as ReceiptEvent };
 }
@@ -45,6 +52,26 @@ export async function selectReceiptsKeyed(
   return rows.map(withEvent);
 }
 
+/** For each of these hashes, the receipts that are for the same conversation as its own, in order of arrival. */
+export async function selectRelatedReceipts(db: Db, projectId: number, hashes: string[]) {
+  const { rows: groups } = await sql<{ hash: string; ids: string }>`
+    select own.hash, string_agg(related.id::text, ' ' order by related.id) as ids
+    from receipts own, lateral (
+      select id from receipts where project_id = own.project_id and interaction = own.interaction
+      union select id from receipts where project_id = own.project_id and keys && own.keys
+      union select theirs.receipt_id from receipt_joins mine join receipt_joins theirs using (interaction_id)
+        where mine.receipt_id = own.id) related
+    where own.project_id = ${projectId} and own.hash = any(${hashes}::text[])
+    group by own.hash having count(*) > 1`.execute(db);
+  const idsOf = ({ ids }: { ids: string }) => ids.split(' ').map(Number);
+  const rows = await kept(db, projectId)
+    .select(['id', 'hash', 'document'])
+    .where('id', '=', sql<number>`any(${[...new Set(groups.flatMap(idsOf))]}::bigint[])`)
+    .execute();
+  const byId = new Map(rows.map((row) => [row.id, withEvent(row)]));
+  return new Map(groups.map((group) => [group.hash, idsOf(group).flatMap((id) => byId.get(id) ?? [])]));
+}
+
 export async function insertJoins(
   db: Db,
   projectId: number,
@@ -63,7 +90,7 @@ export async function insertJoins(
 export async function insertReceipts(
   db: Db,
   projectId: number,
-  receipts: { hash: string; interaction?: string; keys: number[]; event: ReceiptEvent }[],
+  receipts: NewReceipt[],
 ): Promise<Set<string>> {
   if (!receipts.length) return new Set();
   const rows = await db

@@ -1,8 +1,9 @@
 import type { InputError } from '../../../core/errors.js';
 import { sha256 } from '../../../core/hash.js';
 import { receiptKey, type Receipt, type ReceiptListing } from '../../../core/receipt.js';
-import { count, excerpt } from '../../../core/text.js';
+import { count } from '../../../core/text.js';
 import { readReceipts } from '../../../importers/receipts.js';
+import { unreadColumnsWarning } from '../../../importers/table.js';
 import type { Upload } from '../../../importers/upload.js';
 import { chunks, type Scope } from '../../../platform/database/scope.js';
 import { maskerOf } from '../../privacy/index.js';
@@ -15,9 +16,11 @@ import {
   selectRevisionsForReceipts,
   selectWaiting,
   selectWaitingByHash,
+  type NewReceipt,
 } from '../queries/receipts.js';
 import { erasedError, storeInteractions, type Stored } from '../store-interactions.js';
 import { receiptIdentity } from './join-receipts.js';
+import { ReturningReceipts } from './returning-receipts.js';
 import { UnknownStates } from './unknown-states.js';
 
 const PER_PAGE = 50;
@@ -28,31 +31,46 @@ const REVISED_AT_ONCE = 100;
  * arrived waits for it.
  */
 export async function importReceipts(scope: Scope, upload: Upload): Promise<Imported> {
-  const ignored = new Set<string>();
+  const unread = new Set<string>();
+  const returning = new ReturningReceipts();
   const unknownStates = await UnknownStates.of(scope);
   let added: Stored['added'] = [];
   let waiting = 0;
   return runImport(scope, upload, {
     kind: 'receipts',
-    read: (bytes) => readReceipts(bytes, ignored),
+    read: (bytes) => readReceipts(bytes, unread),
     async store(inner, receipts) {
-      const stored = await storeReceipts(inner, receipts);
+      const stored = await storeReceipts(inner, receipts, returning);
       unknownStates.add(receipts.map(({ event }) => event));
       added = stored.added;
       waiting += stored.waiting;
       return stored.changes;
+    },
+    postponed: {
+      any: () => returning.any(),
+      async storeNext(inner) {
+        const rows = await returning.take(inner, REVISED_AT_ONCE);
+        const fresh = await insertReceipts(inner.db, inner.project.id, rows);
+        added = await revise(inner, rows);
+        return fresh.size;
+      },
     },
     afterCommit: () => judgeAdded(scope, added),
     warnings: () => [
       ...unknownStates.warnings(),
       waiting > 0 &&
         `${count(waiting, 'receipt')} found no conversation yet, and will be joined when it arrives.`,
-      ignored.size > 0 && `These columns were ignored: ${excerpt([...ignored].join(', '), 200)}.`,
+      returning.warning(),
+      unreadColumnsWarning(unread),
     ],
   });
 }
 
-async function storeReceipts(scope: Scope, receipts: Receipt[]): Promise<Stored & { waiting: number }> {
+async function storeReceipts(
+  scope: Scope,
+  receipts: Receipt[],
+  returning: ReturningReceipts,
+): Promise<Stored & { waiting: number }> {
   const { db, project } = scope;
   const masker = await maskerOf(scope);
   const families = await selectFamilies(
@@ -68,27 +86,16 @@ async function storeReceipts(scope: Scope, receipts: Receipt[]): Promise<Stored 
     return { hash: sha256(`${interaction ?? ''} ${receiptIdentity(event)}`), interaction, keys, event };
   });
   const familyOf = ({ interaction = '' }: Receipt) => families.get(interaction);
-  const fresh = await insertReceipts(
-    db,
-    project.id,
-    rows.filter((row) => !familyOf(row)?.erased),
-  );
+  const accepted = rows.filter((row) => !familyOf(row)?.erased);
+  const fresh = await insertReceipts(db, project.id, accepted);
 
   // A conversation that was stored before masking began has the receipt's id as it was sent.
-  const newRows = rows.flatMap((row, at) =>
-    fresh.has(row.hash) ? [{ ...row, sentId: receipts[at]?.event.id }] : [],
-  );
-  const revisionIds = await selectRevisionsForReceipts(
-    db,
-    project.id,
-    newRows.flatMap((row) => familyOf(row)?.id ?? []),
-    newRows.flatMap(({ keys, sentId = '' }) => (keys.length ? [...keys, receiptKey(sentId)] : [])),
-  );
-  const added: Stored['added'] = [];
-  for (const batch of chunks(revisionIds, REVISED_AT_ONCE)) {
-    const records = (await selectInteractions(db, batch)).map(([, interaction]) => ({ interaction }));
-    added.push(...(await storeInteractions(scope, records)).added);
-  }
+  const newRows = rows.flatMap((row, at) => {
+    const sentKeys = row.keys.length ? keysOf([receipts[at]?.event.id ?? '']) : [];
+    return fresh.has(row.hash) ? [{ ...row, keys: [...row.keys, ...sentKeys] }] : [];
+  });
+  const added = await revise(scope, newRows);
+  await returning.note(scope, accepted, fresh);
 
   const known = await selectWaitingByHash(
     db,
@@ -102,6 +109,28 @@ async function storeReceipts(scope: Scope, receipts: Receipt[]): Promise<Stored 
     return fresh.delete(row.hash) ? 'created' : 'unchanged';
   });
   return { changes, added, waiting: [...known.values()].filter(Boolean).length };
+}
+
+/** Joins receipts that have just been stored to their conversations. */
+async function revise(scope: Scope, receipts: NewReceipt[]): Promise<Stored['added']> {
+  const { db, project } = scope;
+  const families = await selectFamilies(
+    db,
+    project.id,
+    receipts.flatMap(({ interaction }) => interaction ?? []),
+  );
+  const revisionIds = await selectRevisionsForReceipts(
+    db,
+    project.id,
+    [...families.values()].map(({ id }) => id),
+    receipts.flatMap(({ keys }) => keys),
+  );
+  const added: Stored['added'] = [];
+  for (const batch of chunks(revisionIds, REVISED_AT_ONCE)) {
+    const records = (await selectInteractions(db, batch)).map(([, interaction]) => ({ interaction }));
+    added.push(...(await storeInteractions(scope, records)).added);
+  }
+  return added;
 }
 
 export async function listReceipts({ db, project }: Scope, page: number): Promise<ReceiptListing> {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { pairCalls } from '../../../core/calls.js';
 import type { Event, Interaction } from '../../../core/interaction.js';
 import { stringifyJson } from '../../../core/json.js';
-import { MIN_RECEIPT_ID, receiptKey } from '../../../core/receipt.js';
+import { MIN_RECEIPT_ID, receiptKey, type ReceiptEvent } from '../../../core/receipt.js';
 import { parseTime } from '../../../core/time.js';
 import { isLookup } from '../../../detectors/completion/evidence/tools.js';
 import { findIds } from '../../../detectors/completion/language/mentions.js';
@@ -130,14 +130,27 @@ export function receiptIdentity(event: Event): string {
   ]);
 }
 
-function withReceipts(interaction: Interaction, receipts: Event[]): Pick<Joined, 'sent' | 'whole'> {
-  const added = new Map(receipts.map((event) => [receiptIdentity(event), event]));
+function withReceipts(interaction: Interaction, receipts: ReceiptEvent[]): Pick<Joined, 'sent' | 'whole'> {
+  // A receipt that came back stands where it came last.
+  const added = new Map<string, ReceiptEvent>();
+  for (const event of receipts) {
+    added.delete(receiptIdentity(event));
+    added.set(receiptIdentity(event), event);
+  }
   const end = interaction.events.findLastIndex((event) => !added.has(receiptIdentity(event))) + 1;
   const events = interaction.events.slice(0, end);
-  for (const event of events) added.delete(receiptIdentity(event));
+  // A receipt that the record holds is not added, unless it takes back another that is.
+  const inRecord = new Set(events.map(receiptIdentity));
+  const changed = new Set<string>();
+  for (const [identity, event] of added) {
+    const subject = `${event.action} ${event.entity}`.toLowerCase();
+    if (inRecord.has(identity) && !changed.has(subject)) added.delete(identity);
+    else changed.add(subject);
+  }
   // A copy that came with the record stays as it is, so that also sending it separately changes nothing.
   for (const event of interaction.events.slice(end)) {
-    if (added.has(receiptIdentity(event))) added.set(receiptIdentity(event), event);
+    if (event.type === 'receipt' && added.has(receiptIdentity(event)))
+      added.set(receiptIdentity(event), event);
   }
   return {
     sent: { ...interaction, events },
