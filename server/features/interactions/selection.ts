@@ -8,6 +8,7 @@ import {
   shownVersion,
   type RunOptions,
 } from '../detection/index.js';
+import { searchForms } from '../privacy/index.js';
 import { isByLabel, isByResult, type Narrowing } from './filter.js';
 import { scanMatching, selectUnjudgedAmong, type ListQuery, type Match } from './queries/listing.js';
 
@@ -17,7 +18,13 @@ const BATCH = 1000;
 export async function toListQuery(scope: Scope, filter: Narrowing, question?: string): Promise<ListQuery> {
   const version = shownVersion(await listVersions(scope), filter.detector, question);
   const questionId = question ? (await findQuestion(scope, question)).id : version.questionId;
-  return { projectId: scope.project.id, version, questionId, filter };
+  const terms = await searchForms(scope, termsOf(filter.q ?? ''));
+  return { projectId: scope.project.id, version, questionId, filter, terms };
+}
+
+/** The words and the quoted phrases. */
+function termsOf(query: string): string[] {
+  return [...query.matchAll(/["“”„]([^"“”„]+)["“”„]|[^\s"“”„]+/g)].map(([word, phrase]) => phrase ?? word);
 }
 
 /** The keys of all matches, newest first. It stops soon after it has more than `limit`. */

@@ -1,5 +1,5 @@
 export { erasedAmong, eraseInteractions } from './erasure.js';
 export { expireContent } from './expiry.js';
-export { maskerOf, maskInteraction, noteMasker, trialMasker, type Masker } from './masking.js';
+export { maskerOf, maskInteraction, noteMasker, searchForms, trialMasker, type Masker } from './masking.js';
 export { eraseSpans } from './queries/erasure.js';
 export { privacyOf, setUpPrivacy, startMasking } from './settings.js';

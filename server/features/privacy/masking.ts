@@ -4,6 +4,7 @@ import { DEFAULT_PRIVACY } from '../../core/privacy.js';
 import { shapeOf } from '../../detectors/completion/language/mentions.js';
 import { fingerprintOf, fingerprintsOf } from '../../detectors/shared/fingerprint.js';
 import { createMasker, type Masker as Plain } from '../../importers/masking/masker.js';
+import { storedForms } from '../../importers/masking/search.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { selectInteractions } from '../revisions/index.js';
 import { selectPrivacy } from './queries/settings.js';
@@ -24,6 +25,13 @@ export async function noteMasker(scope: Scope, revisionIds: number[]) {
     const interaction = contents.get(revisionId);
     return (interaction ? masker.within(interaction) : masker).text(note);
   };
+}
+
+/** For each term of a search, the forms under which this project may have stored it. */
+export async function searchForms({ db, project }: Scope, terms: string[]): Promise<string[][]> {
+  if (!terms.length) return [];
+  const { settings, key } = await selectPrivacy(db, project.id);
+  return storedForms(terms, settings, key, shapeOf);
 }
 
 /** Uses a separate key, so that the tokens reveal nothing about the project's tokens. */

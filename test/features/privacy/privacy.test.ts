@@ -6,7 +6,9 @@ import { findVersion } from '../../../server/features/detection/versions.js';
 import { importInteractions } from '../../../server/features/ingest/import-interactions.js';
 import { mergeInteraction } from '../../../server/features/ingest/merge.js';
 import { listReceipts } from '../../../server/features/ingest/receipts/import-receipts.js';
+import { filterSchema } from '../../../server/features/interactions/filter.js';
 import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
+import { listInteractions } from '../../../server/features/interactions/listing.js';
 import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
 import { expireContent, expiryForecast } from '../../../server/features/privacy/expiry.js';
 import { changePrivacy, privacyOf } from '../../../server/features/privacy/settings.js';
@@ -128,6 +130,37 @@ describe('masking', () => {
         `results: ${ticket}`,
       ]),
     );
+  });
+
+  test('a search finds a masked value, but cannot be used to guess a secret', async () => {
+    const scope = await bench.project();
+    await changePrivacy(scope, { personal: true, fields: ['customer_id'], patterns: ['TCK-\\d+'] });
+    await addRecords(scope, [planted('a'), chat('b', 'Refund bo@larkmail.org at 9 Elm Street')]);
+    const found = async (q) =>
+      (await listInteractions(scope, filterSchema.parse({ q }))).interactions.map(({ id }) => id);
+    const spellings = [
+      email.toUpperCase(),
+      `refunded ${street}, ${last}`,
+      street.toLowerCase(),
+      '4155550132',
+    ];
+    for (const q of [
+      first,
+      `"${first} ${last}"`,
+      email,
+      card,
+      phone,
+      iban,
+      street,
+      customer,
+      ticket,
+      ...spellings,
+    ]) {
+      expect([q, await found(q)]).toEqual([q, ['a']]);
+    }
+    for (const q of [password, key, 'cy@larkmail.org', '89 Tamarack Avenue', `${email} absent`]) {
+      expect([q, await found(q)]).toEqual([q, []]);
+    }
   });
 
   test('a project keeps its key when its settings change, and shares it with no other', async () => {

@@ -20,18 +20,26 @@ export interface ListQuery {
   /** The question whose labels count. */
   questionId: number;
   filter: Narrowing;
+  /** For each term of the filter's search, the forms that count as it. */
+  terms: string[][];
 }
 
 /** It names a revision when filtering by label: the one that was labelled. */
 export type Match = Chosen;
 
 /** The `from` and `where` of the interactions `i` that match. The planner drops the joins that no condition uses. */
-function matching({ projectId, version, questionId, filter }: ListQuery, interactions = sql`interactions`) {
+function matching(
+  { projectId, version, questionId, filter, terms }: ListQuery,
+  interactions = sql`interactions`,
+) {
   const byLabel = isByLabel(filter);
   // An interaction has indexed copies of its current revision's fields.
   const field = (name: string) => sql.ref(`${byLabel ? 'r' : 'i'}.${name}`);
   const all = [sql`i.project_id = ${projectId} and i.merged_into is null`, ...rateConditions(filter)];
-  for (const term of terms(filter.q ?? '')) all.push(sql`strpos(r.search_text, ${term}) > 0`);
+  for (const forms of filter.q ? terms : []) {
+    const found = forms.map((form) => sql`strpos(r.search_text, ${searchable(form)}) > 0`);
+    all.push(sql`(${sql.join(found, sql` or `)})`);
+  }
   if (filter.label) all.push(labelCondition(filter.label, questionId));
   if (filter.verdict) all.push(sql`${verdictAt(filter)} = ${filter.verdict}`);
   if (filter.tool) {
@@ -183,10 +191,6 @@ export async function selectEverLabelled(db: Db, questionId: number) {
     where id in (select coalesce(alias.merged_into, l.interaction_id) from ${labelsWithAliases}
       where l.question_id = ${questionId})`.execute(db);
   return rows;
-}
-
-function terms(query: string): string[] {
-  return [...searchable(query).matchAll(/"([^"]+)"|[^\s"]+/g)].map(([word, phrase]) => phrase ?? word);
 }
 
 function labelCondition(label: NonNullable<Narrowing['label']>, questionId: number) {
