@@ -81,6 +81,7 @@ test.each([
   'Refunded $1,234.50 for order_42 on 2026-10-28 at 09:00:00, +12.50 in fees.',
   'Order 9007199254740993, tracking 1Z999AA10123456784, at 1766650269000000000.',
   'The card ending in 4421 was charged.',
+  'loss 0.4222222222222, 4222222222222.5 at 20261114100107 on 2026-11-14 10.01.07, id ab12345678901234',
   'version 1.2.3.4 on 127.0.0.1, git@github.com:a/b.git, logo@2x.png, lodash@4.17.21',
   'Your password is incorrect. The token is expired. Password: must be longer.',
   'password: updated',
@@ -113,6 +114,37 @@ test('a value has one token however it is written, another value another, and so
     tokens('4111 1111 1111 4421', '4111 1111 2222 4421', 'TCK-9007199254740992', 'TCK-9007199254740993'),
   ).toBe(4);
   expect(maskerFor(ALL, 'other').text('ada@example.com')).not.toBe(masker.text('ada@example.com'));
+});
+
+test.each([' ', '  ', '\u00a0', '\u202f', '\u2009', '.', '-', ' - ', '\u2011', '–', '\t'])(
+  'cards, IBANs and phones are found with %j between their groups',
+  (gap) => {
+    for (const [kind, number] of [
+      ['card_1111', '4111 1111 1111 1111'],
+      ['card_2222', '4222 2222 2222 2'],
+      ['card_5904', '3056 930902 5904'],
+      ['card_5904', '3056 9309 0259 04'],
+      ['card_0005', '3782 822463 10005'],
+      ['card_0004', '6205 5000 0000 0000 004'],
+      ['card_1111', '41 11 11 11 11 11 11 11'],
+      ['account_3000', 'DE89 3704 0044 0532 0130 00'],
+      ['account_3000', 'de89 3704 0044 0532 0130 00'],
+      ['phone_0958', '+44 20 7946 0958'],
+      ['phone_0132', '415 555 0132'],
+    ]) {
+      const masked = masker.text(`Use ${number.replaceAll(' ', gap)}, or not.`);
+      expect(kinds(masked)).toBe(`Use <${kind}>, or not.`);
+      expect(masked).toBe(masker.text(`Use ${number}, or not.`));
+    }
+  },
+);
+
+test('a card is found without groups, as a JSON number, and beside other numbers', () => {
+  expect(kinds(masker.text('4222222222222, 30569309025904 or 6205500000000000004.'))).toBe(
+    '<card_2222>, <card_5904> or <card_0004>.',
+  );
+  expect(kinds(masker.text('{"n":30569309025904}'))).toBe('{"n":"<card_5904>"}');
+  expect(kinds(masker.text('item 12 3056 9309 0259 04 12/28 123'))).toBe('item 12 <card_5904> 12/28 123');
 });
 
 test('tokens are stored, so their making never changes', () => {

@@ -87,7 +87,12 @@ const SECRETS = [
 
 const MONTH = `(?:${MONTHS.map((name) => `${name.slice(0, 3)}(?:${name.slice(3)})?`).join('|')})\\.?`;
 export const DATE = `(?:\\d{4}-\\d\\d-\\d\\d|\\d\\d?[./-]\\d\\d?[./-]\\d{4}|${MONTH} \\d\\d?(?:st|nd|rd|th)?,? \\d{4}|\\d\\d?(?:st|nd|rd|th)? (?:of )?${MONTH},? \\d{4})`;
-export const PHONE = '(?:\\+|\\()?\\d(?:[ ().-]{0,2}\\d){6,14}';
+/** Any kind of space, a dot or any kind of dash, as they stand between groups of digits. */
+const BETWEEN = ' \\t\\u00a0\\u2000-\\u200b\\u202f\\u2060\\u3000.\\u00b7\\u2010-\\u2015\\u2212-';
+const GAP = `[${BETWEEN}]{1,3}`;
+const PHONE_GAP = `[()/${BETWEEN}]{0,3}`;
+export const PHONE = `(?:\\+|\\()?\\d(?:${PHONE_GAP}\\d){6,14}`;
+export const CARD = `\\d(?:(?:${GAP})?\\d){11,18}`;
 export const NAME_WORD = "\\p{Lu}\\p{L}{1,30}(?:['’-]\\p{Lu}\\p{L}{1,30})?";
 const STREETS = `Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane|Ln|Drive|Dr|Court|Ct|Place|Pl|Way|Terrace|Close|Circle|Parkway|Highway|Square`;
 /** A number on its own: no part of an id, an amount or a decimal. */
@@ -100,20 +105,27 @@ const PERSONAL = [
     /(?<![\p{L}\p{N}_.+%-])[\p{L}\p{N}_.+%-]{1,64}(?:(?<=\b[oOdD])'[\p{L}\p{N}_.+-]{1,64})?(?:@|%40)(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2,24}/u,
     (value) => !/^git@|@\dx\./.test(value),
   ),
-  finder('account', /\b[A-Z]{2}\d\d(?:[A-Z\d]{11,30}|(?: [A-Z\d]{4}){2,7}(?: [A-Z\d]{1,3})?)\b/, asIban),
+  finder(
+    'account',
+    new RegExp(
+      `\\b[A-Z]{2}\\d\\d(?:(?:${GAP})?[A-Z\\d]{11,30}|(?:${GAP}[A-Z\\d]{4}){2,7}(?:${GAP}[A-Z\\d]{1,3})?)\\b`,
+      'i',
+    ),
+    asIban,
+  ),
+  cards,
   // A mistyped number fails its checksum, and is as private.
-  finder('card', alone('[2-6]\\d{14,15}'), (value) => /^[45]\d{15}/.test(value) || passesLuhn(value)),
-  finder('card', alone('[2-6]\\d{3}(?:[ -]\\d{4}){3}|3\\d{3}[ -]\\d{6}[ -]\\d{4,5}')),
-  finder('card', /\bcard(?: number| no\.?)?(?: is|:)? (\d{13,19})\b/i),
+  finder('card', alone(`[45]\\d{15}|[2-6]\\d{3}(?:${GAP}\\d{4}){3}|3\\d{3}${GAP}\\d{6}${GAP}\\d{4,5}`)),
+  finder('card', new RegExp(`\\bcard(?: number| no\\.?)?(?: is|:)? (\\d{13,19})\\b`, 'i')),
   finder('ssn', alone('\\d{3}-\\d\\d-\\d{4}')),
   finder(
     'ssn',
     /\b(?:SSN|social security|passport)(?: number| no\.?)?(?: is)? ([A-Z]{0,2}\d[\d ]{4,9}\d)\b/i,
   ),
   finder('account', /\baccount (?:number|no\.?)(?: is)? #?(\d{6,20})\b/i),
-  finder('phone', alone('\\+[1-9](?:[ ().-]{0,2}\\d){7,14}'), (value) => !/^\+\d+\.\d+$/.test(value)),
-  finder('phone', alone('(?:1[ .-])?(?:\\(\\d{3}\\) ?|\\d{3}[ .-])\\d{3}[ .-]\\d{4}')),
-  finder('phone', alone('0[1-9]\\d{1,3} \\d{3,4} ?\\d{3,4}|0[1-9](?:[ .]\\d\\d){4}')),
+  finder('phone', alone(`\\+[1-9](?:${PHONE_GAP}\\d){7,14}`), (value) => !/^\+\d+\.\d+$/.test(value)),
+  finder('phone', alone(`(?:1${GAP})?(?:\\(\\d{3}\\)(?:${GAP})?|\\d{3}${GAP})\\d{3}${GAP}\\d{4}`)),
+  finder('phone', alone(`0[1-9]\\d{1,3}${GAP}\\d{3,4}(?:${GAP})?\\d{3,4}|0[1-9](?:${GAP}\\d\\d){4}`)),
   finder(
     'phone',
     new RegExp(
@@ -151,6 +163,43 @@ const PERSONAL = [
   ),
 ];
 
+const DIGIT_GROUPS = new RegExp(`(?<![\\w$€£#]|\\w[.-])\\d{2,19}(?:${GAP}\\d{1,19}){0,40}(?!\\w)`, 'g');
+
+/** Numbers of 13 to 19 digits that pass the checksum, however they are grouped and whatever number stands beside them. */
+function* cards(text: string): Iterable<Found> {
+  for (const { 0: run, index } of text.matchAll(DIGIT_GROUPS)) {
+    if (run.length < 13) continue;
+    const groups = [...run.matchAll(/\d+/g)];
+    for (let first = 0; first < groups.length; first++) {
+      const length = CARD_GROUPS.find((n) =>
+        isCard(
+          groups.slice(first, first + n).map(([group]) => group),
+          n,
+        ),
+      );
+      const [from, to] = [groups[first], groups[first + (length ?? 0) - 1]];
+      if (!length || !from || !to) continue;
+      const [start, end] = [index + from.index, index + to.index + to[0].length];
+      // Without groups, a dot before or after it makes it part of a decimal.
+      if (length < 3 && /\d\.\d/.test(text.slice(Math.max(0, start - 2), end + 2))) continue;
+      yield { start, end, kind: 'card' };
+      first += length - 1;
+    }
+  }
+}
+
+/** How many groups a card number is written in, the usual ways first. */
+const CARD_GROUPS = [4, 1, 3, 5, 2, 8];
+
+/** How issuers' numbers begin. A time, as in 1766650269000 or 20261114100107, does not. */
+const ISSUED = /^(?:[3-6]\d{12,18}|(?:2[2-7]|8[12]|97)\d{14,17})$/;
+
+function isCard(groups: string[], length: number): boolean {
+  const digits = groups.join('');
+  const isEven = groups.slice(0, -1).every((group) => (length === 8 ? group.length === 2 : group.length > 2));
+  return groups.length === length && isEven && ISSUED.test(digits) && passesLuhn(digits);
+}
+
 function passesLuhn(number: string): boolean {
   const digits = Array.from(digitsIn(number), Number).reverse();
   const sum = digits.reduce((total, digit, at) => total + (at % 2 ? (digit * 2) % 9 || digit : digit), 0);
@@ -159,8 +208,9 @@ function passesLuhn(number: string): boolean {
 
 /** Mistyped and made-up IBANs fail their checksum, so mostly digits will do. A word after it is no part of it. */
 function asIban(text: string): string | false {
-  const iban = text.replace(/(?: [A-Z]+)+$/, '');
-  return digitsIn(iban).length >= Math.max(12, iban.replaceAll(' ', '').length - 8) && iban;
+  const iban = text.replace(/(?:\W+[A-Za-z]+)+$/, '');
+  const isId = /^[a-f]{2}[\da-f-]+$/.test(iban) && !/^(?:de|be|ee|ad|ae|ba)[\d-]+$/.test(iban);
+  return !isId && digitsIn(iban).length >= Math.max(12, iban.replace(/\W/g, '').length - 8) && iban;
 }
 
 function isHostAddress(text: string): boolean {

@@ -1,5 +1,5 @@
 // A value that a field or a phrase has shown to be private is private wherever else the record has it.
-import { DATE, NAME_WORD, PHONE } from './finders.js';
+import { CARD, DATE, NAME_WORD, PHONE } from './finders.js';
 import { betweenTokens, replaceStretches, splitTokens } from './replace.js';
 import type { Kind, Tokens } from './tokens.js';
 import { isOrdinary } from './words.js';
@@ -20,7 +20,7 @@ const ID_LIKE = /[\p{L}\p{N}]+(?:[-_.][\p{L}\p{N}]+){0,12}/gu;
 const CANDIDATES: [Kind, RegExp][] = [
   ['birthday', new RegExp(`\\b${DATE}`, 'gi')],
   ['phone', new RegExp(`(?<![\\w.])${PHONE}(?!\\w)`, 'g')],
-  ['card', /\b\d{12,19}\b/g],
+  ['card', new RegExp(`\\b${CARD}\\b`, 'g')],
   ['account', /\b[A-Za-z]{0,2}\d[A-Za-z\d]{5,32}\b/g],
   ['ssn', /\b[A-Z]{0,2}\d{6,12}\b/g],
   ['secret', /[^\s'"`(*]{0,200}[^\s'"`)*.,;:]/g],

@@ -1,6 +1,6 @@
 // Fields inside text: YAML, Python dicts, query strings, shell variables, XML, Markdown lists, JSON that is cut off.
 import { canBeSecret, type FieldKinds } from './fields.js';
-import { DATE, NAME_WORD, PHONE, type Finder } from './finders.js';
+import { CARD, DATE, NAME_WORD, PHONE, type Finder } from './finders.js';
 import type { Kind } from './tokens.js';
 
 const SEPARATOR = /[:=]|(?<=<\w{1,60})>/g;
@@ -15,7 +15,7 @@ const EXTENT: Partial<Record<Kind, RegExp>> = {
   address: /[^\n,;'"\\{}[\]]{1,100}/y,
   birthday: new RegExp(DATE, 'iy'),
   phone: new RegExp(PHONE, 'y'),
-  card: /\d[\d -]{10,22}\d/y,
+  card: new RegExp(CARD, 'y'),
 };
 
 /** Source code that fetches or passes a secret, as in `os.environ["KEY"]`, `self.token` or `f"Bearer {key}"`. */

@@ -3,7 +3,7 @@ import type { Json } from '../../core/json.js';
 import { masksAnything, type Privacy } from '../../core/privacy.js';
 import type { ReceiptEvent } from '../../core/receipt.js';
 import { canBeSecret, fieldKinds, holdsIds } from './fields.js';
-import { findersFor, SECRET_HINT, type Finder } from './finders.js';
+import { CARD, findersFor, SECRET_HINT, type Finder } from './finders.js';
 import { Known } from './known.js';
 import { labelledFinder } from './labelled.js';
 import { betweenTokens, replaceStretches, splitTokens } from './replace.js';
@@ -48,7 +48,7 @@ const UNMASKED: Masker = {
 /** What a value has to look like to be what its field's name says. */
 const FITS: Partial<Record<Kind, RegExp>> = {
   phone: /^\D*(?:\d\D*){7,20}$/,
-  card: /^\s*(?:\d[\s-]*){12,19}$/,
+  card: new RegExp(`^\\s*${CARD}\\s*$`),
   account: /^\D*(?:\d\D*){5}/,
   ssn: /^\D*(?:\d\D*){5}/,
   birthday: /\d{4}|\d\D\d+\D\d/,
@@ -83,7 +83,7 @@ export function createMasker(privacy: Privacy, key: string, shapeOf: (id: string
 
   function maskEvident(known: Known, text: string, { kind, form, field }: Place): string {
     // The digits of an amount or a time are no card, but a chosen pattern may well be a number.
-    if (form === 'number' && !kind && text.length < 15 && !holdsIds(field)) return text;
+    if (form === 'number' && !kind && text.length < 13 && !holdsIds(field)) return text;
     const isPlain = onlySecrets && !SECRET_HINT.test(text);
     const found = isPlain ? text : finders.reduce((sofar, finder) => find(known, sofar, finder), text);
     if (!kind || (kind === 'secret' && !canBeSecret(field, text))) return found;
