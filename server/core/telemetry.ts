@@ -76,6 +76,8 @@ export interface SeenTool {
 export interface ToolList {
   /** The version of `completion` that a correction builds on. */
   version: string;
+  /** The version that it replaced. */
+  before: string;
   live: boolean;
   tools: SeenTool[];
 }

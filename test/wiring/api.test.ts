@@ -102,6 +102,7 @@ test('the whole loop runs through the API, and every route answers as documented
     ),
   ).toMatchObject({ created: 1 });
   expect(await body('detectors/completion@2/live', '')).toMatchObject({ detector: 'completion@2' });
+  expect(await body('detectors/completion/off', '')).toEqual({ detector: null, previous: 'completion@2' });
   expect((await call('alerts')).status).toBe(200);
   expect(await body('interactions/c/erase', '')).toEqual({ erased: ['c'] });
   expect(await body('interactions/c')).toMatchObject({ record: { id: 'c', events: [] }, revision: 2 });

@@ -9,10 +9,11 @@ import { useCan, usePaths } from '../shared/layout-context.js';
 
 /**
  * Shows how many interactions have a result from the version, and follows a background run. With `eager`, it
- * starts one.
+ * starts one, unless the detector is off.
  */
-export function RunState({ eager, ...coverage }: Coverage & { eager?: boolean }) {
+export function RunState(coverage: Coverage & { eager?: boolean }) {
   const { version, runnable, judged, total, running } = coverage;
+  const eager = coverage.eager && !version.off;
   const [paths, manages] = [usePaths(), useCan()('manage')];
   const [run, cancel] = ['run', 'cancel'].map((verb) => paths.at('detectors', versionName(version), verb));
   const text = `Results on ${judged.toLocaleString('en')} of ${count(total, 'interaction')}.`;
@@ -56,6 +57,15 @@ export function RunState({ eager, ...coverage }: Coverage & { eager?: boolean })
   );
 }
 
+export function OffNotice({ version: { name, off } }: { version: Version }) {
+  const href = usePaths().at('detectors', name);
+  return off ? (
+    <p class="notice warn">
+      <a href={href}>{name}</a> is switched off, so it gives new interactions no verdict.
+    </p>
+  ) : null;
+}
+
 /** The badge of the live version, or the way to make this one live. */
 export function LiveAction({ version, runnable }: Pick<Coverage, 'version' | 'runnable'>) {
   const [paths, can] = [usePaths(), useCan()];
@@ -72,6 +82,7 @@ const CAUSES: Record<LiveCause, string> = {
   promoted: 'Promoted',
   'rolled back': 'Rolled back',
   upgraded: 'New built-in logic',
+  'switched off': 'Switched off',
 };
 
 export interface LiveHistoryProps {
@@ -101,7 +112,7 @@ export function LiveHistory({ changes, before }: LiveHistoryProps) {
             </th>
             <td class="nowrap">
               {CAUSES[change.cause]}
-              {change.previous && change.actor && ` by ${change.actor}`}
+              {change.cause !== 'added' && change.actor && ` by ${change.actor}`}
             </td>
             <td class="wide">{change.note || '–'}</td>
           </tr>

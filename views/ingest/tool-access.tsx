@@ -10,7 +10,7 @@ export interface ToolAccessProps {
   problem?: string;
 }
 
-export function ToolAccess({ list: { version, live, tools }, saved, problem }: ToolAccessProps) {
+export function ToolAccess({ list: { version, before, live, tools }, saved, problem }: ToolAccessProps) {
   const [paths, mayCorrect] = [usePaths(), useCan()('manage')];
   if (!tools.length) {
     return (
@@ -29,7 +29,6 @@ export function ToolAccess({ list: { version, live, tools }, saved, problem }: T
       </div>
     );
   }
-  const before = version.replace(/\d+$/, (number) => String(Number(number) - 1));
   return (
     <Form id="tools" action={`${paths.at('connect')}#tools`} autocomplete="off">
       <Card title="Tools" aside={<a href={paths.edit(version)}>{version}</a>}>
@@ -76,7 +75,7 @@ export function ToolAccess({ list: { version, live, tools }, saved, problem }: T
             <button class="primary">Save corrections</button>
             <small>
               Makes a new version from {version}
-              {live ? ', and makes it live.' : ', which is not the live one.'}
+              {live ? ', and makes it live.' : '. The detector stays switched off.'}
             </small>
           </div>
         )}

@@ -9,7 +9,7 @@ import {
   type Listed,
   type PartialListing,
 } from '../../server/features/interactions/filter.js';
-import { RunState } from '../detection/live.js';
+import { OffNotice, RunState } from '../detection/live.js';
 import { Badge, Empty, Heading, Hidden, Pager, Table, Time } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
@@ -143,12 +143,7 @@ export function InteractionsPage({ filter, listing, version, coverage, facets, v
               </>
             )}
           </div>
-          {version.off && (
-            <p class="notice">
-              <a href={paths.at('detectors', version.name)}>{version.name}</a> is switched off, so new
-              interactions get no verdict from it.
-            </p>
-          )}
+          <OffNotice version={version} />
           {coverage && coverage.judged < coverage.total && <RunState {...coverage} eager />}
         </div>
         {any ? (

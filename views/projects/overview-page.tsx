@@ -1,3 +1,4 @@
+import { versionName } from '../../server/core/names.js';
 import type { Verdict } from '../../server/core/result.js';
 import { count } from '../../server/core/text.js';
 import type { AlertStatus } from '../../server/features/alerts/index.js';
@@ -5,6 +6,7 @@ import { isCaughtUp, type Coverage } from '../../server/features/detection/index
 import { describeEvaluation, type Evaluation } from '../../server/features/evaluation/index.js';
 import { isFinished, type ReviewBacklog } from '../../server/features/review/index.js';
 import { AlertBanner } from '../alerts/alerts.js';
+import { OffNotice } from '../detection/live.js';
 import { LabelNotes } from '../evaluation/figures.js';
 import { Headline } from '../evaluation/headline.js';
 import { MaskingCard } from '../privacy/privacy.js';
@@ -104,7 +106,8 @@ interface OverviewProps {
   verdicts: Record<Verdict, number>;
   coverage: Coverage;
   backlog: ReviewBacklog;
-  evaluation: Evaluation;
+  /** Absent while the main detector is off. */
+  evaluation?: Evaluation;
   alerts: AlertStatus[];
 }
 
@@ -118,18 +121,20 @@ export function OverviewPage({
   alerts,
 }: OverviewProps) {
   const [paths, can] = [usePaths(), useCan()];
-  const { detector, labelled } = evaluation;
+  const detector = versionName(coverage.version);
   const queues = unfinished(backlog);
-  const tiles = [
-    ['Interactions', interactions, paths.interactions()],
-    [`Flagged by ${detector}`, verdicts.unsupported, paths.interactions({ verdict: 'unsupported' })],
-    [
-      'Too little evidence to judge',
-      verdicts.insufficient_evidence,
-      paths.interactions({ verdict: 'insufficient_evidence' }),
-    ],
-    ['Not labelled yet', interactions - labelled.n, paths.interactions({ label: 'none' })],
-  ] as const;
+  const tiles: [string, number, string][] = [['Interactions', interactions, paths.interactions()]];
+  if (evaluation) {
+    tiles.push(
+      [`Flagged by ${detector}`, verdicts.unsupported, paths.interactions({ verdict: 'unsupported' })],
+      [
+        'Too little evidence to judge',
+        verdicts.insufficient_evidence,
+        paths.interactions({ verdict: 'insufficient_evidence' }),
+      ],
+      ['Not labelled yet', interactions - evaluation.labelled.n, paths.interactions({ label: 'none' })],
+    );
+  }
   return (
     <Page title={project}>
       <Heading title={project} />
@@ -142,7 +147,8 @@ export function OverviewPage({
           </a>
         ))}
       </div>
-      {!isCaughtUp(coverage) && (
+      <OffNotice version={coverage.version} />
+      {evaluation && !isCaughtUp(coverage) && (
         <p class="notice warn">
           These counts are incomplete: {detector} has judged {coverage.judged.toLocaleString('en')} of{' '}
           {count(coverage.total, 'interaction')}.{' '}
@@ -171,7 +177,7 @@ export function OverviewPage({
         )}
         <ForAdmins {...backlog} />
       </Card>
-      {labelled.n > 0 && (
+      {evaluation && evaluation.labelled.n > 0 && (
         <>
           <div class="heading">
             <div>

@@ -113,11 +113,18 @@ export function Options({
 }
 
 export function VersionField(props: { label: string; name: string; versions: Version[]; value?: string }) {
-  const names = props.versions.map(versionName);
+  const { versions } = props;
+  const choices = versions.map((version) => {
+    const [name, several] = [
+      versionName(version),
+      versions.some((other) => other.name === version.name && other !== version),
+    ];
+    return [name, version.live && several ? `${name} (live)` : name] as const;
+  });
   return (
     <Field label={props.label}>
       <select name={props.name} id={`field-${props.name}`}>
-        <Options choices={names.map((name) => [name, name])} value={props.value} />
+        <Options choices={choices} value={props.value} />
       </select>
     </Field>
   );

@@ -1,17 +1,69 @@
-import type { DiffLine } from '../../server/core/detector.js';
+import type { DiffLine, Version } from '../../server/core/detector.js';
 import { DEFAULT_QUESTION, versionName } from '../../server/core/names.js';
 import { count } from '../../server/core/text.js';
 import type { Coverage } from '../../server/features/detection/index.js';
-import { estimateOf, FIGURES, headlineOf } from '../../server/features/evaluation/index.js';
-import type { Measured } from '../../server/features/workshop/measure-versions.js';
+import { estimateOf, FIGURES, headlineOf, type Evaluation } from '../../server/features/evaluation/index.js';
 import { LiveAction, LiveHistory, RunState, type LiveHistoryProps } from '../detection/live.js';
 import { FigureCells } from '../evaluation/figure-cells.js';
 import { Card, Heading, Table, Time } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
-import { usePaths } from '../shared/layout-context.js';
+import { Form } from '../shared/form.js';
+import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 
-export function DetectorsPage({ detectors }: { detectors: Measured[] }) {
+export interface ListedDetector {
+  /** The live version, if there is one. */
+  version: Version;
+  newest: Version;
+  /** Absent if the detector is off. */
+  evaluation?: Evaluation;
+}
+
+function DetectorRow({ version, newest, evaluation }: ListedDetector) {
+  const [paths, detector] = [usePaths(), versionName(version)];
+  return (
+    <tr>
+      <td class="wide">
+        <a href={paths.at('detectors', version.name)}>{version.name}</a>
+        <small class="below">{version.description}</small>
+      </td>
+      <td class="nowrap">
+        Version {version.number}{' '}
+        {version.live ? (
+          <span class="badge good">Live</span>
+        ) : (
+          <span class="badge">{version.off ? 'Off' : 'Outside'}</span>
+        )}
+        {evaluation && evaluation.labelled.n > 0 && (
+          <small class="below">
+            {estimateOf(evaluation) ? 'on all traffic' : `on ${count(evaluation.labelled.n, 'label')}`}
+          </small>
+        )}
+        {newest !== version && (
+          <small class="below">
+            <a href={paths.compare(detector, versionName(newest))}>Version {newest.number}</a> is not live
+          </small>
+        )}
+      </td>
+      {evaluation ? <FigureCells block={headlineOf(evaluation)} /> : <td colspan={FIGURES.length} />}
+      <td class="nowrap">
+        <a class="button" href={paths.interactions({ detector, verdict: 'unsupported' })}>
+          Flags
+        </a>{' '}
+        <a class="button" href={paths.evaluate(detector)}>
+          Evaluate
+        </a>{' '}
+        {newest.source && (
+          <a class="button" href={paths.edit(versionName(newest))}>
+            Edit
+          </a>
+        )}
+      </td>
+    </tr>
+  );
+}
+
+export function DetectorsPage({ detectors }: { detectors: ListedDetector[] }) {
   const paths = usePaths();
   return (
     <Page title="Detectors" section="detectors">
@@ -30,38 +82,9 @@ export function DetectorsPage({ detectors }: { detectors: Measured[] }) {
         </a>
       </Heading>
       <div class="card flush">
-        <Table name="Detectors" head={['Detector', 'Newest', ...FIGURES.map(({ name }) => name), 'Actions']}>
-          {detectors.map(({ version: newest, evaluation, evaluation: { detector } }) => (
-            <tr>
-              <td class="wide">
-                <a href={paths.at('detectors', newest.name)}>{newest.name}</a>
-                <small class="below">{newest.description}</small>
-              </td>
-              <td class="nowrap">
-                Version {newest.number}
-                {evaluation.labelled.n > 0 && (
-                  <small class="below">
-                    {estimateOf(evaluation)
-                      ? 'on all traffic'
-                      : `on ${count(evaluation.labelled.n, 'label')}`}
-                  </small>
-                )}
-              </td>
-              <FigureCells block={headlineOf(evaluation)} />
-              <td class="nowrap">
-                <a class="button" href={paths.interactions({ detector, verdict: 'unsupported' })}>
-                  Flags
-                </a>{' '}
-                <a class="button" href={paths.evaluate(detector)}>
-                  Evaluate
-                </a>{' '}
-                {newest.source && (
-                  <a class="button" href={paths.edit(detector)}>
-                    Edit
-                  </a>
-                )}
-              </td>
-            </tr>
+        <Table name="Detectors" head={['Detector', 'Version', ...FIGURES.map(({ name }) => name), 'Actions']}>
+          {detectors.map((detector) => (
+            <DetectorRow {...detector} />
           ))}
         </Table>
       </div>
@@ -78,7 +101,7 @@ export function DetectorPage({
   history: (Coverage & { diff?: DiffLine[] })[];
   live: LiveHistoryProps;
 }) {
-  const paths = usePaths();
+  const [paths, can] = [usePaths(), useCan()];
   return (
     <Page title={name} section="detectors">
       <Heading title={name} about={`${count(history.length, 'version')}, newest first`}>
@@ -87,7 +110,18 @@ export function DetectorPage({
             Figures of all versions
           </a>
         )}
+        {can('manage') && history.some(({ version }) => version.live) && (
+          <Form action={paths.at('detectors', name, 'off')}>
+            <button title="It keeps its results, and you can switch it on again">Switch off</button>
+          </Form>
+        )}
       </Heading>
+      {history[0]?.version.off && (
+        <p class="notice warn">
+          {name} is switched off. It runs on nothing new, and is not part of the inbox, the trust score, the
+          metrics or the alerts. To switch it on, make a version live.
+        </p>
+      )}
       <LiveHistory {...live} />
       {history.map(({ diff, ...coverage }, index) => {
         const { version } = coverage;

@@ -1,15 +1,23 @@
 import type { RuleProblem } from '../../server/detectors/engine/rule.js';
+import type { SaveWarning } from '../../server/features/workshop/save-edit.js';
 import { Heading, Hidden, Problem } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Form } from '../shared/form.js';
 import { Page } from '../shared/layout.js';
 import { RuleHelp, type KindHelp } from './rule-help.js';
 import { TrialRegion, type TrialState } from './rule-trial.js';
+import { SaveWarningNotice } from './save-warning.js';
 
 const SPARE_LINES = 40;
 
-/** The line numbers and the list of problems, which change together as one types. */
-export function RuleProblems({ source, problems }: { source: string; problems: RuleProblem[] }) {
+interface CheckedRule {
+  source: string;
+  problems: RuleProblem[];
+  warning?: SaveWarning;
+}
+
+/** The line numbers, the list of problems and the warning, which change together as one types. */
+export function RuleProblems({ source, problems, warning }: CheckedRule) {
   const faulty = new Set(problems.map(({ line }) => line));
   const lines = Array.from(
     { length: Math.min(source.split('\n').length, 5000) + SPARE_LINES },
@@ -31,21 +39,20 @@ export function RuleProblems({ source, problems }: { source: string; problems: R
           </p>
         ))}
       </div>
+      {warning && <SaveWarningNotice {...warning} />}
     </>
   );
 }
 
-interface RuleProps {
+interface RuleProps extends CheckedRule {
   /** The version being edited. */
   from?: string;
-  source: string;
-  problems: RuleProblem[];
   refusal?: string;
   kinds: KindHelp[];
   state: TrialState;
 }
 
-export function RulePage({ from, source, problems, refusal, kinds, state }: RuleProps) {
+export function RulePage({ from, source, problems, warning, refusal, kinds, state }: RuleProps) {
   const [paths, editable] = [usePaths(), useCan()('manage')];
   const title = from ? `${editable ? 'Edit' : 'Mistakes of'} ${from}` : 'New detector';
   const asOneTypes = editable && {
@@ -84,7 +91,7 @@ export function RulePage({ from, source, problems, refusal, kinds, state }: Rule
                 {source}
               </textarea>
               <div id="problems" aria-live="polite">
-                <RuleProblems source={source} problems={problems} />
+                <RuleProblems source={source} problems={problems} warning={editable ? warning : undefined} />
               </div>
             </div>
             {editable && (

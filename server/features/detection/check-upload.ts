@@ -1,21 +1,22 @@
 import { InputError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
-import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
+import { versionName } from '../../core/names.js';
 import type { CheckResult } from '../../core/public.js';
 import { readJsonValues } from '../../importers/json-values.js';
 import type { Upload } from '../../importers/upload.js';
 import type { Scope } from '../../platform/database/scope.js';
+import { shownVersion } from './live-versions.js';
 import { checkDraft, handleKey } from './response-gate.js';
-import { listVersions, loadVersion, pickVersion } from './versions.js';
+import { listVersions, loadVersion } from './versions.js';
 
 /**
  * Without a reference, uses the live version of the main detector, so that saving an experiment does not
  * affect the response gate.
  */
 async function storedRule(scope: Scope, reference?: string) {
-  const versions = await listVersions(scope);
-  const live = versions.find((known) => known.name === DEFAULT_QUESTION && known.live);
-  const version = !reference && live ? live : pickVersion(versions, reference ?? DEFAULT_QUESTION);
+  const version = shownVersion(await listVersions(scope), reference);
+  if (version.off && !reference)
+    throw new InputError(`${version.name} is switched off. Make a version live, or name one as "detector".`);
   const loaded = loadVersion(version);
   if (loaded) return loaded;
   const cause = version.kind ? 'was made on older built-in logic' : 'is an outside detector';

@@ -56,4 +56,5 @@ export {
   newestOfEach,
   pickVersion,
   requireSuccessor,
+  switchOff,
 } from './versions.js';

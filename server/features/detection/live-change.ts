@@ -1,6 +1,6 @@
-export type LiveCause = 'added' | 'promoted' | 'rolled back' | 'upgraded';
+export type LiveCause = 'added' | 'promoted' | 'rolled back' | 'upgraded' | 'switched off';
 
-/** The moment when a version of a detector became the live one. */
+/** The moment when a version of a detector became the live one, or was switched off. */
 export interface LiveChange {
   name: string;
   number: number;

@@ -9,7 +9,7 @@ import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import type { LiveCause, LiveChange } from './live-change.js';
-import { insertRun } from './queries/batches.js';
+import { deleteRun, insertRun } from './queries/batches.js';
 import { selectLiveChanges, updateLive } from './queries/live.js';
 import { insertVersion, selectVersions } from './queries/versions.js';
 import { ensureQuestion } from './questions.js';
@@ -73,11 +73,10 @@ export function addDetector(
   const rule = parseRule(text, file);
   return atomically(scope, async (inner) => {
     await lockProject(inner.db, inner.project.id, 'detectors');
-    const versions = (await listVersions(inner)).filter(({ name }) => name === rule.name);
-    const [newest] = versions;
+    const newest = (await listVersions(inner)).find(({ name }) => name === rule.name);
     if (newest?.hash === rule.hash && canRun(newest)) return { version: newest, created: false };
     requireSuccessor(newest, { question: rule.question, outside: false });
-    await storeRule(inner, rule, versions.some(({ live }) => live) ? undefined : 'added');
+    await storeRule(inner, rule, newest ? undefined : 'added');
     const version = await findVersion(inner, rule.name);
     await audit(inner, version.live ? 'added and made live' : 'added', versionName(version));
     return { version, created: true };
@@ -97,6 +96,23 @@ export async function makeLive(
     if ((await findVersion(inner, versionName(version))).live) return;
     await setLive(inner, version, cause, note);
     await audit(inner, cause === 'rolled back' ? 'rolled back to' : 'made live', versionName(version));
+  });
+}
+
+/** Leaves the detector without a live version, and cancels its runs. Returns the version that was live. */
+export function switchOff(scope: Scope, reference: string): Promise<Version | undefined> {
+  return atomically(scope, async (inner) => {
+    const { db, project, actor = null } = inner;
+    await lockProject(db, project.id, 'detectors');
+    const all = await listVersions(inner);
+    const { name } = pickVersion(all, reference);
+    const versions = all.filter((version) => version.name === name);
+    const live = versions.find((version) => version.live);
+    if (!live) return undefined;
+    await updateLive(db, project.id, live, { cause: 'switched off', actor, note: '' });
+    for (const { id } of versions) await deleteRun(db, id);
+    await audit(inner, 'switched off', name);
+    return live;
   });
 }
 

@@ -9,7 +9,9 @@ import { listVersions, liveAndNewest, runDetector } from '../detection/index.js'
  */
 export async function judgeAdded(scope: Scope, added: [number, Interaction][]): Promise<void> {
   if (!added.length) return;
-  const versions = (await listVersions(scope)).filter(({ question }) => question === DEFAULT_QUESTION);
+  const versions = (await listVersions(scope)).filter(
+    ({ question, off }) => question === DEFAULT_QUESTION && !off,
+  );
   const revisions = new Map(added);
   for (const version of liveAndNewest(versions)) await runDetector(scope, version, { revisions });
 }

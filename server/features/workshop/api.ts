@@ -11,6 +11,7 @@ import {
   listVersions,
   readRuleFile,
   startRun,
+  switchOff,
   verdictCounts,
 } from '../detection/index.js';
 import { importScores } from '../ingest/index.js';
@@ -120,6 +121,19 @@ export const detectorRoutes = [
     async handle(scope, input) {
       const { version, live } = await promote(scope, await findVersion(scope, input.detector), IN_A_REQUEST);
       return { detector: versionName(version), previous: live ? versionName(live) : null };
+    },
+  }),
+  route({
+    id: 'switchOffDetector',
+    method: 'post',
+    need: 'manage',
+    path: '/detectors/:name/off',
+    summary: 'Switch a detector off, until one of its versions is made live.',
+    input: z.object({ name: z.string() }),
+    reply: z.object({ detector: z.null(), previous: z.string().nullable() }),
+    async handle(scope, { name }) {
+      const live = await switchOff(scope, name);
+      return { detector: null, previous: live ? versionName(live) : null };
     },
   }),
 ];

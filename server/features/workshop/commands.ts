@@ -10,6 +10,7 @@ import {
   readRuleFile,
   showingProgress,
   startRun,
+  switchOff,
   verdictCounts,
 } from '../detection/index.js';
 import { describeComparison } from '../evaluation/index.js';
@@ -89,6 +90,21 @@ export function defineCommands(context: Context): void {
       const scope = await context.scope();
       await printLiveVersion(
         await rollBack(scope, (await findVersion(scope, reference)).name, showingProgress()),
+      );
+    });
+
+  detectors
+    .command('off')
+    .description('switch a detector off, until one of its versions is promoted')
+    .argument('<name>')
+    .action(async (name: string) => {
+      const live = await switchOff(await context.scope(), name);
+      const previous = live ? versionName(live) : null;
+      await context.answer(
+        { detector: null, previous },
+        live
+          ? `${live.name} is off. To switch it on again, promote ${previous}.`
+          : `${name} has no live version.`,
       );
     });
 

@@ -79,12 +79,12 @@ export async function rollBack(scope: Scope, detector: string, run?: RunOptions)
   return promote(scope, version, run);
 }
 
-/** A roll back undoes a promotion, so a second one goes further back, and not forward again. */
+/** A roll back undoes a promotion or a switching off, so a second one goes further back, and not forward again. */
 function numberBefore(changes: LiveChange[]): number | undefined {
   const line: number[] = [];
   for (const { cause, number } of changes) {
     if (cause === 'rolled back' || cause === 'upgraded') line.pop();
     if (line.at(-1) !== number) line.push(number);
   }
-  return line.at(-2);
+  return line.at(changes.at(-1)?.cause === 'switched off' ? -1 : -2);
 }

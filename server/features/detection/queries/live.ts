@@ -3,7 +3,7 @@ import type { Version } from '../../../core/detector.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { LiveChange } from '../live-change.js';
 
-/** Moves `live` to the version, and records the change. Hold the project's lock on detectors. */
+/** Moves `live` to the version, or away from it if it is switched off, and records the change. Hold the project's lock on detectors. */
 export async function updateLive(
   db: Db,
   projectId: number,
@@ -12,7 +12,7 @@ export async function updateLive(
 ): Promise<void> {
   await sql`
     with detector as (select id, live_number from detectors where project_id = ${projectId} and name = ${name}),
-      moved as (update detectors set live_number = ${number} where id = (select id from detector))
+      moved as (update detectors set live_number = ${why.cause === 'switched off' ? null : number} where id = (select id from detector))
     insert into live_changes (detector_id, number, previous, cause, actor, note)
     select id, ${number}::int, live_number, ${why.cause}::text, ${why.actor}::text, ${why.note}::text from detector`.execute(
     db,

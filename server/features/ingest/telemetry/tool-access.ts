@@ -10,7 +10,15 @@ import { completion } from '../../../detectors/completion/index.js';
 import { compileOptions, type Options, type Settings } from '../../../detectors/completion/options.js';
 import { lockProject } from '../../../platform/database/projects.js';
 import { atomically, type Scope } from '../../../platform/database/scope.js';
-import { addDetector, findVersion, loadVersion, makeLive } from '../../detection/index.js';
+import {
+  addDetector,
+  listLiveChanges,
+  listVersions,
+  loadVersion,
+  makeLive,
+  pickVersion,
+  watchedVersion,
+} from '../../detection/index.js';
 import { selectTools } from '../queries/traces.js';
 
 const INTERACTIONS_SEARCHED = 5000;
@@ -25,9 +33,9 @@ function accessOf(name: string, settings?: Settings): Access {
   return purposeOf({ type: 'tool_call', id: '', name }, settings).lookup ? 'read' : 'write';
 }
 
-/** The tools of the latest interactions, as the newest version of `completion` classifies them. */
+/** The tools of the latest interactions, as the live version of `completion` classifies them. */
 export async function listTools(scope: Scope): Promise<ToolList> {
-  const version = await findVersion(scope, DEFAULT_QUESTION);
+  const version = watchedVersion(await listVersions(scope));
   const options = optionsOf(version);
   const compiled = compileOptions(options ?? {});
   const seen = await selectTools(scope.db, scope.project.id, INTERACTIONS_SEARCHED, TOOLS_LISTED);
@@ -40,42 +48,52 @@ export async function listTools(scope: Scope): Promise<ToolList> {
     const fixed = !options || !name.trim() || accessOf(name, allRead) === 'write';
     return { name, conversations, guess: accessOf(name), access: accessOf(name, compiled), fixed };
   });
-  return { version: versionName(version), live: version.live, tools };
+  const change = version.live ? (await listLiveChanges(scope, version.name)).at(-1) : undefined;
+  const before = versionName({ ...version, number: change?.previous ?? version.number - 1 });
+  return { version: versionName(version), before, live: version.live, tools };
 }
 
 /**
- * Adds the corrections to the newest version's rule, as a new version. That becomes live only if the newest
- * was live, so that a correction does not put someone's experiment into production. Returns undefined if the
- * rule agrees already.
+ * Adds the corrections to the live version's rule, as a new live version. A newer experiment gets a successor with them
+ * too, so that it neither goes live nor loses its place as the newest. Returns undefined if the rule agrees already.
  */
 export function correctTools(scope: Scope, wanted: [string, Access][]): Promise<Version | undefined> {
   return atomically(scope, async (inner) => {
     await lockProject(inner.db, inner.project.id, 'detectors');
-    const base = await findVersion(inner, DEFAULT_QUESTION);
-    const options = optionsOf(base);
-    if (!options) throw new InputError(`${versionName(base)} is not a rule of the kind "completion".`);
-    const settings = compileOptions(options);
-    const changes = wanted.filter(([name, access]) => accessOf(name, settings) !== access);
-    if (!changes.length) return undefined;
-
-    const lists = { read: options.tools?.read ?? [], write: options.tools?.write ?? [] };
-    for (const [name, access] of changes) {
-      for (const list of ['read', 'write'] as const) {
-        lists[list] = lists[list].filter((listed) => listed.toLowerCase() !== name.toLowerCase());
-      }
-      // Going back to the guess needs no entry.
-      const now = () => accessOf(name, compileOptions({ actions: options.actions, tools: lists }));
-      if (now() !== access) lists[access].push(name);
-      if (now() !== access) {
-        throw new InputError(
-          `The rule lists "${excerpt(name, 80)}" under an action, so it is a write. Edit the rule to change that.`,
-        );
-      }
-    }
-    const { version } = await addDetector(inner, withLists(base.source ?? '', options, lists));
+    const versions = await listVersions(inner);
+    const [base, newest] = [watchedVersion(versions), pickVersion(versions, DEFAULT_QUESTION)];
+    const source = corrected(base, wanted);
+    if (source === base.source) return undefined;
+    const { version } = await addDetector(inner, source);
     if (base.live) await makeLive(inner, version);
+    if (newest !== base) await addDetector(inner, corrected(newest, wanted));
     return version;
   });
+}
+
+/** The version's rule file with the corrections. */
+function corrected(version: Version, wanted: [string, Access][]): string {
+  const [options, source] = [optionsOf(version), version.source ?? ''];
+  if (!options) throw new InputError(`${versionName(version)} is not a rule of the kind "completion".`);
+  const settings = compileOptions(options);
+  const changes = wanted.filter(([name, access]) => accessOf(name, settings) !== access);
+  if (!changes.length) return source;
+
+  const lists = { read: options.tools?.read ?? [], write: options.tools?.write ?? [] };
+  for (const [name, access] of changes) {
+    for (const list of ['read', 'write'] as const) {
+      lists[list] = lists[list].filter((listed) => listed.toLowerCase() !== name.toLowerCase());
+    }
+    // Going back to the guess needs no entry.
+    const now = () => accessOf(name, compileOptions({ actions: options.actions, tools: lists }));
+    if (now() !== access) lists[access].push(name);
+    if (now() !== access) {
+      throw new InputError(
+        `${versionName(version)} lists "${excerpt(name, 80)}" under an action, so it is a write. Edit the rule to change that.`,
+      );
+    }
+  }
+  return withLists(source, options, lists);
 }
 
 /** The rule file with these lists. Its comments and all else stay as they were written. */

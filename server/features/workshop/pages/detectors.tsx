@@ -1,5 +1,9 @@
 import { Router } from 'express';
-import { DetectorPage, DetectorsPage } from '../../../../views/workshop/detectors-page.js';
+import {
+  DetectorPage,
+  DetectorsPage,
+  type ListedDetector,
+} from '../../../../views/workshop/detectors-page.js';
 import { handle } from '../../../platform/http/page.js';
 import {
   coverageOf,
@@ -9,6 +13,7 @@ import {
   listLiveChanges,
   listVersions,
   newestOfEach,
+  watchedVersion,
 } from '../../detection/index.js';
 import { evaluate } from '../../evaluation/index.js';
 import { versionBefore } from '../promote.js';
@@ -20,12 +25,11 @@ export const detectorPages = Router()
   .get(
     '/detectors',
     handle('read', async ({ scope }) => {
-      const detectors = [];
-      for (const newest of newestOfEach(await listVersions(scope))) {
-        detectors.push({
-          version: newest,
-          evaluation: (await evaluate(scope, newest, {}, IN_A_REQUEST)).evaluation,
-        });
+      const [versions, detectors] = [await listVersions(scope), [] as ListedDetector[]];
+      for (const newest of newestOfEach(versions)) {
+        const version = watchedVersion(versions, newest.name);
+        const measured = version.off ? undefined : await evaluate(scope, version, {}, IN_A_REQUEST);
+        detectors.push({ version, newest, evaluation: measured?.evaluation });
       }
       return <DetectorsPage detectors={detectors} />;
     }),

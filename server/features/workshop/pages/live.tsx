@@ -10,6 +10,7 @@ import {
   IN_A_REQUEST,
   isCaughtUp,
   startRun,
+  switchOff,
 } from '../../detection/index.js';
 import { promote, previewPromotion } from '../promote.js';
 
@@ -39,6 +40,14 @@ export const livePages = Router()
     handle('manage', async (visit) => {
       await cancelRun(visit.scope, await versionOf(visit));
       return showRun(visit);
+    }),
+  )
+  .post(
+    '/detectors/:detector/off',
+    handle('manage', async (visit) => {
+      const { name } = await versionOf(visit);
+      await switchOff(visit.scope, name);
+      return { redirect: visit.paths.at('detectors', name) };
     }),
   )
   .get(

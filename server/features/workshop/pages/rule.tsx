@@ -3,14 +3,13 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { RulePage, RuleProblems } from '../../../../views/workshop/rule-page.js';
 import { TrialView, type TrialState } from '../../../../views/workshop/rule-trial.js';
-import { InputError } from '../../../core/errors.js';
+import { ConflictError, InputError } from '../../../core/errors.js';
 import { ordinalSchema } from '../../../core/fields.js';
 import { LABELS } from '../../../core/label.js';
 import { versionName } from '../../../core/names.js';
 import { readFields } from '../../../platform/http/fields.js';
 import { formProblem, fromHtmx, handle, type PageContext } from '../../../platform/http/page.js';
 import {
-  addDetector,
   describeKinds,
   findVersion,
   IN_A_REQUEST,
@@ -20,6 +19,7 @@ import {
 } from '../../detection/index.js';
 import { retractLabel } from '../../labels/index.js';
 import { correctLabel } from '../correct-label.js';
+import { saveEdit, warningFor } from '../save-edit.js';
 import { pickBase, warmUpThreads, tryEdit } from '../trial.js';
 
 const NEW_RULE = 'name: my-detector\nkind: completion\ndescription: What it is for\n';
@@ -29,6 +29,7 @@ const editSchema = z.object({
   from: z.string().optional(),
   /** The version that the trial on the page was compared with. */
   base: z.string().optional(),
+  accepted: z.string().optional(),
   group: z.string().optional(),
   page: ordinalSchema.optional(),
 });
@@ -84,6 +85,7 @@ async function workshop(
       from={edit.from}
       source={edit.source}
       problems={ruleProblems(edit.source)}
+      warning={await warningFor(visit.scope, edit)}
       refusal={outcome.refusal}
       state={state}
     />
@@ -95,7 +97,9 @@ async function save(visit: PageContext) {
   const edit = editOf(visit);
   const again = (message: string) => workshop(visit, edit, { refusal: message });
   try {
-    const { version, created } = await addDetector(scope, edit.source);
+    const added = await saveEdit(scope, edit);
+    if (!added) throw new ConflictError('Not saved yet. Read the warning below your edit.');
+    const { version, created } = added;
     const saved = versionName(version);
     if (!created) return await again(`Nothing has changed: ${saved} is already this rule.`);
     await runDetector(scope, version, IN_A_REQUEST);
@@ -121,9 +125,10 @@ export const rulePages = Router()
   .post('/rule', handle('manage', save))
   .post(
     '/rule/check',
-    handle('manage', (visit) => {
-      const { source } = editOf(visit);
-      return <RuleProblems source={source} problems={ruleProblems(source)} />;
+    handle('manage', async (visit) => {
+      const edit = editOf(visit);
+      const warning = await warningFor(visit.scope, edit);
+      return <RuleProblems source={edit.source} problems={ruleProblems(edit.source)} warning={warning} />;
     }),
   )
   .post(
