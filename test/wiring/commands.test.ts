@@ -49,6 +49,12 @@ test('the exports take the filters of the list, and refuse one that would select
     expect([filter, await run(`export ${filter}`)]).toMatchObject([filter, { code: 2, stdout: '' }]);
 });
 
+test('`detectors off` says what was live', async () => {
+  expect((await run('detectors off loop --json')).json).toEqual({ detector: null, previous: 'loop@1' });
+  expect((await run('detectors off loop --json')).json).toEqual({ detector: null, previous: null });
+  expect((await run('detectors off nobody')).code).toBe(2);
+});
+
 test('each module defines the commands that it is loaded for', async () => {
   for (const [names] of COMMANDS) {
     const { program } = await programFor(['--project', 'serve', names[0]], {});

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { checkUpload } from '../../../server/features/detection/check-upload.js';
-import { addDetector, findVersion } from '../../../server/features/detection/versions.js';
+import { makeLive, addDetector, findVersion } from '../../../server/features/detection/versions.js';
 import { usabilityOf } from '../../../server/features/ingest/telemetry/status.js';
 import { correctTools, listTools } from '../../../server/features/ingest/telemetry/tool-access.js';
 import { accessibilityFaults, useBrowser } from '../../support/browser.js';
@@ -48,22 +48,30 @@ test('the shares count conversations by what their telemetry lacks', async () =>
   });
 });
 
-test('a correction keeps the rest of the rule, and puts no experiment live', async () => {
+test('a correction reaches the live rule and the experiment, which stays one', async () => {
   const scope = await bench.project();
   await addRecords(scope, [refund('a')]);
   const rule =
     'name: completion\nkind: completion\n# Ours\noptions:\n  actions:\n    refund:\n      tools: [issue_refund] # the only one\n';
   await addDetector(scope, rule);
-  const { source } = await correctTools(scope, [
+  const live = await correctTools(scope, [
     ['get_label: #1', 'write'],
     ['zap', 'read'],
   ]);
-  expect(source).toBe(`${rule}  tools:\n    read:\n      - zap\n    write:\n      - "get_label: #1"\n`);
+  expect([live.source.includes('zap'), live.source.includes('Ours')]).toEqual([true, false]);
   expect(await listTools(scope)).toMatchObject({
     version: 'completion@3',
-    live: false,
-    tools: [{ fixed: true }],
+    before: 'completion@1',
+    live: true,
   });
+  const experiment = await findVersion(scope, 'completion');
+  expect(experiment).toMatchObject({
+    live: false,
+    source: `${rule}  tools:\n    read:\n      - zap\n    write:\n      - "get_label: #1"\n`,
+  });
+
+  await makeLive(scope, experiment);
+  expect(await listTools(scope)).toMatchObject({ version: 'completion@4', tools: [{ fixed: true }] });
   expect(await correctTools(scope, [['zap', 'read']])).toBeUndefined();
   expect((await correctTools(scope, [['zap', 'write']])).source).not.toContain('zap');
   await expect(correctTools(scope, [['issue_refund', 'read']])).rejects.toThrow('under an action');

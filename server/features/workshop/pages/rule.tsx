@@ -3,7 +3,7 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { RulePage, RuleProblems } from '../../../../views/workshop/rule-page.js';
 import { TrialView, type TrialState } from '../../../../views/workshop/rule-trial.js';
-import { ConflictError, InputError } from '../../../core/errors.js';
+import { InputError } from '../../../core/errors.js';
 import { ordinalSchema } from '../../../core/fields.js';
 import { LABELS } from '../../../core/label.js';
 import { versionName } from '../../../core/names.js';
@@ -98,7 +98,7 @@ async function save(visit: PageContext) {
   const again = (message: string) => workshop(visit, edit, { refusal: message });
   try {
     const added = await saveEdit(scope, edit);
-    if (!added) throw new ConflictError('Not saved yet. Read the warning below your edit.');
+    if (!added) throw new InputError('Not saved yet. Read the warning below your edit.');
     const { version, created } = added;
     const saved = versionName(version);
     if (!created) return await again(`Nothing has changed: ${saved} is already this rule.`);
