@@ -34,11 +34,27 @@ export function parseJson(text: string): Json {
   return MAY_ROUND.test(text) && MAY_HOLD_ROUNDED.test(text) ? parseExactly(text) : value;
 }
 
+/** A value takes up to 30 times its text in memory, so a limit on bytes does not protect the heap. */
+const MAX_VALUES = 1_000_000;
+
+/** Returns the JSON text, or refuses it before it is parsed. */
+export function withinValueLimit(text: string): string {
+  if (text.length <= MAX_VALUES) return text;
+  for (let [at, values, inString] = [0, 0, false]; at < text.length; at++) {
+    const char = text[at];
+    if (char === '\\') at++;
+    else if (char === '"') inString = !inString;
+    else if (!inString && (char === ',' || char === '[' || char === '{') && ++values > MAX_VALUES)
+      throw new InputError('the JSON holds over a million values');
+  }
+  return text;
+}
+
 /** The JSON object or array that `text` holds, else the text itself. Tools often send JSON as a string. */
 export function unwrapJson(text: string): Json {
   if (!/^\s*[[{]/.test(text)) return text;
   try {
-    return parseJson(text);
+    return parseJson(withinValueLimit(text));
   } catch {
     return text;
   }

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { InputError, messageOf } from '../core/errors.js';
-import { parseJson, type Json } from '../core/json.js';
+import { parseJson, withinValueLimit, type Json } from '../core/json.js';
 import { MEGABYTE, peek, type Bytes } from './bytes.js';
 import { plainBytes } from './text.js';
 
@@ -98,7 +98,7 @@ class Piece {
 
 function parseRecord(text: string, line: number, again = false): Json {
   try {
-    return parseJson(text);
+    return parseJson(withinValueLimit(text));
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     const mended = again ? text : withoutPythonNumbers(text);

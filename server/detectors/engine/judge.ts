@@ -13,11 +13,15 @@ export function compileRule(rule: Pick<Rule, 'kind' | 'options' | 'threshold'>):
     try {
       return summarise(applyThreshold(detect(interaction), rule.threshold));
     } catch (error) {
-      const message = `The detector failed: ${messageOf(error)}`;
-      const finding = { reason: 'detector_error', message, event: null, quote: '', evidence: [] };
-      return { verdict: 'error', score: 0, findings: [finding], claims: [] };
+      return errorResult(messageOf(error));
     }
   };
+}
+
+export function errorResult(cause: string): Result {
+  const message = `The detector failed: ${cause}`;
+  const finding = { reason: 'detector_error', message, event: null, quote: '', evidence: [] };
+  return { verdict: 'error', score: 0, findings: [finding], claims: [] };
 }
 
 export function worstVerdict(judged: Pick<Judgement, 'verdict'>[]): Result['verdict'] {

@@ -45,6 +45,8 @@ const CONTRARY = phrasesOf('cancelled canceled suspended locked frozen inactive 
 
 /** How many recent numbers are tried as terms of a sum. */
 const MAX_TERMS = 100;
+/** What is learned takes about 30 times the memory of its text. */
+const MAX_CHARACTERS = 8_000_000;
 const MAX_MULTIPLE = 9;
 const MAX_COUNTED = 20;
 const UNIT_STEPS = [1e3, 1e6, 1e9, 2 ** 10, 2 ** 20, 2 ** 30];
@@ -64,12 +66,15 @@ export class Knowledge {
   readonly #cents = new Set<number>();
   readonly #recent: number[] = [];
   #hasLooked = false;
+  #characters = 0;
 
   learn(payload: Json | undefined): void {
     const [states, ids] = [new Set<string>(), new Set<string>()];
     const sums = new Map<string, number>();
     for (const { field, text } of leavesOf(payload)) {
       if (text === 'false' || text === '') continue;
+      if ((this.#characters += field.length + text.length) > MAX_CHARACTERS)
+        throw new Error('this record has too much text to read');
       const words = splitWords(text);
       for (const word of [...words, ...field.split(' ')]) this.#words.add(word);
       for (const time of findTimes(text)) {

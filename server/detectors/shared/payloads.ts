@@ -20,7 +20,11 @@ export function unwrapped(value: Json | undefined): Json | undefined {
 
 export const fieldName = memoize((key) => splitWords(key.slice(0, 100)).join(' '));
 
-/** Every value except null. JSON inside strings is parsed. */
+/** A file in base64, which says nothing that a rule could read. */
+const isEncoded = (text: string) =>
+  text.length > 100_000 && !text.includes(' ') && /^(?:data:[^,]{1,100},)?[\w+/\r\n-]{1000}/.test(text);
+
+/** Every value except null and encoded files. JSON inside strings is parsed. */
 export function leavesOf(payload: Json | undefined, field = ''): Leaf[] {
   const leaves: Leaf[] = [];
   const visit = (raw: Json | undefined, name: string, depth: number): void => {
@@ -28,7 +32,8 @@ export function leavesOf(payload: Json | undefined, field = ''): Leaf[] {
     if (Array.isArray(value)) for (const item of value) visit(item, name, depth + 1);
     else if (isJsonObject(value))
       for (const [key, item] of Object.entries(value)) visit(item, fieldName(key), depth + 1);
-    else if (value !== undefined && value !== null) leaves.push({ field: name, text: String(value) });
+    else if (value !== undefined && value !== null && !isEncoded(String(value)))
+      leaves.push({ field: name, text: String(value) });
   };
   visit(payload, field, 0);
   return leaves;

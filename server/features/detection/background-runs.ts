@@ -4,6 +4,7 @@ import type { Db } from '../../platform/database/database.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { deleteBatch, deleteRun, insertRun, selectBatch, selectLastBatchId } from './queries/batches.js';
+import { splitBySize } from './queries/large-records.js';
 import { selectUnjudged } from './queries/results.js';
 import { readUnjudged, runDetector, type RunOptions } from './run.js';
 import { canRun, listVersions } from './versions.js';
@@ -46,8 +47,11 @@ export async function workOnBatch(db: Db, job: string): Promise<void> {
     return listVersions(inner);
   });
   const wanted = versions.filter(({ id, live }) => (batch.version_id ? id === batch.version_id : live));
-  const unjudged = await readUnjudged(db, wanted, batch.revisionIds);
-  for (const [at, version] of wanted.entries())
+  const { small, large } = await splitBySize(db, batch.revisionIds);
+  const unjudged = await readUnjudged(db, wanted, small);
+  for (const [at, version] of wanted.entries()) {
     await runDetector(scope, version, { revisions: unjudged[at] ?? [] });
+    await runDetector(scope, version, { revisions: large });
+  }
   await deleteBatch(db, batch.id);
 }

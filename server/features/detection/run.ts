@@ -7,7 +7,9 @@ import { batchSize } from '../../platform/review-priority.js';
 import { eventLoopYielder, inBackground } from '../../platform/yield-event-loop.js';
 import { selectInteractions } from '../revisions/index.js';
 import { groupKeysOf } from './finding-groups.js';
+import { judgeLarge } from './large-records.js';
 import { BATCH } from './queries/batches.js';
+import { splitBySize } from './queries/large-records.js';
 import { insertResults, selectJudged, selectUnjudged } from './queries/results.js';
 import { judgeOf } from './versions.js';
 
@@ -37,11 +39,12 @@ export async function runDetector(scope: Scope, version: Version, options: RunOp
   const ids = Array.isArray(revisions) ? revisions : [...revisions.keys()];
   const deadline = performance.now() + (options.budgetMs ?? Infinity);
 
-  async function read(start: number): Promise<Map<number, Interaction>> {
-    const batch = ids.slice(start, start + BATCH);
-    if (!Array.isArray(revisions)) return new Map(batch.map((id) => [id, revisions.get(id) as Interaction]));
-    const [unjudged] = await readUnjudged(db, [version], batch);
-    return unjudged as Map<number, Interaction>;
+  async function read(start: number) {
+    const { small, large } = await splitBySize(db, ids.slice(start, start + BATCH));
+    const [batch] = Array.isArray(revisions)
+      ? await readUnjudged(db, [version], small)
+      : [new Map(small.map((id) => [id, revisions.get(id)]))];
+    return { batch: batch as Map<number, Interaction>, large };
   }
 
   // While one batch is judged, the database stores the batch before it and reads the next.
@@ -50,11 +53,12 @@ export async function runDetector(scope: Scope, version: Version, options: RunOp
   let storing: Promise<unknown> = Promise.resolve();
   try {
     while (done < ids.length) {
-      const batch = await reading;
+      const { batch, large } = await reading;
       const through = (done = Math.min(ids.length, done + BATCH));
       reading = inBackground(read(through));
       const results = await judgeBatch(db, judge, batch);
       await storing;
+      for (const revisionId of large) await judgeLarge(db, version, revisionId);
       storing = inBackground(
         store(db, version, results).then(() => options.onProgress?.(through, ids.length)),
       );

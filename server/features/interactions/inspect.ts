@@ -8,8 +8,10 @@ import {
   listVersions,
   liveAndNewest,
   loadVersion,
+  runDetector,
   selectResults,
   shownVersion,
+  splitBySize,
   trustOf,
 } from '../detection/index.js';
 import { changesSinceLabel, selectLabelledSet, selectLabels } from '../labels/index.js';
@@ -38,13 +40,16 @@ export async function inspectInteraction(
   const wanted = new Set([focus, ...liveAndNewest(versions)]);
   const shown = versions.filter((version) => wanted.has(version));
 
+  // A large record is never judged in this process. Workers supply its other results.
+  const { large } = await splitBySize(scope.db, [revision.id]);
+  if (!focus.off) await runDetector(scope, focus, { revisions: large });
   const stored = await selectResults(
     scope.db,
     revision.id,
     shown.map((version) => version.id),
   );
   const results = shown.flatMap((version): VersionResult[] => {
-    const judge = revision.erased || version.off ? undefined : judgeOf(version);
+    const judge = revision.erased || version.off || large.length ? undefined : judgeOf(version);
     const result = stored.get(version.id) ?? judge?.(revision.interaction);
     return result ? [{ version, result }] : [];
   });

@@ -4,6 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import busboy from 'busboy';
 import type { Request, Response } from 'express';
 import { InputError, messageOf } from '../../core/errors.js';
+import { withinValueLimit } from '../../core/json.js';
 import { readText } from '../../importers/text.js';
 import type { Upload } from '../../importers/upload.js';
 import { HttpError } from './errors.js';
@@ -43,7 +44,7 @@ const MAX_JSON_MEGABYTES = 16;
 
 /** A body that is one JSON object, whatever its media type says. */
 export async function readJsonBody(request: Request): Promise<object> {
-  const text = await consume(request, (bytes) => readText(bytes, MAX_JSON_MEGABYTES));
+  const text = withinValueLimit(await consume(request, (bytes) => readText(bytes, MAX_JSON_MEGABYTES)));
   try {
     const value: unknown = JSON.parse(text);
     if (typeof value === 'object' && value && !Array.isArray(value)) return value;
