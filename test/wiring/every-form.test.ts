@@ -69,7 +69,9 @@ async function adminOf(name) {
 const NEW_PASSWORD = { current_password: PASSWORD, password: `new ${PASSWORD}`, repeated: `new ${PASSWORD}` };
 
 test('every form that changes something is the shared one', () => {
-  const views = readdirSync('views', { recursive: true }).filter((file) => file.endsWith('.tsx'));
+  const views = readdirSync('views', { recursive: true, encoding: 'utf8' }).filter((file) =>
+    file.endsWith('.tsx'),
+  );
   const own = views.filter((file) => /method(="|: ')post/.test(readFileSync(`views/${file}`, 'utf8')));
   expect(own).toEqual(['shared/form.tsx']);
 });

@@ -35,7 +35,7 @@ export async function selectUnjudgedDocument(
     .selectFrom('revisions')
     .select('document')
     .where('id', '=', revisionId)
-    .where(({ not, exists }) => not(exists(result.select('revision_id'))))
+    .where((where) => where.not(where.exists(result.select('revision_id'))))
     .executeTakeFirst();
   return row?.document;
 }
