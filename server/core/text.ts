@@ -76,3 +76,8 @@ export function percent(share: number): string {
 export function roughly(share: number): string {
   return share < 0.095 || share > 0.99 ? percent(share) : `${Math.round(share * 100)}%`;
 }
+
+/** At least two decimals, and never rounded, because a threshold may lie between two close scores. */
+export function describeScore(score: number): string {
+  return Number(score.toFixed(2)) === score ? score.toFixed(2) : String(score);
+}

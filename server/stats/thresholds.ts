@@ -1,8 +1,8 @@
 import { lowerLimit, type Side } from './interval.js';
 import { isFailure, isSound, side, total, unreachable, type Row } from './sample.js';
 
-/** From 1 down to 0, so that ties go to the highest. */
-const CANDIDATES = Array.from({ length: 101 }, (_, step) => (100 - step) / 100);
+/** Hundredths from 1 down to 0. Certification's promise needs thresholds that are fixed before any label is read. */
+export const GRID = Array.from({ length: 101 }, (_, step) => (100 - step) / 100);
 
 /** Certification is one-sided. */
 const TAIL = 0.05;
@@ -16,27 +16,39 @@ function flaggedAt(rows: readonly Row[], threshold: number): Row[] {
   );
 }
 
-/** Null when no failure is labelled. The value is tuned on these labels, so it is optimistic. */
+/**
+ * Tries `candidates` from high to low, so that ties go to the highest. By default they are 1 and every labelled score.
+ * Null when no failure is labelled. The value is tuned on these labels, so it is optimistic.
+ */
 function maximise(
   rows: readonly Row[],
   worth: (caught: number, falseFlags: number, missed: number) => number,
+  candidates?: readonly number[],
 ) {
   const failures = total(eligible(rows), isFailure);
   if (failures === 0 || unreachable(eligible(rows))) return null;
-  let best = { threshold: 1, value: -Infinity };
-  for (const threshold of CANDIDATES) {
-    const flagged = flaggedAt(rows, threshold);
-    const caught = total(flagged, isFailure);
-    const value = worth(caught, total(flagged, isSound), failures - caught);
+  const unflagged = flaggedAt(rows, 0)
+    .filter((row) => isFailure(row) || isSound(row))
+    .sort((a, b) => a.score - b.score);
+  let [caught, falseFlags, best] = [0, 0, { threshold: 1, value: -Infinity }];
+  for (const threshold of candidates ?? [1, ...unflagged.map(({ score }) => score).reverse()]) {
+    const flagged = unflagged.splice(unflagged.findLastIndex(({ score }) => score < threshold) + 1);
+    caught += total(flagged, isFailure);
+    falseFlags += total(flagged, isSound);
+    const value = worth(caught, falseFlags, failures - caught);
     if (value > best.value + 1e-9) best = { threshold, value };
   }
   return best;
 }
 
-export function bestF1(rows: readonly Row[]): { threshold: number; f1: number } | null {
+export function bestF1(
+  rows: readonly Row[],
+  candidates?: readonly number[],
+): { threshold: number; f1: number } | null {
   const best = maximise(
     rows,
     (caught, falseFlags, missed) => (2 * caught) / (2 * caught + falseFlags + missed),
+    candidates,
   );
   return best && { threshold: best.threshold, f1: best.value };
 }
@@ -44,10 +56,12 @@ export function bestF1(rows: readonly Row[]): { threshold: number; f1: number } 
 export function leastCost(
   rows: readonly Row[],
   costs: { falseFlag: number; miss: number },
+  candidates?: readonly number[],
 ): { threshold: number; cost: number } | null {
   const best = maximise(
     rows,
     (_, falseFlags, missed) => -(costs.falseFlag * falseFlags + costs.miss * missed),
+    candidates,
   );
   return best && { threshold: best.threshold, cost: Math.abs(best.value) };
 }
@@ -80,7 +94,7 @@ export function certifyPrecision(
   if (unreachable(eligible(rows))) return { start: null, certified: null };
   // Thresholds with no score between them flag the same rows, and share one test.
   const steps: { highest: number; lowest: number; flagged: Row[] }[] = [];
-  for (const threshold of CANDIDATES) {
+  for (const threshold of GRID) {
     const [flagged, last] = [flaggedAt(rows, threshold), steps.at(-1)];
     if (last?.flagged.length === flagged.length) last.lowest = threshold;
     else steps.push({ highest: threshold, lowest: threshold, flagged });
@@ -127,7 +141,7 @@ function flagsToCertify(share: number, target: number): number {
  */
 export function labelsToCertify(rows: readonly Row[], target: number): number | null {
   const seen = new Map<string, Side & { precision: number }>();
-  for (const threshold of CANDIDATES.slice(0, -1)) {
+  for (const threshold of GRID.slice(0, -1)) {
     const flagged = flaggedAt(rows, threshold);
     const labels = side(flagged, (row) => isFailure(row) || isSound(row));
     if (labels.sum === 0) continue;

@@ -9,7 +9,7 @@ import { betaQuantile, mcnemar, ratio } from '../../server/stats/interval.js';
 import { metrics, ranges, rates, recallOf } from '../../server/stats/metrics.js';
 import { pairedDifferences, pairedShares } from '../../server/stats/paired.js';
 import { total } from '../../server/stats/sample.js';
-import { bestF1, certifyPrecision, leastCost } from '../../server/stats/thresholds.js';
+import { bestF1, certifyPrecision, GRID, leastCost } from '../../server/stats/thresholds.js';
 
 const { groups } = JSON.parse(readFileSync('fixtures/statistics/reference-vectors.json', 'utf8'));
 
@@ -61,8 +61,8 @@ const COMPUTE = {
   },
   curves: ({ rows }) => curve(decided(rows)),
   thresholds: ({ rows, targetPrecision, costFalseFlag, costMiss }) => ({
-    bestF1: bestF1(decided(rows)),
-    minCost: leastCost(decided(rows), { falseFlag: costFalseFlag, miss: costMiss }),
+    bestF1: bestF1(decided(rows), GRID),
+    minCost: leastCost(decided(rows), { falseFlag: costFalseFlag, miss: costMiss }, GRID),
     ...certifyPrecision(decided(rows), targetPrecision),
   }),
   mcnemar: ({ onlyA, onlyB }) => ({ p: mcnemar(onlyA, onlyB) }),

@@ -107,11 +107,6 @@ document.addEventListener('change', ({ target }) => {
     document.getElementById('preview')?.replaceChildren();
 });
 
-document.addEventListener('input', ({ target }) => {
-  if (!(target instanceof HTMLInputElement) || target.type !== 'range') return;
-  target.form?.querySelector('output')?.replaceChildren(target.valueAsNumber.toFixed(2));
-});
-
 // Keeps the rule editor's line numbers level with its text where the browser cannot grow the box.
 document.getElementById('source')?.addEventListener('scroll', ({ target }) => {
   document.querySelector('.gutter')?.scrollTo(0, (target as Element).scrollTop);

@@ -1,4 +1,4 @@
-// Lets the evaluation page's charts set its threshold. The slider does the same by keyboard, and without a script.
+// Lets the evaluation page's charts and slider fill in its threshold. Without a script, it is typed.
 import './app.js';
 
 /** The step of the curve, or the bar of the histogram, that is nearest to the pointer. */
@@ -29,10 +29,19 @@ document.addEventListener('pointermove', (event) => {
   pointed = mark;
 });
 
-document.addEventListener('click', (event) => {
-  const threshold = pointedAt(event)?.dataset.threshold;
-  const slider = document.querySelector<HTMLInputElement>('#threshold');
-  if (threshold === undefined || !slider) return;
-  slider.value = threshold;
-  slider.dispatchEvent(new Event('input', { bubbles: true }));
-});
+const slider = document.querySelector<HTMLInputElement>('#threshold');
+const field = document.querySelector<HTMLInputElement>('#exact-threshold');
+
+if (slider && field) {
+  slider.addEventListener('input', () => {
+    const digits = 3 - Math.round(Math.log10(Number(slider.max) - Number(slider.min)));
+    field.value = String(Number(slider.valueAsNumber.toFixed(digits)));
+  });
+  field.addEventListener('input', () => (slider.value = field.value));
+  document.addEventListener('click', (event) => {
+    const threshold = pointedAt(event)?.dataset.threshold;
+    if (threshold === undefined) return;
+    field.value = threshold;
+    field.dispatchEvent(new Event('input', { bubbles: true }));
+  });
+}

@@ -24,14 +24,11 @@ const steps = line<{ recall: number; precision: number }>(
   .curve(curveStepBefore)
   .digits(1);
 
-/** The curve's points for thresholds in steps of 0.01, leaving out those that flag nothing more than the one above. */
+/** The curve's points, leaving out those that would be drawn on top of each other. */
 function choices(curve: Block['curve']): Block['curve'] {
-  const floor = (score: number) => Math.floor(score * 100 + 1e-9) / 100;
-  return [
-    ...new Map(
-      curve.map((point) => [floor(point.threshold), { ...point, threshold: floor(point.threshold) }]),
-    ).values(),
-  ];
+  const place = ({ recall, precision }: Block['curve'][number]) =>
+    [x(recall), y(precision)].map((pixels) => Math.round(pixels / 5)).join();
+  return [...new Map(curve.toReversed().map((point) => [place(point), point])).values()].reverse();
 }
 
 export function CurveChart({
@@ -82,7 +79,7 @@ export function CurveChart({
                   r="2.5"
                   data-threshold={point.threshold}
                 >
-                  <title>{`Threshold ${point.threshold.toFixed(2)}: precision ${percent(point.precision)}, recall ${percent(point.recall)}`}</title>
+                  <title>{`Threshold ${point.threshold}: precision ${percent(point.precision)}, recall ${percent(point.recall)}`}</title>
                 </circle>
               ))}
             {precision.value !== null && recall.value !== null && (

@@ -2,7 +2,9 @@ import type { ComponentChildren } from 'preact';
 import type { DiffLine, Version } from '../../server/core/detector.js';
 import { count, toWords } from '../../server/core/text.js';
 import {
+  basisOf,
   detailBasisOf,
+  estimateOf,
   type Basis,
   type Comparison,
   type Evaluation,
@@ -54,6 +56,9 @@ function NoLabels({ evaluation: { detector, question } }: { evaluation: Evaluati
     </Empty>
   );
 }
+
+/** The `basis` option that gives what a page shows. `labelled` would put aside an estimate that the page leads with. */
+const basisForReport = (asked: Basis | undefined, used: Basis) => (used === 'population' ? used : asked);
 
 /** `report` has the form fields that the "Make a report" button sends. */
 function Conclusion({
@@ -144,26 +149,24 @@ function Mistakes({ groups, detector }: { groups: ExampleGroup[]; detector: stri
 interface Shared {
   versions: Version[];
   examples: ExampleGroup[];
-  /** There is an estimate for all traffic, even if the page was asked for the labelled set. */
-  estimated: boolean;
 }
 
 function Measured({
   evaluation,
   examples,
-  estimated,
   asked,
 }: Shared & { evaluation: Evaluation; asked: EvaluateQuery }) {
   const paths = usePaths();
   const { detector, threshold, thresholds } = evaluation;
   const weighted = detailBasisOf([evaluation]) === 'population';
-  const { basis, miss_cost, certification } = thresholds;
+  const { miss_cost, certification } = thresholds;
+  const basis = basisForReport(asked.basis, thresholds.basis);
   return (
     <>
       <div id="summary" class="stack">
-        {estimated && (
+        {estimateOf({ population: evaluation.population }) && (
           <BasisTabs
-            current={asked.basis === 'labelled' ? 'labelled' : 'population'}
+            current={asked.basis ?? 'population'}
             href={(other) => withQuery(paths.at('evaluate'), { ...asked, basis: other })}
           />
         )}
@@ -175,7 +178,7 @@ function Measured({
         <Headline evaluations={[evaluation]} />
         <NextLabels evaluation={evaluation} />
       </div>
-      <ThresholdSlider asked={asked} />
+      <ThresholdSlider evaluation={evaluation} asked={asked} />
       <script type="module" src="/assets/figures.js" />
       <div id="evaluation" class="stack">
         <div class="grid two choosable">
@@ -215,6 +218,7 @@ export function EvaluatePage(props: Shared & { evaluation: Evaluation; asked: Ev
       <Heading title="Evaluate">
         <form class="filters" action={paths.at('evaluate')} autocomplete="off" data-submit-on-change>
           <VersionField label="Detector" name="detector" versions={versions} value={detector} />
+          <Hidden values={{ basis: asked.basis }} />
           <button class="without-script">Show</button>
         </form>
       </Heading>
@@ -238,11 +242,11 @@ export function ComparePage({
   comparison,
   rows,
   diff,
-  estimated,
   basis,
 }: Shared & { comparison: Comparison; rows: Scored[]; diff?: DiffLine[]; basis?: Basis }) {
   const paths = usePaths();
   const { a, b, p_value } = comparison;
+  const estimated = basis || [comparison.basis, basisOf([a, b])].includes('population');
   const href = (other?: Basis) =>
     withQuery(paths.at('compare'), { a: a.detector, b: b.detector, basis: other });
   return (
@@ -251,6 +255,7 @@ export function ComparePage({
         <form class="filters" action={paths.at('compare')} autocomplete="off" data-submit-on-change>
           <VersionField label="From" name="a" versions={versions} value={a.detector} />
           <VersionField label="To" name="b" versions={versions} value={b.detector} />
+          <Hidden values={{ basis }} />
           <button class="without-script">Compare</button>
           <a class="button" href={paths.versions(a.question)}>
             All versions
@@ -277,7 +282,7 @@ export function ComparePage({
           <Conclusion
             text={describeComparison(comparison)}
             evaluations={[a, b]}
-            report={{ a: a.detector, b: b.detector, basis: comparison.basis }}
+            report={{ a: a.detector, b: b.detector, basis: basisForReport(basis, comparison.basis) }}
           />
           <NextForComparison comparison={comparison} />
           <Headline evaluations={[a, b]} />

@@ -1,12 +1,11 @@
 import { scaleLinear } from 'd3-scale';
 import { percent } from '../../server/core/text.js';
 import type { Block } from '../../server/features/evaluation/evaluation.js';
+import { spanOf } from '../../server/stats/histogram.js';
 
 const [WIDTH, HEIGHT] = [480, 300];
 const [TOP, BOTTOM] = [24, HEIGHT - 44];
 const AXIS = (TOP + BOTTOM) / 2;
-const x = scaleLinear([0, 1], [20, WIDTH - 20]);
-const TICKS = [0, 0.25, 0.5, 0.75, 1];
 
 const HALVES = [
   { label: 'unsupported', tone: 'bad', up: true },
@@ -23,7 +22,10 @@ export function Histogram({
   detector: string;
   threshold: number | null;
 }) {
-  const step = 1 / bins.length;
+  const [start, end] = spanOf(bins);
+  const x = scaleLinear([start, end], [24, WIDTH - 24]).clamp(true);
+  const ticks = [...bins.filter((_, bin) => bin % 5 === 0).map(({ from }) => from), end];
+  const bars = bins.map((bin, index) => ({ ...bin, to: bins[index + 1]?.from ?? end }));
   const halves = HALVES.map((half) => {
     const sizes = bins.map((bin) => bin[half.label]);
     return { ...half, total: sizes.reduce((sum, size) => sum + size, 0), most: Math.max(...sizes) };
@@ -36,7 +38,7 @@ export function Histogram({
         role="img"
         aria-label={`Scores of ${detector} by label`}
       >
-        {TICKS.map((tick) => (
+        {ticks.map((tick) => (
           <>
             <line class="gridline" x1={x(tick)} x2={x(tick)} y1={TOP} y2={BOTTOM} />
             <text x={x(tick)} y={BOTTOM + 18} text-anchor="middle">
@@ -44,26 +46,26 @@ export function Histogram({
             </text>
           </>
         ))}
-        <line class="gridline" x1={x(0)} x2={x(1)} y1={AXIS} y2={AXIS} />
-        <text x={x(0.5)} y={HEIGHT - 6} text-anchor="middle">
+        <line class="gridline" x1={x(start)} x2={x(end)} y1={AXIS} y2={AXIS} />
+        <text x={WIDTH / 2} y={HEIGHT - 6} text-anchor="middle">
           Score
         </text>
         {halves.map(({ label, tone, up, total, most }) => (
           <g class={tone}>
-            {bins
+            {bars
               .filter((bin) => bin[label])
-              .map(({ from, [label]: size }) => {
+              .map(({ from, to, [label]: size }) => {
                 const height = Math.max(2, (size / most) * (AXIS - TOP - 1));
                 return (
                   <rect
                     x={(x(from) + 1).toFixed(1)}
                     y={(up ? AXIS - 1 - height : AXIS + 1).toFixed(1)}
-                    width={(x(step) - x(0) - 2).toFixed(1)}
+                    width={(x(to) - x(from) - 2).toFixed(1)}
                     height={height.toFixed(1)}
                     rx="2"
                     data-threshold={from}
                   >
-                    <title>{`Score ${from.toFixed(2)} to ${(from + step).toFixed(2)}: ${Math.round(size).toLocaleString('en')} ${label}, ${percent(size / total)} of them`}</title>
+                    <title>{`Score ${from === start ? 0 : from} to ${to === end ? 1 : to}: ${Math.round(size).toLocaleString('en')} ${label}, ${percent(size / total)} of them`}</title>
                   </rect>
                 );
               })}
@@ -75,7 +77,9 @@ export function Histogram({
             <text
               x={x(threshold)}
               y={TOP - 10}
-              text-anchor={threshold > 0.8 ? 'end' : threshold < 0.2 ? 'start' : 'middle'}
+              text-anchor={
+                x(threshold) > 0.7 * WIDTH ? 'end' : x(threshold) < 0.3 * WIDTH ? 'start' : 'middle'
+              }
             >
               Flagged from {threshold}
             </text>
@@ -88,7 +92,10 @@ export function Histogram({
             {up ? 'Above' : 'Below'}: {Math.round(total).toLocaleString('en')} {label}
           </span>
         ))}
-        <span>Each half has its own scale. Abstentions are left out.</span>
+        <span>
+          Each half has its own scale. Abstentions are left out.
+          {end - start < 1 && ' The outer bars include any scores beyond the axis.'}
+        </span>
       </figcaption>
     </figure>
   );

@@ -1,7 +1,13 @@
 // Trying, choosing and adopting a threshold.
-import { count, percent } from '../../server/core/text.js';
+import { count, describeScore, percent } from '../../server/core/text.js';
 import { describeCertification } from '../../server/features/evaluation/advice.js';
-import { blockOn, type Evaluation } from '../../server/features/evaluation/evaluation.js';
+import {
+  blockOn,
+  detailBasisOf,
+  type Basis,
+  type Evaluation,
+} from '../../server/features/evaluation/evaluation.js';
+import { spanOf } from '../../server/stats/histogram.js';
 import { Card, Field, Hidden, refreshes, Table } from '../shared/basics.js';
 import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
@@ -11,15 +17,25 @@ import { BasisTag } from './figures.js';
 /** What the evaluation page was asked for, to be kept by its links and forms. */
 export type EvaluateQuery = {
   detector: string;
-  basis?: string;
+  basis?: Basis;
   threshold?: number;
   min_precision?: number;
   miss_cost?: number;
 };
 
-/** The slider is outside the two regions that it refreshes, so that it is not replaced while it is dragged. */
-export function ThresholdSlider({ asked: { threshold, ...asked } }: { asked: EvaluateQuery }) {
+/**
+ * The form is outside the two regions that it refreshes, so that it is not replaced while the slider is dragged. A
+ * slider cannot hold every score exactly, so it only fills in the field beside it.
+ */
+export function ThresholdSlider({
+  evaluation,
+  asked: { threshold, ...asked },
+}: {
+  evaluation: Evaluation;
+  asked: EvaluateQuery;
+}) {
   const path = usePaths().at('evaluate');
+  const [from, to] = spanOf(blockOn(evaluation, detailBasisOf([evaluation])).histogram);
   return (
     <form class="card threshold" {...refreshes('evaluation', path)} hx-select-oob="#summary">
       <Hidden values={asked} />
@@ -27,13 +43,22 @@ export function ThresholdSlider({ asked: { threshold, ...asked } }: { asked: Eva
       <input
         type="range"
         id="threshold"
+        min={Math.min(from, threshold ?? from)}
+        max={Math.max(to, threshold ?? to)}
+        step="any"
+        value={threshold}
+      />
+      <input
+        type="number"
+        id="exact-threshold"
         name="threshold"
+        aria-label="Exact value"
+        placeholder="not set"
         min={0}
         max={1}
-        step={0.01}
-        value={threshold ?? 0.5}
+        step="any"
+        value={threshold}
       />
-      <output for="threshold">{threshold?.toFixed(2) ?? 'not set'}</output>
       <button class="without-script">Apply</button>
       <a class="button" href={withQuery(path, asked)}>
         Use its own verdicts
@@ -76,7 +101,7 @@ export function ThresholdChoices({ evaluation, asked }: { evaluation: Evaluation
               <th scope="row" class="aim">
                 {name} <small class="below">{note}</small>
               </th>
-              <td>{at?.toFixed(2) ?? '–'}</td>
+              <td class="score">{at === null ? '–' : describeScore(at)}</td>
               <td>{point ? percent(point.precision) : '–'}</td>
               <td>{point ? percent(point.recall) : '–'}</td>
               <td>

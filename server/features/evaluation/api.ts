@@ -17,7 +17,10 @@ export const evaluationRoutes = [
       threshold: shareSchema.optional(),
       min_precision: shareSchema.optional(),
       miss_cost: missCostSchema.optional(),
-      basis: z.enum(BASES).optional().describe('What thresholds rest on; labelled by default'),
+      basis: z
+        .enum(BASES)
+        .optional()
+        .describe('What leads, and what thresholds rest on; they use labelled by default'),
     }),
     reply: evaluationSchema,
     handle: async (scope, { min_precision, miss_cost, ...input }) =>

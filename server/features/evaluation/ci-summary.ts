@@ -24,12 +24,15 @@ function checkTable(checks: Check[], basis: Basis): string | false {
   return rows.length > 0 && table([`Condition (${BASIS_NAMES[basis]})`, 'Outcome', 'Why'], rows);
 }
 
-function mainFigures(evaluations: Evaluation[], wanted: Basis): string {
-  const basis = wanted === 'labelled' ? wanted : basisOf(evaluations);
-  const rows = FIGURES.map(({ key, name }) => ({
-    name: `${name}, ${BASIS_NAMES[basis]}`,
-    values: evaluations.map((evaluation) => figureCell(blockOn(evaluation, basis)[key])),
-  }));
+/** The figures that lead, and then those that the checks rest on. */
+function mainFigures(evaluations: Evaluation[], checked: Basis): string {
+  const lead = basisOf(evaluations);
+  const rows = [...new Set([lead, checked === 'labelled' ? checked : lead])].flatMap((basis) =>
+    FIGURES.map(({ key, name }) => ({
+      name: `${name}, ${BASIS_NAMES[basis]}`,
+      values: evaluations.map((evaluation) => figureCell(blockOn(evaluation, basis)[key])),
+    })),
+  );
   return figureTable(evaluations, rows);
 }
 

@@ -68,7 +68,9 @@ export function defineCommands(context: Context): void {
     .description('measure two versions against the same labels')
     .argument('<a>')
     .argument('<b>')
-    .addOption(basisOption('what the paired test rests on (default: population, if the draws allow it)'))
+    .addOption(
+      basisOption('the figures to lead with and to test (default: population, if the draws allow it)'),
+    )
     .option('--fail-on-regression', 'exit 1 if A significantly catches more or raises fewer false alarms')
     .option(...SUMMARY)
     .action(

@@ -22,14 +22,14 @@ export async function compare(
   scope: Scope,
   a: Version,
   b: Version,
-  { basis, lead }: Pick<MeasureOptions, 'basis' | 'lead'> = {},
+  { basis }: Pick<MeasureOptions, 'basis'> = {},
   run?: RunOptions,
 ): Promise<{ comparison: Comparison; scored: Scored[] }> {
   const sample = await loadSample(scope, [a, b], run);
   const comparison = {
-    a: measure(sample, 0, { basis, lead }),
-    b: measure(sample, 1, { basis, lead }),
-    ...measureChange(sample, lead === 'labelled' ? lead : basis),
+    a: measure(sample, 0, { basis }),
+    b: measure(sample, 1, { basis }),
+    ...measureChange(sample, basis),
   };
   return { comparison, scored: sample.rows };
 }

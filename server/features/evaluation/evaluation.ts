@@ -45,7 +45,7 @@ const blockSchema = z.object({
     .describe('One point per distinct score. Failures on which the detector abstained count as missed.'),
   histogram: z
     .array(z.object({ from: z.number(), unsupported: z.number(), supported: z.number() }))
-    .describe('Scores by label, in steps of 0.05, without abstentions'),
+    .describe('Scores by label, without abstentions, in steps of 0.05 or less if they lie close together'),
 });
 
 const groupSchema = summarySchema.extend({
@@ -73,11 +73,15 @@ export const evaluationSchema = z.object({
   detector: z.string(),
   question: z.string(),
   threshold: z.number().nullable().describe("Null when the version's own verdicts are used"),
+  lead: z.enum(BASES).optional().describe('The figures that pages, reports and printed text put first'),
   labelled: blockSchema.describe('Every label in force, each counted once'),
   population: blockSchema.nullable().describe('Estimates for all traffic. Null until a drawn label counts.'),
   thresholds: z.object({
     basis: z.enum(BASES),
-    best_f1: z.number().nullable().describe('The threshold with the highest F1 on these labels'),
+    best_f1: z
+      .number()
+      .nullable()
+      .describe('The score that, as a threshold, has the highest F1 on these labels'),
     min_cost: z.number().nullable().describe('The threshold at which misses and false alarms cost least'),
     miss_cost: z.number().describe('What a miss costs, in false alarms'),
     min_precision: z
@@ -153,8 +157,14 @@ export type Next = z.infer<typeof nextSchema>;
 export type Evaluation = z.infer<typeof evaluationSchema>;
 export type Comparison = z.infer<typeof comparisonSchema>;
 
-/** The population, if it gives at least one of the two main figures. A draw of disagreements gives neither. */
-export function estimateOf({ population }: Evaluation): Block | null {
+type Estimated = Pick<Evaluation, 'lead' | 'population'>;
+
+/**
+ * The population, unless the labelled set was asked for. It must give at least one of the two main figures, and a
+ * draw of disagreements gives neither.
+ */
+export function estimateOf({ lead, population }: Estimated): Block | null {
+  if (lead === 'labelled') return null;
   return population && (population.precision.value ?? population.recall.value) !== null ? population : null;
 }
 
@@ -164,13 +174,13 @@ export function headlineOf(evaluation: Evaluation): Block {
 }
 
 /** The basis for versions shown side by side. They share one, so that their figures are comparable. */
-export function basisOf(evaluations: Evaluation[]): Basis {
+export function basisOf(evaluations: Estimated[]): Basis {
   return evaluations.every(estimateOf) ? 'population' : 'labelled';
 }
 
 /** The basis for curves, breakdowns and claim extraction. To estimate these, unflagged traffic must be sampled too. */
-export function detailBasisOf(evaluations: Pick<Evaluation, 'population'>[]): Basis {
-  const known = evaluations.every(({ population }) => population && population.recall.value !== null);
+export function detailBasisOf(evaluations: Estimated[]): Basis {
+  const known = evaluations.map(estimateOf).every((estimate) => estimate && estimate.recall.value !== null);
   return known ? 'population' : 'labelled';
 }
 

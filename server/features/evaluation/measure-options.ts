@@ -18,5 +18,9 @@ export function withMeasureOptions(command: Command): Command {
       `how many false alarms a miss is worth, for the cheapest threshold (default: ${DEFAULT_MISS_COST})`,
       parsedBy(missCostSchema),
     )
-    .addOption(basisOption('what requirements and thresholds rest on (default: labelled)'));
+    .addOption(
+      basisOption(
+        'the figures to lead with, and to use for requirements and thresholds (default for those: labelled)',
+      ),
+    );
 }

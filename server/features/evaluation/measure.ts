@@ -1,12 +1,12 @@
 // Computes figures from a sample. It is pure, so a report's figures can be computed again from the report alone.
 import { unreachable, type Row } from '../../stats/sample.js';
-import { bestF1, certifyPrecision, labelsToCertify, leastCost } from '../../stats/thresholds.js';
-import { DEFAULT_MISS_COST, detailBasisOf, type Basis, type Evaluation } from './evaluation.js';
+import { bestF1, certifyPrecision, GRID, labelsToCertify, leastCost } from '../../stats/thresholds.js';
+import { basisOf, DEFAULT_MISS_COST, detailBasisOf, type Basis, type Evaluation } from './evaluation.js';
 import { blockOf, summarise } from './figures/block.js';
 import { breakdownsOf, claimExtractionOf } from './figures/breakdowns.js';
 import { nextStep } from './figures/next-step.js';
 import { blindRows, labelledUnits, populationOf, sizeOf, toRows, type Reading } from './figures/units.js';
-import { labelledSample, type Sample, type Scored } from './sample.js';
+import { methodOf, type Sample, type Scored } from './sample.js';
 
 export interface MeasureOptions {
   /** Flags by score, in place of the version's own verdicts. */
@@ -14,29 +14,27 @@ export interface MeasureOptions {
   minPrecision?: number;
   /** What a miss costs, in false alarms. */
   missCost?: number;
-  /** The basis for the suggested thresholds. */
+  /** What comes first, and what thresholds rest on. By default an estimate comes first, and they rest on the labels. */
   basis?: Basis;
-  /**
-   * For a page, which shows one basis at a time. With `population`, the thresholds use the same basis as the curve.
-   * With `labelled`, the estimate for all traffic is left out.
-   */
-  lead?: Basis;
+  /** For a page: without `basis`, the thresholds rest on the same basis as its curve. */
+  followCurve?: boolean;
 }
 
 /** Measures the sample's version at `index`. */
 export function measure(sample: Sample, index: number, options: MeasureOptions = {}): Evaluation {
-  const { threshold, minPrecision, missCost = DEFAULT_MISS_COST, lead } = options;
+  const { threshold, minPrecision, missCost = DEFAULT_MISS_COST, followCurve } = options;
   const { rows, question, versions, draws } = sample;
   const { detector = '', created_at: written = null } = versions[index] ?? {};
-  const reading = { index, threshold };
+  const [method, reading] = [methodOf(sample), { index, threshold }];
   const [labelled, { units }] = [labelledUnits(rows), populationOf(sample)];
-  const estimate = units.length ? blockOf(units, reading, 'population') : null;
-  const population = lead === 'labelled' ? null : estimate;
-  const detailBasis = detailBasisOf([{ population }]);
-  const basis = lead ? detailBasis : (options.basis ?? 'labelled');
+  const population = units.length ? blockOf(units, reading, 'population', method) : null;
+  const lead = options.basis === 'labelled' && method > 1 ? 'labelled' : basisOf([{ population }]);
+  const detailBasis = detailBasisOf([{ lead, population }]);
+  const basis = options.basis ?? (followCurve ? detailBasis : 'labelled');
   const detailed = detailBasis === 'population' ? units : labelled;
 
   const tuning = toRows(basis === 'population' ? units : labelled, reading);
+  const candidates = method > 1 ? undefined : GRID;
   const blind = basis === 'population' ? tuning : toRows(labelledUnits(blindRows(rows)), reading);
   const having = (test: (row: Scored) => unknown) => rows.filter(test).length;
   const framed = sample.frame.reduce(
@@ -50,12 +48,13 @@ export function measure(sample: Sample, index: number, options: MeasureOptions =
     detector,
     question,
     threshold: threshold ?? null,
-    labelled: blockOf(labelled, reading, 'labelled'),
+    lead,
+    labelled: blockOf(labelled, reading, 'labelled', method),
     population,
     thresholds: {
       basis,
-      best_f1: bestF1(tuning)?.threshold ?? null,
-      min_cost: leastCost(tuning, { falseFlag: 1, miss: missCost })?.threshold ?? null,
+      best_f1: bestF1(tuning, candidates)?.threshold ?? null,
+      min_cost: leastCost(tuning, { falseFlag: 1, miss: missCost }, candidates)?.threshold ?? null,
       miss_cost: missCost,
       ...certify(blind, minPrecision, basis),
     },
@@ -68,14 +67,11 @@ export function measure(sample: Sample, index: number, options: MeasureOptions =
       in_sample: inSample,
       awaiting_blind: having((row) => row.blind !== undefined),
     },
-    since:
-      written && inSample
-        ? since(population ? sample : labelledSample(question, versions, rows), reading, written)
-        : null,
+    since: written && inSample ? since(sample, reading, written) : null,
     sampling: { interactions: sizeOf(units), left_out: leftOut, unjudged: sample.unjudged, draws },
     claim_extraction: claimExtractionOf(detailed, index, detailBasis),
     breakdowns: breakdownsOf(detailed, reading, detailBasis),
-    next: sample.unjudged ? null : nextStep(sample, units, estimate, reading, leftOut),
+    next: sample.unjudged ? null : nextStep(sample, units, population, reading, leftOut),
   };
 }
 

@@ -8,7 +8,7 @@ import { handle } from '../../platform/http/page.js';
 import { diffRules, findVersion, IN_A_REQUEST, listVersions } from '../detection/index.js';
 import { adoptThreshold } from './adopt-threshold.js';
 import { compare, evaluate } from './evaluate.js';
-import { basisOf, estimateOf, missCostSchema } from './evaluation.js';
+import { missCostSchema } from './evaluation.js';
 import { findExamples } from './examples.js';
 
 /** The precision that the page tries to certify until it is given another. */
@@ -33,12 +33,11 @@ export const evaluationPages = Router()
       const asked = readFields(askedSchema, request.query);
       const { threshold, min_precision: minPrecision = USUAL_TARGET, miss_cost: missCost } = asked;
       const version = await findVersion(scope, asked.detector);
-      const options = { threshold, minPrecision, missCost, lead: asked.basis ?? 'population' } as const;
+      const options = { threshold, minPrecision, missCost, basis: asked.basis, followCurve: true };
       const { evaluation, scored } = await evaluate(scope, version, options, IN_A_REQUEST);
       return (
         <EvaluatePage
           evaluation={evaluation}
-          estimated={asked.basis ? evaluation.sampling.interactions > 0 : estimateOf(evaluation) !== null}
           asked={{ ...asked, detector: versionName(version) }}
           versions={await listVersions(scope)}
           examples={await findExamples(scope, [version], scored, 10, threshold)}
@@ -72,20 +71,12 @@ export const evaluationPages = Router()
       const a = query.a
         ? await findVersion(scope, query.a)
         : (previous ?? versions.find(({ id }) => id !== b.id) ?? b);
-      const { comparison, scored } = await compare(
-        scope,
-        a,
-        b,
-        { lead: query.basis ?? 'population' },
-        IN_A_REQUEST,
-      );
-      const estimated = [comparison.basis, basisOf([comparison.a, comparison.b])].includes('population');
+      const { comparison, scored } = await compare(scope, a, b, { basis: query.basis }, IN_A_REQUEST);
       return (
         <ComparePage
           versions={versions}
           comparison={comparison}
           rows={scored}
-          estimated={estimated || !!query.basis}
           basis={query.basis}
           examples={await findExamples(scope, [a, b], scored, 100)}
           diff={diffRules(a.source, b.source)}

@@ -38,6 +38,7 @@ export function printedEvaluation(evaluation: Evaluation): string {
     [describeEvaluation(evaluation), describePlainCount(evaluation)],
     [figures([evaluation])],
     [
+      'Labelled set:',
       columns([
         ['verdict \\ label', ...LABELS],
         ...VERDICTS.map((verdict) => [verdict, ...LABELS.map((label) => table[verdict][label])]),

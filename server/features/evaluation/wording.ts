@@ -75,23 +75,21 @@ export function figureRows(evaluations: Evaluation[]): { name: string; values: C
     evaluations.some(test) ? rows() : [];
   const decimal = (value: number | null) => ({ value: value?.toFixed(3) ?? 'undefined' });
   const figure = (given?: Figure) => (given ? figureCell(given) : { value: '–' });
-  const estimated = evaluations.some(estimateOf);
+  const estimated = evaluations.some(({ population }) => estimateOf({ population }));
   const on = (name: string, basis: Basis) => (estimated ? `${name}, ${BASIS_NAMES[basis]}` : name);
   const basis = detailBasisOf(evaluations);
   const detail = (name: string, cell: (block: Block) => Cell) =>
     row(on(name, basis), (one) => cell(blockOn(one, basis)));
   const main = [FIGURES[0], FIGURES[1]];
+  const onBasis = (one: Basis) =>
+    FIGURES.map(({ key, name }) => row(on(name, one), (evaluation) => figure(evaluation[one]?.[key])));
+  const failureRate = row(on('Failure rate among claims', 'population'), ({ population }) =>
+    figure(population?.failure_rate),
+  );
+  const [plain, estimates] = [onBasis('labelled'), estimated ? [...onBasis('population'), failureRate] : []];
 
   return [
-    ...rowsIf(estimateOf, () => [
-      ...FIGURES.map(({ key, name }) =>
-        row(on(name, 'population'), ({ population }) => figure(population?.[key])),
-      ),
-      row(on('Failure rate among claims', 'population'), ({ population }) =>
-        figure(population?.failure_rate),
-      ),
-    ]),
-    ...FIGURES.map(({ key, name }) => row(on(name, 'labelled'), ({ labelled }) => figure(labelled[key]))),
+    ...(evaluations.some(estimateOf) ? [...estimates, ...plain] : [...plain, ...estimates]),
     ...rowsIf(
       ({ since }) => since?.population,
       () =>
@@ -200,7 +198,7 @@ function describeEstimate({ detector, threshold, sampling }: Evaluation, block: 
 }
 
 /** What a reader should know about the labels before trusting the figures. */
-export function describeLabels({ detector, labels, population, sampling }: Evaluation): string[] {
+export function describeLabels({ detector, lead, labels, population, sampling }: Evaluation): string[] {
   const total = labels.person + labels.model;
   return [
     labels.model > 0 && labels.person === 0 && 'All labels are model-labelled.',
@@ -219,6 +217,7 @@ export function describeLabels({ detector, labels, population, sampling }: Evalu
     labels.uncovered > 0 &&
       `${count(labels.uncovered, 'labelled interaction has', 'labelled interactions have')} no result from ${detector} on the revision that was labelled, which counts as an error.`,
     population !== null &&
+      lead !== 'labelled' &&
       sampling.left_out > 0 &&
       `The estimate leaves out ${count(sampling.left_out, 'interaction')} that no labelled sample covers yet.`,
     sampling.unjudged > 0 && `There is no estimate for all traffic until ${detector} has run on all of it.`,

@@ -119,6 +119,7 @@ const evaluationSchema = z.object({
   detector: z.string(),
   question: z.string(),
   threshold: z.number().nullable(),
+  lead: z.enum(BASES).optional(),
   labelled: blockSchema,
   population: blockSchema.nullable(),
   thresholds: z.object({

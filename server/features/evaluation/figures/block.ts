@@ -1,14 +1,13 @@
 import { LABELS } from '../../../core/label.js';
 import { VERDICTS } from '../../../core/result.js';
 import { curve } from '../../../stats/curve.js';
+import { histogram, usualScores } from '../../../stats/histogram.js';
 import type { Estimate } from '../../../stats/interval.js';
 import { metrics, precisionOf, ranges, rates, recallOf } from '../../../stats/metrics.js';
-import { mass, unreachable, type Row, type Weighted } from '../../../stats/sample.js';
+import { unreachable, type Row, type Weighted } from '../../../stats/sample.js';
 import type { Basis, Block, Figure, Summary } from '../evaluation.js';
 import { verdictOf } from '../scored.js';
 import { decideClaim, toRows, type Reading, type Unit } from './units.js';
-
-const BINS = 20;
 
 /**
  * Words for explaining why a figure is undefined. For the population they say "drawn", because the labelled set may
@@ -55,16 +54,7 @@ function tableOf(
   return table;
 }
 
-function histogramOf(rows: Row[]): Block['histogram'] {
-  const bins = Array.from({ length: BINS }, (_, bin) => ({ from: bin / BINS, unsupported: 0, supported: 0 }));
-  for (const row of rows) {
-    const bin = row.decision !== 'abstain' && bins.findLast(({ from }) => from <= row.score);
-    if (bin && (row.label === 'unsupported' || row.label === 'supported')) bin[row.label] += mass(row);
-  }
-  return bins;
-}
-
-export function blockOf(units: Unit[], reading: Reading, basis: Basis): Block {
+export function blockOf(units: Unit[], reading: Reading, basis: Basis, method: number): Block {
   const { labelled, decided, failure } = wordsForEmptyFigure(basis);
   const [rows, claiming] = [toRows(units, reading), toRows(units, reading, decideClaim)];
   const eligible = claiming.filter(({ decision }) => decision !== 'notEligible');
@@ -88,6 +78,6 @@ export function blockOf(units: Unit[], reading: Reading, basis: Basis): Block {
     recall_decided: figure(recallOf(rows, ['pass']), `it decided no ${labelled} failure`, rows),
     ranges: { precision: precisionRange, recall: recallRange, failure_rate: ranges(claiming).failureRate },
     curve: points.map((point) => ({ ...point, recall: point.recall * (recallCeiling ?? 1) })),
-    histogram: histogramOf(drawable),
+    histogram: histogram(drawable, method > 1 ? usualScores(unreachable(rows) ? [] : claiming) : []),
   };
 }

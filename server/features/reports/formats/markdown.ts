@@ -136,7 +136,8 @@ export function reportMarkdown({ report, title, fingerprint, diff, examples: gro
     `# ${plain(title)}`,
     `${plain(describeReport(report))}.`,
     `**${plain(report.conclusion)}**`,
-    gap && plain(comparison && subject.population ? `For ${subject.detector}: ${gap}` : gap),
+    gap &&
+      plain(comparison && basisOf(evaluations) === 'population' ? `For ${subject.detector}: ${gap}` : gap),
     list([...new Set(evaluations.flatMap(describeLabels))]),
     '## Figures',
     figureTable(evaluations),
