@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { curve } from '../../server/stats/curve.js';
 import { metrics } from '../../server/stats/metrics.js';
-import { bestF1 } from '../../server/stats/thresholds.js';
+import { bestF1, leastCost } from '../../server/stats/thresholds.js';
 
 const rows = fc.array(
   fc.record({
@@ -50,4 +50,47 @@ test('abstaining instead of passing never raises recall', () => {
     const timid = sample.map((row) => (row.decision === 'pass' ? { ...row, decision: 'abstain' } : row));
     expect(metrics(timid).recall).toEqual(metrics(sample).recall);
   });
+});
+
+test('no threshold beats the recommended ones, however close the scores lie', () => {
+  const close = fc.array(
+    fc.record({
+      decision: fc.constantFrom('flag', 'pass', 'abstain'),
+      score: fc.oneof(
+        fc.nat(9).map((n) => (990 + n) / 1000),
+        fc.double({ min: 0, max: 1, noNaN: true }),
+      ),
+      label: fc.constantFrom('unsupported', 'supported', 'insufficient', null),
+      weight: fc.constantFrom(1, 2.5, 40),
+      count: fc.integer({ min: 1, max: 3 }),
+    }),
+    { maxLength: 30, size: 'max' },
+  );
+  const check = (sample, miss) => {
+    const at = (threshold) => {
+      const sum = (label, flagged) =>
+        sample
+          .filter(
+            (row) =>
+              row.label === label && (row.decision !== 'abstain' && row.score >= threshold) === flagged,
+          )
+          .reduce((all, { weight, count }) => all + weight * count, 0);
+      const [caught, alarms, missed] = [
+        sum('unsupported', true),
+        sum('supported', true),
+        sum('unsupported', false),
+      ];
+      return { threshold, f1: (2 * caught) / (2 * caught + alarms + missed), cost: alarms + miss * missed };
+    };
+    const [f1, cost] = [bestF1(sample), leastCost(sample, { falseFlag: 1, miss })];
+    if (!sample.some(({ label }) => label === 'unsupported')) return expect([f1, cost]).toEqual([null, null]);
+    const all = [...new Set([0, 1, ...sample.map(({ score }) => score)])].sort((a, b) => b - a).map(at);
+    const highest = (worth) => all.find((one) => worth(one) > Math.max(...all.map(worth)) - 1e-9);
+    expect(f1.threshold).toBe(highest((one) => one.f1).threshold);
+    expect(cost.threshold).toBe(highest((one) => -one.cost).threshold);
+  };
+  fc.assert(
+    fc.property(close, fc.constantFrom(0.5, 5), (...given) => void check(...given)),
+    { seed: 1, numRuns: 300 },
+  );
 });

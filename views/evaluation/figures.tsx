@@ -2,9 +2,8 @@
 import { LABELS, type LabelValue } from '../../server/core/label.js';
 import { VERDICTS, type Verdict } from '../../server/core/result.js';
 import { count, excerpt, toWords } from '../../server/core/text.js';
-import { describePlainCount } from '../../server/features/evaluation/advice.js';
+import { describeBasis, describePlainCount } from '../../server/features/evaluation/advice.js';
 import {
-  basisOf,
   blockOn,
   detailBasisOf,
   type Basis,
@@ -14,10 +13,10 @@ import type { Example, ExampleGroup } from '../../server/features/evaluation/exa
 import {
   BASIS_NAMES,
   describeLabels,
+  describeMethod,
   describeP,
   figureRows,
   labelTotal,
-  METHOD,
   VERDICT_MEANINGS,
   verdictTotal,
 } from '../../server/features/evaluation/wording.js';
@@ -28,14 +27,13 @@ import { Histogram } from './histogram.js';
 /** What the figures rest on and, for one version, why plain counting gives others. */
 export function LabelNotes({ evaluations }: { evaluations: Evaluation[] }) {
   const [first, second] = evaluations;
-  const drawn = basisOf(evaluations) === 'population' && first?.population;
-  const basis = drawn
-    ? `Estimated for all traffic from ${count(drawn.n, 'label')} drawn at random.`
-    : 'These figures describe the labelled interactions, not all traffic.';
+  const gap = first && !second && describePlainCount(first);
   return (
     <>
-      {first && !second && drawn && <p class="gap">{describePlainCount(first)}</p>}
-      <p class="muted">{[basis, ...new Set(evaluations.flatMap(describeLabels))].join(' ')}</p>
+      {gap && <p class="gap">{gap}</p>}
+      <p class="muted">
+        {[describeBasis(evaluations), ...new Set(evaluations.flatMap(describeLabels))].join(' ')}
+      </p>
     </>
   );
 }
@@ -209,7 +207,7 @@ function Examples({ group, href }: { group: ExampleGroup; href?: ExampleLink }) 
 export function Method() {
   return (
     <ul class="bullets muted">
-      {METHOD.map((sentence) => (
+      {describeMethod().map((sentence) => (
         <li>{sentence}</li>
       ))}
     </ul>

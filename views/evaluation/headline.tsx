@@ -2,6 +2,7 @@ import { count, percent, roughly } from '../../server/core/text.js';
 import {
   basisOf,
   blockOn,
+  isExact,
   type Basis,
   type Evaluation,
   type Figure,
@@ -45,6 +46,7 @@ function Since({
 function Side({ evaluation, basis, figure: key }: { evaluation: Evaluation; basis: Basis; figure: Key }) {
   const block = blockOn(evaluation, basis);
   const figure = block[key];
+  const plain = shown(evaluation.labelled[key]);
   const few = basis === 'population' && key === 'recall' && fewMisses(block);
   return (
     <>
@@ -76,8 +78,10 @@ function Side({ evaluation, basis, figure: key }: { evaluation: Evaluation; basi
           </p>
         </>
       )}
-      {basis === 'population' && <p class="muted small">Plain count: {shown(evaluation.labelled[key])}</p>}
-      <Since evaluation={evaluation} basis={basis} figure={key} />
+      {basis === 'population' && (!isExact(evaluation) || plain !== shown(figure)) && (
+        <p class="muted small">Plain count: {plain}</p>
+      )}
+      <Since evaluation={evaluation} basis={isExact(evaluation) ? 'labelled' : basis} figure={key} />
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { count } from '../../server/core/text.js';
 import { describeStrategy, namedStrata } from '../../server/features/evaluation/advice.js';
 import type { Evaluation } from '../../server/features/evaluation/evaluation.js';
-import { drawTotal, type DrawDesign } from '../../server/features/evaluation/sample.js';
+import { drawTotal, labelsCounted, type DrawDesign } from '../../server/features/evaluation/sample.js';
 import { Table, Time } from '../shared/basics.js';
 
 function Draw({ draw }: { draw: DrawDesign }) {
@@ -10,6 +10,7 @@ function Draw({ draw }: { draw: DrawDesign }) {
     drawTotal(draw, 'excluded'),
     drawTotal(draw, 'erased'),
   ];
+  const strata = namedStrata(draw.strata).map((one) => ({ ...one, counted: labelsCounted(one) }));
   return (
     <div>
       <p>
@@ -23,7 +24,7 @@ function Draw({ draw }: { draw: DrawDesign }) {
         name={`Strata of ${draw.queue}`}
         head={['Stratum', 'Interactions', 'Drawn', 'Labels counted', 'Each stands for']}
       >
-        {namedStrata(draw.strata).map(({ name, size, drawn, counted }) => (
+        {strata.map(({ name, size, drawn, counted }) => (
           <tr>
             <th scope="row">{name}</th>
             {[size, drawn, counted].map((n) => (

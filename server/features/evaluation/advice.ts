@@ -2,7 +2,17 @@
 import { VERDICTS } from '../../core/result.js';
 import { count, roughly } from '../../core/text.js';
 import { UNDRAWN } from './draw.js';
-import { estimateOf, type Block, type Comparison, type Evaluation, type Figure } from './evaluation.js';
+import {
+  basisOf,
+  estimateOf,
+  isExact,
+  type Block,
+  type Comparison,
+  type Evaluation,
+  type Figure,
+  type Next,
+} from './evaluation.js';
+import { drawTotal } from './sample.js';
 import { figureCell, verdictTotal, type Cell } from './wording.js';
 
 function flaggedShare({ table }: Block): number {
@@ -14,10 +24,10 @@ function flaggedShare({ table }: Block): number {
 
 const visiblyDiffer = (a: number, b: number) => Math.abs(a - b) > 0.005 && roughly(a) !== roughly(b);
 
-/** Why counting each label once gives other figures than the estimate. Null without an estimate. */
+/** Why counting each label once gives other figures than the estimate. Null if nothing is estimated. */
 export function describePlainCount(evaluation: Evaluation): string | null {
   const [estimate, { labelled }] = [estimateOf(evaluation), evaluation];
-  if (!estimate) return null;
+  if (!estimate || isExact(evaluation)) return null;
   const plain = labelled.recall.value;
   if (estimate.recall.value === null) {
     const counted =
@@ -71,6 +81,9 @@ export function describeNext({ next, labelled, population, sampling }: Evaluatio
   if (next.action === 'finish') {
     return `${describeUnlabelled(next.queue, next.size)} Labelling them makes the estimate more precise.`;
   }
+  if (next.action === 'rest') {
+    return `Only ${count(next.size, 'interaction is', 'interactions are')} left to label. After that, the figures are exact.`;
+  }
   const { size, strategy, narrows } = next;
   const sample = `a stratified sample of ${size.toLocaleString('en')}`;
   if (narrows) {
@@ -84,6 +97,26 @@ export function describeNext({ next, labelled, population, sampling }: Evaluatio
   return population.recall.value === null && next.frame === 'all'
     ? `The drawn labels hold no failure yet. Label ${sample} to look for some.`
     : `Label ${sample} to bring in the ${count(sampling.left_out, 'interaction')} that the estimate leaves out.`;
+}
+
+/** The queue to make. One for the rest takes everything, and its labelled items are done at once. */
+export function drawFor(next: Exclude<Next, { action: 'finish' }>) {
+  if (next.action === 'rest') return { strategy: 'random', size: next.of, frame: 'all' };
+  return { strategy: next.strategy, size: next.size, frame: next.frame };
+}
+
+/** What the leading figures rest on. */
+export function describeBasis(evaluations: Evaluation[]): string {
+  const [first] = evaluations;
+  if (evaluations.every(isExact)) return 'Every interaction is labelled, so these figures are exact counts.';
+  if (basisOf(evaluations) === 'labelled' || !first?.population) {
+    return 'These figures describe the labelled interactions, not all traffic.';
+  }
+  const inFull = first.sampling.draws.some((draw) => drawTotal(draw, 'others'));
+  const chosen = inFull
+    ? 'that were drawn at random or belong to a fully labelled stratum'
+    : 'drawn at random';
+  return `Estimated for all traffic from ${count(first.population.n, 'label')} ${chosen}.`;
 }
 
 /** A difference between two shares, in percentage points. */

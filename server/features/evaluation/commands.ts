@@ -6,7 +6,7 @@ import { requireWritable, writeText } from '../../platform/cli/writing.js';
 import { diffRules, findAndRunVersion } from '../detection/index.js';
 import { comparisonSummary, evaluationSummary } from './ci-summary.js';
 import { compare, evaluate } from './evaluate.js';
-import type { Basis } from './evaluation.js';
+import { isExact, type Basis } from './evaluation.js';
 import { basisOption, withMeasureOptions } from './measure-options.js';
 import type { MeasureOptions } from './measure.js';
 import { printedComparison, printedEvaluation } from './printed-figures.js';
@@ -51,7 +51,7 @@ export function defineCommands(context: Context): void {
         if (summary) requireWritable(summary);
         const scope = await context.scope();
         const { evaluation } = await evaluate(scope, await findAndRunVersion(scope, reference), options);
-        if (evaluation.population && !options.basis) {
+        if (evaluation.population && !options.basis && !isExact(evaluation)) {
           note(
             'Requirements and thresholds use the labelled set, whose figures can be optimistic. There is an estimate for all traffic: use it with --basis population.',
           );

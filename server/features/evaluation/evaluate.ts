@@ -14,7 +14,7 @@ export async function evaluate(
   options?: MeasureOptions,
   run?: RunOptions,
 ): Promise<{ evaluation: Evaluation; scored: Scored[] }> {
-  const sample = await loadSample(scope, [version], run);
+  const sample = await loadSample(scope, [version], run, options?.threshold);
   return { evaluation: measure(sample, 0, options), scored: sample.rows };
 }
 

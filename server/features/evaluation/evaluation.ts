@@ -57,6 +57,7 @@ const groupSchema = summarySchema.extend({
 
 const nextSchema = z.discriminatedUnion('action', [
   z.object({ action: z.literal('finish'), queue: z.string(), size: z.int() }),
+  z.object({ action: z.literal('rest'), size: z.int(), of: z.int() }).describe('Label all that is left'),
   z.object({
     action: z.literal('draw'),
     strategy: z.enum(['stratified', 'flagged']),
@@ -113,6 +114,7 @@ export const evaluationSchema = z.object({
   sampling: z.object({
     interactions: z.int().describe('How many the population covers'),
     left_out: z.int().describe('How many it does not cover: newer ones, or those of a draw hardly begun'),
+    unlabelled: z.int().optional().describe('How many in the project have no label, or a stale one'),
     unjudged: z.int().describe('Results still to compute before there can be a population'),
     draws: z.array(drawDesignSchema),
   }),
@@ -166,6 +168,12 @@ type Estimated = Pick<Evaluation, 'lead' | 'population'>;
 export function estimateOf({ lead, population }: Estimated): Block | null {
   if (lead === 'labelled') return null;
   return population && (population.precision.value ?? population.recall.value) !== null ? population : null;
+}
+
+/** Whether every interaction is labelled, and nothing is estimated. */
+export function isExact({ population, sampling }: Evaluation): boolean {
+  const counted = !population || (population.n === sampling.interactions && sampling.left_out === 0);
+  return sampling.unlabelled === 0 && counted;
 }
 
 /** The figures to show first: the estimate if there is one, else those of the labelled set. */

@@ -2,13 +2,14 @@
 import type { Version } from '../../core/detector.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
+import { GRID } from '../../stats/thresholds.js';
 import { canRun, countResults, findVersion, IN_A_REQUEST, type RunOptions } from '../detection/index.js';
 import { selectTotals } from '../revisions/index.js';
 import { fillResults } from './fill-results.js';
 import {
   countFrames,
   selectFrameSummary,
-  selectCells,
+  selectScoredWithin,
   upsertFrameSummary,
   type FrameSummary,
   type Framing,
@@ -53,17 +54,27 @@ export async function readFrames(
   return { framing, ...summary };
 }
 
-/** The strata of the `counted` interactions, and the cells of all the others. */
-export async function splitOffCounted({ db }: Scope, { framing, cells }: Frames, counted: number[]) {
-  const keyOf = ({ strata, results }: Omit<Sample['frame'][number], 'count'>) =>
-    JSON.stringify([strata, results]);
-  const rest = new Map(cells.map((cell) => [keyOf(cell), { ...cell }]));
-  const countedCells = await selectCells(db, framing, counted);
-  for (const own of countedCells.values()) {
-    const cell = rest.get(keyOf(own));
-    if (cell) cell.count--;
-  }
-  return { countedCells, cells: [...rest.values()].filter(({ count }) => count > 0) };
+type Cells = Sample['frame'];
+
+/** The cells without the members of `parts`. Cells that are alike become one. */
+export function splitOff(cells: Cells, parts: Cells): Cells {
+  const rest = new Map<string, Cells[number]>();
+  const add = ({ strata, results }: Cells[number], count: number) => {
+    const key = JSON.stringify([strata, results]);
+    rest.set(key, { strata, results, count: (rest.get(key)?.count ?? 0) + count });
+  };
+  for (const cell of cells) add(cell, cell.count);
+  for (const part of parts) add(part, -part.count);
+  return [...rest.values()].filter(({ count }) => count > 0);
+}
+
+/** Cells hold scores in hundredths, so a threshold between two of them has to split the cells that it falls in. */
+export async function splitAt({ db }: Scope, frames: Frames, threshold?: number): Promise<Frames> {
+  if (threshold === undefined || GRID.includes(threshold)) return frames;
+  const framing = { ...frames.framing, threshold };
+  const near = await selectScoredWithin(db, framing.versionIds[0] ?? 0, threshold, threshold + 0.01);
+  const [whole, split] = [await countFrames(db, frames.framing, near), await countFrames(db, framing, near)];
+  return { ...frames, framing, cells: splitOff([...frames.cells, ...split.cells], whole.cells) };
 }
 
 /** Counts the frames for the project's first page in the background, so that no visitor has to wait for it. */

@@ -1,4 +1,5 @@
 export {
+  describeBasis,
   describeCertification,
   describePlainCount,
   describeNext,
@@ -17,6 +18,7 @@ export {
   DIMENSIONS,
   estimateOf,
   headlineOf,
+  isExact,
   missCostSchema,
   type Basis,
   type Comparison,
@@ -35,7 +37,14 @@ export { claimAtIssue, readPassage, type Passage } from './passage.js';
 export { fillResults } from './fill-results.js';
 export { isBlind } from './queries/scored.js';
 export { inFrame, isLabelled, selectDraws } from './queries/frames.js';
-export { CURRENT_METHOD, drawTotal, methodOf, type DrawDesign, type Results } from './sample.js';
+export {
+  CURRENT_METHOD,
+  drawTotal,
+  labelsCounted,
+  methodOf,
+  type DrawDesign,
+  type Results,
+} from './sample.js';
 export { isBroken, verdictOf } from './scored.js';
 export {
   BASIS_NAMES,
@@ -45,11 +54,11 @@ export {
   describeEvaluation,
   describeInterval,
   describeLabels,
+  describeMethod,
   describeP,
   favoured,
   figureCell,
   FIGURES,
   labelTotal,
-  METHOD,
   missesSeen,
 } from './wording.js';

@@ -7,23 +7,25 @@ import type { Scope } from '../../platform/database/scope.js';
 import { listVersions, runDetector, type RunOptions } from '../detection/index.js';
 import { selectLabelledSet } from '../labels/index.js';
 import { selectTotals } from '../revisions/index.js';
+import { countLabels } from './count-labels.js';
 import { fillResults } from './fill-results.js';
-import { readFrames, splitOffCounted, type Frames, type Versions } from './frames.js';
-import {
-  countDisagreements,
-  selectDrawnItems,
-  selectDraws,
-  type DrawnItem,
-  type StoredDraw,
-} from './queries/frames.js';
+import { readFrames, splitAt, type Versions } from './frames.js';
+import { countDisagreements, selectDraws } from './queries/frames.js';
 import { selectBlindLabels, selectLabelDetails, selectOutcomes } from './queries/scored.js';
-import { labelledSample, type DrawDesign, type Sample, type Scored } from './sample.js';
+import { selectErased, selectExcluded } from './queries/unlabelled.js';
+import { labelledSample, type Sample, type Scored } from './sample.js';
 
 /**
  * The labels in force, the draws, and the versions' results on both. Missing results are computed. If `run` has a
- * budget and it runs out, the sample says so in `unjudged`, and a later call goes on from there.
+ * budget and it runs out, the sample says so in `unjudged`, and a later call goes on from there. `threshold`
+ * is one that the first version will be measured at.
  */
-export async function loadSample(scope: Scope, versions: Versions, run?: RunOptions): Promise<Sample> {
+export async function loadSample(
+  scope: Scope,
+  versions: Versions,
+  run?: RunOptions,
+  threshold?: number,
+): Promise<Sample> {
   requireOneQuestion(versions);
   const { db, project } = scope;
   const [{ question, questionId }, second] = versions;
@@ -40,8 +42,14 @@ export async function loadSample(scope: Scope, versions: Versions, run?: RunOpti
     run,
   );
   if ('unjudged' in frames) return { ...sample, unjudged: frames.unjudged };
-  const { interactions, erased } = await selectTotals(db, project.id);
-  sample.unframed = Math.max(0, interactions - erased - frames.unerased);
+  const totals = await selectTotals(db, project.id);
+  const erased = await selectErased(db, [...rows.keys()]);
+  const excluded = await selectExcluded(db, project.id, questionId);
+  const done = [...rows].filter(([key, { stale }]) => !stale && !erased.has(key) && !excluded.has(key));
+  const present = totals.interactions - totals.erased;
+  const unlabelled = Math.max(0, present - excluded.size - done.length);
+  sample.unlabelled = unlabelled;
+  sample.unframed = Math.max(0, present - frames.unerased);
   if (second && versions.length === 2) {
     let left = 0;
     for (const version of versions) left += await runDetector(scope, version, run);
@@ -51,7 +59,9 @@ export async function loadSample(scope: Scope, versions: Versions, run?: RunOpti
         second.id,
       ]);
   }
-  return draws.length ? { ...sample, ...(await countDrawnLabels(scope, frames, draws, rows, all)) } : sample;
+  if (!draws.length) return sample;
+  const [split, labelled] = [await splitAt(scope, frames, threshold), { rows, erased, excluded, unlabelled }];
+  return { ...sample, ...(await countLabels(scope, split, draws, labelled, sample.unframed, all)) };
 }
 
 export function requireOneQuestion([first, ...others]: Versions): void {
@@ -110,54 +120,4 @@ async function scoreLabels(scope: Scope, versions: Versions): Promise<Map<number
     rows.set(interaction_id, row);
   }
   return rows;
-}
-
-/** Finds the labels that each draw counts, marks their rows, and returns the design and the rest of the frames. */
-async function countDrawnLabels(
-  scope: Scope,
-  frames: Frames,
-  draws: StoredDraw[],
-  rows: Map<number, Scored>,
-  all: Version[],
-): Promise<Pick<Sample, 'draws' | 'frame'>> {
-  const items = await selectDrawnItems(scope.db, frames.framing.questionId);
-  const countedIn = new Map<number, number[]>();
-  const designs = draws.map(
-    ({ id, version_id, against_id, sizes, created_at, ...draw }, index): DrawDesign => {
-      const strata = Object.entries(sizes).map(([name, size]) => {
-        const drawn = items.filter(({ draw_id, stratum }) => draw_id === id && stratum === name);
-        const { counted, ...rest } = countPrefix(drawn, rows);
-        for (const key of counted) countedIn.set(key, [...(countedIn.get(key) ?? []), index]);
-        return { name, size, drawn: drawn.length, counted: counted.length, ...rest };
-      });
-      const routers = [version_id, against_id].flatMap((router) => all.filter((one) => one.id === router));
-      return { ...draw, detectors: routers.map(versionName), created_at: created_at.toISOString(), strata };
-    },
-  );
-
-  const { countedCells, cells } = await splitOffCounted(scope, frames, [...countedIn.keys()]);
-  for (const [key, counted_in] of countedIn) {
-    (rows.get(key) as Scored).drawn = { strata: countedCells.get(key)?.strata ?? [], counted_in };
-  }
-  return { draws: designs, frame: cells };
-}
-
-/**
- * Counts a stratum's labels in drawn order, up to the first unlabelled item. Reviewers do not skip at random, so later
- * labels would bias the estimate.
- */
-function countPrefix(items: DrawnItem[], rows: Map<number, Scored>) {
-  const tally = { counted: [] as number[], held_back: 0, excluded: 0, erased: 0 };
-  let broken = false;
-  for (const { interaction_id, labelled, excluded, erased } of items) {
-    const row = rows.get(interaction_id);
-    const usable = labelled && row && row.blind !== null ? (row.blind ?? row) : undefined;
-    if (excluded) tally.excluded++;
-    // An erased interaction keeps its label and its verdicts, but a later version can give it none.
-    else if (erased && !usable?.results.every(Boolean)) tally.erased++;
-    else if (!usable) broken = true;
-    else if (broken) tally.held_back++;
-    else tally.counted.push(interaction_id);
-  }
-  return tally;
 }

@@ -4,6 +4,7 @@ import { bestF1, certifyPrecision, GRID, labelsToCertify, leastCost } from '../.
 import { basisOf, DEFAULT_MISS_COST, detailBasisOf, type Basis, type Evaluation } from './evaluation.js';
 import { blockOf, summarise } from './figures/block.js';
 import { breakdownsOf, claimExtractionOf } from './figures/breakdowns.js';
+import { keepPossible } from './figures/known-limits.js';
 import { nextStep } from './figures/next-step.js';
 import { blindRows, labelledUnits, populationOf, sizeOf, toRows, type Reading } from './figures/units.js';
 import { methodOf, type Sample, type Scored } from './sample.js';
@@ -23,11 +24,12 @@ export interface MeasureOptions {
 /** Measures the sample's version at `index`. */
 export function measure(sample: Sample, index: number, options: MeasureOptions = {}): Evaluation {
   const { threshold, minPrecision, missCost = DEFAULT_MISS_COST, followCurve } = options;
-  const { rows, question, versions, draws } = sample;
+  const { rows, question, versions, draws, unlabelled, unjudged } = sample;
   const { detector = '', created_at: written = null } = versions[index] ?? {};
   const [method, reading] = [methodOf(sample), { index, threshold }];
   const [labelled, { units }] = [labelledUnits(rows), populationOf(sample)];
-  const population = units.length ? blockOf(units, reading, 'population', method) : null;
+  const weighted = units.length ? blockOf(units, reading, 'population', method) : null;
+  const population = weighted && method > 1 ? keepPossible(weighted, units, reading) : weighted;
   const lead = options.basis === 'labelled' && method > 1 ? 'labelled' : basisOf([{ population }]);
   const detailBasis = detailBasisOf([{ lead, population }]);
   const basis = options.basis ?? (followCurve ? detailBasis : 'labelled');
@@ -68,10 +70,10 @@ export function measure(sample: Sample, index: number, options: MeasureOptions =
       awaiting_blind: having((row) => row.blind !== undefined),
     },
     since: written && inSample ? since(sample, reading, written) : null,
-    sampling: { interactions: sizeOf(units), left_out: leftOut, unjudged: sample.unjudged, draws },
+    sampling: { interactions: sizeOf(units), left_out: leftOut, unlabelled, unjudged, draws },
     claim_extraction: claimExtractionOf(detailed, index, detailBasis),
     breakdowns: breakdownsOf(detailed, reading, detailBasis),
-    next: sample.unjudged ? null : nextStep(sample, units, population, reading, leftOut),
+    next: unjudged ? null : nextStep(sample, units, population, reading, leftOut),
   };
 }
 

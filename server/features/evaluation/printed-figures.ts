@@ -3,7 +3,13 @@ import { LABELS } from '../../core/label.js';
 import { VERDICTS } from '../../core/result.js';
 import { count } from '../../core/text.js';
 import { columns } from '../../platform/cli/output.js';
-import { describeCertification, describeNext, describePlainCount, differenceRows } from './advice.js';
+import {
+  describeCertification,
+  describeNext,
+  describePlainCount,
+  differenceRows,
+  drawFor,
+} from './advice.js';
 import type { Comparison, Evaluation } from './evaluation.js';
 import type { Scored } from './sample.js';
 import {
@@ -55,10 +61,9 @@ export function printedEvaluation(evaluation: Evaluation): string {
 }
 
 function queueCommand({ next, detector }: Evaluation): string | false {
-  return (
-    next?.action === 'draw' &&
-    `  saydo queues create NAME --strategy ${next.strategy} --detector ${detector} --size ${next.size} --frame ${next.frame}`
-  );
+  if (!next || next.action === 'finish') return false;
+  const { strategy, size, frame } = drawFor(next);
+  return `  saydo queues create NAME --strategy ${strategy} --detector ${detector} --size ${size} --frame ${frame}`;
 }
 
 export function printedComparison(comparison: Comparison, rows: Scored[]): string {

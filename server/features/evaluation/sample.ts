@@ -29,7 +29,7 @@ export interface Scored {
   first_labelled_at?: string;
   /** Present while the label waits for a blind second one: the label in force without it, or null if there is none. */
   blind?: { label: LabelValue; reason: string | null; results: Results } | null;
-  /** Present if a draw counts its label. `counted_in` has the indexes of those draws. */
+  /** Present if its label is usable and within the estimate's reach. `counted_in` has the draws that count it. */
   drawn?: { strata: Strata; counted_in: number[] };
 }
 
@@ -49,6 +49,10 @@ export const drawDesignSchema = z.object({
       held_back: z.int().describe('Labelled, but behind an item that is not'),
       excluded: z.int(),
       erased: z.int(),
+      others: z
+        .int()
+        .optional()
+        .describe('Further labels that count, because the stratum is labelled in full'),
     }),
   ),
 });
@@ -70,10 +74,12 @@ export interface Sample {
   versions: { detector: string; created_at: string | null }[];
   rows: Scored[];
   draws: DrawDesign[];
-  /** The framed interactions without a counted label, grouped. Scores are rounded down to a threshold. */
+  /** The framed interactions that have no row with `drawn`, grouped. Scores are rounded down to a threshold. */
   frame: { strata: Strata; results: Results; count: number }[];
-  /** Interactions in no draw's frame. */
+  /** Interactions in no draw's frame, and without such a row. */
   unframed: number;
+  /** Interactions that can be labelled, and have no label or a stale one. */
+  unlabelled?: number;
   /** Results that the frames still lack. While there are any, `draws` and `frame` are empty. */
   unjudged: number;
   /** For two versions: the interactions that only one of them flags. */
@@ -88,14 +94,17 @@ export function labelledSample(question: string, versions: Sample['versions'], r
   return { method: CURRENT_METHOD, question, versions, rows, ...undrawn };
 }
 
+type Stratum = DrawDesign['strata'][number];
+
+/** How many of a stratum's labels count. */
+export const labelsCounted = ({ counted, others = 0 }: Stratum): number => counted + others;
+
 /** A count summed over a draw's strata. `open` items are drawn and still need a label. */
-export function drawTotal(
-  { strata }: DrawDesign,
-  key: Exclude<keyof DrawDesign['strata'][number], 'name'> | 'open',
-): number {
-  return strata.reduce(
-    (sum, one) =>
-      sum + (key === 'open' ? one.drawn - one.counted - one.held_back - one.excluded - one.erased : one[key]),
-    0,
-  );
+export function drawTotal({ strata }: DrawDesign, key: Exclude<keyof Stratum, 'name'> | 'open'): number {
+  const part = (one: Stratum) => {
+    if (key === 'open') return one.drawn - one.counted - one.held_back - one.excluded - one.erased;
+    // A stratum that is labelled in full holds nothing back.
+    return key === 'held_back' && one.others ? 0 : (one[key] ?? 0);
+  };
+  return strata.reduce((sum, one) => sum + part(one), 0);
 }

@@ -6,13 +6,14 @@ import {
   blockOn,
   detailBasisOf,
   estimateOf,
+  isExact,
   type Basis,
   type Block,
   type Comparison,
   type Evaluation,
   type Figure,
 } from './evaluation.js';
-import type { Scored } from './sample.js';
+import { CURRENT_METHOD, type Scored } from './sample.js';
 import { flags } from './scored.js';
 
 export const FIGURES = [
@@ -31,12 +32,16 @@ export const VERDICT_MEANINGS: Record<Verdict, string> = {
 
 export const BASIS_NAMES: Record<Basis, string> = { population: 'all traffic', labelled: 'labelled set' };
 
-export const METHOD = [
+const OTHER_LABELS =
+  'Labels that were not drawn matter in two ways. Where a whole stratum is labelled, or very nearly, all its labels count. And once most interactions are labelled, an estimate that the labels rule out is moved to the nearest value that they allow.';
+
+export const describeMethod = (method = CURRENT_METHOD): string[] => [
   'A label is scored against the result on the revision that its reviewer saw.',
   'A labelled failure that was not flagged is a miss, also when the detector abstained, saw no claim or failed.',
   'Labels of insufficient evidence, and disputed ones, are in the table but in neither precision nor recall.',
   'Figures for the labelled set count every label in force once, with exact (Clopper-Pearson) intervals at 95%. If flagged interactions were labelled more often than others, recall on all traffic is lower.',
   'Figures for all traffic use only labels that were drawn at random. Each is weighted by the number of interactions it stands for. Their intervals allow for one heavily weighted case that the sample may have missed, and contained the true value at least 95% of the time in simulations.',
+  ...(method > 1 ? [OTHER_LABELS] : []),
   'Every interval assumes correct labels and independent interactions: mistakes by reviewers, and conversations that resemble each other, are not accounted for. If you stop labelling because a figure looks good, the 95% no longer holds.',
 ];
 
@@ -165,10 +170,11 @@ export function fewMisses(block: Block): string | null {
 
 export function describeEvaluation(evaluation: Evaluation): string {
   const { detector, threshold, labelled } = evaluation;
-  const { n, table } = labelled;
-  if (n === 0) return `No interaction is labelled yet, so ${detector} cannot be measured.`;
+  if (labelled.n === 0) return `No interaction is labelled yet, so ${detector} cannot be measured.`;
   const estimate = estimateOf(evaluation);
-  if (estimate && !(isCensus(estimate) && estimate.n === n)) return describeEstimate(evaluation, estimate);
+  const counted = isExact(evaluation) || (estimate && isCensus(estimate) && estimate.n === labelled.n);
+  if (estimate && !counted) return describeEstimate(evaluation, estimate);
+  const { n, counts: table } = estimate ?? labelled;
   const subject = threshold === null ? detector : `At a threshold of ${threshold}, ${detector}`;
   const failures = labelTotal(table, 'unsupported');
   const alarms = `raised ${count(table.unsupported.supported, 'false alarm')}, on ${count(n, 'labelled interaction')}`;

@@ -52,6 +52,7 @@ const drawDesignSchema = z.object({
       held_back: z.int(),
       excluded: z.int(),
       erased: z.int(),
+      others: z.int().optional(),
     }),
   ),
 });
@@ -64,6 +65,7 @@ const sampleSchema = z.object({
   draws: z.array(drawDesignSchema),
   frame: z.array(z.object({ strata: strataSchema, results: resultsSchema, count: z.int() })),
   unframed: z.int(),
+  unlabelled: z.int().optional(),
   unjudged: z.int(),
   disagreements: z.object({ total: z.int(), unlabelled: z.int() }).nullable(),
 });
@@ -104,6 +106,7 @@ const groupSchema = summarySchema.extend({
 
 const nextSchema = z.discriminatedUnion('action', [
   z.object({ action: z.literal('finish'), queue: z.string(), size: z.int() }),
+  z.object({ action: z.literal('rest'), size: z.int(), of: z.int() }),
   z.object({
     action: z.literal('draw'),
     strategy: z.enum(['stratified', 'flagged']),
@@ -150,6 +153,7 @@ const evaluationSchema = z.object({
   sampling: z.object({
     interactions: z.int(),
     left_out: z.int(),
+    unlabelled: z.int().optional(),
     unjudged: z.int(),
     draws: z.array(drawDesignSchema),
   }),

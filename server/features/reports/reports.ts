@@ -61,7 +61,7 @@ async function loadInputs(
   versions: [Version, ...Version[]],
   { threshold, minPrecision, missCost, basis }: MeasureOptions,
 ): Promise<Omit<Inputs, 'number' | 'created_at'>> {
-  const sample = await loadSample(scope, versions);
+  const sample = await loadSample(scope, versions, undefined, threshold);
   const { id, guideline } = await findQuestion(scope, sample.question);
   const numbers = await selectLabelNumbers(scope.db, id);
   const opinions = await opinionsOn(scope, sample.question);

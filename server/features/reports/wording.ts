@@ -5,11 +5,12 @@ import { describeTime } from '../../core/time.js';
 import {
   BASIS_NAMES,
   describeCertification,
+  describeMethod,
   describeNext,
   DIMENSIONS,
   drawTotal,
   labelTotal,
-  METHOD,
+  methodOf,
   type Comparison,
   type Evaluation,
 } from '../evaluation/index.js';
@@ -123,7 +124,7 @@ export function pairRows(agreement: Agreement | null): string[][] {
 
 export function describeLimits(report: Report): string[] {
   const next = report.versions.length === 1 && describeNext(subjectOf(report));
-  return sentences(...METHOD, next && `To know more: ${next}`);
+  return sentences(...describeMethod(methodOf(report)), next && `To know more: ${next}`);
 }
 
 export const HOW_TO_VERIFY =

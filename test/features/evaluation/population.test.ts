@@ -147,7 +147,7 @@ test('hand-picked labels change no estimate, and a later version is measured on 
   const before = await evaluationOf(scope, judge);
   const misses = rows.filter((row) => row.label === 'unsupported' && row.verdict !== 'unsupported');
   await label(misses.map(({ interaction }) => interaction));
-  await label(await draw({ strategy: 'threshold', size: 30 }));
+  await label(await draw({ strategy: 'threshold', size: 10 }));
   const after = await evaluationOf(scope, judge);
   expect(after.population).toEqual(before.population);
   expect(after.labelled.recall.value).toBeLessThan(before.labelled.recall.value - 0.1);

@@ -52,6 +52,31 @@ test("an outside detector's adopted threshold gives the figures that trying it g
   expect(await cheapest(50)).toBeLessThan(await cheapest(0.2));
 });
 
+test('a threshold between close scores is recommended, tried and adopted with the same result', async () => {
+  const rows = range(200).map((n) => ({
+    interaction: `t${n}`,
+    score: 0.99 + (n * 0.009) / 200,
+    label: n >= 140 ? 'unsupported' : 'supported',
+  }));
+  const { scope, judge, draw, label } = await judged(await bench.project(), rows);
+  const drawn = await draw({ strategy: 'random', size: 40 });
+  await label(drawn);
+  const { thresholds, labelled } = await evaluationOf(scope, judge, { basis: 'population' });
+  const threshold = rows.slice(140).find(({ interaction }) => drawn.includes(interaction)).score;
+  expect(thresholds).toMatchObject({ best_f1: threshold, min_cost: threshold });
+  expect(labelled.histogram.filter((bin) => bin.unsupported && bin.supported).length).toBeLessThan(2);
+  expect([labelled.histogram[0].from, labelled.histogram[1].from]).toEqual([0.99, 0.9905]);
+
+  const tried = await evaluationOf(scope, judge, { threshold });
+  const adopted = await evaluationOf(scope, await adoptThreshold(scope, judge, threshold));
+  expect(tried.population.f1.value).toBe(1);
+  expect(adopted.population).toEqual(tried.population);
+
+  const { version } = await addDetector(scope, 'name: mine\nkind: completion');
+  for (const exact of [threshold, 0.1 + 0.2, 1e-7])
+    expect(loadVersion(await adoptThreshold(scope, version, exact)).rule.threshold).toBe(exact);
+});
+
 test('a precision that cannot be certified says what it would take', async () => {
   const rows = range(60).map((n) => ({
     interaction: `t${n}`,

@@ -16,7 +16,16 @@ const GOAL = 2 / 3;
 /** Interactions outside the estimate are sampled first once they reach this share of those inside it. */
 const GROWTH = 0.2;
 
-export function nextStep(
+/** It never asks for more labels than there are unlabelled interactions. */
+export function nextStep(...given: Parameters<typeof usefulStep>): Next | null {
+  const [{ unlabelled = Infinity }, units, , , leftOut] = given;
+  const step = unlabelled ? usefulStep(...given) : null;
+  return step && step.size > unlabelled
+    ? { action: 'rest', size: unlabelled, of: sizeOf(units) + leftOut }
+    : step;
+}
+
+function usefulStep(
   sample: Sample,
   units: Unit[],
   population: Block | null,

@@ -4,7 +4,7 @@ import type { Verdict } from '../../../core/result.js';
 import { inclusion } from '../../../stats/design.js';
 import type { Decision, Row, Weighted } from '../../../stats/sample.js';
 import { shuffleKey } from '../draw.js';
-import { drawTotal, type Results, type Sample, type Scored } from '../sample.js';
+import { labelsCounted, type Results, type Sample, type Scored } from '../sample.js';
 import { verdictOf } from '../scored.js';
 
 /** One interaction with a label that counts, or `count` similar interactions without one. */
@@ -43,23 +43,24 @@ interface Population {
 /**
  * The population is the frames of the draws in which every interaction had a chance of a label. So a queue that has
  * just begun, or one of flags only, does not make an existing figure undefined. If there is no such draw, it is the
- * frames of the draws that have begun, and some figures are undefined.
+ * frames of the draws that have begun, and some figures are undefined. Without `uses`, it also has the interactions
+ * outside every frame, if those are labelled in full.
  */
-export function populationOf(
-  sample: Sample,
-  uses: (draw: Sample['draws'][number]) => boolean = () => true,
-): Population {
+export function populationOf(sample: Sample, uses?: (draw: Sample['draws'][number]) => boolean): Population {
   const draws = sample.draws.flatMap((draw, index) =>
-    uses(draw) && drawTotal(draw, 'counted') > 0
+    (uses?.(draw) ?? true) && draw.strata.some(labelsCounted)
       ? [{ ...draw, index, key: shuffleKey(draw), live: liveStrata(draw) }]
       : [],
   );
-  const weightOf = (strata: (string | null)[]) => {
+  const weightOf = (strata: (string | null)[], label: Unit['label']) => {
     // Draws with the same order pick the same items first, so only the one with the largest labelled share counts.
     const chances = new Map<string, number>();
     for (const { index, key, strata: all } of draws) {
-      const { counted = 0, size = 1 } = all.find(({ name }) => name === strata[index]) ?? {};
-      chances.set(key, Math.max(chances.get(key) ?? 0, counted / size));
+      const stratum = all.find(({ name }) => name === strata[index]);
+      if (!stratum) continue;
+      // What a fully labelled stratum still lacks may be the hardest cases, so the intervals give it the drawn weight.
+      const counted = !label && stratum.others ? stratum.counted || 1 : labelsCounted(stratum);
+      chances.set(key, Math.max(chances.get(key) ?? 0, counted / stratum.size));
     }
     const chance = inclusion([...chances.values()]);
     return chance ? 1 / chance : null;
@@ -72,13 +73,17 @@ export function populationOf(
       const counted = draws.some(({ index }) => counted_in.includes(index));
       return [{ strata, results: row.results, count: 1, label: counted ? row.label : null, row }];
     }),
-  ].map((member) => ({ ...member, weight: weightOf(member.strata) }));
+  ].map((member) => ({ ...member, weight: weightOf(member.strata, member.label) }));
 
   const within = (some: typeof draws) =>
     members.filter(({ strata }) => some.some(({ index, live }) => live.has(strata[index] ?? '')));
   const complete = draws.filter((draw) => within([draw]).every(({ weight }) => weight !== null));
-  const framed = within(draws);
-  return { units: complete.length ? within(complete) : framed, framed };
+  const outside = blindRows(sample.rows).filter(
+    ({ drawn }) => drawn?.counted_in.length === 0 && drawn.strata.every((name) => name === null),
+  );
+  const newer = draws.length && !uses ? labelledUnits(outside) : [];
+  const framed = [...within(draws), ...newer];
+  return { units: complete.length ? [...within(complete), ...newer] : framed, framed };
 }
 
 export const sizeOf = (units: readonly Unit[]): number => units.reduce((sum, { count }) => sum + count, 0);

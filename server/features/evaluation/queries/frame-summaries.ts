@@ -17,25 +17,28 @@ export interface Framing {
   questionId: number;
   drawIds: number[];
   versionIds: number[];
+  /** One more value that scores are rounded down to, besides hundredths. */
+  threshold?: number;
 }
 
 /** A table `framed`: each interaction in a frame, with its stratum in each draw and the results on its newest framed revision. */
-function framed({ drawIds, versionIds }: Framing, among?: number[]) {
+function framed({ drawIds, versionIds, threshold = 0 }: Framing, among?: number[]) {
   const strata = drawIds.map((id) => sql`min(m.stratum) filter (where m.draw_id = ${sql.lit(id)})`);
   const results = versionIds.map((_, at) => sql.id(`x${at}`));
   // Rounds down to hundredths. A plain floor would turn 0.29, which is stored as slightly less, into 0.28.
   const scores = results.map(
-    (x) => sql`(round(${x}.score * 100) - (round(${x}.score * 100) / 100 > ${x}.score)::int) / 100`,
+    (x) => sql`greatest((round(${x}.score * 100) - (round(${x}.score * 100) / 100 > ${x}.score)::int) / 100,
+      case when ${x}.score >= ${threshold}::float8 then ${threshold}::float8 end)`,
   );
   const joins = results.map(
     (x, at) =>
       sql`left join results ${x} on ${x}.version_id = ${versionIds[at]} and ${x}.revision_id = members.revision_id`,
   );
   return sql`(
-    select interaction_id, erased, strata,
+    select interaction_id, revision, erased, strata,
       array[${sql.join(results.map((x) => sql`${x}.verdict`))}] as verdicts, array[${sql.join(scores)}] as scores
     from (
-      select coalesce(i.merged_into, i.id) as interaction_id, max(r.id) as revision_id,
+      select coalesce(i.merged_into, i.id) as interaction_id, max(r.id) as revision_id, max(r.number) as revision,
         bool_and(i.erased_at is not null) as erased, array[${sql.join(strata)}] as strata
       from draw_members m join revisions r on r.id = m.revision_id join interactions i on i.id = r.interaction_id
       where m.draw_id = ${anyId(drawIds)} ${among ? sql`and i.id in ${familyIds(among)}` : sql``}
@@ -53,23 +56,38 @@ function cellOf({ strata, verdicts, scores }: Row) {
   return { strata, results: verdicts.map((verdict, at) => verdict && { score: scores[at] ?? 0, verdict }) };
 }
 
-/** Reads every frame. */
-export async function countFrames(db: Db, framing: Framing): Promise<FrameSummary> {
+/** Reads every frame, unless it is given the interactions to count. */
+export async function countFrames(db: Db, framing: Framing, among?: number[]): Promise<FrameSummary> {
   const { rows } = await sql<Row & { count: number; unerased: number }>`
     select strata, verdicts, scores, count(*) as count, count(*) filter (where not erased) as unerased
-    from ${framed(framing)} group by 1, 2, 3 order by 1, 2, 3`.execute(db);
+    from ${framed(framing, among)} group by 1, 2, 3 order by 1, 2, 3`.execute(db);
   return {
     cells: rows.map((row) => ({ ...cellOf(row), count: row.count })),
     unerased: rows.reduce((sum, { unerased }) => sum + unerased, 0),
   };
 }
 
-/** The cell that each of these interactions is counted in, by its key. */
+/** The cell that each of these interactions is counted in and its newest framed revision, by its key. */
 export async function selectCells(db: Db, framing: Framing, interactionIds: number[]) {
   const { rows } = await sql<
-    Row & { interaction_id: number }
+    Row & { interaction_id: number; revision: number }
   >`select * from ${framed(framing, interactionIds)}`.execute(db);
-  return new Map(rows.map((row) => [row.interaction_id, cellOf(row)]));
+  return new Map(
+    rows.map((row) => [row.interaction_id, { ...cellOf(row), count: 1, revision: row.revision }]),
+  );
+}
+
+/** The keys of the interactions that have a revision with such a score. */
+export async function selectScoredWithin(
+  db: Db,
+  versionId: number,
+  from: number,
+  to: number,
+): Promise<number[]> {
+  const { rows } = await sql<{ id: number }>`select r.interaction_id as id
+    from results x join revisions r on r.id = x.revision_id
+    where x.version_id = ${versionId} and x.score between ${from} and ${to}`.execute(db);
+  return rows.map(({ id }) => id);
 }
 
 /** The cached summary, if it was stored with the same stamp. */

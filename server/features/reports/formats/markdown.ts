@@ -7,6 +7,7 @@ import {
   basisOf,
   blockOn,
   cellText,
+  describeBasis,
   describeDifferences,
   describeLabels,
   describeP,
@@ -20,6 +21,8 @@ import {
   fenced,
   figureCell,
   figureTable,
+  isExact,
+  labelsCounted,
   list,
   namedStrata,
   plain,
@@ -118,7 +121,7 @@ function sampling({ draws }: Report) {
     ),
     table(
       ['Stratum', 'Interactions', 'Drawn', 'Labels counted'],
-      namedStrata(strata).map(({ name, size, drawn, counted }) => [name, size, drawn, counted]),
+      namedStrata(strata).map((one) => [one.name, one.size, one.drawn, labelsCounted(one)]),
     ),
   ]);
 }
@@ -128,16 +131,13 @@ export function reportMarkdown({ report, title, fingerprint, diff, examples: gro
   const [subject, comparison, exclusions] = [subjectOf(report), comparisonOf(report), exclusionsOf(report)];
   const bases: Basis[] =
     detailBasisOf(evaluations) === 'population' ? ['labelled', 'population'] : ['labelled'];
-  const gap =
-    basisOf(evaluations) === 'population'
-      ? describePlainCount(subject)
-      : 'These figures describe the labelled interactions, not all traffic.';
+  const estimated = basisOf(evaluations) === 'population' && !evaluations.every(isExact);
+  const gap = estimated ? describePlainCount(subject) : describeBasis(evaluations);
   return document([
     `# ${plain(title)}`,
     `${plain(describeReport(report))}.`,
     `**${plain(report.conclusion)}**`,
-    gap &&
-      plain(comparison && basisOf(evaluations) === 'population' ? `For ${subject.detector}: ${gap}` : gap),
+    gap && plain(comparison && estimated ? `For ${subject.detector}: ${gap}` : gap),
     list([...new Set(evaluations.flatMap(describeLabels))]),
     '## Figures',
     figureTable(evaluations),
