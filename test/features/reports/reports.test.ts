@@ -231,6 +231,18 @@ test('a report of release 0.1.0 verifies, unless a figure in it is changed or mi
   await expect(verify(short)).rejects.toThrow('evaluations[0].labelled.recall');
 });
 
+test.each(['close-scores', 'fully-labelled'])(
+  'the report “%s” of release 0.1.0 verifies by its own method alone',
+  async (name) => {
+    const old = JSON.parse(readFileSync(`fixtures/reports-0.1.0/${name}.json`, 'utf8'));
+    expect(await verify(old)).toMatchObject({ differences: [], conclusion: old.conclusion });
+    const { differences } = await verify({ ...old, method: 2 });
+    expect(differences.map(({ path }) => path).join()).toContain('thresholds.best_f1');
+    const text = writeReport({ report: old, title: '', fingerprint: '', examples: [] }, 'md');
+    expect(text).toMatch(/Precision, all traffic[^]*Precision, labelled set/);
+  },
+);
+
 test('the frozen format shares no schema with the live figures', () => {
   const imports = readFileSync('server/features/reports/format-2.ts', 'utf8').match(/(?<=from ').*(?=')/g);
   expect(imports).toEqual(['zod']);

@@ -4,7 +4,7 @@ import { precisionOf, recallOf } from '../../../stats/metrics.js';
 import { total, unreachable, type Row } from '../../../stats/sample.js';
 import { COVERING } from '../draw.js';
 import type { Block, Next } from '../evaluation.js';
-import { drawTotal, type Sample } from '../sample.js';
+import { drawTotal, labelsCounted, type Sample } from '../sample.js';
 import { decide, decideClaim, sizeOf, weighted, type Reading, type Unit } from './units.js';
 
 const FIRST_SIZE = 200;
@@ -54,7 +54,7 @@ function usefulStep(
     );
     // Interactions that an abandoned draw framed have no labels, but the frame `new` would leave them out.
     const abandoned = sample.draws.some(
-      ({ strategy, strata }) => COVERING.includes(strategy) && strata.some(({ counted }) => !counted),
+      ({ strategy, strata }) => COVERING.includes(strategy) && !strata.every(labelsCounted),
     );
     return { ...stratified, frame: abandoned ? 'all' : 'new', size };
   }
