@@ -15,10 +15,11 @@ import {
 } from '../review/index.js';
 import {
   deleteStanding,
+  insertStanding,
   selectStanding,
   selectTeamPace,
   updateDrawn,
-  upsertStanding,
+  updateStanding,
 } from './queries/standing-queues.js';
 import {
   itemsFitting,
@@ -79,23 +80,41 @@ export async function drawDueSamples(scope: Scope, now = new Date()): Promise<vo
   }
 }
 
-/** Starts a standing queue and draws its first sample, or changes the one of that name. */
-export async function saveStanding(scope: Scope, request: unknown, now = new Date()): Promise<void> {
+/** Starts a standing queue and draws its first sample. */
+export async function startStanding(scope: Scope, request: unknown, now = new Date()): Promise<void> {
   const standing = validate(standingSchema, request);
   await planOf(scope, standing);
   await atomically(scope, async (inner) => {
-    await upsertStanding(inner.db, inner.project.id, standing);
+    if (!(await insertStanding(inner.db, inner.project.id, standing))) {
+      throw new InputError(
+        `A standing queue called "${standing.name}" already exists. Choose another name, or change that one.`,
+      );
+    }
     await audit(inner, 'set up the standing queue', standing.name);
   });
   await drawDueSamples(scope, now);
 }
 
+async function findStanding({ db, project }: Scope, name: string): Promise<Stored> {
+  const standing = (await selectStanding(db, project.id)).find((one) => one.name === name);
+  if (!standing) throw new NotFoundError(`There is no standing queue "${name}" in this project.`);
+  return standing;
+}
+
+/** The new settings apply from its next period on. */
+export async function changeStanding(scope: Scope, name: string, request: object): Promise<void> {
+  const standing = validate(standingSchema, { ...request, name });
+  await planOf(scope, standing);
+  await atomically(scope, async (inner) => {
+    await updateStanding(inner.db, (await findStanding(inner, standing.name)).id, standing);
+    await audit(inner, 'changed the standing queue', standing.name);
+  });
+}
+
 /** Deletes the standing queue, but keeps the queues that it has drawn. */
 export function stopStanding(scope: Scope, name: string): Promise<void> {
   return atomically(scope, async (inner) => {
-    const standing = (await selectStanding(inner.db, inner.project.id)).find((one) => one.name === name);
-    if (!standing) throw new NotFoundError(`There is no standing queue "${name}" in this project.`);
-    await deleteStanding(inner.db, standing.id);
+    await deleteStanding(inner.db, (await findStanding(inner, name)).id);
     await audit(inner, 'stopped the standing queue', name);
   });
 }

@@ -4,7 +4,7 @@ import { listGapItems, listGaps } from '../../../server/features/monitoring/inst
 import {
   drawDueSamples,
   listStanding,
-  saveStanding,
+  startStanding,
   stopStanding,
 } from '../../../server/features/monitoring/standing-queues.js';
 import { periodStart } from '../../../server/features/monitoring/standing-schedule.js';
@@ -12,9 +12,10 @@ import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
 import { findQueue, listItems, listProgress } from '../../../server/features/review/queues.js';
 import { lostResult, noCall } from '../../support/monitoring.js';
 import { addLabels, addRecords, file, range, refund } from '../../support/records.js';
-import { useWorkbench } from '../../support/workbench.js';
+import { useServer } from '../../support/server.js';
+import { visitor } from '../../support/visitor.js';
 
-const bench = useWorkbench();
+const bench = useServer();
 
 describe('the instrumentation queue', () => {
   const gaps = async (scope) =>
@@ -89,7 +90,7 @@ describe('a standing queue', () => {
   test('draws once a day from what is new, also in two processes, and closes the day before', async () => {
     const scope = await bench.project();
     await arrive(scope, 'old');
-    await saveStanding(scope, { name: 'Daily', every: 'day', minutes: 12, reviewers: 2 }, day(10));
+    await startStanding(scope, { name: 'Daily', every: 'day', minutes: 12, reviewers: 2 }, day(10));
     await arrive(scope, 'new');
     await drawDueSamples(scope, day(10));
     expect(await queues(scope)).toEqual([['Daily 2026-03-10', 'stratified', 12, 24, false]]);
@@ -123,16 +124,33 @@ describe('a standing queue', () => {
       scope,
       range(11).map((n) => ({ interaction: `a-${n}`, label: 'supported', seconds: n ? 12 : 900 })),
     );
-    await saveStanding(scope, { name: 'Weekly', every: 'week', minutes: 5 }, day(11));
+    await startStanding(scope, { name: 'Weekly', every: 'week', minutes: 5 }, day(11));
     expect(await queues(scope)).toMatchObject([['Weekly 2026-03-09', 'stratified', 25, 25, false]]);
   });
 
   test('refuses an unknown detector, and keeps nothing', async () => {
     const scope = await bench.project();
     await expect(
-      saveStanding(scope, { name: 'Q', every: 'day', minutes: 5, detector: 'nope' }),
+      startStanding(scope, { name: 'Q', every: 'day', minutes: 5, detector: 'nope' }),
     ).rejects.toThrow('no detector "nope"');
     expect(await listStanding(scope, 'ana')).toEqual([]);
+  });
+
+  test('a name in use is refused, with what was typed, and only Change alters the queue', async () => {
+    const scope = await bench.project();
+    const [client, page] = [visitor(bench.url), `/projects/${scope.project.name}/standing`];
+    await client.post(page, { name: 'Traffic', every: 'day', minutes: '30' });
+    const again = { name: ' Traffic', every: 'week', minutes: '77' };
+    expect(await client.post(page, again)).toMatchObject({
+      status: 422,
+      text: expect.stringMatching(/already exists.*selected value="week".*value="77"/s),
+    });
+    expect(await listStanding(scope, 'ana')).toMatchObject([{ every: 'day', minutes: 30 }]);
+
+    await client.post(`${page}?edit=Traffic`, again);
+    expect(await listStanding(scope, 'ana')).toMatchObject([{ every: 'week', minutes: 77 }]);
+    await stopStanding(scope, 'Traffic');
+    expect((await client.post(`${page}?edit=Traffic`, again)).text).toContain('There is no standing queue');
   });
 
   test('weeks begin on Monday, in UTC', () => {

@@ -4,7 +4,7 @@ import { StandingPage } from '../../../../views/monitoring/standing-queues-page.
 import { filledIn, readFields } from '../../../platform/http/fields.js';
 import { formProblem, handle, textFields, type PageContext } from '../../../platform/http/page.js';
 import { listVersions, newestOfEach } from '../../detection/index.js';
-import { listStanding, saveStanding, stopStanding } from '../standing-queues.js';
+import { changeStanding, listStanding, startStanding, stopStanding } from '../standing-queues.js';
 
 async function standingPage({ scope, reviewer, request }: PageContext, problem?: string) {
   const queues = await listStanding(scope, reviewer);
@@ -26,7 +26,8 @@ export const standingPages = Router()
     '/standing',
     handle('manage', async (visit) => {
       try {
-        await saveStanding(visit.scope, filledIn(visit.request.body));
+        const [{ edit }, fields] = [textFields(visit.request, 'query'), filledIn(visit.request.body)];
+        await (edit ? changeStanding(visit.scope, edit, fields) : startStanding(visit.scope, fields));
         return { redirect: visit.paths.at('standing') };
       } catch (error) {
         return standingPage(visit, formProblem(visit.response, error));

@@ -13,13 +13,19 @@ export function selectStanding(db: Db, projectId: number) {
     .execute();
 }
 
-/** One with the same name gets the new settings, from its next period on. */
-export async function upsertStanding(db: Db, projectId: number, standing: Standing): Promise<void> {
-  await db
+/** False if the name is taken. */
+export async function insertStanding(db: Db, projectId: number, standing: Standing): Promise<boolean> {
+  const inserted = await db
     .insertInto('standing_queues')
     .values({ ...standing, project_id: projectId })
-    .onConflict((conflict) => conflict.columns(['project_id', 'name']).doUpdateSet(standing))
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('id')
     .execute();
+  return inserted.length > 0;
+}
+
+export async function updateStanding(db: Db, id: number, standing: Standing): Promise<void> {
+  await db.updateTable('standing_queues').set(standing).where('id', '=', id).execute();
 }
 
 export async function updateDrawn(
