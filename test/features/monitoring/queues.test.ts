@@ -143,7 +143,7 @@ describe('a standing queue', () => {
     const again = { name: ' Traffic', every: 'week', minutes: '77' };
     expect(await client.post(page, again)).toMatchObject({
       status: 422,
-      text: expect.stringMatching(/already exists.*selected value="week".*value="77"/s),
+      text: expect.stringMatching(/already exists.*value="week" selected.*value="77"/s),
     });
     expect(await listStanding(scope, 'ana')).toMatchObject([{ every: 'day', minutes: 30 }]);
 
