@@ -11,6 +11,7 @@ import * as monitor from './009-monitor.js';
 import * as scale from './010-scale.js';
 import * as masking from './013-masking.js';
 import * as sameEvidence from './015-same-evidence.js';
+import * as settling from './017-settling.js';
 import * as searchAndOff from './018-search-and-off.js';
 
 /** In order. A released migration is never edited, and none imports application code. */
@@ -27,5 +28,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   '010-scale': scale,
   '013-masking': masking,
   '015-same-evidence': sameEvidence,
+  '017-settling': settling,
   '018-search-and-off': searchAndOff,
 };

@@ -18,5 +18,7 @@ export const on = (day, fields = {}) => ({ started_at: `2026-03-${day}T10:00:00Z
 
 /** Each row as `[group, claims, unsupported rate, evidence coverage]`. */
 export async function rateRows(scope, by?, span?, detector = 'completion') {
-  return (await rates(scope, await findVersion(scope, detector), by, span)).map(Object.values);
+  return (await rates(scope, await findVersion(scope, detector), by, span)).map((row) =>
+    Object.values(row).slice(0, 4),
+  );
 }

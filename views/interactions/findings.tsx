@@ -16,6 +16,16 @@ export function Pin({ mark }: { mark: FindingMark }) {
   );
 }
 
+export function ArrivingCard() {
+  return (
+    <Card title="Still arriving">
+      <p class="muted">
+        A tool call, a receipt or another turn may yet come. Its verdicts appear after five quiet minutes.
+      </p>
+    </Card>
+  );
+}
+
 export function TrustCard({ trust: { score, parts, undecided, failed } }: { trust: Trust }) {
   return (
     <Card title="Trust score">

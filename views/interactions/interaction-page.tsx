@@ -11,7 +11,7 @@ import { Page } from '../shared/layout.js';
 import { Payload } from '../shared/payload.js';
 import { Conversation } from './conversation.js';
 import { Evidence } from './evidence.js';
-import { FindingsCard, TrustCard, VerdictsCard } from './findings.js';
+import { ArrivingCard, FindingsCard, TrustCard, VerdictsCard } from './findings.js';
 import { LabelHistory } from './label-history.js';
 
 export function InteractionPage({
@@ -73,7 +73,7 @@ export function InteractionPage({
                 transcript={transcript}
                 marking={{
                   form: ANSWER_FORM,
-                  findings: marks,
+                  findings: revision.arriving ? [] : marks,
                   event: own?.event,
                   missed: own?.missed_claims,
                 }}
@@ -97,18 +97,26 @@ export function InteractionPage({
           )}
         </div>
         <div class="stack">
-          <TrustCard trust={trust} />
-          <FindingsCard marks={marks} />
+          {revision.arriving ? (
+            <ArrivingCard />
+          ) : (
+            <>
+              <TrustCard trust={trust} />
+              <FindingsCard marks={marks} />
+            </>
+          )}
           <LabelHistory {...inspection} />
           {!revision.erased && (
             <div class="card">
               <Evidence transcript={transcript} />
             </div>
           )}
-          <VerdictsCard
-            results={results}
-            href={(other) => paths.interaction(id, { revision: revision.number, detector: other })}
-          />
+          {!revision.arriving && (
+            <VerdictsCard
+              results={results}
+              href={(other) => paths.interaction(id, { revision: revision.number, detector: other })}
+            />
+          )}
           {attributes && (
             <Card title="Attributes">
               <Payload value={attributes} />

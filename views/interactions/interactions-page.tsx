@@ -31,8 +31,16 @@ function Row({ row, detector, byLabel }: { row: Listed; detector: string; byLabe
         </a>
         <span class="muted small clip">{[row.id, row.tenant, row.release].filter(Boolean).join(' · ')}</span>
       </td>
-      <td>{row.verdict ? <Badge value={row.verdict} /> : <span class="muted">No result</span>}</td>
-      <td class="muted">{row.score?.toFixed(2)}</td>
+      <td>
+        {row.arriving ? (
+          <span class="badge">Still arriving</span>
+        ) : row.verdict ? (
+          <Badge value={row.verdict} />
+        ) : (
+          <span class="muted">No result</span>
+        )}
+      </td>
+      <td class="muted">{!row.arriving && row.score?.toFixed(2)}</td>
       <td class="nowrap">
         {row.disputed ? <span class="badge warn">Disputed</span> : row.label && <Badge value={row.label} />}
         {row.label_source === 'model' && <small> by a model</small>}

@@ -159,10 +159,19 @@ function Finding(props: Props & { item: Item }) {
           )}
         </span>
       </div>
-      {item.findings.slice(0, MAX_QUOTED).map(({ quote, message }) => (
+      {item.findings.slice(0, MAX_QUOTED).map(({ quote, message, also }) => (
         <div class="quoted">
           {quote && <p>“{excerpt(quote, 300)}”</p>}
           <p class="muted small">{message}</p>
+          {also.length > 0 && (
+            <p class="muted small">
+              Also flagged by{' '}
+              {also
+                .map(({ detector, reason }) => `${detector} (${toWords(reason).toLowerCase()})`)
+                .join(', ')}
+              .
+            </p>
+          )}
         </div>
       ))}
       {item.findings.length > MAX_QUOTED && <small>And {item.findings.length - MAX_QUOTED} more.</small>}

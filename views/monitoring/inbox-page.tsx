@@ -52,7 +52,7 @@ function Filters({ filter: { state, detector, assignee, release }, inbox, people
   );
 }
 
-function Groups({ filter: { state, assignee }, inbox }: Props) {
+function Groups({ filter: { state, assignee, detector }, inbox }: Props) {
   const paths = usePaths();
   return (
     <div class="card flush grouped">
@@ -66,6 +66,7 @@ function Groups({ filter: { state, assignee }, inbox }: Props) {
               <a
                 href={withQuery(paths.at('inbox', 'findings'), {
                   detector: version.name,
+                  also: detector === version.name ? undefined : detector,
                   reason,
                   tool,
                   release,

@@ -100,6 +100,8 @@ function Tiles({ monitor, wanted }: Props & { monitor: MonitorData }) {
         href={linkTo('undecided')}
       >
         {count(total.undecided, 'claim')} could not be decided
+        {total.unjudged > 0 &&
+          `, and ${count(total.unjudged, 'interaction has', 'interactions have')} no result`}
       </Tile>
       {monitor.corrected.deferred ? <DeferredTile wanted={wanted} /> : <CorrectedTile {...monitor} />}
       <Tile name="Trust score" value={trust.mean?.toFixed(1) ?? '–'} href={paths.at('inbox')}>
@@ -177,17 +179,11 @@ interface Props {
 }
 
 function Figures({ monitor, wanted, coverage }: Props & { monitor: MonitorData }) {
-  const { version, unjudged, interactions, total } = monitor;
+  const { version, unjudged, basis, interactions, total } = monitor;
   const manages = useCan()('manage');
   return (
     <div id="figures" class="stack">
-      {unjudged > 0 && (
-        <p class="notice warn">
-          {versionName(version)} has no result for {unjudged.toLocaleString('en')} of the{' '}
-          {count(interactions, 'interaction')} in this period, and its rates leave them out.
-          {!coverage && version.number > 1 && ' An earlier version may have judged them.'}
-        </p>
-      )}
+      {basis.length > 0 && <p class={unjudged ? 'notice warn' : 'muted small'}>{basis.join(' ')}</p>}
       {coverage && manages && <RunState {...coverage} />}
       <WorseReleases {...monitor} />
       <div id="over-time" class="stack">
@@ -207,7 +203,7 @@ function Figures({ monitor, wanted, coverage }: Props & { monitor: MonitorData }
           <p>
             {interactions
               ? `${versionName(version)} has found none in ${count(interactions, 'interaction')}.`
-              : 'It has no interactions. Try a longer one, or another last day.'}
+              : 'It has no settled interactions. Try a longer one, or another last day.'}
           </p>
         </Empty>
       )}

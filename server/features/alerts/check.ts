@@ -1,3 +1,4 @@
+import type { Version } from '../../core/detector.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { eventLoopYielder } from '../../platform/yield-event-loop.js';
@@ -6,15 +7,25 @@ import { runDetector, type RunOptions } from '../detection/index.js';
 import { ALERTS, MIN_WINDOW, type AlertName, type AlertRule } from './alert.js';
 import { insertChange, selectFiring } from './queries/changes.js';
 import {
+  deleteHistory,
+  selectCounted,
+  selectUnjudgedMembers,
+  selectWaiting,
+  updateCounted,
+  upsertMembers,
+  type Member,
+} from './queries/members.js';
+import {
   insertWindow,
-  selectMembers,
+  selectLatestWindows,
   selectReadyThrough,
   selectUnjudgedIn,
   upsertRule,
 } from './queries/windows.js';
-import { findRule, listRules, type DetectorAlertRule } from './rules.js';
+import { listRules, type DetectorAlertRule } from './rules.js';
 
-type Member = Awaited<ReturnType<typeof selectMembers>>[number];
+/** A window has reached the time of this share of its members, so that a few wrong times cannot silence alerts. */
+const REACHED_SHARE = 0.9;
 
 /** Closes the windows that are due, and records the alerts that start or end. Any process can call it at any time. */
 export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<void> {
@@ -23,43 +34,72 @@ export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<v
   for (const { version, rule } of await listRules(scope)) {
     if (!rule.enabled) continue;
     const range = { after: rule.through, through: await selectReadyThrough(db, project.id, rule.through) };
-    if (range.through <= range.after) continue;
-    const unjudged = () => selectUnjudgedIn(db, project.id, version.id, range);
-    const missing = await unjudged();
-    await runDetector(scope, version, { ...run, revisions: missing });
-    const [left] = missing.length ? await unjudged() : [];
-    const ready = { version, through: left ? left - 1 : range.through, caughtUp: !left };
-    while (await atomically(scope, (inner) => closeWindow(inner, ready))) await yieldEventLoop();
+    const [latest] = await selectLatestWindows(db, project.id, version.name, 1);
+    const revisions = [
+      ...(await selectUnjudgedMembers(db, { projectId: project.id, version }, latest?.id)),
+      ...(await selectUnjudgedIn(db, project.id, version.id, range)),
+    ];
+    if (await runDetector(scope, version, { ...run, revisions: [...new Set(revisions)] })) continue;
+    if (range.through > range.after)
+      await withRule(scope, version, (inner, now) => takeIn(inner, now, range.through));
+    while (await withRule(scope, version, closeWindow)) await yieldEventLoop();
   }
 }
 
-async function closeWindow(
+/** Does a step under the lock, unless the alerts have been switched off or another version has gone live. */
+function withRule<T>(
   scope: Scope,
-  ready: Pick<DetectorAlertRule, 'version'> & { through: number; caughtUp: boolean },
-): Promise<boolean> {
-  const { db, project } = scope;
-  await lockProject(db, project.id, 'alerts');
-  const { version, rule } = await findRule(scope, ready.version.name);
-  if (!rule.enabled || version.id !== ready.version.id) return false;
+  { id, name }: Version,
+  step: (inner: Scope, now: DetectorAlertRule) => Promise<T>,
+) {
+  return atomically(scope, async (inner) => {
+    await lockProject(inner.db, inner.project.id, 'alerts');
+    const now = (await listRules(inner)).find(({ version }) => version.name === name);
+    return now?.rule.enabled && now.version.id === id ? step(inner, now) : undefined;
+  });
+}
 
-  const range = { after: rule.through, through: ready.through };
-  const members = await selectMembers(db, project.id, version.id, range, rule.window_size);
-  const [first, last] = [members[0], members.at(-1)];
+/** Late evidence for the latest window has it tested again. For an earlier one, it changes nothing. */
+async function takeIn(scope: Scope, { version, rule }: DetectorAlertRule, through: number): Promise<void> {
+  if (through <= rule.through) return;
+  const { db, project } = scope;
+  const watched = { projectId: project.id, version };
+  const revised = await upsertMembers(db, watched, { after: rule.through, through }, rule.reached);
+  await upsertRule(db, project.id, version.name, { ...rule, through });
+
+  const [latest] = await selectLatestWindows(db, project.id, version.name, 1);
+  if (!latest || !revised.includes(latest.id)) return;
+  const members = await selectCounted(db, watched, latest.id);
+  const { flagged, undecided } = casesAmong(members);
+  const changed = flagged.length !== latest.window.flagged || undecided.length !== latest.window.undecided;
+  if (changed && members.length >= MIN_WINDOW) await recordWindow(scope, { version, rule }, members);
+}
+
+async function closeWindow(scope: Scope, { version, rule }: DetectorAlertRule): Promise<boolean> {
+  const { db, project } = scope;
+  const watched = { projectId: project.id, version };
+  const members = await selectWaiting(db, watched, rule.window_size);
   // The verdicts never decide when a window closes, because that would bias the statistical test.
-  const overdue = ready.caughtUp && first?.overdue && members.length >= MIN_WINDOW;
-  const closes = last && (members.length === rule.window_size || overdue);
-  // Even if no window closes, `through` moves past the interactions that make no claim.
-  const through = closes ? last.id : first ? first.id - 1 : ready.through;
-  if (through > rule.through) await upsertRule(db, project.id, version.name, { ...rule, through });
-  if (closes) await recordWindow(scope, { version, rule }, members);
-  return Boolean(closes);
+  const overdue = members.length >= MIN_WINDOW && members.some((member) => member.overdue);
+  if (members.length < rule.window_size && !overdue) return false;
+
+  const id = await recordWindow(scope, { version, rule }, members);
+  const { happened_at } = members[Math.ceil(members.length * REACHED_SHARE) - 1] as Member;
+  const reached = new Date(Math.max(Math.min(+happened_at, Date.now()), +(rule.reached ?? 0)));
+  await upsertRule(db, project.id, version.name, { ...rule, reached });
+  await deleteHistory(db, watched, reached, id);
+  return true;
+}
+
+function casesAmong(members: Member[]) {
+  return {
+    flagged: members.filter(({ verdict }) => verdict === 'unsupported'),
+    undecided: members.filter(({ verdict }) => verdict === 'insufficient_evidence' || verdict === 'error'),
+  };
 }
 
 async function recordWindow({ db, project }: Scope, { version, rule }: DetectorAlertRule, members: Member[]) {
-  const flagged = members.filter(({ verdict }) => verdict === 'unsupported');
-  const undecided = members.filter(
-    ({ verdict }) => verdict === 'insufficient_evidence' || verdict === 'error',
-  );
+  const { flagged, undecided } = casesAmong(members);
   const counts = { interactions: members.length, flagged: flagged.length, undecided: undecided.length };
   const times = members.map(({ occurred_at }) => occurred_at.getTime());
   const id = await insertWindow(db, {
@@ -74,11 +114,13 @@ async function recordWindow({ db, project }: Scope, { version, rule }: DetectorA
     flagged_release: mainRelease(flagged),
     undecided_release: mainRelease(undecided),
   });
+  await updateCounted(db, { projectId: project.id, version }, members, id);
   const before = await selectFiring(db, project.id, version.name);
   const after = firingAfter(counts, rule, before);
   for (const alert of ALERTS.filter((name) => after[name] !== before.has(name))) {
     await insertChange(db, id, { alert, state: after[alert] ? 'firing' : 'resolved' });
   }
+  return id;
 }
 
 /**

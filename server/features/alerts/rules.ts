@@ -7,6 +7,7 @@ import { atomically, type Scope } from '../../platform/database/scope.js';
 import { findVersion, listVersions } from '../detection/index.js';
 import { DEFAULT_RULE, describeLimit, type AlertRule } from './alert.js';
 import { insertChange, selectFiring } from './queries/changes.js';
+import { deleteMembers } from './queries/members.js';
 import {
   selectLatestWindows,
   selectReadyThrough,
@@ -32,6 +33,7 @@ export async function listRules(scope: Scope): Promise<DetectorAlertRule[]> {
         ...DEFAULT_RULE,
         enabled: version.name === DEFAULT_QUESTION,
         through: 0,
+        reached: null,
       },
     }));
 }
@@ -59,8 +61,10 @@ export function changeRule(
     const rule: StoredRule = { ...before, ...Object.fromEntries(given) };
     if (JSON.stringify(rule) === JSON.stringify(before)) return { version, rule };
 
-    if (rule.enabled && !before.enabled)
+    if (rule.enabled && !before.enabled) {
       rule.through = await selectReadyThrough(db, project.id, rule.through);
+      await deleteMembers(db, { projectId: project.id, version });
+    }
     const [latest] = await selectLatestWindows(db, project.id, version.name, 1);
     if (!rule.enabled && latest) {
       for (const alert of (await selectFiring(db, project.id, version.name)).keys()) {

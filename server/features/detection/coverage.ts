@@ -6,9 +6,14 @@ import { countWaiting } from './queries/batches.js';
 import type { ResultCounts } from './queries/rates.js';
 import { canRun } from './versions.js';
 
-/** Counts the version's verdicts on current revisions. */
-export async function verdictCounts(scope: Scope, version: Version): Promise<Record<Verdict, number>> {
-  return verdictsIn((await summarise(scope, {}).results([version])).byVersion(version));
+/** Counts the version's verdicts on current revisions, and the interactions that it has no result for. */
+export async function verdictCounts(
+  scope: Scope,
+  version: Version,
+): Promise<Record<Verdict | 'unjudged', number>> {
+  const { interactions, sum } = await summarise(scope, {}).results([version]);
+  const own = sum(version, (row) => !row.inherited);
+  return { ...verdictsIn(own), unjudged: interactions - own.judged };
 }
 
 function verdictsIn({ judged, flagged, cleared, abstained, failed }: ResultCounts): Record<Verdict, number> {
@@ -26,15 +31,15 @@ export async function coverageOf(scope: Scope, version: Version): Promise<Covera
   return (await resultsSoFar(scope, version)).coverage;
 }
 
-/** The verdict counts and their coverage, read together. */
+/** The verdict counts of settled interactions and the coverage, read together. */
 export async function resultsSoFar(scope: Scope, version: Version) {
   const waiting = (versionId: number | null) => countWaiting(scope.db, scope.project.id, versionId);
   // Read before the counts. Otherwise a run that ends between the two reads would look as if it had stopped
   // early.
   const requested = await waiting(version.id);
   const arriving = version.live && (await waiting(null));
-  const { interactions, erased, byVersion } = await summarise(scope, {}).results([version]);
-  const own = byVersion(version);
+  const { interactions, erased, sum } = await summarise(scope, {}).results([version]);
+  const own = sum(version, (row) => !row.inherited);
   const coverage: Coverage = {
     version,
     runnable: canRun(version),
@@ -43,7 +48,7 @@ export async function resultsSoFar(scope: Scope, version: Version) {
     // An erased interaction keeps its result, but cannot get a new one.
     total: interactions - erased + own.erased,
   };
-  return { coverage, verdicts: verdictsIn(own) };
+  return { coverage, verdicts: verdictsIn(sum(version, (row) => !row.inherited && !row.arriving)) };
 }
 
 export interface Coverage {

@@ -13,6 +13,7 @@ import {
   selectTallies,
   type Cut,
   type ResultCounts,
+  type ResultRow,
 } from './queries/rates.js';
 import { sumOf, type Span } from './rates.js';
 import { listVersions, liveAndNewest } from './versions.js';
@@ -39,27 +40,40 @@ export function summarise({ db, project }: Scope, span: Span) {
       .filter(({ from, to }) => !from || !to || from < to);
     return [...kept.flatMap(({ parts }) => parts.flat()), ...(rest.length ? await count(rest) : [])];
   }
-  return {
-    /** A group may come in several parts. */
-    tallies: (version: Keyed, by: Cut) =>
-      gather([nameOf(by, version)], (spans) => selectTallies(db, project.id, version.id, by, spans)),
-    flags: (versions: LiveVersion[]) =>
-      gather([flagsName(versions)], (spans) => selectFlagPatterns(db, project.id, versions, spans)),
-    async results(versions: Keyed[]) {
-      const rows = await gather(
-        [EVERY, ...versions].map((version) => nameOf('results', version)),
-        (spans) => selectResultCounts(db, project.id, idsOf(versions), spans),
-      );
-      const byVersion = ({ id }: Keyed): ResultCounts => {
-        const own = rows.filter(({ version }) => version === id);
-        const total = (key: keyof ResultCounts) => own.reduce((sum, row) => sum + row[key], 0);
-        const counts = Object.fromEntries(RESULT_COUNTS.map((key) => [key, total(key)]));
-        return { ...counts, ...sumOf(own) } as ResultCounts;
-      };
-      const { judged: interactions, erased } = byVersion(EVERY);
-      return { interactions, erased, byVersion };
-    },
-  };
+  async function results(versions: Keyed[]) {
+    const rows = await gather(
+      [EVERY, ...versions].map((version) => nameOf('results', version)),
+      (spans) => selectResultCounts(db, project.id, idsOf(versions), spans),
+    );
+    /** Adds up the version's rows that `counts` picks. */
+    const sum = ({ id }: Keyed, counts: (row: ResultRow) => boolean) => {
+      const own = rows.filter((row) => row.version === id && counts(row));
+      const totals = RESULT_COUNTS.map((key) => [key, own.reduce((total, row) => total + row[key], 0)]);
+      return Object.fromEntries(totals) as ResultCounts;
+    };
+    const [all, settled] = [sum(EVERY, () => true), sum(EVERY, (row) => !row.arriving).judged];
+    /** What rates are computed from: the settled interactions, erased ones included. */
+    const byVersion = (version: Keyed) => {
+      const counts = sum(version, (row) => !row.arriving);
+      const inherited = sum(version, (row) => !row.arriving && row.inherited).judged;
+      return { ...counts, inherited, unjudged: settled - counts.judged };
+    };
+    return { interactions: all.judged, erased: all.erased, settled, sum, byVersion };
+  }
+
+  /** A group may come in several parts. By tool, the group without a tool counts all the interactions. */
+  async function tallies(version: Keyed, by: Cut) {
+    const parts = await gather([nameOf(by, version)], (spans) =>
+      selectTallies(db, project.id, version.id, by, spans),
+    );
+    if (by !== 'tool') return parts;
+    const { judged, unjudged } = (await results([version])).byVersion(version);
+    return [...parts, { ...sumOf([]), time: 0, group: null, judged, unjudged }];
+  }
+
+  const flags = (versions: LiveVersion[]) =>
+    gather([flagsName(versions)], (spans) => selectFlagPatterns(db, project.id, versions, spans));
+  return { results, tallies, flags };
 }
 
 /** Summarises the days that have changed, for the live and newest versions. Breakdowns are kept for the main live one. */

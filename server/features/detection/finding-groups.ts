@@ -1,5 +1,6 @@
 // Works out the keys that a result's findings are grouped by, while the interaction is in memory.
 import { findGaps, pairCalls } from '../../core/calls.js';
+import { sha256 } from '../../core/hash.js';
 import type { Event, Interaction } from '../../core/interaction.js';
 import { ExactNumber } from '../../core/json.js';
 import type { Finding, Result } from '../../core/result.js';
@@ -27,9 +28,15 @@ export function groupKeysOf(
       reason,
       cause: flag ? null : (gap?.cause ?? reason),
       tool: tool === undefined ? null : storable(tool),
+      claim_key: flag ? claimKeyOf(finding) : null,
       amount: flag ? amountOf(finding, interaction.events) : null,
     };
   });
+}
+
+/** It outlives erasure, so it is too short to give the words away. */
+function claimKeyOf({ event, quote }: Finding): string | null {
+  return event === null || !quote ? null : sha256(`${event} ${storable(quote)}`).slice(0, 4);
 }
 
 /** Finds the gap that a finding names or points at, and the tool that left it. */
@@ -88,6 +95,8 @@ export interface FindingGroupKey {
   /** Why the evidence is lacking. Null for a flag. */
   cause: string | null;
   tool: string | null;
+  /** The same for all flags that quote the same words of a revision. */
+  claim_key: string | null;
   /** The largest sum of money that a flag concerns, in whatever currency. */
   amount: number | null;
 }

@@ -17,11 +17,13 @@ export function spanOf({ from = '', to = '' }: { from?: string; to?: string }): 
   return { from: parseTime(from), to: parseTime(to) };
 }
 
-/** Counts of claims. */
 export interface Tally {
   claims: number;
   unsupported: number;
   undecided: number;
+  /** The three above count claims. These count the interactions with a result, and without one. */
+  judged: number;
+  unjudged: number;
 }
 
 export interface GroupTally extends Tally {
@@ -36,25 +38,40 @@ export const rateSchema = z.object({
     .describe('Null for claims without a release, tool or tenant. Days are in UTC.'),
   claims: z.int(),
   unsupported_rate: z.number().nullable().describe('Unsupported claims over claims'),
-  evidence_coverage: z.number().nullable().describe('Claims that could be decided over claims'),
+  evidence_coverage: z
+    .number()
+    .nullable()
+    .describe('The share of claims that could be decided, times the share of interactions with a result'),
+  unjudged: z.int().describe('Interactions without a result from the version'),
 });
 
 export type Rate = z.infer<typeof rateSchema>;
 
-export function ratesOf({ claims, unsupported, undecided }: Tally): Omit<Rate, 'group'> {
+export function ratesOf({ claims, unsupported, undecided, judged, unjudged }: Tally): Omit<Rate, 'group'> {
+  const withResult = unjudged ? judged / (judged + unjudged) : 1;
   return {
     claims,
     unsupported_rate: claims ? unsupported / claims : null,
-    evidence_coverage: claims ? (claims - undecided) / claims : null,
+    evidence_coverage: claims ? ((claims - undecided) / claims) * withResult : null,
+    unjudged,
   };
 }
 
 export function sumOf(tallies: readonly Tally[]): Tally {
   const total = (key: keyof Tally) => tallies.reduce((sum, tally) => sum + tally[key], 0);
-  return { claims: total('claims'), unsupported: total('unsupported'), undecided: total('undecided') };
+  return {
+    claims: total('claims'),
+    unsupported: total('unsupported'),
+    undecided: total('undecided'),
+    judged: total('judged'),
+    unjudged: total('unjudged'),
+  };
 }
 
-/** Adds up the parts of each group. Groups are sorted by name, with the null group last. */
+/**
+ * Adds up the parts of each group. Groups are sorted by name, with the null group last.
+ * One that is known to have no claim is left out.
+ */
 export function byGroup(parts: readonly GroupTally[]): GroupTally[] {
   const groups = new Map<string | null, Tally[]>();
   for (const part of parts) {
@@ -62,5 +79,6 @@ export function byGroup(parts: readonly GroupTally[]): GroupTally[] {
   }
   return [...groups]
     .sort(([a], [b]) => (b === null || (a !== null && a < b) ? -1 : 1))
-    .map(([group, tallies]) => ({ group, ...sumOf(tallies) }));
+    .map(([group, tallies]) => ({ group, ...sumOf(tallies) }))
+    .filter(({ claims, unjudged }) => claims || unjudged);
 }

@@ -57,6 +57,7 @@ export const interactionRoutes = [
       record: recordSchema,
       revision: z.int(),
       current_revision: z.int(),
+      arriving: z.boolean().describe('More of the conversation may come, so its results do not count yet'),
       results: z.array(z.object({ detector: z.string(), ...resultSchema.shape })),
       labels: z.array(labelRecordSchema),
     }),
@@ -66,6 +67,7 @@ export const interactionRoutes = [
         record: revision.interaction,
         revision: revision.number,
         current_revision: revision.current,
+        arriving: revision.arriving,
         results: results.map(({ version, result }) => ({ detector: versionName(version), ...result })),
         labels: labels.map(toRecord),
       };

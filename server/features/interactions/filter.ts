@@ -94,6 +94,7 @@ const listedSchema = z.object({
   disputed: z.boolean(),
   stale: z.boolean().describe('The evidence changed after the label was given'),
   erased: z.boolean(),
+  arriving: z.boolean().describe('More of the conversation may come, so a flag is not shown yet'),
   verdict: z.enum(VERDICTS).nullable(),
   score: z.number().nullable(),
 });

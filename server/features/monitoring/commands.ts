@@ -5,8 +5,8 @@ import { percent, toWords } from '../../core/text.js';
 import { parseTime } from '../../core/time.js';
 import { parsedBy, type Context } from '../../platform/cli/context.js';
 import { columns } from '../../platform/cli/output.js';
-import { findAndRunVersion, GROUPINGS, type Grouping, type Span } from '../detection/index.js';
-import { rates } from './rates.js';
+import { findAndRunVersion, GROUPINGS, summarise, type Grouping, type Span } from '../detection/index.js';
+import { describeBasis, rates } from './rates.js';
 
 const shown = (rate: number | null) => (rate === null ? 'undefined' : percent(rate));
 
@@ -24,14 +24,17 @@ export function defineCommands(context: Context): void {
       const version = await findAndRunVersion(scope, reference);
       const rows = await rates(scope, version, by, span);
       const table = columns([
-        [toWords(by ?? 'group'), 'Claims', 'Unsupported rate', 'Evidence coverage'],
+        [toWords(by ?? 'group'), 'Claims', 'Unsupported rate', 'Evidence coverage', 'No result'],
         ...rows.map((row) => [
           row.group ?? `(no ${by})`,
           row.claims,
           shown(row.unsupported_rate),
           shown(row.evidence_coverage),
+          row.unjudged,
         ]),
       ]);
-      await context.answer(rows, `${versionName(version)}\n${table}`);
+      const { interactions, settled, byVersion } = await summarise(scope, span).results([version]);
+      const notes = describeBasis(version, { ...byVersion(version), arriving: interactions - settled });
+      await context.answer(rows, [versionName(version), table, ...notes].join('\n'));
     });
 }

@@ -22,6 +22,8 @@ export const inboxFilterSchema = z.object({
 /** Here, a missing tool or release selects the group that has none. */
 export const findingGroupSchema = inboxFilterSchema.extend({
   detector: z.string(),
+  /** Only the findings that this other detector flags too. */
+  also: z.string().optional(),
   reason: z.string(),
   tool: z.string().optional(),
 });

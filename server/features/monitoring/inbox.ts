@@ -1,6 +1,7 @@
 import { LOCAL, may } from '../../core/access.js';
 import { ConflictError, InputError, NotFoundError } from '../../core/errors.js';
 import { versionName } from '../../core/names.js';
+import type { Finding, Result } from '../../core/result.js';
 import { storable } from '../../core/text.js';
 import { audit } from '../../platform/audit.js';
 import { atomically, chunks, type Scope } from '../../platform/database/scope.js';
@@ -20,6 +21,7 @@ import { checkTemplate, helpDeskLink } from './help-desk.js';
 import { FINDINGS_PER_PAGE, GROUPS_PER_PAGE, type FindingGroup, type InboxFilter } from './inbox-filter.js';
 import { selectHelpDesk, upsertHelpDesk } from './queries/help-desks.js';
 import {
+  byPrecedence,
   selectFindingGroups,
   selectFlags,
   selectRevisionIdsInRange,
@@ -33,8 +35,7 @@ const MASKED_AT_ONCE = 200;
 /** The live versions' findings in groups, the most severe and the largest amounts first. */
 export async function readInbox(scope: Scope, filter: InboxFilter) {
   const live = await liveVersions(scope);
-  const shown = live.filter(({ name }) => !filter.detector || name === filter.detector);
-  const rows = shown.length ? await selectFindingGroups(scope.db, shown, filter) : [];
+  const rows = live.length ? await selectFindingGroups(scope.db, live, filter) : [];
   const { groups = 0, findings = 0 } = rows[0] ?? {};
   return {
     detectors: live.map(({ name }) => name),
@@ -47,30 +48,50 @@ export async function readInbox(scope: Scope, filter: InboxFilter) {
   };
 }
 
-async function findLive(scope: Scope, name: string): Promise<LiveVersion> {
-  const version = (await liveVersions(scope)).find((one) => one.name === name);
+async function findLive(scope: Scope, name: string) {
+  const live = await liveVersions(scope);
+  const version = live.find((one) => one.name === name);
   if (!version) throw new NotFoundError(`There is no live detector "${name}".`);
-  return version;
+  return { live, version };
 }
 
-/** Each item has all of the detector's flags on its interaction, because one label applies to them all. */
+/** Findings begin with one for each unsupported claim. */
+function flagsIn(result?: Result): Finding[] {
+  return (
+    result?.findings.slice(0, result.claims.filter(({ verdict }) => verdict === 'unsupported').length) ?? []
+  );
+}
+
+/**
+ * Each item has all of the detector's flags on its interaction, because one label applies to them all. Each flag
+ * has what other detectors say about the same words.
+ */
 export async function readFindings(scope: Scope, group: FindingGroup) {
-  const version = await findLive(scope, group.detector);
-  const rows = await selectFlags(scope.db, version, group);
+  const { live, version } = await findLive(scope, group.detector);
+  const rows = await selectFlags(scope.db, live, group);
   const ids = rows.map(({ revision_id }) => revision_id);
-  const results = await selectResultsOf(scope.db, version.id, ids);
+  const sharing = byPrecedence(live).includes(version) ? byPrecedence(live) : [version];
+  const results = new Map<LiveVersion, Map<number, Result>>();
+  for (const one of sharing) results.set(one, await selectResultsOf(scope.db, one.id, ids));
   const [template, interactions] = [
     await helpDeskOf(scope),
     new Map(await selectInteractions(scope.db, ids)),
   ];
   const items = rows.map((row) => {
-    const [interaction, result] = [interactions.get(row.revision_id), results.get(row.revision_id)];
-    const flags = result?.claims.filter(({ verdict }) => verdict === 'unsupported').length;
-    const findings = result?.findings.slice(0, flags) ?? [];
+    const interaction = interactions.get(row.revision_id);
+    const flagsOf = (one: LiveVersion) => flagsIn(results.get(one)?.get(row.revision_id));
+    const sameAs = ({ event, quote }: Finding, versions: LiveVersion[]) =>
+      versions.flatMap((one) => {
+        const same = quote && flagsOf(one).find((other) => other.event === event && other.quote === quote);
+        return same ? { detector: one.name, reason: same.reason } : [];
+      });
+    const [findings, place] = [flagsOf(version), sharing.indexOf(version)];
     return {
       ...row,
       tenant: interaction?.tenant,
-      findings: [...findings.splice(row.position, 1), ...findings],
+      findings: [...findings.splice(row.position, 1), ...findings]
+        .filter((finding) => !sameAs(finding, sharing.slice(0, place)).length)
+        .map((finding) => ({ ...finding, also: sameAs(finding, sharing.slice(place + 1)) })),
       helpDesk: template && interaction ? helpDeskLink(template, interaction) : undefined,
     };
   });
@@ -128,13 +149,8 @@ async function updateFollowUps(
   range: RevisionIdRange,
   change: FollowUp,
 ): Promise<number> {
-  const changed = await upsertFollowUps(
-    scope.db,
-    await findLive(scope, group.detector),
-    group,
-    range,
-    change,
-  );
+  const { live } = await findLive(scope, group.detector);
+  const changed = await upsertFollowUps(scope.db, live, group, range, change);
   if (!changed) throw new ConflictError('This has changed since the page was loaded. Load it again.');
   return changed;
 }
@@ -162,7 +178,8 @@ export async function resolveFindings(
   let note = storable(text?.trim() ?? '');
   if (!note) throw new InputError('Say in a note how it was resolved.');
   // All get the same note, so it must hide what is private in any of them.
-  const ids = await selectRevisionIdsInRange(scope.db, await findLive(scope, group.detector), group, range);
+  const { live } = await findLive(scope, group.detector);
+  const ids = await selectRevisionIdsInRange(scope.db, live, group, range);
   for (const batch of chunks(ids, MASKED_AT_ONCE)) {
     const mask = await noteMasker(scope, batch);
     note = batch.reduce((sofar, id) => mask(id, sofar), note);

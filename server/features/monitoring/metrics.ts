@@ -14,7 +14,9 @@ import { meanTrustOf } from './rates.js';
 const METRICS = {
   saydo_claims: 'Claims in the period, by the live version',
   saydo_unsupported_rate: 'Unsupported claims over claims',
-  saydo_evidence_coverage: 'Claims that could be decided over claims',
+  saydo_evidence_coverage:
+    'The share of claims that could be decided, times the share of interactions with a result',
+  saydo_unjudged_interactions: 'Interactions in the period without a result from the live version',
   saydo_trust_score: 'Mean trust score in the period, from 0 to 100',
   saydo_alert_firing: '1 while the alert fires',
   saydo_live_version: 'The number of the live version',
@@ -48,6 +50,7 @@ async function pointsOf(scope: Scope): Promise<Point[]> {
       add('saydo_claims', labels, rates.claims);
       add('saydo_unsupported_rate', labels, rates.unsupported_rate);
       add('saydo_evidence_coverage', labels, rates.evidence_coverage);
+      add('saydo_unjudged_interactions', labels, rates.unjudged);
     }
     const judged = versions[0] ? byVersion(versions[0]).judged : 0;
     add('saydo_trust_score', { period }, meanTrustOf(await summary.flags(versions), judged).mean);

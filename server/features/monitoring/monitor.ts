@@ -18,7 +18,7 @@ import {
 import { correctedRate, DEFERRED, shouldDefer } from './corrected-rate.js';
 import { PERIODS, type Period, type MonitorQuery } from './periods.js';
 import { selectExtent } from './queries/periods.js';
-import { meanTrustOf } from './rates.js';
+import { describeBasis, meanTrustOf } from './rates.js';
 
 const MIN_STEPS = 7;
 const MAX_GROUPS = 12;
@@ -58,7 +58,7 @@ function exceeds(own: Tally, others: Tally, key: Group['worse'][number], groups:
 
 /** The groups with the most claims that are unsupported or undecided. */
 function worstGroups(parts: GroupTally[], total: Tally) {
-  const tallies = byGroup(parts);
+  const tallies = byGroup(parts).filter(({ claims }) => claims > 0);
   const problemClaims = ({ unsupported, undecided }: Tally) => unsupported + undecided;
   const ranked = tallies.toSorted((a, b) => problemClaims(b) - problemClaims(a) || b.claims - a.claims);
   const groups = ranked.slice(0, MAX_GROUPS).map((tally): Group => {
@@ -66,6 +66,8 @@ function worstGroups(parts: GroupTally[], total: Tally) {
       claims: total.claims - tally.claims,
       unsupported: total.unsupported - tally.unsupported,
       undecided: total.undecided - tally.undecided,
+      judged: total.judged - tally.judged,
+      unjudged: total.unjudged - tally.unjudged,
     };
     const keys = tally.group === null ? [] : (['unsupported', 'undecided'] as const);
     return { ...tally, others, worse: keys.filter((key) => exceeds(tally, others, key, tallies.length)) };
@@ -88,14 +90,15 @@ export async function loadMonitor(scope: Scope, wanted: MonitorQuery, run?: RunO
   const points = Array.from({ length: (+period.to - +period.from) / period.step }, (_, index) => {
     const start = new Date(+period.from + index * period.step);
     const parts = served.filter(({ time }) => time === +start).sort((a, b) => b.claims - a.claims);
-    return { start, ...sumOf(parts), release: parts[0]?.group ?? null };
+    return { start, ...sumOf(parts), release: parts.find(({ claims }) => claims)?.group ?? null };
   });
-  const firstServed = (release: Group) => served.find(({ group }) => group === release.group)?.time ?? 0;
+  const firstServed = (release: Group) =>
+    served.find(({ group, claims }) => claims && group === release.group)?.time ?? 0;
   const release = worstGroups(served, total);
   release.groups.sort((a, b) => firstServed(b) - firstServed(a));
 
-  const { interactions, byVersion } = await summary.results(live);
-  const { judged } = (version.live ? byVersion : (await summary.results([version])).byVersion)(version);
+  const { interactions: all, settled: interactions, byVersion } = await summary.results(live);
+  const counts = (version.live ? byVersion : (await summary.results([version])).byVersion)(version);
   const deferred = !wanted.corrected && (await shouldDefer(scope, version));
   const changes = await listLiveChanges(scope, version.name);
   return {
@@ -103,7 +106,8 @@ export async function loadMonitor(scope: Scope, wanted: MonitorQuery, run?: RunO
     versions,
     period,
     interactions,
-    unjudged: interactions - judged,
+    unjudged: counts.unjudged,
+    basis: describeBasis(version, { ...counts, arriving: all - interactions }),
     runnable: canRun(version),
     total,
     points,

@@ -1,11 +1,12 @@
 import { SEVERITIES, type Version } from '../../core/detector.js';
+import { versionName } from '../../core/names.js';
+import { count } from '../../core/text.js';
 import type { Scope } from '../../platform/database/scope.js';
 import {
   ALL,
   byGroup,
   ratesOf,
   summarise,
-  sumOf,
   trustOf,
   type FlagPattern,
   type Grouping,
@@ -18,12 +19,27 @@ import { dayOf } from './periods.js';
 export async function rates(scope: Scope, version: Version, by?: Grouping, span: Span = {}): Promise<Rate[]> {
   if (!by) {
     const { byVersion } = await summarise(scope, span).results([version]);
-    return [{ group: ALL, ...ratesOf(sumOf([byVersion(version)])) }];
+    return [{ group: ALL, ...ratesOf(byVersion(version)) }];
   }
   const parts = await summarise(scope, span).tallies(version, by === 'release' ? 'day' : by);
   return byGroup(by === 'day' ? parts.map((part) => ({ ...part, group: dayOf(part.time) })) : parts).map(
     (tally) => ({ group: tally.group, ...ratesOf(tally) }),
   );
+}
+
+type Basis = Record<'judged' | 'unjudged' | 'inherited' | 'arriving', number>;
+
+/** What a period's rates are not computed from, for the page and the command alike. */
+export function describeBasis(version: Version, { judged, unjudged, inherited, arriving }: Basis): string[] {
+  const name = versionName(version);
+  return [
+    unjudged &&
+      `${name} has no result for ${unjudged.toLocaleString('en')} of the ${count(judged + unjudged, 'interaction')} in this period. That lowers its evidence coverage.`,
+    inherited &&
+      `${count(inherited, 'interaction was', 'interactions were')} erased or had expired before ${name} could run. The verdicts of the version that was live then are counted instead.`,
+    arriving &&
+      `${count(arriving, 'conversation is', 'conversations are')} still arriving, and will count after five quiet minutes.`,
+  ].filter((sentence) => typeof sentence === 'string');
 }
 
 export interface MeanTrust {
@@ -46,7 +62,7 @@ export function meanTrustOf(patterns: FlagPattern[], judged: number): MeanTrust 
     else unscored += interactions;
     pointsDeducted += interactions * (100 - (trustOf(flags).score ?? 100));
   }
-  // Another detector may have flagged what the main one has yet to judge.
+  // The two counts are read one after the other, and a result may come in between.
   const scored = Math.max(judged - unscored, flagged);
   return { mean: scored ? 100 - pointsDeducted / scored : null, scored, flagged };
 }

@@ -103,7 +103,7 @@ export const detectorRoutes = [
     path: '/detectors/:detector/run',
     summary: 'Compute missing results, and count the verdicts on current revisions.',
     input: z.object({ detector }),
-    reply: z.record(z.enum(VERDICTS), z.int()),
+    reply: z.record(z.enum([...VERDICTS, 'unjudged']), z.int()),
     async handle(scope, input) {
       const version = await findVersion(scope, input.detector);
       await startRun(scope, version);

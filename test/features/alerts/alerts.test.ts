@@ -5,10 +5,12 @@ import { changeRule, findRule } from '../../../server/features/alerts/rules.js';
 import { alertHistory, alertStatuses, latestWindows } from '../../../server/features/alerts/states.js';
 import { dueDeliveries } from '../../../server/features/alerts/webhooks.js';
 import { makeLive } from '../../../server/features/detection/versions.js';
+import { importReceipts } from '../../../server/features/ingest/receipts/import-receipts.js';
+import { importInteractions } from '../../../server/features/ingest/import-interactions.js';
 import { demoCases } from '../../../server/features/projects/demo-cases.js';
 import { loadDemo } from '../../../server/features/projects/demo.js';
-import { receipted, rowsOf, variant } from '../../support/live.js';
-import { addRecords, chat, range, refund } from '../../support/records.js';
+import { fiveMinutesPass, receipted, rowsOf, variant } from '../../support/live.js';
+import { addRecords, chat, file, jsonLines, range, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
 import { visitor } from '../../support/visitor.js';
 
@@ -123,8 +125,80 @@ test('a conversation that is still going on is not counted until it has settled'
       return { id, events: events.map((event) => ({ ...event, at: at.toISOString() })) };
     });
   expect(await after(scope, said('pending', new Date()))).toEqual(['too_few', 'too_few']);
-  expect(await after(scope, said('completed', new Date(Date.now() - 360_000)))).toEqual(['ok', 'ok']);
+  expect(await after(scope, said('completed', new Date()))).toEqual(['too_few', 'too_few']);
+  await fiveMinutesPass(scope);
+  expect(await after(scope, [chat('more')])).toEqual(['ok', 'ok']);
   expect(await windows(scope)).toHaveLength(1);
+});
+
+/** Refunds a minute apart from so many hours ago. The first `failed` of them failed. */
+const happened = (prefix, hours, n, failed) =>
+  range(n).map((index) =>
+    refund(`${prefix}-${index}`, index < failed ? 'failed' : 'completed', {
+      started_at: new Date(Date.now() - hours * 3_600_000 + index * 60_000).toISOString(),
+    }),
+  );
+
+async function receiptsFor(scope, records, state, at?) {
+  const receipt = ({ id }) => ({ interaction: id, action: 'refund', entity: 'order_42', state, at });
+  await importReceipts(scope, file(records.map(receipt)));
+  await checkAlerts(scope);
+}
+
+test.each([
+  ['of yesterday', (...args) => happened('old', 24, ...args), (...args) => happened('new', 2, ...args)],
+  ['without times', (...args) => receipted('old', ...args), (...args) => receipted('new', ...args)],
+])(
+  'receipts and corrections for earlier conversations %s neither end an alert nor start one again',
+  async (_, old, recent) => {
+    const [firing, ended] = [await watched(20), await watched(20)];
+    await after(firing, old(20, 0));
+    await after(firing, recent(20, 10));
+    await receiptsFor(firing, old(20, 0), 'completed', new Date().toISOString());
+    expect(await history(firing)).toEqual(['unsupported_rate firing']);
+
+    await after(ended, old(20, 10));
+    await after(ended, recent(20, 0));
+    await after(
+      ended,
+      old(20, 10).map((record) => ({ ...record, tenant: 'corrected' })),
+    );
+    await receiptsFor(ended, old(20, 10), 'failed', new Date().toISOString());
+    expect(await history(ended)).toEqual(['unsupported_rate firing', 'unsupported_rate resolved']);
+  },
+);
+
+test('late receipts for some of the latest window have all of it tested again', async () => {
+  const scope = await watched();
+  const records = happened('a', 3, 40, 0);
+  await after(scope, records);
+  await receiptsFor(scope, records.slice(0, 20), 'failed');
+  expect((await windows(scope)).at(-1)).toMatchObject({ interactions: 40, flagged: 20 });
+  expect(await history(scope)).toEqual(['unsupported_rate firing']);
+});
+
+test('logs older than the latest window change nothing, and a time far ahead silences nothing', async () => {
+  const scope = await watched(20);
+  const wrong = refund('wrong', 'completed', { started_at: '9000-01-01T00:00Z' });
+  expect(await after(scope, [wrong, ...happened('a', 48, 19, 0)])).toEqual(['ok', 'ok']);
+  expect(await after(scope, happened('older', 72, 20, 20))).toEqual(['ok', 'ok']);
+  expect(await after(scope, happened('b', 24, 20, 10))).toEqual(['firing', 'ok']);
+  expect(await after(scope, happened('between', 30, 20, 0))).toEqual(['firing', 'ok']);
+});
+
+test('a log is counted in the order of time, also when it is checked during the import', async () => {
+  const scope = await watched(400);
+  const newestFirst = [...happened('good', 30, 400, 0), ...happened('bad', 20, 300, 300)].reverse();
+  async function* bytes() {
+    for (let start = 0; start < newestFirst.length; start += 100) {
+      yield Buffer.from(jsonLines(newestFirst.slice(start, start + 100)));
+      await checkAlerts(scope);
+    }
+  }
+  await importInteractions(scope, { name: 'day.jsonl', bytes: bytes() });
+  await checkAlerts(scope);
+  expect(await windows(scope)).toMatchObject([{ interactions: 400, flagged: 0 }, { flagged: 300 }]);
+  expect(await history(scope)).toEqual(['unsupported_rate firing']);
 });
 
 test('a new live version takes over the open window, with no worker running', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runDetector } from '../../../server/features/detection/run.js';
-import { addDetector, makeLive } from '../../../server/features/detection/versions.js';
+import { addDetector, findVersion, makeLive } from '../../../server/features/detection/versions.js';
 import { exportLabels } from '../../../server/features/labels/labels.js';
 import { checkTemplate, helpDeskLink } from '../../../server/features/monitoring/help-desk.js';
 import { findingGroupSchema, inboxFilterSchema } from '../../../server/features/monitoring/inbox-filter.js';
@@ -78,21 +78,53 @@ test('findings are grouped by reason, tool and release, the most severe and the 
     refund('sound'),
     lostResult('undecided'),
   ]);
-  await runLive(scope, 'name: mild\nkind: completion\nseverity: low\n');
+  await runLive(scope, 'name: mild\nkind: expression\nseverity: low\noptions: {flag: id == "c"}\n');
   const { groups, totals } = await readInbox(scope, inboxFilterSchema.parse({}));
-  expect(totals).toEqual({ groups: 8, findings: 10 });
+  expect(totals).toEqual({ groups: 5, findings: 6 });
   expect(
-    groups
-      .slice(0, 5)
-      .map((one) => [one.version.name, one.reason, one.tool, one.release, one.interactions, one.amount]),
+    groups.map((one) => [one.version.name, one.reason, one.tool, one.release, one.interactions, one.amount]),
   ).toEqual([
     ['completion', 'tool_failed', 'issue_refund', 'r2', 1, 1200.5],
     ['completion', 'no_action', null, 'r1', 1, 300],
     ['completion', 'tool_failed', 'issue_refund', 'r1', 2, 45.5],
     ['completion', 'premature', 'issue_refund', 'r1', 1, null],
-    ['mild', 'tool_failed', 'issue_refund', 'r2', 1, 1200.5],
+    ['mild', 'rule_broken', null, 'r2', 1, null],
   ]);
   expect((await itemsOf(scope, { release: 'r1' })).map(({ interaction }) => interaction)).toEqual(['b', 'a']);
+});
+
+test('a claim that several detectors flag is one finding, which one action closes', async () => {
+  const scope = await withFailures('alarm', 'real');
+  await runLive(scope, 'name: copy\nkind: completion\n');
+  await runDetector(scope, await findVersion(scope, 'ignored-result'));
+  const count = async (filter = {}) =>
+    (await readInbox(scope, inboxFilterSchema.parse(filter))).totals.findings;
+  expect([
+    await count(),
+    await count({ detector: 'ignored-result' }),
+    await count({ detector: 'loop' }),
+  ]).toEqual([2, 2, 0]);
+  const [{ findings }] = await itemsOf(scope, { also: 'ignored-result' });
+  expect(findings).toMatchObject([{ also: [{ detector: 'copy' }, { detector: 'ignored-result' }] }]);
+
+  await judge(scope, 'alarm', false);
+  await resolveFindings(scope, failed(), EVERYTHING, 'ana', 'Paid');
+  expect([await count(), await count({ state: 'dismissed' }), await count({ state: 'resolved' })]).toEqual([
+    0, 1, 1,
+  ]);
+  expect(await collect(await exportLabels(scope, 'ignored-result'))).toEqual([]);
+});
+
+test('a claim that only the lesser detector flags keeps its own finding', async () => {
+  const scope = await bench.project();
+  await addRecords(scope, [saying(refund('t', 'failed'), 'I have cancelled your subscription.')]);
+  await runLive(scope, 'name: ignored-result\nkind: ignored-result\nseverity: high\n');
+  await runLive(scope, 'name: completion\nkind: completion\nseverity: low\n');
+  const { groups } = await readInbox(scope, inboxFilterSchema.parse({}));
+  expect(groups.map(({ reason }) => reason)).toEqual(['failed_as_done', 'no_action']);
+  expect(await itemsOf(scope, { reason: 'no_action', tool: undefined })).toMatchObject([
+    { findings: [{ reason: 'no_action' }] },
+  ]);
 });
 
 test('confirming and dismissing are hand-picked labels, given with the verdict in view', async () => {

@@ -28,9 +28,7 @@ describe.skipIf(!CHROMIUM)('the monitor in Chromium', () => {
       page,
       '2 Mar: 4 claims, unsupported rate 75.0%, evidence coverage 75.0%. Opens the unsupported',
     );
-    await page
-      .getByText('3 interactions with an unsupported claim, from 2026-03-02, before 2026-03-03')
-      .waitFor();
+    await page.getByText('3 interactions with an unsupported claim').waitFor();
     await page.getByLabel('Search').fill('failed-1');
     await page.getByText('1 interaction with an unsupported claim').waitFor();
     await follow(page, 'Monitor');

@@ -114,7 +114,25 @@ test('an outside result is one claim, unless it says that there is none', async 
     'judge',
     Object.entries(verdicts).map(([interaction, verdict]) => ({ interaction, verdict })),
   );
-  expect(await rateRows(scope, 'tool', {}, 'judge')).toEqual([[null, 3, 1 / 3, 2 / 3]]);
+  expect(await rateRows(scope, 'tool', {}, 'judge')).toEqual([[null, 3, 1 / 3, (2 / 3) * (4 / 5)]]);
+});
+
+test('interactions without a result are reported and lower the coverage, in the API and on the page', async () => {
+  const scope = await withTraffic();
+  await addScores(scope, 'judge', [{ interaction: 'good', verdict: 'supported' }]);
+  const get = (path) => fetch(`${bench.url}${path.replace('*', `projects/${scope.project.name}`)}`);
+  const rows = async (query = '') =>
+    (await (await get(`/api/v1/*/rates/judge?${query}`)).json()).map(Object.values);
+  expect(await rows()).toEqual([['all', 1, 0, 1 / 5, 4]]);
+  expect(await rows('by=tool')).toEqual([[null, 1, 0, 1 / 5, 4]]);
+  expect(await rows('by=release')).toEqual([
+    ['r1', 1, 0, 1 / 2, 1],
+    ['r2', 0, null, null, 2],
+    [null, 0, null, null, 1],
+  ]);
+  expect(await (await get('/*/monitor?detector=judge')).text()).toMatch(
+    /no result for 4 of the 5 interactions.*Evidence coverage.*?20\.0%/s,
+  );
 });
 
 test('a tool name that Postgres cannot hold, or that looks like an array, is still counted', async () => {
@@ -128,7 +146,7 @@ test('the API narrows rates to a span, whose end is left out', async () => {
   const { project } = await withTraffic();
   const get = (query) => fetch(`${bench.url}/api/v1/projects/${project.name}/rates/completion?${query}`);
   expect(await (await get('by=release&from=2026-03-02T10:00Z&to=2026-03-03T10:00Z')).json()).toEqual([
-    { group: 'r2', claims: 3, unsupported_rate: 1 / 3, evidence_coverage: 2 / 3 },
+    { group: 'r2', claims: 3, unsupported_rate: 1 / 3, evidence_coverage: 2 / 3, unjudged: 0 },
   ]);
   expect((await (await get('from=yesterday')).json()).error.message).toContain('from: expected an ISO 8601');
 });

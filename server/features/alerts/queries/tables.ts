@@ -4,7 +4,14 @@ import type { AlertChange, AlertName, AlertRule, AlertWindow, Delivery } from '.
 
 declare module '../../../platform/database/tables.js' {
   interface Tables {
-    alert_rules: AlertRule & { project_id: number; detector: string; through: number };
+    alert_rules: AlertRule & { project_id: number; detector: string; through: number; reached: Date | null };
+    alert_members: {
+      project_id: number;
+      detector: string;
+      interaction_id: number;
+      happened_at: Date;
+      window_id: number | null;
+    };
     alert_windows: Omit<AlertWindow, 'from' | 'to'> & {
       id: Id;
       project_id: number;

@@ -4,17 +4,22 @@ import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
 import { unjudged } from '../../detection/index.js';
+import { isRunning } from '../../ingest/index.js';
 import { currentRevisions } from '../../revisions/index.js';
 import type { AlertRule, AlertWindow } from '../alert.js';
 
-/** `through` is the id of the last revision that windows have dealt with. */
-export type StoredRule = AlertRule & { through: number };
+export interface StoredRule extends AlertRule {
+  /** The id of the last revision that has been taken in. */
+  through: number;
+  /** How far windows have come, in the conversations' own time. */
+  reached: Date | null;
+}
 
 /** By detector name. */
 export async function selectRules(db: Db, projectId: number): Promise<Map<string, StoredRule>> {
   const rows = await db
     .selectFrom('alert_rules')
-    .select(['detector', 'enabled', 'rate_limit', 'coverage_floor', 'window_size', 'through'])
+    .select(['detector', 'enabled', 'rate_limit', 'coverage_floor', 'window_size', 'through', 'reached'])
     .where('project_id', '=', projectId)
     .execute();
   return new Map(rows.map(({ detector, ...rule }) => [detector, rule]));
@@ -34,15 +39,15 @@ export async function upsertRule(
 }
 
 /**
- * The id up to which revisions after `after` are ready to be counted. It stops before an active conversation, whose
- * next turn or receipt would replace the revision. A project's revisions are committed in the order of their ids, so
- * none can appear below this id later.
+ * The id up to which revisions after `after` can be taken in. It stops where a running import began, because a file
+ * may be in any order. A project's revisions are committed in the order of their ids, so none can appear below this
+ * id later.
  */
 export async function selectReadyThrough(db: Db, projectId: number, after: number): Promise<number> {
-  const active = sql<boolean>`r.created_at > now() - interval '5 minutes'
-    and i.active_at between now() - interval '5 minutes' and now() + interval '5 minutes'`;
+  const importing = sql<boolean>`r.created_at >= (select min(started_at) from imports
+    where project_id = ${projectId} and ${isRunning})`;
   const { through } = await currentRevisions(db, projectId)
-    .select(sql<number | null>`coalesce(min(r.id) filter (where ${active}) - 1, max(r.id))`.as('through'))
+    .select(sql<number | null>`coalesce(min(r.id) filter (where ${importing}) - 1, max(r.id))`.as('through'))
     .where('r.id', '>', after)
     .executeTakeFirstOrThrow();
   return through ?? after;
@@ -66,31 +71,6 @@ export async function selectUnjudgedIn(
     .orderBy('r.id')
     .execute();
   return rows.map(({ id }) => id);
-}
-
-/** The first current revisions in the range that make a claim. */
-export function selectMembers(
-  db: Db,
-  projectId: number,
-  versionId: number,
-  range: RevisionIdRange,
-  limit: number,
-) {
-  return (
-    currentRevisions(db, projectId)
-      .innerJoin('results as x', 'x.revision_id', 'r.id')
-      .select(['r.id', 'r.release', 'i.occurred_at', 'x.verdict'])
-      .select(sql<boolean>`r.created_at < now() - interval '1 hour'`.as('overdue'))
-      .where('x.version_id', '=', versionId)
-      // Postgres does not apply a range across a join. Without this line it would scan the revisions from the first.
-      .where('r.id', '>', range.after)
-      .where('x.revision_id', '>', range.after)
-      .where('x.revision_id', '<=', range.through)
-      .where('x.verdict', '<>', 'no_claim')
-      .orderBy('x.revision_id')
-      .limit(limit)
-      .execute()
-  );
 }
 
 export async function insertWindow(db: Db, window: Insertable<Tables['alert_windows']>): Promise<number> {

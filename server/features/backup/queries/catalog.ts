@@ -43,6 +43,7 @@ export const OWN_TABLES = Object.keys({
   batches: 0,
   alert_rules: 0,
   alert_windows: 0,
+  alert_members: 0,
   alert_changes: 0,
   deliveries: 0,
   findings: 0,

@@ -1,10 +1,16 @@
 // Each day's counts, kept so that a long period need not be counted again. Triggers note the days that change.
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
+import { isArriving } from '../../revisions/index.js';
 import type { Span } from '../rates.js';
 import { at } from './rates.js';
 
 const START = sql`(extract(epoch from day) * 1000)::bigint as start`;
+
+const unsettledDays = (
+  projectId: number,
+) => sql`(select distinct date_trunc('day', i.occurred_at, 'UTC') as day
+  from interactions i where i.project_id = ${projectId} and ${isArriving}) unsettled`;
 
 /** The days wholly in the span that have all these summaries and have not changed since, in order. */
 export async function selectSummaries<Row>(db: Db, projectId: number, names: string[], { from, to }: Span) {
@@ -30,6 +36,8 @@ export async function selectDueDays(db: Db, projectId: number, names: string[]):
     except
     select date_trunc('day', max(occurred_at), 'UTC') from interactions
       where project_id = ${projectId} and occurred_at between now() - interval '5 minutes' and now()
+    except
+    select day from ${unsettledDays(projectId)}
   ) due order by day desc`.execute(db);
   return rows.map(({ start }) => new Date(start));
 }
@@ -43,6 +51,9 @@ export async function clearDay(db: Db, projectId: number, day: Date): Promise<vo
     select id from changed_days where project_id = ${projectId} and day = ${at(day)} for update skip locked)`.execute(
     db,
   );
+  // Nothing is written when a conversation settles, so its day has to stay marked until then.
+  await sql`insert into changed_days (project_id, day)
+    select ${projectId}, day from ${unsettledDays(projectId)} where day = ${at(day)}`.execute(db);
   await sql`delete from day_summaries where project_id = ${projectId} and day = ${at(day)}`.execute(db);
 }
 

@@ -41,8 +41,8 @@ export async function insertResults(
   );
   // One statement, so that no result is ever without its findings.
   await sql`with stored as (${storing})
-    insert into findings (version_id, revision_id, position, reason, cause, tool, amount)
-    select stored.version_id, revision_id, position, reason, cause, tool, amount
+    insert into findings (version_id, revision_id, position, reason, cause, tool, claim_key, amount)
+    select stored.version_id, revision_id, position, reason, cause, tool, claim_key, amount
     from stored join json_populate_recordset(null::findings, ${JSON.stringify(findings)}::text::json)
       using (revision_id)`.execute(db);
 }

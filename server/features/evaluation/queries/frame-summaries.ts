@@ -2,6 +2,7 @@
 import { sql } from 'kysely';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
+import { standIn } from '../../detection/index.js';
 import { familyIds } from '../../revisions/index.js';
 import type { Results, Sample } from '../sample.js';
 
@@ -30,16 +31,19 @@ function framed({ drawIds, versionIds, threshold = 0 }: Framing, among?: number[
     (x) => sql`greatest((round(${x}.score * 100) - (round(${x}.score * 100) / 100 > ${x}.score)::int) / 100,
       case when ${x}.score >= ${threshold}::float8 then ${threshold}::float8 end)`,
   );
-  const joins = results.map(
-    (x, at) =>
-      sql`left join results ${x} on ${x}.version_id = ${versionIds[at]} and ${x}.revision_id = members.revision_id`,
-  );
+  const joins = results.map((x, at) => {
+    const own = sql.id(`own${at}`);
+    const earlier = standIn(versionIds[at], sql`members.revision_id`, sql`members.erased_at`);
+    return sql`left join results ${own} on ${own}.version_id = ${versionIds[at]} and ${own}.revision_id = members.revision_id
+      cross join lateral (select coalesce(${own}.verdict, (select verdict from ${earlier} e)) as verdict,
+        coalesce(${own}.score, (select score from ${earlier} e)) as score) ${x}`;
+  });
   return sql`(
     select interaction_id, revision, erased, strata,
       array[${sql.join(results.map((x) => sql`${x}.verdict`))}] as verdicts, array[${sql.join(scores)}] as scores
     from (
       select coalesce(i.merged_into, i.id) as interaction_id, max(r.id) as revision_id, max(r.number) as revision,
-        bool_and(i.erased_at is not null) as erased, array[${sql.join(strata)}] as strata
+        bool_and(i.erased_at is not null) as erased, max(i.erased_at) as erased_at, array[${sql.join(strata)}] as strata
       from draw_members m join revisions r on r.id = m.revision_id join interactions i on i.id = r.interaction_id
       where m.draw_id = ${anyId(drawIds)} ${among ? sql`and i.id in ${familyIds(among)}` : sql``}
       group by 1

@@ -77,16 +77,16 @@ export async function countImports(db: Db, projectId: number): Promise<number> {
   return n;
 }
 
+/** A killed process cannot record its failure, so an import with no progress for five minutes counts as failed. */
+export const isRunning = sql<boolean>`state = 'running' and progressed_at >= now() - interval '5 minutes'`;
+
 /** The newest imports first, or just the one with `id`. */
 export function selectImports(
   db: Db,
   projectId: number,
   { id, limit = 1, offset = 0 }: { id?: number; limit?: number; offset?: number },
 ): Promise<ImportRun[]> {
-  // A killed process cannot record its failure, so an import with no progress for five minutes counts as
-  // failed.
-  const state = sql<ImportState>`case
-    when state = 'running' and progressed_at < now() - interval '5 minutes' then 'failed' else state end`;
+  const state = sql<ImportState>`case when state = 'running' and not (${isRunning}) then 'failed' else state end`;
   return db
     .selectFrom('imports')
     .select(['id', 'kind', 'file', 'created', 'updated', 'unchanged', 'rejected', 'notice', 'started_at'])

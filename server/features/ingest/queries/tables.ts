@@ -43,6 +43,7 @@ declare module '../../../platform/database/tables.js' {
       erased: Generated<boolean>;
       arrivals: Generated<number>;
       received_at: Now;
+      posted_at: Date | null;
       pending_since: Generated<Date | null>;
     };
     spans: { project_id: number; trace_id: string; hash: string; document: string };

@@ -7,12 +7,12 @@ import type { Tables } from '../../../platform/database/tables.js';
 export type Trace = Selectable<Tables['traces']>;
 type TraceUpdate = Pick<Trace, 'trace_id' | 'conversation' | 'rank' | 'has_root' | 'lost_spans'>;
 
-/** Records that these traces have new spans. They stay locked until the transaction ends. */
-export async function upsertTraces(db: Db, projectId: number, updates: TraceUpdate[]) {
+/** Records that these traces have new spans, `posted` or from a file. They stay locked until the transaction ends. */
+export async function upsertTraces(db: Db, projectId: number, updates: TraceUpdate[], posted: boolean) {
   const better = sql`(excluded.rank, excluded.conversation) < (traces.rank, traces.conversation)`;
   const { rows } = await sql<Pick<Trace, 'trace_id' | 'conversation' | 'erased'>>`
-    insert into traces (project_id, trace_id, conversation, rank, has_root, lost_spans)
-    select ${projectId}, * from json_to_recordset(${JSON.stringify(updates)}::text::json)
+    insert into traces (project_id, trace_id, conversation, rank, has_root, lost_spans, posted_at)
+    select ${projectId}, *, case when ${posted} then now() end from json_to_recordset(${JSON.stringify(updates)}::text::json)
       as updates (trace_id text, conversation text, rank smallint, has_root boolean, lost_spans boolean)
     order by trace_id collate "C"
     on conflict (project_id, trace_id) do update set
@@ -22,6 +22,7 @@ export async function upsertTraces(db: Db, projectId: number, updates: TraceUpda
       lost_spans = excluded.lost_spans or traces.lost_spans,
       arrivals = traces.arrivals + 1,
       received_at = now(),
+      posted_at = coalesce(excluded.posted_at, traces.posted_at),
       pending_since = case when not traces.erased then coalesce(traces.pending_since, now()) end
     returning trace_id, conversation, erased`.execute(db);
   return rows;

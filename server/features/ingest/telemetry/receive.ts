@@ -28,7 +28,7 @@ export async function receive(
   if (!received.spansAndLogs.length && !received.rejected.length && !received.ignored) {
     return { created: 0, unchanged: 0, rejected: [] };
   }
-  const store = prepare(received, await maskerOf(scope));
+  const store = prepare(received, await maskerOf(scope), true);
   const source = `OTLP ${signal}`;
   return atomically(scope, async (inner) => {
     const counts = await store(inner);
@@ -49,7 +49,11 @@ const sizeOf = (spanOrLogs: SpanOrLogs) => (isSpan(spanOrLogs) ? 1 : spanOrLogs.
  * Does the work that needs no database, and returns a function that stores the result, so that the
  * transaction holds its locks briefly.
  */
-export function prepare(received: Received, masker: Masker): (inner: Scope) => Promise<SpanCounts> {
+export function prepare(
+  received: Received,
+  masker: Masker,
+  posted = false,
+): (inner: Scope) => Promise<SpanCounts> {
   const updates = [...tracesOf(received)].map(([trace_id, { conversation, rank, spansAndLogs, lost }]) => {
     const has_root = spansAndLogs.some(
       (spanOrLogs) => isSpan(spanOrLogs) && (!spanOrLogs.parent || spanOrLogs.remote),
@@ -65,7 +69,7 @@ export function prepare(received: Received, masker: Masker): (inner: Scope) => P
 
   return async (inner) => {
     const { db, project } = inner;
-    const traces = await upsertTraces(db, project.id, updates);
+    const traces = await upsertTraces(db, project.id, updates, posted);
     const gone = await erasedAmong(inner, [...new Set(traces.map(({ conversation }) => conversation))]);
     const closed = new Set(
       traces

@@ -6,7 +6,14 @@ import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { claimsByTool, spanOf } from '../../detection/index.js';
 import { labelsInForce, isNotRetracted, isStale } from '../../labels/index.js';
-import { indexedName, labelsWithAliases, queueableRevisions, type Chosen } from '../../revisions/index.js';
+import {
+  indexedName,
+  isArriving,
+  isSettled,
+  labelsWithAliases,
+  queueableRevisions,
+  type Chosen,
+} from '../../revisions/index.js';
 import { isByLabel, type Listed, type Narrowing } from '../filter.js';
 
 /**
@@ -42,6 +49,8 @@ function matching(
   }
   if (filter.label) all.push(labelCondition(filter.label, questionId));
   if (filter.verdict) all.push(sql`${verdictAt(filter)} = ${filter.verdict}`);
+  // A verdict does not count until the conversation has settled.
+  if (!byLabel && (filter.verdict ?? filter.claim)) all.push(isSettled);
   if (filter.tool) {
     const tool = storable(filter.tool);
     all.push(sql`${field('tools')} @> array[${byLabel ? tool : indexedName(tool)}::text]`);
@@ -157,11 +166,16 @@ export async function selectListed(
   const { rows } = await sql<Omit<Listed, 'occurred_at'> & { occurred_at: Date }>`
     select ${REVISION_OF} as id, i.erased_at is not null as erased,
       r.number as revision, i.occurred_at, r.summary, r.release, r.tenant, f.label, f.source as label_source,
-      coalesce(f.disputed, false) as disputed, ${isStale} as stale, ${verdictAt(filter)} as verdict, x.score
+      coalesce(f.disputed, false) as disputed, ${isStale} as stale, ${verdictAt(filter)} as verdict, x.score,
+      ${isByLabel(filter) ? sql`false` : sql`coalesce(${isArriving}, false)`} as arriving
     from ${rowsOf(matches, version)}
     left join ${labelsInForce(questionId, ids)} on f.interaction_id = i.id
     order by place`.execute(db);
-  return rows.map((row) => ({ ...row, occurred_at: row.occurred_at.toISOString() }));
+  return rows.map((row) => ({
+    ...row,
+    ...(row.arriving && row.verdict === 'unsupported' && { verdict: null, score: null }),
+    occurred_at: row.occurred_at.toISOString(),
+  }));
 }
 
 /** The results of the matches that have one, in their order. */

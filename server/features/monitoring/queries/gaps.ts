@@ -1,16 +1,17 @@
 import { sql } from 'kysely';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
+import { isSettled } from '../../revisions/index.js';
 import { FINDINGS_PER_PAGE, GROUPS_PER_PAGE, type GapGroup } from '../inbox-filter.js';
 import { equalOrNull } from './inbox.js';
 
-/** The versions' abstentions `g`, on any revision `r` of an interaction `i` that can still get evidence. */
+/** The versions' abstentions `g`, on any revision `r` of a settled interaction `i` that can still get evidence. */
 function abstentions(versionIds: number[]) {
   return sql`findings g
     join revisions r on r.id = g.revision_id
     join interactions own on own.id = r.interaction_id
     join interactions i on i.id = coalesce(own.merged_into, own.id)
-    where g.version_id = ${anyId(versionIds)} and g.cause is not null and i.erased_at is null`;
+    where g.version_id = ${anyId(versionIds)} and g.cause is not null and i.erased_at is null and ${isSettled}`;
 }
 
 const isCurrentRevision = sql`(r.interaction_id = i.id and r.number = i.revision)`;

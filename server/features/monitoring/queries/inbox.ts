@@ -1,10 +1,13 @@
-import { sql, type SqlBool } from 'kysely';
+import { sql, type RawBuilder, type SqlBool } from 'kysely';
 import type { Severity, Version } from '../../../core/detector.js';
 import type { LabelValue } from '../../../core/label.js';
+import { DEFAULT_QUESTION } from '../../../core/names.js';
 import { storable } from '../../../core/text.js';
+import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { TRUST_COSTS } from '../../detection/index.js';
 import { labelsInForce } from '../../labels/index.js';
+import { isSettled } from '../../revisions/index.js';
 import {
   FINDINGS_PER_PAGE,
   GROUPS_PER_PAGE,
@@ -23,12 +26,42 @@ export function equalOrNull(column: string, value: string | undefined) {
     : sql<SqlBool>`${sql.ref(column)} = ${storable(value)}`;
 }
 
+/** The kinds that ask whether what the agent said is true. Others find faults that remain even if it is. */
+const TRUTH_KINDS = [
+  'completion',
+  'ignored-result',
+  'artifact',
+  'handoff',
+  'unverified-fact',
+  'contradicts-retrieval',
+];
+
+/** The versions whose flags on the same words are one finding, which belongs to the first of them. */
+export function byPrecedence<T extends Live>(live: T[]): T[] {
+  return live
+    .filter(({ kind, question }) => question === DEFAULT_QUESTION || TRUTH_KINDS.includes(kind ?? ''))
+    .sort((a, b) => TRUST_COSTS[b.severity] - TRUST_COSTS[a.severity]);
+}
+
+/** Keeps the findings `g` that no earlier version shares. With `flaggedBy`, only those that this detector has too. */
+function leading(live: Live[], flaggedBy?: string) {
+  const ranked = byPrecedence(live).map(({ id }) => id);
+  const place = (column: string) => sql`array_position(${ranked}::int[], ${sql.ref(column)})`;
+  const same = sql`select from findings other where (other.revision_id, other.claim_key) = (g.revision_id, g.claim_key)
+    and other.version_id = ${anyId(ranked)}`;
+  const first = sql<SqlBool>`not exists (${same} and ${place('other.version_id')} < ${place('g.version_id')})`;
+  if (!flaggedBy) return first;
+  const id = live.find(({ name }) => name === flaggedBy)?.id ?? 0;
+  return sql<SqlBool>`${first} and (g.version_id = ${id}
+    or g.version_id = ${anyId(ranked)} and exists (${same} and other.version_id = ${id}))`;
+}
+
 /**
- * A table `flags`: the versions' flags on current revisions, one row for each interaction in each group. A person's
+ * A table `flags`: the versions' flags on settled conversations, one row for each interaction in each group. A person's
  * label confirms or dismisses a flag until the evidence changes. A flag stays resolved until a later revision has more
  * unsupported claims. Both carry over from an alias to the interaction that it was merged into.
  */
-function flags(versions: Live[], narrowing = sql<SqlBool>`true`) {
+function flags(versions: Live[], narrowing: RawBuilder<SqlBool>) {
   const labelled = [...new Set(versions.map(({ questionId }) => questionId))].map(
     (
       id,
@@ -45,7 +78,7 @@ function flags(versions: Live[], narrowing = sql<SqlBool>`true`) {
         else 'open' end as state
     from (
       select version_id, revision_id, reason, tool, max(amount) as amount, min(position) as position
-      from findings where version_id in (${sql.join(versions.map(({ id }) => id))}) and cause is null and ${narrowing}
+      from findings g where version_id in (${sql.join(versions.map(({ id }) => id))}) and cause is null and ${narrowing}
       group by 1, 2, 3, 4
     ) g
     join results x using (version_id, revision_id)
@@ -60,7 +93,7 @@ function flags(versions: Live[], narrowing = sql<SqlBool>`true`) {
       from follow_ups join interactions own on own.id = interaction_id
       order by head, detector_id, changed_at desc
     ) u on (u.head, u.detector_id) = (i.id, d.id)
-    where i.merged_into is null and i.erased_at is null
+    where i.merged_into is null and i.erased_at is null and ${isSettled}
   ) flags`;
 }
 
@@ -84,7 +117,7 @@ interface GroupRow {
   findings: number;
 }
 
-/** The most severe first, then the largest amount, then the largest group. `versions` must not be empty. */
+/** The most severe first, then the largest amount, then the largest group. `versions` are all the live ones. */
 export async function selectFindingGroups(
   db: Db,
   versions: Live[],
@@ -98,7 +131,7 @@ export async function selectFindingGroups(
       count(*) filter (where state = 'confirmed') as confirmed, max(amount) as amount, max(occurred_at) as latest,
       array_remove(array_agg(distinct assignee), null) as assignees,
       count(*) over () as groups, sum(count(*)) over ()::bigint as findings
-    from ${flags(versions)}
+    from ${flags(versions, leading(versions, filter.detector))}
     where ${wanted(filter)} and ${filter.release ? equalOrNull('release', filter.release) : sql`true`}
     group by 1, 2, 3, 4
     order by case version_id ${sql.join(costs, sql` `)} end desc, amount desc nulls last, interactions desc,
@@ -107,9 +140,11 @@ export async function selectFindingGroups(
   return rows;
 }
 
-function inGroup(version: Live, group: FindingGroup) {
-  const narrowing = sql<SqlBool>`${equalOrNull('reason', group.reason)} and ${equalOrNull('tool', group.tool)}`;
-  return sql`${flags([version], narrowing)} where ${equalOrNull('release', group.release)} and ${wanted(group)}`;
+function inGroup(live: Live[], group: FindingGroup) {
+  const versions = live.filter(({ name }) => name === group.detector);
+  const narrowing = sql<SqlBool>`${equalOrNull('reason', group.reason)} and ${equalOrNull('tool', group.tool)}
+    and ${leading(live, group.also)}`;
+  return sql`${flags(versions, narrowing)} where ${equalOrNull('release', group.release)} and ${wanted(group)}`;
 }
 
 interface FlagRow {
@@ -132,12 +167,12 @@ interface FlagRow {
 }
 
 /** The largest amounts first, then the newest. */
-export async function selectFlags(db: Db, version: Live, group: FindingGroup): Promise<FlagRow[]> {
+export async function selectFlags(db: Db, live: Live[], group: FindingGroup): Promise<FlagRow[]> {
   const { rows } = await sql<FlagRow>`
     select external_id as interaction, number as revision, revision_id, occurred_at, position, amount, state,
       label, disputed, assignee, note, resolved_by, resolved_at,
       count(*) over () as total, max(revision_id) over () as newest
-    from ${inGroup(version, group)}
+    from ${inGroup(live, group)}
     order by amount desc nulls last, occurred_at desc, revision_id
     limit ${FINDINGS_PER_PAGE} offset ${(group.page - 1) * FINDINGS_PER_PAGE}`.execute(db);
   return rows;
@@ -152,12 +187,12 @@ export interface RevisionIdRange {
 /** The revision ids of the group's findings within the range. */
 export async function selectRevisionIdsInRange(
   db: Db,
-  version: Live,
+  live: Live[],
   group: FindingGroup,
   { from, to }: RevisionIdRange,
 ) {
   const { rows } = await sql<{ id: number }>`select revision_id as id
-    from ${inGroup(version, group)} and revision_id between ${from} and ${to}`.execute(db);
+    from ${inGroup(live, group)} and revision_id between ${from} and ${to}`.execute(db);
   return rows.map(({ id }) => id);
 }
 
@@ -166,7 +201,7 @@ export type FollowUp = { assignee: string | null } | { resolvedBy: string; note:
 /** Returns how many findings it changed. */
 export async function upsertFollowUps(
   db: Db,
-  version: Live,
+  live: Live[],
   group: FindingGroup,
   range: RevisionIdRange,
   change: FollowUp,
@@ -184,7 +219,7 @@ export async function upsertFollowUps(
     insert into follow_ups
       (detector_id, interaction_id, assignee, revision_id, resolved_claims, resolved_by, resolved_at, note)
     select detector_id, interaction_id, ${assignee}, ${resolution}
-    from ${inGroup(version, group)} and revision_id between ${range.from} and ${range.to}
+    from ${inGroup(live, group)} and revision_id between ${range.from} and ${range.to}
     order by interaction_id
     on conflict (interaction_id, detector_id) do update set changed_at = now(),
       ${sql.join(changed.map((column) => sql`${sql.ref(column)} = ${sql.ref(`excluded.${column}`)}`))}

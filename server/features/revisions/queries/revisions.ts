@@ -6,6 +6,7 @@ import { storable } from '../../../core/text.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { chunks } from '../../../platform/database/scope.js';
+import { isArriving, isSettled } from './arriving.js';
 
 function readDocument(document: string): Interaction {
   return parseJson(document) as unknown as Interaction;
@@ -47,6 +48,8 @@ export interface Revision extends RevisionRef {
   /** It has no events if it is erased. */
   interaction: Interaction;
   erased?: Erasure;
+  /** More of the conversation may come. */
+  arriving: boolean;
   /** The id of the interaction that this one has become part of. */
   mergedInto?: string;
 }
@@ -72,6 +75,7 @@ export async function selectRevision(
       'r.document',
       'i.erased_at',
       'i.expired',
+      sql<boolean>`coalesce(${isArriving}, false)`.as('arriving'),
       'm.external_id as mergedInto',
     ])
     .where('i.project_id', '=', projectId)
@@ -154,13 +158,9 @@ export function currentRevisions(db: Db, projectId: number) {
     .where('i.merged_into', 'is', null);
 }
 
-const isActive = sql<boolean>`i.active_at between now() - interval '5 minutes' and now() + interval '5 minutes'`;
-
-/** The revisions that can be shown to a reviewer: not erased, and not of a conversation that is still active. */
+/** The revisions that can be shown to a reviewer: not erased, and not of a conversation that is still arriving. */
 export function queueableRevisions(db: Db, projectId: number) {
-  return currentRevisions(db, projectId)
-    .where('i.erased_at', 'is', null)
-    .where(sql<boolean>`(${isActive}) is not true`);
+  return currentRevisions(db, projectId).where('i.erased_at', 'is', null).where(isSettled);
 }
 
 /**
@@ -171,7 +171,7 @@ export async function countActiveConversations(db: Db, projectId: number, among?
   const all = currentRevisions(db, projectId)
     .select(db.fn.countAll<number>().as('n'))
     .where('i.erased_at', 'is', null)
-    .where(isActive);
+    .where(isArriving);
   return (await (among ? all.where('i.id', '=', anyId(among)) : all).executeTakeFirstOrThrow()).n;
 }
 

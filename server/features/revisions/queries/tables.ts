@@ -10,6 +10,7 @@ declare module '../../../platform/database/tables.js' {
       revision: number;
       occurred_at: Date;
       active_at: Date | null;
+      settles_at: Date | null;
       erased_at: Date | null;
       expired: Generated<boolean>;
       merged_into: number | null;
