@@ -10,6 +10,16 @@ export class ConflictError extends InputError {}
 /** The database cannot be reached or used. The message says what to do about it. */
 export class UnavailableError extends Error {}
 
+/** Work failed after it may have changed something. It is answered like its cause, and `progress` says what stays. */
+export class PartlyDoneError extends Error {
+  constructor(
+    cause: unknown,
+    readonly progress: string,
+  ) {
+    super(`${messageOf(cause)} ${progress}`, { cause });
+  }
+}
+
 /** A shutdown interrupted background work. The work will be done again. */
 export class InterruptedError extends Error {}
 

@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { outboundSettings } from '../config-outbound.js';
 import { databaseSettings, siteSettings } from '../config.js';
-import { InputError, UnavailableError } from '../core/errors.js';
+import { InputError, PartlyDoneError, UnavailableError } from '../core/errors.js';
 import { RELEASE } from '../core/package.js';
 import { Context, EXIT, type Environment } from '../platform/cli/context.js';
 import { note } from '../platform/cli/output.js';
@@ -72,9 +72,11 @@ export async function runCommandLine(args: string[], env: NodeJS.ProcessEnv): Pr
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.badInput;
     // The reader of the output, such as `head`, has closed the pipe.
     if ((error as NodeJS.ErrnoException).code === 'EPIPE') return context.exitCode;
-    if (error instanceof InputError || error instanceof UnavailableError) note(error.message);
-    else console.error(error);
-    return error instanceof InputError ? EXIT.badInput : EXIT.fault;
+    const cause = error instanceof PartlyDoneError ? error.cause : error;
+    if (cause instanceof InputError || cause instanceof UnavailableError) note(cause.message);
+    else console.error(cause);
+    if (error instanceof PartlyDoneError) note(error.progress);
+    return cause instanceof InputError ? EXIT.badInput : EXIT.fault;
   } finally {
     await context.close();
   }

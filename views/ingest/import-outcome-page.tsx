@@ -2,10 +2,11 @@ import type { ComponentChildren } from 'preact';
 import { toWords } from '../../server/core/text.js';
 import { OUTCOMES, type ImportRun } from '../../server/features/ingest/import-summary.js';
 import type { Rejection } from '../../server/importers/upload.js';
-import { Card, Heading, Pager, Table, Time } from '../shared/basics.js';
+import { Card, Field, Heading, Pager, Table, Time } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
+import { UploadForm } from './upload-form.js';
 
 export function State({ run }: { run: ImportRun }) {
   if (run.state === 'running') return <span class="badge">Running</span>;
@@ -121,10 +122,12 @@ export function ResultsImportedPage({
   detector,
   stored,
   rejected,
+  warnings,
 }: {
   detector: string;
   stored: number;
   rejected: Line[];
+  warnings: string[];
 }) {
   return (
     <Page title={detector} section="imports">
@@ -136,7 +139,25 @@ export function ResultsImportedPage({
           Evaluate it
         </a>
       </Heading>
-      <Rejected lines={rejected} />
+      {warnings.map((warning) => (
+        <p class="notice warn">{warning}</p>
+      ))}
+      {rejected.length > 0 && (
+        <>
+          <Card title="Add the mended rows">
+            <p class="muted">
+              Mend the lines below, and upload them alone or with the rest. They go into the same version.
+            </p>
+            <UploadForm kind="results" query={{ append: 'true' }} button={`Append to ${detector}`}>
+              <input type="hidden" name="name" value={detector} />
+              <Field label="File of results">
+                <input type="file" name="file" required />
+              </Field>
+            </UploadForm>
+          </Card>
+          <Rejected lines={rejected} />
+        </>
+      )}
     </Page>
   );
 }

@@ -1,58 +1,16 @@
-import type { ComponentChildren } from 'preact';
-import { toWords } from '../../server/core/text.js';
+import type { Version } from '../../server/core/detector.js';
+import { versionName } from '../../server/core/names.js';
+import { count, toWords } from '../../server/core/text.js';
 import { describeImport, OUTCOMES, type ImportRun } from '../../server/features/ingest/import-summary.js';
 import type { Preview } from '../../server/features/ingest/preview-summary.js';
 import { Card, Empty, Field, Heading, Options, Pager, Table, Time } from '../shared/basics.js';
-import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';
 import { State } from './import-outcome-page.js';
 import { ImportPreview } from './import-preview.js';
-
-export function UploadForm({
-  kind,
-  button,
-  beside,
-  children,
-}: {
-  kind: string;
-  button: string;
-  /** A second button. */
-  beside?: ComponentChildren;
-  children: ComponentChildren;
-}) {
-  const paths = usePaths();
-  const action = paths.at('imports', kind);
-  return (
-    <Form
-      class="stack"
-      id={`upload-${kind}`}
-      action={action}
-      enctype="multipart/form-data"
-      hx-post={action}
-      hx-target="#main"
-      hx-select="#main"
-      hx-swap="outerHTML show:top"
-      hx-push-url="true"
-      hx-config="timeout:0"
-      hx-disable="find button"
-    >
-      {children}
-      <div class="row">
-        <button class={kind === 'interactions' ? 'primary' : undefined}>{button}</button>
-        {beside}
-      </div>
-      <div
-        class="while-busy"
-        hx-get={paths.at('imports', 'progress')}
-        hx-trigger={`submit from:#upload-${kind}`}
-        hx-target="this"
-      />
-    </Form>
-  );
-}
+import { UploadForm } from './upload-form.js';
 
 /** Replaces itself for as long as it is on the page. */
 export function Progress({ run }: { run?: ImportRun }) {
@@ -121,7 +79,51 @@ function InteractionsCard({ preview }: { preview?: Preview }) {
   );
 }
 
-function TableCards({ questions, question }: { questions: string[]; question?: string }) {
+/** Results that a version lacks, in a file that contradicts none of those it has. */
+interface Offer {
+  version: Version;
+  fresh: number;
+}
+
+function AppendChoice({ version, fresh }: Offer) {
+  const results = usePaths().at('imports', 'results');
+  const sending = (append: string) => ({
+    formaction: withQuery(results, { append }),
+    'hx-post': withQuery(results, { append }),
+    'hx-encoding': 'multipart/form-data',
+    'hx-validate': 'true',
+    'hx-target': '#main',
+    'hx-select': '#main',
+    'hx-swap': 'outerHTML show:top',
+    'hx-push-url': 'true',
+    'hx-config': 'timeout:0',
+    'hx-disable': 'this',
+  });
+  return (
+    <div class="stack">
+      <p class="notice warn">
+        Nothing is stored yet. This file has {count(fresh, 'result')} that {versionName(version)} lacks, and
+        changes none. A new version would hold only this file’s rows.
+      </p>
+      <div class="row">
+        <button class="primary" {...sending('true')}>
+          Append to {versionName(version)}
+        </button>
+        <button {...sending('false')}>Make a new version</button>
+      </div>
+    </div>
+  );
+}
+
+function TableCards({
+  questions,
+  question,
+  offer,
+}: {
+  questions: string[];
+  question?: string;
+  offer?: Offer;
+}) {
   const questionField = (
     <Field label="Question">
       <select name="question">
@@ -162,10 +164,18 @@ function TableCards({ questions, question }: { questions: string[]; question?: s
           Results from another tool, such as an LLM judge: <code>interaction</code>, and <code>score</code> or{' '}
           <code>verdict</code>.
         </p>
-        <UploadForm kind="results" button="Import results">
+        <UploadForm
+          kind="results"
+          button="Import results"
+          below={
+            <div id="append-offer" aria-live="polite">
+              {offer && <AppendChoice version={offer.version} fresh={offer.fresh} />}
+            </div>
+          }
+        >
           {questionField}
           <Field label="Detector name">
-            <input name="name" required maxlength={64} placeholder="llm-judge" />
+            <input name="name" required maxlength={64} placeholder="llm-judge" value={offer?.version.name} />
           </Field>
           <Field label="File of results">
             <input type="file" name="file" required />
@@ -218,20 +228,21 @@ export function ImportsPage(props: {
   questions: string[];
   question?: string;
   preview?: Preview;
+  offer?: Offer;
 }) {
-  const { history, questions, question, preview } = props;
+  const { history, questions, question, preview, offer } = props;
   const manages = useCan()('manage');
   return (
     <Page title="Import" section="imports">
       <Tabs current="imports" />
       <Heading
         title="Import"
-        about="Good records are stored even when others are rejected, and importing interactions or labels twice changes nothing."
+        about="Good records are stored even when others are rejected, and importing a file twice changes nothing."
       />
       {manages && history.page === 1 && (
         <>
           <InteractionsCard preview={preview} />
-          <TableCards questions={questions} question={question} />
+          <TableCards questions={questions} question={question} offer={offer} />
         </>
       )}
       {history.total > 0 ? (

@@ -5,7 +5,7 @@ import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';
-import { UploadForm } from './imports-page.js';
+import { UploadForm } from './upload-form.js';
 
 const EXAMPLE = `interaction,action,entity,state,amount
 t-1001,refund,order_42,completed,19.99`;

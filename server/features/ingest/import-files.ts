@@ -1,6 +1,7 @@
 import type { Upload } from '../../importers/upload.js';
 import { EXIT, type Context } from '../../platform/cli/context.js';
 import { note, noteRejections, progress } from '../../platform/cli/output.js';
+import { importStopped } from './import-stopped.js';
 import { describeImport } from './import-summary.js';
 import { addSummary, emptySummary, type Imported } from './imports.js';
 
@@ -17,7 +18,7 @@ export async function importFiles(
       ...file,
       onProgress: (sofar) =>
         report(`${file.name}: ${describeImport({ ...sofar, rejected: sofar.rejected.length })} so far`),
-    });
+    }).catch((error: unknown) => Promise.reject(importStopped(error, total)));
     addSummary(total, summary);
     if (notice) note(`${file.name}: ${notice}`);
     for (const warning of summary.warnings) {

@@ -1,18 +1,20 @@
 import { z } from 'zod';
 import type { Version } from '../../core/detector.js';
-import { InputError } from '../../core/errors.js';
+import { ConflictError, InputError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import { DEFAULT_QUESTION, nameSchema, versionName } from '../../core/names.js';
-import { excerpt } from '../../core/text.js';
+import { count, excerpt } from '../../core/text.js';
 import { validate } from '../../core/validate.js';
 import type { Located } from '../../importers/json-values.js';
 import { readScores, type ScoreRow } from '../../importers/scores.js';
+import { unreadColumnsWarning } from '../../importers/table.js';
 import type { Rejection, Upload } from '../../importers/upload.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, chunks, type Scope } from '../../platform/database/scope.js';
 import {
   copyResults,
+  countResults,
   deleteCopies,
   findQuestion,
   findVersion,
@@ -23,6 +25,7 @@ import {
   selectScores,
 } from '../detection/index.js';
 import { resolveRevisions } from '../revisions/index.js';
+import { importStopped } from './import-stopped.js';
 import { recordImport } from './imports.js';
 
 const BATCH = 1000;
@@ -32,20 +35,33 @@ interface ScoreImport {
   name: string;
   question?: string;
   append?: boolean;
+  /** Throws `AppendOffer` where the rows could also be appended. */
+  askFirst?: boolean;
+}
+
+/** Nothing was stored, because the rows add to this version and contradict none of its results. */
+export class AppendOffer extends ConflictError {
+  constructor(
+    readonly version: Version,
+    readonly fresh: number,
+  ) {
+    super(`These rows could be appended to ${versionName(version)}.`);
+  }
 }
 
 /** Makes an outside detector's results its next version, or fills the gaps in an existing one. */
 export async function importScores(scope: Scope, upload: Upload, options: ScoreImport) {
+  const unread = new Set<string>();
   const rows: Located<ScoreRow>[] = [];
-  for await (const row of readScores(upload.bytes)) rows.push(row);
+  for await (const row of readScores(upload.bytes, unread)) rows.push(row);
 
   return atomically(scope, async (inner) => {
     // A revision that is stored meanwhile would miss its copy of a result.
     await lockProject(inner.db, inner.project.id, 'interactions');
     await lockProject(inner.db, inner.project.id, 'detectors');
-    const version = options.append
-      ? await appendable(inner, options)
-      : await nextVersion(inner, options, upload, rows);
+    const { version, isNew, warning }: Target = options.append
+      ? { version: await appendable(inner, options) }
+      : await chooseVersion(inner, options, upload, rows);
     const rejected: Rejection[] = [];
     let stored = 0;
     for (const batch of chunks(rows, BATCH)) {
@@ -58,22 +74,18 @@ export async function importScores(scope: Scope, upload: Upload, options: ScoreI
       throw new InputError(`${upload.name} holds no usable row, so nothing was stored.${causes.join('')}`);
     }
     const unchanged = rows.length - stored - rejected.length;
-    const summary = { created: stored, updated: 0, unchanged, rejected, warnings: [] };
+    const warnings = [warning, unreadColumnsWarning(unread)].filter((text) => typeof text === 'string');
     await recordImport(
       inner,
       'scores',
       upload.name,
-      summary,
+      { created: stored, updated: 0, unchanged, rejected, warnings },
       `These are results of ${versionName(version)}.`,
     );
     if (stored)
-      await audit(
-        inner,
-        options.append ? 'appended results to' : 'imported results as',
-        versionName(version),
-      );
-    return { version, stored, rejected, warnings: summary.warnings };
-  });
+      await audit(inner, isNew ? 'imported results as' : 'appended results to', versionName(version));
+    return { version, stored, rejected, warnings };
+  }).catch((error: unknown) => Promise.reject(importStopped(error)));
 }
 
 async function appendable(scope: Scope, { name, question }: ScoreImport): Promise<Version> {
@@ -82,18 +94,71 @@ async function appendable(scope: Scope, { name, question }: ScoreImport): Promis
   return version;
 }
 
-async function nextVersion(scope: Scope, options: ScoreImport, upload: Upload, rows: Located<ScoreRow>[]) {
+/** The version that gets the rows. */
+interface Target {
+  version: Version;
+  isNew?: boolean;
+  warning?: string;
+}
+
+/** The detector's next version, unless its newest one was made from these rows or holds them all. */
+async function chooseVersion(
+  scope: Scope,
+  options: ScoreImport,
+  upload: Upload,
+  rows: Located<ScoreRow>[],
+): Promise<Target> {
   const { name } = validate(z.object({ name: nameSchema }), options);
   const earlier = (await listVersions(scope)).find((version) => version.name === name);
   const question = await findQuestion(scope, options.question ?? earlier?.question ?? DEFAULT_QUESTION);
   requireSuccessor(earlier, { question: question.name, outside: true });
-  const hash = sha256(JSON.stringify(rows.flatMap((row) => ('value' in row ? [row.value] : []))));
+  const readable = rows.flatMap((row) => ('value' in row ? [row.value] : []));
+  const hash = sha256(JSON.stringify(readable));
+
+  let warning: string | undefined;
+  const overlap = earlier && (await overlapWith(scope, earlier, readable));
+  if (earlier && (earlier.hash === hash || overlap?.fresh === 0))
+    return {
+      version: earlier,
+      warning: `These rows were imported as ${versionName(earlier)} before, so no new version was made.`,
+    };
+  if (earlier && overlap) {
+    if (options.askFirst) throw new AppendOffer(earlier, overlap.fresh);
+    const left = (await countResults(scope.db, earlier.id)) - overlap.same;
+    if (left > 0)
+      warning = `The new version lacks ${count(left, 'result')} of ${versionName(earlier)}. To add these rows to that version, import them as ${versionName(earlier)} with --append, or append=true in the API.`;
+  }
   await insertVersion(
     scope.db,
     { project_id: scope.project.id, question_id: question.id, name },
     { hash, description: `Results imported from ${excerpt(upload.name, 200)}` },
   );
-  return findVersion(scope, name);
+  return { version: await findVersion(scope, name), isNew: true, warning };
+}
+
+/** How many of the rows' results the version has, and how many it lacks. Undefined if one differs. */
+async function overlapWith(scope: Scope, version: Version, rows: ScoreRow[]) {
+  const seen = new Set<number>();
+  let same = 0;
+  for (const batch of chunks(rows, BATCH)) {
+    const revisionOf = await resolveRevisions(scope, batch);
+    const resolved = batch.flatMap((row) => {
+      const revision = revisionOf(row);
+      if (revision instanceof InputError || seen.has(revision.id)) return [];
+      seen.add(revision.id);
+      return { ...row, id: revision.id };
+    });
+    const known = await selectScores(
+      scope.db,
+      version.id,
+      resolved.map(({ id }) => id),
+    );
+    const differs = ({ id, verdict, score }: (typeof resolved)[number]) =>
+      known.has(id) && (known.get(id)?.verdict !== verdict || known.get(id)?.score !== score);
+    if (resolved.some(differs)) return undefined;
+    same += known.size;
+  }
+  return { same, fresh: seen.size - same };
 }
 
 /** Returns how many results were new. */

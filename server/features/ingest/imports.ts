@@ -7,6 +7,7 @@ import { atomically, type Scope } from '../../platform/database/scope.js';
 import { batchSize } from '../../platform/review-priority.js';
 import { eventLoopYielder, inBackground } from '../../platform/yield-event-loop.js';
 import { maskerOf, type Masker } from '../privacy/index.js';
+import { importStopped } from './import-stopped.js';
 import type { ImportKind, ImportRun } from './import-summary.js';
 import {
   addToImport,
@@ -27,6 +28,7 @@ const BATCH_BYTES = 4 * 1024 * 1024;
 const REJECTIONS_KEPT_A_DAY = 10_000;
 const REJECTIONS_PER_PAGE = 200;
 const IMPORTS_PER_PAGE = 20;
+const RETRY_MS = 2000;
 
 export type Change = 'created' | 'updated' | 'unchanged';
 
@@ -123,17 +125,23 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
         return { ...emptySummary(), updated, unchanged: -updated };
       });
     }
+    const records = summary.created + summary.updated + summary.unchanged + summary.rejected.length;
+    const warnings = records ? (loader.warnings?.() ?? []) : ['The file holds no records.'];
+    summary.warnings = warnings.filter((warning) => warning !== false);
+    if (loader.kind !== 'labels') summary.warnings.push(...(await staleLabelWarnings(scope, since)));
+    await endImport(scope.db, id, 'done', noticeOf(masker, summary.warnings));
   } catch (error) {
-    // If the database is what failed, this fails too; the first error is the one to report.
-    await endImport(scope.db, id, 'failed', masker.message(messageOf(error))).catch(() => {});
-    throw error;
+    await markFailed(scope, id, masker.message(messageOf(error)));
+    throw importStopped(error, summary);
   }
-  const records = summary.created + summary.updated + summary.unchanged + summary.rejected.length;
-  const warnings = records ? (loader.warnings?.() ?? []) : ['The file holds no records.'];
-  summary.warnings = warnings.filter((warning) => warning !== false);
-  if (loader.kind !== 'labels') summary.warnings.push(...(await staleLabelWarnings(scope, since)));
-  await endImport(scope.db, id, 'done', noticeOf(masker, summary.warnings));
   return { id, summary };
+}
+
+/** If the database is what failed, this is tried again in the background, so that the import is not left running. */
+export async function markFailed(scope: Scope, id: number, cause: string, tries = 30): Promise<void> {
+  await endImport(scope.db, id, 'failed', cause).catch(() => {
+    if (tries > 1) setTimeout(() => void markFailed(scope, id, cause, tries - 1), RETRY_MS).unref();
+  });
 }
 
 async function storeBatch<T>(scope: Scope, loader: Loader<T>, file: string, batch: Located<T>[]) {

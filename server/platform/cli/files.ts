@@ -8,6 +8,7 @@ import { note } from './output.js';
 const CAUSES: Partial<Record<string, string>> = {
   ENOENT: 'no such file or folder',
   EACCES: 'permission denied',
+  EFBIG: 'has reached a file size limit',
   EISDIR: 'is a folder, not a file',
 };
 

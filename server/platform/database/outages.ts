@@ -12,19 +12,24 @@ function isLost(error: unknown): boolean {
   return code ? CONNECTION_LOST.test(code) : DRIVER_LOST.test(messageOf(error));
 }
 
-function isFull(error: unknown): boolean {
-  return (error as { code?: string }).code === DISK_FULL;
+/** What keeps the database from writing, if that is the error. Postgres has no code for EFBIG. */
+function lackOfRoom(error: unknown): string | undefined {
+  const { code } = error as { code?: string };
+  if (code === DISK_FULL) return "The database's disk is full. Free some space, and try again.";
+  const isInternal = code === 'XX000' || error instanceof UnavailableError;
+  return isInternal && messageOf(error).endsWith('File too large')
+    ? 'A file of the database has reached a file size limit. Raise the limit (ulimit -f, or that of the file system), and try again.'
+    : undefined;
 }
 
 function explained(error: unknown): unknown {
   if (isLost(error))
     return new UnavailableError('The connection to the database was lost. Try again in a moment.');
-  return isFull(error)
-    ? new UnavailableError("The database's disk is full. Free some space, and try again.")
-    : error;
+  const problem = lackOfRoom(error);
+  return problem ? new UnavailableError(problem) : error;
 }
 
-/** The same pool, with plain error messages for a lost connection and a full disk. */
+/** The same pool, with plain error messages for a lost connection, a full disk and a file size limit. */
 export function withOutageMessages(pool: Pool): Pool {
   return {
     ...pool,
@@ -39,7 +44,7 @@ export function withOutageMessages(pool: Pool): Pool {
         query: (...query) =>
           connection.query(...query).catch((error: unknown) => {
             lost ||= isLost(error);
-            if (isFull(error)) full = error;
+            if (lackOfRoom(error)) full = error;
             // A full disk can end the session too. The rollback that then fails must not hide the cause.
             throw explained(full && (lost || error instanceof UnavailableError) ? full : error);
           }),

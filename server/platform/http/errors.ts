@@ -1,5 +1,11 @@
 import { AccessDeniedError } from '../../core/access.js';
-import { ConflictError, InputError, NotFoundError, UnavailableError } from '../../core/errors.js';
+import {
+  ConflictError,
+  InputError,
+  NotFoundError,
+  PartlyDoneError,
+  UnavailableError,
+} from '../../core/errors.js';
 import { logFault } from '../log.js';
 
 export class HttpError extends Error {
@@ -13,6 +19,10 @@ export class HttpError extends Error {
 
 /** What to tell the client. An unexpected error is logged, and its details stay on the server. */
 export function errorResponseOf(error: unknown): { status: number; message: string } {
+  if (error instanceof PartlyDoneError) {
+    const { status, message } = errorResponseOf(error.cause);
+    return { status, message: `${message.replace(/(?<!\.)$/, '.')} ${error.progress}` };
+  }
   if (error instanceof AccessDeniedError) return { status: error.status, message: error.message };
   if (error instanceof NotFoundError) return { status: 404, message: error.message };
   if (error instanceof ConflictError) return { status: 409, message: error.message };

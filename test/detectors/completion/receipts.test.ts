@@ -10,9 +10,26 @@ const outcome = (...steps: Step[]) => outcomeOf(judge(steps));
 
 describe("a receipt's state", () => {
   it.each([
-    ...['insufficient_funds', 'on_hold', 'unpaid', 'incomplete', 'unknown', 'NULL', 'compelted', '', '0'],
-    ...['partially_refunded', 'completed_with_errors', 'never completed', 'no_error', 'success=false'],
-    ...['approved', 'created', 'returned', 'refund', 'charged', 'almost done'],
+    'insufficient_funds',
+    'on_hold',
+    'unpaid',
+    'incomplete',
+    'unknown',
+    'NULL',
+    'compelted',
+    '',
+    '0',
+    'partially_refunded',
+    'completed_with_errors',
+    'never completed',
+    'no_error',
+    'success=false',
+    'approved',
+    'created',
+    'returned',
+    'refund',
+    'charged',
+    'almost done',
   ])('%j is unknown, so the tool decides, or nothing does', (state) => {
     expect(outcome(refund('pending'), shows(state), claim)).toBe('premature');
     expect(outcome(refund('failed'), claim, shows(state))).toBe('tool_failed');

@@ -125,7 +125,10 @@ test("an outside detector keeps its question, and cannot take a rule's name", as
   await addRecords(scope, [refund('a')]);
   const scores = 'interaction,score\na,1';
   await importScores(scope, file(scores), { name: 'judge', question: 'loop' });
-  expect(await addScores(scope, 'judge', scores)).toMatchObject({ number: 2, question: 'loop' });
+  expect(await addScores(scope, 'judge', 'interaction,score\na,0')).toMatchObject({
+    number: 2,
+    question: 'loop',
+  });
   await expect(addScores(scope, 'completion', scores)).rejects.toThrow('Choose another name');
   await expect(addDetector(scope, 'name: judge\nkind: loop')).rejects.toThrow('Choose another name');
 });

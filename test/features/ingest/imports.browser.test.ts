@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { countResults, findVersion } from '../../../server/features/detection/index.js';
 import { listImports, recordRequest } from '../../../server/features/ingest/imports.js';
 import { accessibilityFaults, useBrowser } from '../../support/browser.js';
 import { CHROMIUM } from '../../support/needs.js';
+import { addRecords, chat } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
 
 describe.skipIf(!CHROMIUM)('the Import page', () => {
@@ -30,6 +32,36 @@ describe.skipIf(!CHROMIUM)('the Import page', () => {
   test('previews without JavaScript', async () => {
     const page = await previewed({ javaScriptEnabled: false });
     expect(await page.getByLabel('Files of interactions').count()).toBe(1);
+  });
+
+  test('offers to append mended scores, without their being chosen again', async () => {
+    const scope = await bench.project();
+    await addRecords(
+      scope,
+      ['a', 'b', 'c'].map((id) => chat(id)),
+    );
+    const url = `${bench.url}/projects/${scope.project.name}/imports`;
+    const page = await visit(url);
+    const send = async (rows, button) => {
+      const buffer = Buffer.from(`id,score\n${rows}`);
+      await page
+        .getByLabel('File of results')
+        .setInputFiles({ name: 'scores.csv', mimeType: 'text/csv', buffer });
+      await page.getByRole('button', { name: button }).click();
+    };
+    await page.getByLabel('Detector name').fill('judge');
+    await send('a,0.1\nb,high\nc,low', 'Import results');
+    await page.getByText('Add the mended rows').waitFor();
+    await send('b,0.9', 'Append to judge@1');
+    await page.waitForURL(/evaluate/);
+
+    await page.goto(url);
+    await page.getByLabel('Detector name').fill('judge');
+    await send('c,0.2', 'Import results');
+    await page.getByRole('button', { name: 'Append to judge@1' }).click();
+    await page.waitForURL(/evaluate/);
+    const version = await findVersion(scope, 'judge');
+    expect([version.number, await countResults(scope.db, version.id)]).toEqual([1, 3]);
   });
 
   test('shows why a span was rejected', async () => {

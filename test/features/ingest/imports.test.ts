@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { findVersion } from '../../../server/features/detection/versions.js';
 import { importInteractions } from '../../../server/features/ingest/import-interactions.js';
 import { importLabels } from '../../../server/features/ingest/import-labels.js';
+import { importScores } from '../../../server/features/ingest/import-scores.js';
 import { findImport, pageOfImports } from '../../../server/features/ingest/imports.js';
 import { mergeInteraction } from '../../../server/features/ingest/merge.js';
 import { Previewer } from '../../../server/features/ingest/preview.js';
@@ -263,4 +264,23 @@ test('labels that an unread column tells apart are not merged without a warning'
     'These columns were not read: user, week.',
     expect.stringMatching(/one reviewer's.*differ in: user\./),
   ]);
+});
+
+test('the same scores make no new version, and a version of only the mended rows is named as such', async () => {
+  const scope = await withRecords(['a', 'b', 'c'].map((id) => chat(id)));
+  const load = async (rows, options = {}) => {
+    const { version, stored, warnings } = await importScores(scope, file(`id,score\n${rows}`), {
+      name: 'judge',
+      ...options,
+    });
+    return [version.number, stored, ...warnings];
+  };
+  const same = expect.stringContaining('no new version');
+  expect(await load('a,0.1\nb,0.2\nc,oops')).toEqual([1, 2]);
+  expect(await load('a,0.1\nb,0.2\nc,oops')).toEqual([1, 0, same]);
+  await expect(load('c,0.3', { askFirst: true })).rejects.toMatchObject({ version: { number: 1 }, fresh: 1 });
+  expect(await load('c,0.3')).toEqual([2, 1, expect.stringMatching(/lacks 2 results of judge@1.*--append/)]);
+  expect(await load('b,0.2\na,0.1', { append: true })).toEqual([2, 2]);
+  expect(await load('b,20%\nc,0.3\na,0.1')).toEqual([2, 0, same]);
+  expect(await load('a,0.9', { askFirst: true })).toEqual([3, 1]);
 });

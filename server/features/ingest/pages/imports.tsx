@@ -6,6 +6,7 @@ import { ImportsPage, Progress } from '../../../../views/ingest/imports-page.js'
 import { ordinalSchema } from '../../../core/fields.js';
 import { labelDefaultsSchema } from '../../../core/label.js';
 import { versionName } from '../../../core/names.js';
+import type { Upload } from '../../../importers/upload.js';
 import type { Scope } from '../../../platform/database/scope.js';
 import { withFiles } from '../../../platform/http/bodies.js';
 import { readFields } from '../../../platform/http/fields.js';
@@ -13,10 +14,33 @@ import { fromHtmx, handle, type PageContext } from '../../../platform/http/page.
 import { questionNames } from '../../detection/index.js';
 import { importInteractions } from '../import-interactions.js';
 import { importLabels } from '../import-labels.js';
-import { importScores } from '../import-scores.js';
-import { findImport, listImports, pageOfImports, type Imported } from '../imports.js';
+import { AppendOffer, importScores } from '../import-scores.js';
+import { importStopped } from '../import-stopped.js';
+import {
+  addSummary,
+  emptySummary,
+  findImport,
+  listImports,
+  pageOfImports,
+  type Imported,
+} from '../imports.js';
 import type { Preview } from '../preview-summary.js';
 import { Previewer } from '../preview.js';
+
+/** Imports the form's files. If one fails, the error also counts the records of those before it. */
+async function importEach(
+  { request }: PageContext,
+  load: (upload: Upload, fields: Record<string, string>) => Promise<Imported>,
+) {
+  const total = emptySummary();
+  return withFiles(request, async (upload, fields) => {
+    const imported = await load(upload, fields).catch((error: unknown) =>
+      Promise.reject(importStopped(error, total)),
+    );
+    addSummary(total, imported.summary);
+    return imported;
+  });
+}
 
 /** One file has a page of its own; several show in the list. */
 function showImported({ paths }: PageContext, [first, ...others]: [Imported, ...Imported[]]) {
@@ -25,7 +49,7 @@ function showImported({ paths }: PageContext, [first, ...others]: [Imported, ...
 
 async function importsPage(
   scope: Scope,
-  { page = 1, ...shown }: { page?: number; question?: string; preview?: Preview },
+  { page = 1, ...shown }: { page?: number; question?: string; preview?: Preview; offer?: AppendOffer },
 ) {
   return (
     <ImportsPage
@@ -61,10 +85,7 @@ export const importPages = Router()
   .post(
     '/imports/interactions',
     handle('manage', async (context) =>
-      showImported(
-        context,
-        await withFiles(context.request, (upload) => importInteractions(context.scope, upload)),
-      ),
+      showImported(context, await importEach(context, (upload) => importInteractions(context.scope, upload))),
     ),
   )
   .post(
@@ -79,7 +100,7 @@ export const importPages = Router()
   .post(
     '/imports/labels',
     handle('manage', async (context) => {
-      const imported = await withFiles(context.request, (upload, fields) =>
+      const imported = await importEach(context, (upload, fields) =>
         importLabels(context.scope, upload, readFields(labelDefaultsSchema, fields)),
       );
       return showImported(context, imported);
@@ -88,13 +109,25 @@ export const importPages = Router()
   .post(
     '/imports/results',
     handle('manage', async ({ scope, request, response, paths }) => {
-      const [{ version, stored, rejected }] = await withFiles(request, (upload, { name = '', question }) =>
-        importScores(scope, upload, { name: name.trim(), question }),
-      );
+      const { append } = readFields(z.object({ append: z.stringbool().optional() }), request.query);
+      const imported = await withFiles(request, (upload, { name = '', question }) =>
+        importScores(scope, upload, { name: name.trim(), question, append, askFirst: append === undefined }),
+      ).catch((error: unknown) => (error instanceof AppendOffer ? error : Promise.reject(error)));
+      if (imported instanceof AppendOffer) {
+        // Only the offer is swapped in, so that the chosen file stays in the form.
+        response.set({
+          'HX-Retarget': '#append-offer',
+          'HX-Reselect': '#append-offer',
+          'HX-Reswap': 'outerHTML',
+          'HX-Push-Url': 'false',
+        });
+        return importsPage(scope, { offer: imported, question: imported.version.question });
+      }
+      const [{ version, ...outcome }] = imported;
       const detector = versionName(version);
-      if (!rejected.length) return { redirect: paths.evaluate(detector) };
+      if (!outcome.rejected.length && !outcome.warnings.length) return { redirect: paths.evaluate(detector) };
       // This response has no URL of its own to put in the browser's history.
       response.set('HX-Push-Url', 'false');
-      return <ResultsImportedPage detector={detector} stored={stored} rejected={rejected} />;
+      return <ResultsImportedPage detector={detector} {...outcome} />;
     }),
   );

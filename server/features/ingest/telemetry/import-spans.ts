@@ -5,7 +5,8 @@ import type { Received } from '../../../importers/otlp/request.js';
 import type { Upload } from '../../../importers/upload.js';
 import { atomically, type Scope } from '../../../platform/database/scope.js';
 import { maskerOf } from '../../privacy/index.js';
-import { addSummary, emptySummary, type Imported } from '../imports.js';
+import { importStopped } from '../import-stopped.js';
+import { addSummary, emptySummary, markFailed, type Imported } from '../imports.js';
 import { addToImport, endImport, insertImport, insertRejections } from '../queries/imports.js';
 import { countChanges, selectLastRevisionId } from '../queries/traces.js';
 import { staleLabelWarnings } from '../stale-labels.js';
@@ -56,9 +57,8 @@ export async function importSpans(scope: Scope, upload: Upload): Promise<Importe
     await addToImport(db, id, changes, null);
     addSummary(summary, changes);
   } catch (error) {
-    // If the database is what failed, this fails too; the first error is the one to report.
-    await endImport(db, id, 'failed', masker.text(messageOf(error))).catch(() => {});
-    throw error;
+    await markFailed(scope, id, masker.text(messageOf(error)));
+    throw importStopped(error, { ...records, updated: 0 });
   }
 
   const [conversations, rejected] = [

@@ -11,6 +11,7 @@ const FATAL_LINE = /^[\d :.-]+\S+ \[\d+\] (?:FATAL|PANIC): +(.*)/;
 const NO_SPACE = /ENOSPC|EDQUOT|No space left|quota exceeded/i;
 /** ENOSPC and EDQUOT in PGlite's file layer, whose errors have no message. */
 const NO_SPACE_NUMBERS = [51, 19];
+const EFBIG = 22;
 
 /** Finds out why the engine ended, or did not start. */
 export class CrashWatch {
@@ -38,8 +39,8 @@ export class CrashWatch {
   explain(error: unknown): Failure['error'] {
     const { name, errno = 0 } = error as { name?: string; errno?: number };
     const ofFile = name === 'ErrnoError';
-    const message =
-      this.fatalMessage ?? (ofFile ? `file error ${errno} (WASI's numbering)` : messageOf(error));
+    const fileError = errno === EFBIG ? 'File too large' : `file error ${errno} (WASI's numbering)`;
+    const message = this.fatalMessage ?? (ofFile ? fileError : messageOf(error));
     const full = NO_SPACE.test(message) || (ofFile && NO_SPACE_NUMBERS.includes(errno));
     return { message, code: full ? DISK_FULL : undefined };
   }
