@@ -1,11 +1,30 @@
 // The review page's keys. Most of them press the control that names them in `data-key`.
 import { alertWith, onHtmx, reveal } from './app.js';
+import { keepDraft, restoreDraft } from './drafts.js';
 
 const all = <T extends HTMLElement>(selector: string) => [...document.querySelectorAll<T>(selector)];
 let shownAt = 0;
 
 /** A note that was begun while the last answer was still being saved. */
 let earlyNote: string | undefined;
+
+/** The address of the request that is on its way, and the last key that was pressed meanwhile. */
+let sendingTo = '';
+let earlyKey: string | undefined;
+
+const isSaving = () => document.querySelector('#review.htmx-request') !== null;
+const controlFor = (key: string) => all('#review [data-key]').find(({ dataset }) => dataset.key === key);
+
+/** Adds a remark beside the outcome of the last action. */
+function remark(text: string): void {
+  document.querySelector('#saved .remark')?.remove();
+  const badge = Object.assign(document.createElement('span'), {
+    className: 'badge warn remark',
+    textContent: text,
+  });
+  document.getElementById('saved')?.append(' ', badge);
+  document.getElementById('announcer')?.append(` ${text}.`);
+}
 
 /** Never takes the focus from the note box, or the rest of the note would be read as shortcuts. */
 function focus(element: HTMLElement | null): void {
@@ -43,6 +62,7 @@ function onItemShown(): void {
       .map((part) => part.textContent)
       .join('. '),
   );
+  if (restoreDraft()) remark('Your changes here are not saved yet');
 }
 
 function currentEvent(): HTMLElement | undefined {
@@ -58,6 +78,7 @@ function move(by: number): void {
 
 function toggle(radio: HTMLInputElement | null | undefined): void {
   if (radio) radio.checked = !radio.checked;
+  keepDraft();
 }
 
 const MOVES: Partial<Record<string, () => void>> = {
@@ -81,6 +102,23 @@ const MOVES: Partial<Record<string, () => void>> = {
   },
 };
 
+function press(key: string): void {
+  const control = controlFor(key);
+  if (!control) return remark(key === 'u' ? 'There is nothing to undo' : 'There is nothing to go back to');
+  // A narrow window folds these away.
+  if (control.closest('.details'))
+    all<HTMLInputElement>('.more input').forEach((fold) => (fold.checked = true));
+  if (control instanceof HTMLTextAreaElement) control.focus();
+  else if (control instanceof HTMLInputElement) toggle(control);
+  else if (control instanceof HTMLSelectElement) {
+    control.selectedIndex = (control.selectedIndex + 1) % control.length;
+    keepDraft();
+  } else control.click();
+}
+
+/** These are about the item that was just left, so they can wait until it is saved. */
+const goesBack = (key: string) => key === 'u' || key === 'b';
+
 document.addEventListener('keydown', (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (event.target instanceof HTMLTextAreaElement) {
@@ -88,37 +126,36 @@ document.addEventListener('keydown', (event) => {
     return;
   }
   const key = event.key.toLowerCase();
-  const saving = document.querySelector('#review.htmx-request');
+  if (key === 'enter' && event.target instanceof HTMLInputElement) return event.target.click();
+  const saving = isSaving();
   if (earlyNote !== undefined || (saving && key === 'n')) {
     if (event.key.length !== 1) return;
     event.preventDefault();
     earlyNote = earlyNote === undefined ? '' : earlyNote + event.key;
     return;
   }
-  const control = all('#review [data-key]').find(({ dataset }) => dataset.key === key);
+  const control = controlFor(key);
   const action = event.key.length === 1 ? MOVES[key] : undefined;
-  if (!control && !action) return;
+  if (!control && !action && !goesBack(key)) return;
   event.preventDefault();
 
   // A held key, or one pressed while saving or behind a panel, would act on an item that nobody is looking at.
   const panel = document.querySelector('[popover]:popover-open');
   if (panel && !control?.hasAttribute('popovertarget')) return;
-  if (saving) return;
-  if (action) return action();
+  if (action) return saving ? undefined : action();
   if (event.repeat) return;
-  if (control instanceof HTMLTextAreaElement) control.focus();
-  else if (control instanceof HTMLInputElement) toggle(control);
-  else if (control instanceof HTMLSelectElement)
-    control.selectedIndex = (control.selectedIndex + 1) % control.length;
-  else control?.click();
+  if (saving) earlyKey = key;
+  else press(key);
 });
 
-// The second click of a double click would land on the next item's button.
+// The Undo button on screen is for the action before the one that is being saved.
 document.addEventListener(
   'click',
   (event) => {
-    const again = event.detail > 1 && (event.target as Element).closest('#review form button');
-    if (again && performance.now() - shownAt < 400) event.preventDefault();
+    const key = (event.target as Element).closest<HTMLElement>('.review-bar [data-key]')?.dataset.key ?? '';
+    if (!isSaving() || !goesBack(key)) return;
+    event.preventDefault();
+    earlyKey = key;
   },
   true,
 );
@@ -133,7 +170,9 @@ document.addEventListener(
   true,
 );
 
-onHtmx('config:request', ({ request }) => {
+onHtmx('config:request', ({ request, sourceElement }) => {
+  sendingTo = sourceElement.getAttribute('action') ?? '';
+  earlyKey = undefined;
   document.getElementById('saved')?.replaceChildren();
   // A delayed CSS transition would also work, but it makes the browser repaint the answers on every label.
   const review = document.getElementById('review');
@@ -141,13 +180,22 @@ onHtmx('config:request', ({ request }) => {
   if (request.body.has('seconds'))
     request.body.set('seconds', ((performance.now() - shownAt) / 1000).toFixed(1));
 });
-onHtmx('after:swap', onItemShown);
+onHtmx('after:swap', () => {
+  onItemShown();
+  const key = earlyKey;
+  earlyKey = undefined;
+  if (key === undefined) return;
+  // A double press must not undo two actions.
+  if (goesBack(key) && !sendingTo.endsWith('/undo')) press(key);
+  else remark(`“${key}” was pressed while saving, and did nothing`);
+});
 
 function resumeNote(): void {
   const note = document.querySelector('textarea');
   if (note && earlyNote !== undefined) {
     note.value += earlyNote;
-    note.focus();
+    keepDraft();
+    press('n');
   }
   earlyNote = undefined;
 }

@@ -58,8 +58,8 @@ export function AnswerFields({ question, shown, initial, keys, children }: Answe
 
   return (
     <>
-      {/* Enter presses a form's first button. This one sends nothing, so no label is given by accident. */}
-      <button type="submit" formmethod="dialog" hidden />
+      {/* Enter presses a form's first button. This one is disabled, so no label is given by accident. */}
+      <button type="submit" disabled hidden />
       <Hidden values={{ guideline: guideline.number, shown: shown.join(' '), seconds: '' }} />
       {children && <div class="asking">{children}</div>}
       <div class="details">
@@ -122,6 +122,12 @@ export function AnswerFields({ question, shown, initial, keys, children }: Answe
           {key('n')}
         </label>
       </div>
+      {keys && (
+        <label class="more">
+          <input type="checkbox" />
+          Say why, or ask for help
+        </label>
+      )}
       <div class="outcomes">
         {choices.map(({ value, tone, name, words }, index) => (
           <button type="submit" class={`outcome ${tone}`} name="label" value={value} data-key={index + 1}>

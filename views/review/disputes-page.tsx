@@ -12,7 +12,7 @@ import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { QuestionPicker } from '../shared/question-picker.js';
 import { Tabs } from '../shared/tabs.js';
-import { answerName, Panes, ReviewFrame, ReviewForm } from './review-frame.js';
+import { Panes, ReviewFrame, ReviewForm, Saved } from './review-frame.js';
 
 const PER_PAGE = 100;
 
@@ -121,9 +121,11 @@ interface AdjudicateProps {
   dispute?: OpenDispute;
   /** The adjudicated label that was just saved. */
   last?: LabelRecord & { id: number };
+  /** The one that was just undone, to start from. */
+  undone?: LabelRecord;
 }
 
-export function AdjudicatePage({ question, left, dispute, last }: AdjudicateProps) {
+export function AdjudicatePage({ question, left, dispute, last, undone }: AdjudicateProps) {
   const paths = usePaths();
   const { id, tenant } = dispute?.revision.interaction ?? {};
   return (
@@ -133,7 +135,7 @@ export function AdjudicatePage({ question, left, dispute, last }: AdjudicateProp
       question={question}
       item={dispute?.key}
       progress={<span class="muted small">{left.toLocaleString('en')} to adjudicate</span>}
-      saved={last && <span class="badge good">Adjudicated: {answerName(question, last)}</span>}
+      saved={last && <Saved verb="Adjudicated" question={question} label={last} />}
       keys={[
         ['s', 'Skip for now'],
         ['u', 'Undo the last adjudicated label'],
@@ -161,6 +163,7 @@ export function AdjudicatePage({ question, left, dispute, last }: AdjudicateProp
           question={question}
           transcript={dispute.transcript}
           about={[id, tenant]}
+          initial={undone}
           notices={
             <>
               <Sides question={question} sides={dispute.sides} />
@@ -172,7 +175,12 @@ export function AdjudicatePage({ question, left, dispute, last }: AdjudicateProp
             id={ANSWER_FORM}
             action={paths.dispute(question.name, { id: dispute.revision.external_id })}
           >
-            <AnswerFields question={question} shown={dispute.hintsBy ? [dispute.hintsBy] : []} keys>
+            <AnswerFields
+              question={question}
+              shown={dispute.hintsBy ? [dispute.hintsBy] : []}
+              initial={undone}
+              keys
+            >
               <h2>
                 {question.guideline.prompt} <small>Your answer becomes the adjudicated label.</small>
               </h2>

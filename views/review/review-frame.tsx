@@ -9,6 +9,7 @@ import { Conversation } from '../interactions/conversation.js';
 import { Evidence } from '../interactions/evidence.js';
 import { ANSWER_FORM, GuidelinePanel, Panel } from '../labels/answer.js';
 import { Form } from '../shared/form.js';
+import { useLayout } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 
 type Children = { children?: ComponentChildren };
@@ -36,12 +37,19 @@ export function ReviewForm({
   action,
   id,
   atOnce,
+  labelled,
   children,
-}: { action: string; id?: string; atOnce?: boolean } & Children) {
+}: {
+  action: string;
+  id?: string;
+  atOnce?: boolean;
+  /** Its fields show a label that is saved. */ labelled?: boolean;
+} & Children) {
   return (
     <Form
       id={id}
       action={action}
+      data-labelled={labelled ? '' : undefined}
       hx-post={action}
       hx-trigger={atOnce ? 'load, submit' : undefined}
       hx-target="#review"
@@ -63,6 +71,17 @@ export function answerName(
 ): string {
   return (
     (reason === NO_CLAIM && guideline.reasons.find(({ name }) => name === NO_CLAIM)?.text) || toWords(label)
+  );
+}
+
+/** Says what was saved, and if the guideline changed while the reviewer was reading. */
+export function Saved({ verb, question, label }: { verb: string; question: Question; label: LabelRecord }) {
+  const isOutdated = label.guideline_version < question.guideline.number;
+  return (
+    <span class={`badge ${isOutdated ? 'warn' : 'good'}`}>
+      {verb}: {answerName(question, label)}
+      {isOutdated && `, under guideline ${label.guideline_version}, which has changed since`}
+    </span>
   );
 }
 
@@ -99,6 +118,7 @@ export function ReviewFrame({
         id="review"
         class="review"
         data-item={item}
+        data-person={useLayout().person}
         data-lease={lease?.path}
         data-held={lease?.held ? '' : undefined}
       >

@@ -7,7 +7,7 @@ import { ChangesSince } from '../labels/changes.js';
 import { Empty, Hidden } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { describeRest, QueueProgress } from './queues.js';
-import { answerName, Panes, ReviewFrame, ReviewForm, type Key } from './review-frame.js';
+import { answerName, Panes, ReviewFrame, ReviewForm, Saved, type Key } from './review-frame.js';
 
 const KEYS: Key[] = [
   ['a', 'Not sure: ask an engineer, with your note'],
@@ -143,9 +143,7 @@ export function ReviewPage({ queue, question, item, undo, previous, last }: Revi
       saved={
         <>
           {last && !last.retracted_at && (
-            <span class="badge good">
-              {unchanged ? 'Already saved' : 'Saved'}: {answerName(question, last)}
-            </span>
+            <Saved verb={unchanged ? 'Already saved' : 'Saved'} question={question} label={last} />
           )}
           {undone && <span class="badge">Undone: {answerName(question, undone)}</span>}
           {lastActionText && (
@@ -190,7 +188,11 @@ export function ReviewPage({ queue, question, item, undo, previous, last }: Revi
           notices={<Notices item={item} question={question.name} />}
           initial={initial}
         >
-          <ReviewForm id={ANSWER_FORM} action={paths.review(queue.name, item.position)}>
+          <ReviewForm
+            id={ANSWER_FORM}
+            action={paths.review(queue.name, item.position)}
+            labelled={item.own !== undefined}
+          >
             <AnswerFields
               question={question}
               shown={item.hintsBy ? [item.hintsBy] : []}

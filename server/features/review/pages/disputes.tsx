@@ -60,6 +60,7 @@ export const disputePages = Router()
           left={disputes.length}
           dispute={next === undefined ? undefined : await openDispute(scope, question, next)}
           last={last?.adjudicated && !last.retracted_at ? last : undefined}
+          undone={last?.retracted_at && last.interaction === id ? last : undefined}
         />
       );
     }),
@@ -81,7 +82,9 @@ export const disputePages = Router()
       const { scope, reviewer, request, paths } = visit;
       const { name } = await questionOf(visit);
       const { label } = readFields(z.object({ label: ordinalSchema }), request.body);
-      return { redirect: paths.dispute(name, { id: await retractAdjudication(scope, reviewer, label) }) };
+      return {
+        redirect: paths.dispute(name, { id: await retractAdjudication(scope, reviewer, label), label }),
+      };
     }),
   )
   .post(
