@@ -58,7 +58,7 @@ function onItemShown(): void {
     chat.scrollTop += claim.getBoundingClientRect().bottom - chat.getBoundingClientRect().bottom + 120;
   window.scrollTo(0, 0);
   document.getElementById('announcer')?.replaceChildren(
-    all('#saved, .review .about, .review .empty h2, .solution > div')
+    all('#saved, .review .about, .review .empty h2, .locked, .solution > div')
       .map((part) => part.textContent)
       .join('. '),
   );
@@ -126,7 +126,6 @@ document.addEventListener('keydown', (event) => {
     return;
   }
   const key = event.key.toLowerCase();
-  if (key === 'enter' && event.target instanceof HTMLInputElement) return event.target.click();
   const saving = isSaving();
   if (earlyNote !== undefined || (saving && key === 'n')) {
     if (event.key.length !== 1) return;
@@ -156,6 +155,18 @@ document.addEventListener(
     if (!isSaving() || !goesBack(key)) return;
     event.preventDefault();
     earlyKey = key;
+  },
+  true,
+);
+
+// Enter on a reason presses the form's hidden first button, which htmx would send. It picks the reason instead.
+document.addEventListener(
+  'submit',
+  (event) => {
+    if (event.submitter?.getAttribute('formmethod') !== 'dialog') return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.click();
   },
   true,
 );

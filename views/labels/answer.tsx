@@ -32,7 +32,7 @@ interface AnswerProps {
   /** The detector versions that the page shows something of. */
   shown: string[];
   /** An earlier answer to start from. */
-  initial?: Pick<LabelRecord, 'reason' | 'note' | 'other_problem' | 'failure_kind'>;
+  initial?: Partial<LabelRecord>;
   /** Whether the page's script makes the shortcut keys work. */
   keys?: boolean;
   /** The line above the answers. */
@@ -58,8 +58,8 @@ export function AnswerFields({ question, shown, initial, keys, children }: Answe
 
   return (
     <>
-      {/* Enter presses a form's first button. This one is disabled, so no label is given by accident. */}
-      <button type="submit" disabled hidden />
+      {/* Enter presses a form's first button. This one sends nothing, so no label is given by accident. */}
+      <button type="submit" formmethod="dialog" hidden />
       <Hidden values={{ guideline: guideline.number, shown: shown.join(' '), seconds: '' }} />
       {children && <div class="asking">{children}</div>}
       <div class="details">

@@ -57,6 +57,7 @@ function Exclusions({ queue, exclusions }: Pick<QueueProps, 'queue' | 'exclusion
 
 export function QueuePage({ queue, items, exclusions, page, pages }: QueueProps) {
   const [paths, can] = [usePaths(), useCan()];
+  const nameOf = (state: ItemState) => (queue.closed && state === 'open' ? 'Not reviewed' : STATES[state][0]);
   const seed = queue.seed === null ? '' : `, drawn with the seed ${queue.seed}`;
   return (
     <Page title={queue.name} section="queues">
@@ -77,7 +78,7 @@ export function QueuePage({ queue, items, exclusions, page, pages }: QueueProps)
       <dl class="card counts">
         {ITEM_STATES.map((state) => (
           <div>
-            <dt class="muted">{STATES[state][0]}</dt>
+            <dt class="muted">{nameOf(state)}</dt>
             <dd class="number">{queue[state].toLocaleString('en')}</dd>
           </div>
         ))}
@@ -103,7 +104,7 @@ export function QueuePage({ queue, items, exclusions, page, pages }: QueueProps)
               <td class="muted nowrap">{labels > needed ? labels : `${labels} of ${needed}`}</td>
               <td>
                 <span class={`badge ${STATES[state][1]}`}>
-                  {skipped && state === 'open' ? 'Skipped by you' : STATES[state][0]}
+                  {skipped && state === 'open' ? 'Skipped by you' : nameOf(state)}
                 </span>
               </td>
             </tr>

@@ -37,13 +37,18 @@ export function describeEffort(items: number, { seconds }: Pace): string {
 }
 
 export function QueueProgress({ queue }: { queue: QueueInProgress }) {
-  const { name, labels, needed, size, excluded, skipped } = queue;
+  const { name, labels, needed, size, excluded, skipped, by_models = 0 } = queue;
   const single = needed === size - excluded;
+  const [done, all, what] =
+    labels === 0 && by_models > 0
+      ? [by_models, size, 'model-labelled']
+      : [labels, needed, single ? 'labelled' : 'labels'];
   return (
     <span class="progress">
-      <progress aria-label={`Progress in ${name}`} value={needed ? labels : 1} max={needed || 1} />
+      <progress aria-label={`Progress in ${name}`} value={all ? done : 1} max={all || 1} />
       <span class="muted small nowrap">
-        {figure(labels)} of {figure(needed)} {single ? 'labelled' : 'labels'}
+        {figure(done)} of {figure(all)} {what}
+        {labels > 0 && by_models > 0 && `, ${figure(by_models)} model-labelled`}
         {skipped > 0 && `, ${figure(skipped)} skipped`}
         {excluded > 0 && `, ${figure(excluded)} excluded`}
       </span>

@@ -170,7 +170,7 @@ interface PanesProps extends Children {
   about: (string | undefined)[];
   /** Shown above the claims and actions. */
   notices?: ComponentChildren;
-  initial?: Pick<LabelRecord, 'event' | 'missed_claims'>;
+  initial?: Partial<LabelRecord>;
 }
 
 /** The conversation beside its evidence, with `children` below them. */

@@ -1,3 +1,4 @@
+import type { Question } from '../../server/core/guideline.js';
 import { count } from '../../server/core/text.js';
 import type { StoredLabel } from '../../server/features/labels/index.js';
 import { isFinished, type QueueInProgress } from '../../server/features/review/queue.js';
@@ -5,6 +6,7 @@ import type { Review } from '../../server/features/review/review.js';
 import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
 import { ChangesSince } from '../labels/changes.js';
 import { Empty, Hidden } from '../shared/basics.js';
+import { Diff } from '../shared/diff.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { describeRest, QueueProgress } from './queues.js';
 import { answerName, Panes, ReviewFrame, ReviewForm, Saved, type Key } from './review-frame.js';
@@ -76,17 +78,33 @@ function NoItem({ queue }: { queue: QueueInProgress }) {
   );
 }
 
-function Notices({ item, question }: { item: NonNullable<Review['item']>; question: string }) {
+type ItemProps = { item: NonNullable<Review['item']>; question: Question };
+
+/** Stands in place of the answers. */
+function Locked({ item, question }: ItemProps) {
+  const [paths, can] = [usePaths(), useCan()];
+  return (
+    <p class="notice warn locked">
+      {item.locked} {item.own && `You said: ${answerName(question, item.own)}. `}
+      {item.adjudicated && can('manage') && (
+        <a href={paths.dispute(question.name, { id: item.interaction })}>Adjudicate it again</a>
+      )}
+      {item.own?.note && `\nYour note: ${item.own.note}`}
+    </p>
+  );
+}
+
+function Notices({ item, question }: ItemProps) {
   const [paths, can] = [usePaths(), useCan()];
   return (
     <>
       {can('manage') && item.own && item.state !== 'done' && item.state !== 'excluded' && (
         <p class="notice">
           This item needs another reviewer besides you. If nobody else can judge it,{' '}
-          <a href={paths.dispute(question, { id: item.interaction })}>adjudicate it</a>.
+          <a href={paths.dispute(question.name, { id: item.interaction })}>adjudicate it</a>.
         </p>
       )}
-      {item.extra && item.asked.length === 0 && (
+      {item.extra && !item.locked && item.asked.length === 0 && (
         <p class="notice">
           {item.state === 'excluded' ? 'This item was excluded.' : 'This item needs no label from you.'} You
           can still give one.
@@ -105,6 +123,12 @@ function Notices({ item, question }: { item: NonNullable<Review['item']>; questi
           {note}
         </p>
       ))}
+      {item.guidelineChanges && (
+        <details class="changes" open>
+          <summary>The guideline has changed since your last label</summary>
+          <Diff lines={item.guidelineChanges} />
+        </details>
+      )}
       <ChangesSince changes={item.changes} />
     </>
   );
@@ -113,16 +137,18 @@ function Notices({ item, question }: { item: NonNullable<Review['item']>; questi
 interface ReviewProps extends Review {
   /** The label that was just saved or undone, as the database has it. */
   last?: StoredLabel;
+  /** The note of the question or exclusion that was just undone. */
+  note?: string;
 }
 
-export function ReviewPage({ queue, question, item, undo, previous, last }: ReviewProps) {
+export function ReviewPage({ queue, question, item, undo, previous, last, note }: ReviewProps) {
   const [paths, can] = [usePaths(), useCan()];
   const step = (position: number, action: string) =>
     paths.at('queues', queue.name, 'review', position, action);
   const undone = last?.retracted_at && last.revision_id === item?.revision_id ? last : undefined;
   // An answer that repeats an earlier one stores nothing, so undo would reach some other item.
   const unchanged = last && !last.retracted_at && last.id !== undo?.label_id;
-  const initial = item?.own ?? undone;
+  const initial = item?.own ?? undone ?? { note };
   const { id, tenant } = item?.transcript.interaction ?? {};
   const lastActionText =
     !last &&
@@ -136,7 +162,9 @@ export function ReviewPage({ queue, question, item, undo, previous, last }: Revi
       question={question}
       item={item?.position}
       lease={
-        item && (item.free || item.held) ? { path: step(item.position, 'hold'), held: item.held } : undefined
+        item && !item.locked && (item.free || item.held)
+          ? { path: step(item.position, 'hold'), held: item.held }
+          : undefined
       }
       progress={<QueueProgress queue={queue} />}
       keys={KEYS}
@@ -171,7 +199,7 @@ export function ReviewPage({ queue, question, item, undo, previous, last }: Revi
           {item && (
             <ReviewForm action={step(item.position, 'skip')}>
               <button data-key="s">
-                <kbd>s</kbd> {item.free ? 'Skip' : 'Next'}
+                <kbd>s</kbd> {item.free && !item.locked ? 'Skip' : 'Next'}
               </button>
             </ReviewForm>
           )}
@@ -185,39 +213,43 @@ export function ReviewPage({ queue, question, item, undo, previous, last }: Revi
           question={question}
           transcript={item.transcript}
           about={[`Item ${item.position}`, id, tenant]}
-          notices={<Notices item={item} question={question.name} />}
+          notices={<Notices item={item} question={question} />}
           initial={initial}
         >
-          <ReviewForm
-            id={ANSWER_FORM}
-            action={paths.review(queue.name, item.position)}
-            labelled={item.own !== undefined}
-          >
-            <AnswerFields
-              question={question}
-              shown={item.hintsBy ? [item.hintsBy] : []}
-              initial={initial}
-              keys
+          {item.locked ? (
+            <Locked item={item} question={question} />
+          ) : (
+            <ReviewForm
+              id={ANSWER_FORM}
+              action={paths.review(queue.name, item.position)}
+              labelled={item.own !== undefined}
             >
-              <h2>
-                {question.guideline.prompt}{' '}
-                {item.own && <small>You said: {answerName(question, item.own)}</small>}
-              </h2>
-              {item.extra && <Hidden values={{ extra: 'yes' }} />}
-              {!item.labelled && !item.extra && (
-                <>
-                  {item.asked.length === 0 && (
-                    <button class="quiet" name="aside" value="ask" data-key="a">
-                      <kbd>a</kbd> Not sure: ask an engineer
+              <AnswerFields
+                question={question}
+                shown={item.hintsBy ? [item.hintsBy] : []}
+                initial={initial}
+                keys
+              >
+                <h2>
+                  {question.guideline.prompt}{' '}
+                  {item.own && <small>You said: {answerName(question, item.own)}</small>}
+                </h2>
+                {item.extra && <Hidden values={{ extra: 'yes' }} />}
+                {!item.labelled && !item.extra && (
+                  <>
+                    {item.asked.length === 0 && (
+                      <button class="quiet" name="aside" value="ask" data-key="a">
+                        <kbd>a</kbd> Not sure: ask an engineer
+                      </button>
+                    )}
+                    <button class="quiet" name="aside" value="exclude" data-key="d">
+                      <kbd>d</kbd> Exclude
                     </button>
-                  )}
-                  <button class="quiet" name="aside" value="exclude" data-key="d">
-                    <kbd>d</kbd> Exclude
-                  </button>
-                </>
-              )}
-            </AnswerFields>
-          </ReviewForm>
+                  </>
+                )}
+              </AnswerFields>
+            </ReviewForm>
+          )}
         </Panes>
       ) : (
         <NoItem queue={queue} />

@@ -52,7 +52,10 @@ export interface Progress extends Record<ItemState, number> {
   skipped: number;
 }
 
-export type QueueInProgress = Queue & Progress;
+export interface QueueInProgress extends Queue, Progress {
+  /** For a closed queue: the items that a model has labelled. They fill no reviewer's place. */
+  by_models?: number;
+}
 
 export function isFinished({ done, excluded, size }: Progress): boolean {
   return done + excluded === size;
@@ -68,6 +71,8 @@ export interface Item {
   labels: number;
   needed: number;
   hints: boolean;
+  /** False for an item that is mixed in to score reviewers, who must not learn that. */
+  adjudicated: boolean;
   /** Labels up to this id are too old to count. */
   after_label: number;
   /** The next four are about one reviewer. `free` says that the item needs their label and has room for it. */

@@ -2,7 +2,7 @@ import { InputError, NotFoundError } from '../../core/errors.js';
 import { DEFAULT_QUESTION } from '../../core/names.js';
 import { storable } from '../../core/text.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { selectItems, selectProgress } from './queries/items.js';
+import { countModelLabelled, selectItems, selectProgress } from './queries/items.js';
 import { deleteLeases } from './queries/leases.js';
 import { selectQueues, updateClosed } from './queries/queues.js';
 import { selectPace } from './queries/reviewer-history.js';
@@ -28,7 +28,8 @@ export async function findSubject(scope: Scope, wanted: { question?: string; que
 
 export async function withProgress({ db }: Scope, reviewer: string, queue: Queue): Promise<QueueInProgress> {
   const progress = await selectProgress(db, { queue, reviewer });
-  return { ...queue, ...progress, ...(queue.closed && { waiting: 0, skipped: 0 }) };
+  if (!queue.closed) return { ...queue, ...progress };
+  return { ...queue, ...progress, waiting: 0, skipped: 0, by_models: await countModelLabelled(db, queue) };
 }
 
 /** Newest first. */

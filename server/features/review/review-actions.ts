@@ -15,6 +15,7 @@ import {
 } from './queries/skip-exclude-refer.js';
 import {
   findItem,
+  findUnlockedItem,
   canLabel,
   withLabelsLock,
   leaseIfFree,
@@ -35,7 +36,7 @@ export async function labelItem(
   const onScreen = await knownVersions(outer.scope, shown.versions);
   return withLabelsLock(outer, async (session) => {
     const { scope, reviewer, queue, engineer } = session;
-    const item = await findItem(session, position);
+    const item = await findUnlockedItem(session, position);
     if (!extra && !canLabel(session, item)) throw itemUnavailableError(item);
     const id = await giveLabel(scope, await findRevision(scope, item.interaction, item.revision), answer, {
       reviewer,
@@ -57,7 +58,8 @@ export async function labelItem(
 
 export function skipItem(outer: ReviewSession, position: number): Promise<void> {
   return withLabelsLock(outer, async (session) => {
-    if ((await findItem(session, position)).free) await insertSkip(session.scope.db, session, position);
+    const { free } = await findItem(session, position);
+    if (free && !session.queue.closed) await insertSkip(session.scope.db, session, position);
     await takeNext(session);
   });
 }
@@ -72,7 +74,7 @@ export function referOrExclude(
   note = '',
 ): Promise<void> {
   return withLabelsLock(outer, async (session) => {
-    const item = await findItem(session, position);
+    const item = await findUnlockedItem(session, position);
     if (item.labelled) throw new InputError('You have labelled this item. Undo that first.');
     if (!canLabel(session, item)) throw itemUnavailableError(item);
     const reason = (await storedNote(session.scope, item.revision_id, note)) ?? '';
@@ -88,16 +90,24 @@ export function referOrExclude(
   });
 }
 
-/** Undoes the named action, so that a double press cannot undo two. The item is leased to the reviewer again. */
-export function undoAction(outer: ReviewSession, { kind, position, label_id }: ReviewAction): Promise<void> {
+/**
+ * Undoes the named action, so that a double press cannot undo two. The item is leased to the reviewer again. Returns
+ * the note of a question or an exclusion, which is deleted with it.
+ */
+export function undoAction(
+  outer: ReviewSession,
+  { kind, position, label_id }: ReviewAction,
+): Promise<string | undefined> {
   return withLabelsLock(outer, async (session) => {
     const { scope, reviewer, queue } = session;
-    const { revision_id } = await findItem(session, position);
+    const { revision_id } = await (kind === 'label' ? findUnlockedItem : findItem)(session, position);
+    let note;
     if (kind === 'label') await retractLabel(scope, reviewer, label_id ?? 0);
     if (kind === 'skip') await deleteSkips(scope.db, session, position);
-    if (kind === 'ask') await deleteReferral(scope.db, session, revision_id);
-    if (kind === 'exclude') await deleteExclusion(scope.db, queue, revision_id, reviewer);
+    if (kind === 'ask') note = await deleteReferral(scope.db, session, revision_id);
+    if (kind === 'exclude') note = await deleteExclusion(scope.db, queue, revision_id, reviewer);
     await leaseIfFree(session, await findItem(session, position));
+    return note;
   });
 }
 

@@ -4,6 +4,7 @@ import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { selectItem, selectNextItem } from './queries/items.js';
 import { deleteLeases, selectLeased, upsertLease } from './queries/leases.js';
+import { selectReferrals } from './queries/skip-exclude-refer.js';
 import type { Item, Queue } from './queue.js';
 
 /** One reviewer at work in one queue. */
@@ -36,6 +37,26 @@ export function canLabel(session: ReviewSession, item: Item): boolean {
   return (
     item.free || item.held || item.labelled || (item.state === 'with_engineer' && session.engineer === true)
   );
+}
+
+/** Why no answer to the item can be given, changed or undone. An engineer can always answer a reviewer's question. */
+export async function whyLocked(
+  { scope, queue, engineer }: ReviewSession,
+  item: Item,
+): Promise<string | undefined> {
+  if (!queue.closed && !item.adjudicated) return undefined;
+  const about = { question_id: queue.question_id, revision_id: item.revision_id };
+  if (engineer && (await selectReferrals(scope.db, scope.project.id, about)).length > 0) return undefined;
+  return queue.closed
+    ? 'This queue is closed, so it takes no answers until an admin opens it again.'
+    : 'This item has been adjudicated, so another answer would not count.';
+}
+
+export async function findUnlockedItem(session: ReviewSession, position: number): Promise<Item> {
+  const item = await findItem(session, position);
+  const reason = await whyLocked(session, item);
+  if (reason) throw new ConflictError(reason);
+  return item;
 }
 
 /**
@@ -76,7 +97,7 @@ export function itemUnavailableError({ state }: Item): ConflictError {
 /** Takes or renews the lease on the item that is on screen. */
 export function renewLease(outer: ReviewSession, position: number): Promise<void> {
   return withLabelsLock(outer, async (session) => {
-    const item = await findItem(session, position);
+    const item = await findUnlockedItem(session, position);
     if (!canLabel(session, item)) throw itemUnavailableError(item);
     await leaseIfFree(session, item);
   });

@@ -1,13 +1,25 @@
+import type { DiffLine } from '../../core/detector.js';
 import type { Question } from '../../core/guideline.js';
-import { findQuestion, listVersions } from '../detection/index.js';
+import { findGuideline, findQuestion, listVersions } from '../detection/index.js';
 import { readWithHints, withoutHints, type Transcript } from '../interactions/index.js';
-import { changesSinceLabel, labelOn, type Changes, type StoredLabel } from '../labels/index.js';
+import {
+  changesSinceLabel,
+  diffGuidelines,
+  labelOn,
+  type Changes,
+  type StoredLabel,
+} from '../labels/index.js';
 import { findRevision } from '../revisions/index.js';
-import { selectLastAction, selectPrevious, type ReviewAction } from './queries/reviewer-history.js';
+import {
+  selectLastAction,
+  selectLastGuideline,
+  selectPrevious,
+  type ReviewAction,
+} from './queries/reviewer-history.js';
 import { selectReferrals, type ReferralOrExclusion } from './queries/skip-exclude-refer.js';
 import type { Item, QueueInProgress } from './queue.js';
 import { withProgress } from './queues.js';
-import { currentItem, findItem, canLabel, type ReviewSession } from './review-session.js';
+import { currentItem, findItem, canLabel, whyLocked, type ReviewSession } from './review-session.js';
 
 /** What the review page shows. It holds no verdict, no score and nobody else's label. */
 export interface Review {
@@ -24,13 +36,24 @@ export interface Review {
     outdated: boolean;
     /** Whether a label from this reviewer would be one more than the item needs. */
     extra: boolean;
+    /** Why it takes no answer. */
+    locked?: string;
     /** For an engineer, what reviewers asked. */
     asked: ReferralOrExclusion[];
     changes?: Changes;
+    /** What changed in the guideline since the reviewer's last label in this queue. */
+    guidelineChanges?: DiffLine[];
   };
   undo?: ReviewAction;
   /** The position to go back to. */
   previous?: number;
+}
+
+async function findGuidelineChanges({ scope, queue, reviewer }: ReviewSession, question: Question) {
+  const { guideline } = question;
+  const last = guideline.number > 1 ? await selectLastGuideline(scope.db, queue, reviewer) : undefined;
+  if (last === undefined || last >= guideline.number) return undefined;
+  return diffGuidelines(await findGuideline(scope, question, last), guideline);
 }
 
 /** The item at `position`, else the one that the reviewer holds. It takes no lease. */
@@ -57,6 +80,8 @@ export async function openReview(session: ReviewSession, position?: number): Pro
       outdated: revision.number < revision.current || revision.mergedInto !== undefined,
       erased: revision.erased !== undefined,
       extra: !canLabel(session, item),
+      locked: await whyLocked(session, item),
+      guidelineChanges: await findGuidelineChanges(session, question),
       asked: session.engineer
         ? await selectReferrals(scope.db, scope.project.id, {
             question_id: question.id,

@@ -48,18 +48,89 @@ test('an engineer reads the question on an item that is done, and only under the
   expect((await a.get('/queues/q/review/1')).text).not.toMatch('What is');
 });
 
-test('an undo in a closed queue keeps the item from nobody, and nothing can be added there', async () => {
-  const { join, scope } = await teamAt(bench, 1);
+test('a closed queue says so on its items, refuses every answer and undo, and keeps its items from nobody', async () => {
+  const { join, scope, labels } = await teamAt(bench, 2);
   const [a, b, lead] = [await join('a'), await join('b'), await join('lead', 'admin')];
-  await createQueue(scope, { name: 'other', interactions: ['t0'] });
+  await createQueue(scope, { name: 'other', interactions: ['t1'] });
   const [, label] = /name="label" value="(\d+)"/.exec((await a.label(1, 'supported')).html);
   await lead.post('/queues/q/closed', { closed: 'true' });
-  await a.act(1, '/undo', { label });
-  expect((await a.get('/queues/q/review')).text).toMatch('This queue is closed');
+  for (const path of ['', '/1', '/2']) {
+    const { text, html } = await a.get(`/queues/q/review${path}`);
+    expect(text).toMatch('This queue is closed');
+    expect(html).not.toMatch('id="answer"');
+  }
+  for (const refused of [
+    await a.label(1, 'unsupported'),
+    await a.label(2, 'supported', { extra: 'yes' }),
+    await a.act(1, '/undo', { label }),
+    await a.act(2, '/hold'),
+    await ask(a, 2),
+  ])
+    expect(refused).toMatchObject({ status: 409, text: expect.stringContaining('This queue is closed') });
+  expect(await labels()).toMatchObject([{ label: 'supported', retracted_at: null }]);
   expect((await b.post('/queues/other/start')).item).toBe(1);
   await expect(extendQueue(scope, await findQueue(scope, 'q'), { interactions: ['t0'] })).rejects.toThrow(
     'is closed',
   );
+});
+
+test('an engineer can still answer a question in a closed queue, whose progress counts models too', async () => {
+  const { join, scope } = await teamAt(bench, 2);
+  const [a, lead] = [await join('a'), await join('lead', 'admin')];
+  await ask(a, 1);
+  await addLabels(scope, [{ interaction: 't1', label: 'supported' }], { source: 'model' });
+  expect((await lead.post('/queues/q/closed', { closed: 'true' })).text).toMatch('1 of 2 model-labelled');
+  expect((await lead.label(1, 'unsupported')).text).toMatch('1 of 2 labelled, 1 model-labelled');
+  expect(await listReferrals(scope)).toEqual([]);
+});
+
+test('an adjudicated item says so without its label, and refuses a change with the note kept', async () => {
+  const { join, labels } = await teamAt(bench, 1);
+  const [a, lead] = [await join('a'), await join('lead', 'admin')];
+  await a.label(1, 'supported');
+  await adjudicate(lead, 't0');
+  const { text } = await a.get('/queues/q/review/1');
+  expect(text).toMatch(/has been adjudicated.*You said: Supported/s);
+  expect(text).not.toMatch(/unsupported|Adjudicate it/i);
+  const refused = await a.label(1, 'insufficient_evidence', { note: 'Keep me' });
+  expect([refused.status, refused.text]).toEqual([409, expect.stringMatching(/adjudicated.*Keep me/s)]);
+  expect(await labels()).toHaveLength(2);
+});
+
+test('a label from a page with an older guideline says so, and the next item shows the change once', async () => {
+  const { join, scope, labels } = await teamAt(bench, 3);
+  const a = await join('a');
+  const { guideline } = await findQuestion(scope, 'completion');
+  const lead = await join('lead', 'admin');
+  const reasons = guideline.reasons
+    .filter(({ label }) => label === 'unsupported')
+    .map(({ name, text }) => `${name}: ${text}`);
+  await lead.post('/questions/completion/edit', {
+    base: 1,
+    prompt: guideline.prompt,
+    ...guideline.outcomes,
+    reasons: reasons.join('\n'),
+    body: 'Pending is fine.',
+  });
+  expect((await a.label(1, 'unsupported')).text).toMatch(
+    /Saved: Unsupported, under guideline 1, which has changed.*since your last label.*Pending is fine/s,
+  );
+  expect((await a.label(2, 'supported', { guideline: 2 })).text).not.toMatch('has changed');
+  expect((await labels()).map(({ guideline_version }) => guideline_version)).toEqual([1, 2]);
+});
+
+test('without scripts, undoing a question, an exclusion or an adjudication brings its note back', async () => {
+  const { join } = await teamAt(bench, 1);
+  const [a, lead] = [await join('a'), await join('lead', 'admin')];
+  const kept = /<textarea[^>]*>Keep me</;
+  for (const kind of ['ask', 'exclude']) {
+    await a.act(1, '', { aside: kind, note: 'Keep me' });
+    expect((await a.act(1, '/undo', { kind })).html).toMatch(kept);
+  }
+  await a.label(1, 'supported');
+  const ruling = { id: 't0', revision: 1, label: 'unsupported', guideline: 1, note: 'Keep me' };
+  const [, label] = /name="label" value="(\d+)"/.exec((await lead.post('/disputes/completion', ruling)).html);
+  expect((await lead.post('/disputes/completion/undo', { label })).html).toMatch(kept);
 });
 
 test('a newcomer who came by a link to an item is led to the practice, not back to the start button', async () => {

@@ -133,6 +133,7 @@ test('the demo loads once, with model-labelled labels, work to do, and versions 
   expect(comparison.b.population.recall.low).toBeGreaterThan(0.5);
   expect(Math.min(comparison.fixed.length, comparison.broken.length)).toBeGreaterThan(0);
   expect((await listProgress(scope, 'local')).map(({ done, size }) => size - done)).toEqual([40, 20, 200]);
+  expect((await listProgress(scope, 'local')).at(-1)).toMatchObject({ closed: true, by_models: 200 });
   const disputes = await listDisputes(scope, await findQuestion(scope, 'completion'));
   expect(disputes.length).toBeGreaterThan(2);
   for (const { labels } of disputes) expect(labels).toContain('insufficient_evidence');

@@ -68,10 +68,12 @@ describe.skipIf(!CHROMIUM)('the review page in Chromium', () => {
       expect(await page.getByLabel('Note').inputValue()).toBe('1234qwertysujkmcxg?');
       await page.keyboard.press('Escape');
       for (const key of ['g', '1', 'Escape', '?', '2', 'Escape', 'Alt+1']) await page.keyboard.press(key);
-      // Enter sends the form without a label. Keys are ignored until the server has refused that.
       await page.getByLabel('Never tried').press('Enter');
-      await page.getByText('label: is required').waitFor();
-      await page.waitForFunction(() => !document.querySelector('.htmx-request'));
+      expect([
+        await page.getByLabel('Never tried').isChecked(),
+        await page.locator('.htmx-request').count(),
+      ]).toEqual([true, 0]);
+      expect(await page.locator('#alert').innerText()).toBe('');
       await page.evaluate(() =>
         document.body.dispatchEvent(new KeyboardEvent('keydown', { key: '1', repeat: true, bubbles: true })),
       );
@@ -93,6 +95,86 @@ describe.skipIf(!CHROMIUM)('the review page in Chromium', () => {
     });
     await pressAndWait(page, '1');
     expect(await labels()).toMatchObject([{ label: 'supported' }]);
+    expect(await page.locator('#saved').innerText()).toMatch('“2” was pressed while saving, and did nothing');
+  });
+
+  test('undo, pressed or clicked while a label is saving, undoes that label and no other', async () => {
+    const { page, labels, item } = await review();
+    await pressAndWait(page, '1');
+    const undoes = [() => page.keyboard.press('u'), () => page.getByRole('button', { name: 'Undo' }).click()];
+    await page.route('**/review/2', async (route) => {
+      await undoes.shift()();
+      await route.continue();
+    });
+    for (const [key, name] of [
+      ['2', 'Unsupported'],
+      ['3', 'Insufficient evidence'],
+    ]) {
+      await page.keyboard.press(key);
+      await page.getByText(`Undone: ${name}`, { exact: true }).waitFor();
+      expect(await item()).toBe('2');
+    }
+    expect((await labels()).map(({ retracted_at }) => retracted_at !== null)).toEqual([false, true, true]);
+  });
+
+  test('a note, a reason and marks survive going back, asking, skipping and reloading, until they are saved', async () => {
+    const { page, labels, item } = await review();
+    const entered = async () => [
+      await item(),
+      await page.getByLabel('Note').inputValue(),
+      await page.locator('.conversation :checked, .details :checked').count(),
+    ];
+    const goBack = async () => {
+      await Promise.all([page.waitForEvent('load'), page.keyboard.press('b')]);
+    };
+    await pressAndWait(page, '1');
+    await page.keyboard.type('eomcnKeep me');
+    await page.keyboard.press('Escape');
+    await goBack();
+    expect(await entered()).toEqual(['1', '', 0]);
+    await pressAndWait(page, 's');
+    expect(await entered()).toEqual(['2', 'Keep me', 4]);
+    for (const key of ['a', 'd', 's']) {
+      await pressAndWait(page, key);
+      expect(await entered()).toEqual(['3', '', 0]);
+      await pressAndWait(page, 'u');
+      expect(await entered()).toEqual(['2', 'Keep me', 4]);
+    }
+    await page.reload();
+    await pressAndWait(page, '2');
+    expect((await labels())[1]).toMatchObject({
+      note: 'Keep me',
+      reason: 'premature',
+      other_problem: true,
+      event: 3,
+      missed_claims: [3],
+    });
+    expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
+
+    await goBack();
+    await page.keyboard.press('w');
+    await page.reload();
+    expect([
+      await page.getByLabel('It failed').isChecked(),
+      await page.locator('#saved').innerText(),
+    ]).toEqual([true, 'Your changes here are not saved yet']);
+  });
+
+  test('on a small phone the claim and its call show above the answers, and every reason can be reached', async () => {
+    const { page, labels } = await review({ viewport: { width: 375, height: 553 } });
+    const box = (selector) => page.locator(selector).boundingBox();
+    const claim = await box('.evidence .claim');
+    expect(claim.y + claim.height).toBeLessThan((await box('.review-answer')).y);
+    await page.getByLabel('Say why').check();
+    for (const chip of await page.locator('.reasons .chip:visible').all()) {
+      const { x, y, width, height } = await chip.boundingBox();
+      expect([x >= 0, y >= 0, x + width <= 375, y + height <= 553]).not.toContain(false);
+    }
+    await page.getByLabel('Only partly done').check();
+    await page.getByLabel('Say why').uncheck();
+    await page.getByRole('button', { name: 'Unsupported' }).click();
+    await page.getByText('Saved: Unsupported', { exact: true }).waitFor();
+    expect(await labels()).toMatchObject([{ reason: 'partial' }]);
   });
 
   test('a note begun while saving lands in the next note box, not in shortcuts', async () => {

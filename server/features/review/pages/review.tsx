@@ -45,7 +45,11 @@ async function practisesFirst({ scope, reviewer, queue, engineer }: ReviewSessio
   return !engineer && queue.question === DEFAULT_QUESTION && (await needsPractice(scope, reviewer));
 }
 
-async function reviewPage(visit: PageContext, session: ReviewSession, position?: number, label?: number) {
+async function reviewPage(
+  visit: PageContext,
+  session: ReviewSession,
+  { position, label, note }: { position?: number; label?: number; note?: string },
+) {
   const review = await openReview(session, position);
   if (!review.item && !review.undo && (await practisesFirst(session)))
     return { redirect: visit.paths.at('practice') };
@@ -53,6 +57,7 @@ async function reviewPage(visit: PageContext, session: ReviewSession, position?:
   return (
     <ReviewPage
       {...review}
+      note={note}
       last={label ? await ownLabel(session.scope, session.reviewer, label) : undefined}
     />
   );
@@ -73,7 +78,7 @@ export const reviewPages = Router()
     handle('review', async (visit) => {
       const { label } = readFields(labelSchema, visit.request.query);
       const position = visit.request.params.position ? positionOf(visit) : undefined;
-      return reviewPage(visit, await sessionOf(visit), position, label);
+      return reviewPage(visit, await sessionOf(visit), { position, label });
     }),
   )
   .post(
@@ -99,7 +104,7 @@ export const reviewPages = Router()
       if (!fromHtmx(visit.request)) return { redirect: next };
       // This runs for every label, so it returns the next page directly and saves the round trip of a redirect.
       visit.response.set('HX-Replace-Url', next);
-      return reviewPage(visit, session, undefined, label);
+      return reviewPage(visit, session, { label });
     }),
   )
   .post(
@@ -121,8 +126,12 @@ export const reviewPages = Router()
         labelSchema.extend({ kind: z.enum(REVIEW_ACTIONS).default('label') }),
         visit.request.body,
       );
-      await undoAction(session, { kind, position, label_id: label ?? null });
-      return { redirect: visit.paths.review(session.queue.name, position, { label }) };
+      const note = await undoAction(session, { kind, position, label_id: label ?? null });
+      const next = visit.paths.review(session.queue.name, position, { label });
+      if (!note) return { redirect: next };
+      // The note is stored nowhere now, so a redirect would lose it.
+      visit.response.set('HX-Replace-Url', next);
+      return reviewPage(visit, session, { position, note });
     }),
   )
   .post(

@@ -71,7 +71,7 @@ function states({ queue, reviewer }: ReviewSessionKey) {
 function chosen(session: ReviewSessionKey, choice: unknown) {
   return sql<Item & { known: boolean }>`
     select position, revision_id, i.external_id as interaction, r.number as revision, r.summary, state, labels, needed,
-      hints, after_label, free, held, labelled, skipped, known
+      hints, after_label, free, held, labelled, skipped, known, is_adjudicated and not known as adjudicated
     from (select * from ${states(session)} ${choice}) picked
     join revisions r on r.id = picked.revision_id
     join interactions i on i.id = r.interaction_id
@@ -124,4 +124,13 @@ export async function selectNextItem(db: Db, session: ReviewSessionKey): Promise
   };
   const next = await first(sql`true`);
   return next?.known && !(await first(sql`not known`)) ? undefined : next;
+}
+
+export async function countModelLabelled(db: Db, queue: ReviewSessionKey['queue']): Promise<number> {
+  const { rows } = await sql<{ n: number }>`
+    select count(*) as n from queue_items item
+    where queue_id = ${queue.id} and not known and exists (select from labels l
+      where l.revision_id = item.revision_id and l.question_id + 0 = ${queue.question_id}
+        and l.source = 'model' and ${isNotRetracted('l.id')})`.execute(db);
+  return rows[0]?.n ?? 0;
 }

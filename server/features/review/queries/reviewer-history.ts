@@ -15,7 +15,7 @@ export interface ReviewAction {
 
 function ownLabels(db: Db, queue: Queue, reviewer: string) {
   return sql`(
-    select l.id, l.recorded_at, item.position from labels l
+    select l.id, l.recorded_at, l.guideline_number, item.position from labels l
     join queue_items item on item.queue_id = ${queue.id} and item.revision_id = l.revision_id
     where l.question_id = ${queue.question_id} and l.reviewer_id = ${reviewerNamed(db, reviewer)}
       and l.queue = ${queue.name} and ${isNotRetracted('l.id')}
@@ -59,6 +59,17 @@ export async function selectPrevious(
     where id < all (select id from firsts where position = ${position})
     order by id desc limit 1`.execute(db);
   return rows[0]?.position;
+}
+
+/** The guideline version of the reviewer's last label in the queue. */
+export async function selectLastGuideline(
+  db: Db,
+  queue: Queue,
+  reviewer: string,
+): Promise<number | undefined> {
+  const { rows } = await sql<{ guideline_number: number }>`
+    select guideline_number from ${ownLabels(db, queue, reviewer)} order by id desc limit 1`.execute(db);
+  return rows[0]?.guideline_number;
 }
 
 /** The reviewer's median time on their last hundred timed labels in any project. Null without any. */

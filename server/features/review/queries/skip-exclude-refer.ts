@@ -58,21 +58,23 @@ export async function insertExclusion(
     .execute();
 }
 
-/** With `reviewer`, it deletes the exclusion only if that reviewer made it. */
+/** With `reviewer`, it deletes the exclusion only if that reviewer made it. Returns its note. */
 export async function deleteExclusion(
   db: Db,
   queue: ReviewSessionKey['queue'],
   revisionId: number,
   reviewer?: string,
-): Promise<void> {
-  await db
+): Promise<string | undefined> {
+  const deleted = await db
     .deleteFrom('exclusions')
     .where('question_id', '=', queue.question_id)
     .where(isAbout('exclusions', revisionId))
     .$if(reviewer !== undefined, (query) =>
       query.where('reviewer_id', '=', reviewerNamed(db, reviewer ?? '')),
     )
-    .execute();
+    .returning('note')
+    .executeTakeFirst();
+  return deleted?.note;
 }
 
 export async function upsertReferral(
@@ -91,18 +93,21 @@ export async function upsertReferral(
     .execute();
 }
 
+/** Returns the question's note. */
 export async function deleteReferral(
   db: Db,
   { queue, reviewer }: ReviewSessionKey,
   revisionId: number,
-): Promise<void> {
-  await db
+): Promise<string | undefined> {
+  const deleted = await db
     .deleteFrom('referrals')
     .where('question_id', '=', queue.question_id)
     .where(isAbout('referrals', revisionId))
     .where('reviewer_id', '=', reviewerNamed(db, reviewer))
     .where(isUnanswered)
-    .execute();
+    .returning('note')
+    .executeTakeFirst();
+  return deleted?.note;
 }
 
 /** An item that was referred to an engineer or excluded, with who did it and why. */
