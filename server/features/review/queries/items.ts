@@ -130,7 +130,7 @@ export async function countModelLabelled(db: Db, queue: ReviewSessionKey['queue'
   const { rows } = await sql<{ n: number }>`
     select count(*) as n from queue_items item
     where queue_id = ${queue.id} and not known and exists (select from labels l
-      where l.revision_id = item.revision_id and l.question_id + 0 = ${queue.question_id}
+      where l.revision_id = any(${sameEvidence('item.revision_id')}) and l.question_id + 0 = ${queue.question_id}
         and l.source = 'model' and ${isNotRetracted('l.id')})`.execute(db);
   return rows[0]?.n ?? 0;
 }
