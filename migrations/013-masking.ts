@@ -1,5 +1,7 @@
 import { sql, type Kysely } from 'kysely';
 
+const NOT_REWRITING = `current_setting('saydo.rewriting', true) is distinct from 'on'`;
+
 const STATEMENTS = [
   `alter table privacy alter key set default replace(gen_random_uuid()::text || gen_random_uuid()::text, '-', '')`,
 
@@ -14,6 +16,34 @@ const STATEMENTS = [
   // other_hashes are the content and evidence hashes of the revision's other forms: as it arrived, and as it was
   // masked later. portable_hash leaves out the tokens of secrets, so it is the same in every project.
   `alter table revisions add other_hashes text[] not null default '{}', add portable_hash text`,
+
+  // unmasked says that something was stored under settings that masked less. While that is being masked,
+  // masking_after is the last interaction that is done.
+  `alter table privacy add unmasked boolean not null default false, add masking_after bigint`,
+  `update privacy p set unmasked = exists (select from imports where project_id = p.project_id)`,
+
+  // Masking may rewrite the columns that erasure empties, and these.
+  ...Object.entries({
+    revisions: 'document,summary,search_text,tenant,release,other_hashes,portable_hash',
+    detector_versions: 'description',
+  }).flatMap(([table, columns]) => [
+    `drop trigger append_only on ${table}`,
+    `do $$ begin execute format(
+      'create trigger append_only before update of %s or delete or truncate on ${table}
+        for each statement execute function refuse_change()',
+      (select string_agg(quote_ident(attname), ', ') from pg_attribute
+        where attrelid = '${table}'::regclass and attnum > 0 and not attisdropped and attname <> all ('{${columns}}')));
+    end $$`,
+  ]),
+  `create trigger only_rewriting before update on detector_versions
+    for each statement when (${NOT_REWRITING}) execute function refuse_change()`,
+  ...Object.entries({ revisions: 'id', results: 'revision_id', labels: 'revision_id' }).flatMap(
+    ([table, key]) => [
+      `drop trigger only_erasure on ${table}`,
+      `create trigger only_erasure before update on ${table}
+      for each row when (${NOT_REWRITING}) execute function allow_only_erasure('${key}')`,
+    ],
+  ),
 ];
 
 export async function up(db: Kysely<unknown>): Promise<void> {

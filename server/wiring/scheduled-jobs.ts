@@ -2,7 +2,7 @@ import { summariseDays } from '../features/detection/index.js';
 import { summariseFrames } from '../features/evaluation/index.js';
 import { dropStrayTraces } from '../features/ingest/index.js';
 import { drawDueSamples } from '../features/monitoring/index.js';
-import { expireContent } from '../features/privacy/index.js';
+import { continueMasking, expireContent } from '../features/privacy/index.js';
 import type { Scope } from '../platform/database/scope.js';
 
 interface ScheduledJob {
@@ -16,6 +16,7 @@ export const SCHEDULED_JOBS: ScheduledJob[] = [
   { everyMs: 600_000, run: dropStrayTraces },
   { everyMs: 600_000, run: expireContent },
   { everyMs: 600_000, run: drawDueSamples },
+  { everyMs: 30_000, run: continueMasking },
   { everyMs: 60_000, run: summariseDays },
   { everyMs: 60_000, run: summariseFrames },
 ];

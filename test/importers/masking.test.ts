@@ -185,7 +185,7 @@ test('pieces that were masked apart agree once they are together', () => {
   const whole = masker.interaction(errand('a', { asks, result, says: 'Done.' }));
   const pieces = errand('a', { asks: masker.text(asks), result: masker.json(result), says: 'Done.' });
   expect(masker.interaction(pieces)).toEqual(whole);
-  expect(kinds(masker.within(whole).text(asks))).toBe('I am <Name>, customer <id>.');
+  expect(kinds(masker.within([whole]).text(asks))).toBe('I am <Name>, customer <id>.');
 });
 
 test('a cause of rejection loses what it quotes, but for ids and column names', () => {

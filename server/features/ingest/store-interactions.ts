@@ -6,7 +6,7 @@ import { checkSignatures, renewSignatures } from '../../detectors/engine/signatu
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { copyOutsideResults, handleKey, insertLiveBatch } from '../detection/index.js';
-import { maskerOf, maskInteraction, type Masker } from '../privacy/index.js';
+import { maskAcrossRevisions, maskerOf, maskInteraction, type Masker } from '../privacy/index.js';
 import {
   insertRevisions,
   selectFamilies,
@@ -135,20 +135,21 @@ export function storeInteractions(
 
     const revisionIds = await insertRevisions(db, project.id, fresh);
     await insertLiveBatch(db, project.id, revisionIds);
-    await copyOutsideResults(
-      db,
-      project.id,
-      revisionIds.filter((_, index) => fresh[index]?.number !== 1),
-    );
+    const updates = revisionIds.filter((_, index) => fresh[index]?.number !== 1);
+    await copyOutsideResults(db, project.id, updates);
+    const remasked = await maskAcrossRevisions(inner, masker, updates);
     const accepted = joined.filter(({ whole }) => !families.get(whole.id)?.erased);
     await insertJoins(db, project.id, accepted.flatMap(joinsOf));
     await updateReceipts(
       db,
-      accepted.flatMap(({ remasked }) => remasked),
+      accepted.flatMap((one) => one.remasked),
     );
     return {
       changes,
-      added: fresh.map(({ interaction }, index) => [revisionIds[index] as number, interaction]),
+      added: revisionIds.map((id, index) => [
+        id,
+        remasked.get(id) ?? (fresh[index]?.interaction as Interaction),
+      ]),
     };
   });
 }

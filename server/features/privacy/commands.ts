@@ -3,8 +3,11 @@ import { describeHoldingQueue, describePrivacy, type Privacy } from '../../core/
 import { count, toWords } from '../../core/text.js';
 import { parsedBy, type Context } from '../../platform/cli/context.js';
 import { note } from '../../platform/cli/output.js';
+import type { Scope } from '../../platform/database/scope.js';
+import { compact, compactsByItself } from './compact.js';
 import { eraseInteractions } from './erasure.js';
 import { expireContent, expiryForecast } from './expiry.js';
+import { continueMasking, maskingProgress, requestMasking } from './mask-stored.js';
 import { changePrivacy, checkPrivacy, privacyOf } from './settings.js';
 
 const maskSchema = z
@@ -40,9 +43,21 @@ function changesOf({ mask, field, pattern, expireDays }: Options): Partial<Priva
   };
 }
 
+async function noteFiles({ db }: Scope): Promise<void> {
+  if (await compactsByItself(db)) return;
+  note(
+    `The database's files keep the old text until its space is reused, or you run "saydo privacy compact".`,
+  );
+}
+
 export function defineCommands(context: Context): void {
   const commands = context.program.command('privacy').description('mask, expire and erase content');
-  const show = (privacy: Privacy) => {
+  const show = async (scope: Scope, privacy: Privacy) => {
+    if ((await maskingProgress(scope)).unmasked) {
+      note(
+        'What was stored before these settings is not masked by them. To mask it, run "saydo privacy mask".',
+      );
+    }
     const lines = [
       `${toWords(describePrivacy(privacy))}.`,
       ...privacy.fields.map((field) => `Field: ${field}`),
@@ -54,7 +69,10 @@ export function defineCommands(context: Context): void {
   commands
     .command('show')
     .description("print the project's privacy settings")
-    .action(async () => show(await privacyOf(await context.scope())));
+    .action(async () => {
+      const scope = await context.scope();
+      await show(scope, await privacyOf(scope));
+    });
 
   commands
     .command('set')
@@ -74,7 +92,26 @@ export function defineCommands(context: Context): void {
       const privacy = await changePrivacy(scope, changes);
       const due = changes.expire_days ? (await expiryForecast(scope, changes.expire_days)).due : 0;
       if (due) note(`The content of ${count(due, 'interaction')} is older than that, and will expire.`);
-      await show(privacy);
+      await show(scope, privacy);
+    });
+
+  commands
+    .command('mask')
+    .description('mask what is already stored, with the current settings; this cannot be undone')
+    .action(async () => {
+      const scope = await context.scope();
+      await requestMasking(scope);
+      const masked = await continueMasking(scope, Infinity);
+      await noteFiles(scope);
+      await context.answer({ masked }, `Masked what is stored. ${count(masked, 'interaction')} changed.`);
+    });
+
+  commands
+    .command('compact')
+    .description("clear erased and masked text out of the database's files; all projects wait meanwhile")
+    .action(async () => {
+      await compact((await context.scope()).db);
+      await context.answer({ compacted: true }, 'The tables were written anew.');
     });
 
   commands
@@ -98,7 +135,9 @@ export function defineCommands(context: Context): void {
     .description('remove the content of interactions permanently; ids, verdicts and labels remain')
     .argument('<id...>')
     .action(async (ids: string[]) => {
-      const summary = await eraseInteractions(await context.scope(), ids);
+      const scope = await context.scope();
+      const summary = await eraseInteractions(scope, ids);
+      await noteFiles(scope);
       await context.answer(summary, `Erased ${summary.erased.join(', ')}.`);
     });
 }

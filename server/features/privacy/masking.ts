@@ -23,7 +23,7 @@ export async function noteMasker(scope: Scope, revisionIds: number[]) {
   const contents = new Map(masker.on ? await selectInteractions(scope.db, revisionIds) : []);
   return (revisionId: number, note: string): string => {
     const interaction = contents.get(revisionId);
-    return (interaction ? masker.within(interaction) : masker).text(note);
+    return (interaction ? masker.within([interaction]) : masker).text(note);
   };
 }
 

@@ -5,7 +5,7 @@ import { patternFinder } from '../../importers/masking/finders.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { insertPrivacy, selectPrivacy, updatePrivacy } from './queries/settings.js';
+import { hasContent, insertPrivacy, selectPrivacy, updatePrivacy } from './queries/settings.js';
 
 export async function privacyOf({ db, project }: Scope): Promise<Privacy> {
   return (await selectPrivacy(db, project.id)).settings;
@@ -23,6 +23,13 @@ export function checkPrivacy(settings: unknown): Privacy {
   return privacy;
 }
 
+function masksMore(privacy: Privacy, other: Privacy): boolean {
+  return (
+    (['secrets', 'personal'] as const).some((kind) => privacy[kind] && !other[kind]) ||
+    (['fields', 'patterns'] as const).some((list) => privacy[list].some((one) => !other[list].includes(one)))
+  );
+}
+
 /** Changes the settings that are given. They hold for what arrives from now on. */
 export function changePrivacy(scope: Scope, changes: Partial<Privacy>): Promise<Privacy> {
   return atomically(scope, async (inner) => {
@@ -30,7 +37,12 @@ export function changePrivacy(scope: Scope, changes: Partial<Privacy>): Promise<
     const before = await privacyOf(inner);
     const privacy = checkPrivacy({ ...before, ...changes });
     if (isDeepStrictEqual(privacy, before)) return privacy;
-    await updatePrivacy(inner.db, inner.project.id, privacy);
+    await updatePrivacy(inner.db, inner.project.id, {
+      settings: JSON.stringify(privacy),
+      // Masking what is stored stops when its settings change, since it cannot be undone.
+      ...((masksMore(privacy, before) || masksMore(before, privacy)) && { masking_after: null }),
+      ...(masksMore(privacy, before) && { unmasked: await hasContent(inner.db, inner.project.id) }),
+    });
     await audit(inner, 'set privacy to', describePrivacy(privacy));
     return privacy;
   });

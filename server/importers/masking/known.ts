@@ -1,6 +1,6 @@
 // A value that a field or a phrase has shown to be private is private wherever else the record has it.
 import { CARD, DATE, NAME_WORD, PHONE } from './finders.js';
-import { betweenTokens, replaceStretches, splitTokens } from './replace.js';
+import { betweenTokens, replaceStretches, tokensIn } from './replace.js';
 import type { Kind, Tokens } from './tokens.js';
 import { isOrdinary } from './words.js';
 
@@ -61,7 +61,7 @@ export class Known {
 
   /** Takes note of the tokens that a text has already. */
   addTokensIn(text: string): void {
-    splitTokens(text).forEach((piece, at) => at % 2 && this.addToken(piece));
+    for (const token of tokensIn(text)) this.addToken(token);
   }
 
   /** A word of a mailbox is a name if someone is addressed by it, as in "sent to Dora". */

@@ -6,6 +6,7 @@ import { canBeSecret, fieldKinds, holdsIds } from './fields.js';
 import { CARD, findersFor, SECRET_HINT, type Finder } from './finders.js';
 import { Known } from './known.js';
 import { labelledFinder } from './labelled.js';
+import { withoutQuotes, withoutSnippets } from './messages.js';
 import { betweenTokens, replaceStretches, splitTokens } from './replace.js';
 import { keyedTokens, type Kind } from './tokens.js';
 import { Walk, type Place } from './walk.js';
@@ -15,7 +16,7 @@ import { isStandIn } from './words.js';
 export interface Masker {
   /** False if the project masks nothing; every method then returns its input. */
   on: boolean;
-  /** Whether `within` found any token. Without one, it masks nothing more. */
+  /** Whether `within` found any value. Without one, it masks nothing more. */
   knows: boolean;
   text(text: string): string;
   /** Keys, values, and JSON inside strings. A field's name can make its value private. */
@@ -23,12 +24,15 @@ export interface Masker {
   /** All but the ids, names and times that hold the record together. */
   interaction(interaction: Interaction): Interaction;
   receipt(receipt: ReceiptEvent): ReceiptEvent;
-  /** Why input was refused, without the pieces of it that are quoted: a cut-off value cannot be recognised. */
+  /** Why input was refused. */
   message(text: string): string;
   /** The token that an id has where a chosen field holds it. */
   idToken(id: string): string;
-  /** A masker for what belongs to a masked conversation. It also masks the values that have tokens there. */
-  within(interaction: Interaction): Masker;
+  /**
+   * A masker for what belongs to a conversation. It also masks the values that are private in these revisions,
+   * or that have tokens in these texts.
+   */
+  within(sources: (Interaction | string)[]): Masker;
 }
 
 const same = <T>(value: T) => value;
@@ -102,10 +106,10 @@ export function createMasker(privacy: Privacy, key: string, shapeOf: (id: string
     return (isId && known.idToken(text)) || known.replaceIn(text, form === 'key');
   }
 
-  function masker(context: string[]): Masker {
+  /** Each call starts afresh, unless it is given what a conversation has shown. */
+  function masker(context?: Known): Masker {
     function mask<T>(input: T, through: (walk: Walk, value: T) => T): T {
-      const known = new Known(tokenOf);
-      for (const text of context) known.addTokensIn(text);
+      const known = context ?? new Known(tokenOf);
       let [value, changed] = [input, true];
       const pass = (visit: (text: string, place: Place) => string) => {
         const walk = new Walk(kindOf, (text, place) => {
@@ -136,33 +140,26 @@ export function createMasker(privacy: Privacy, key: string, shapeOf: (id: string
     const text = (input: string) => mask(input, (walk, value) => walk.json(value) as string);
     return {
       on: true,
-      knows: context.length > 0,
+      knows: context?.isEmpty === false,
       text,
       json: (input) => mask(input, (walk, value) => walk.json(value)),
       interaction: (input) => mask(input, (walk, value) => walk.interaction(value)),
       receipt: (input) => mask(input, (walk, value) => walk.event(value)),
       message: (input) => text(onlySecrets ? withoutSnippets(input) : withoutQuotes(input)),
       idToken: (id) => (splitTokens(id).length > 1 ? id : tokenOf('id', id)),
-      within(interaction) {
-        const texts: string[] = [];
-        new Walk(kindOf, (one) => (texts.push(one), one)).interaction(interaction);
-        return masker([...new Set(texts.flatMap((one) => splitTokens(one).filter((_, at) => at % 2)))]);
+      within(sources) {
+        const known = new Known(tokenOf);
+        const walk = new Walk(
+          kindOf,
+          (one, place) => (known.addTokensIn(maskEvident(known, one, place)), one),
+        );
+        for (const source of sources) {
+          if (typeof source === 'string') known.addTokensIn(source);
+          else walk.interaction(source);
+        }
+        return masker(known);
       },
     };
   }
-  return masker([]);
-}
-
-/** The JSON parser quotes a few characters from the middle of its input. */
-function withoutSnippets(message: string): string {
-  return message.replace(/Unexpected token [^]*is not valid JSON/, 'unexpected text');
-}
-
-/** Interaction ids and the names of fields and columns may stay. */
-function withoutQuotes(message: string): string {
-  return withoutSnippets(message)
-    .replace(/\b(found|starts) "[^]*"/, '$1 "…"')
-    .replace(/"[^"]*"/g, (quoted, at: number, whole: string) =>
-      /^"[a-z_]+"$/.test(quoted) || /(?:^|interaction |part of )$/.test(whole.slice(0, at)) ? quoted : '"…"',
-    );
+  return masker();
 }

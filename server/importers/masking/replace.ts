@@ -7,6 +7,10 @@ export function splitTokens(text: string): string[] {
   return text.includes('_') ? text.split(TOKENS) : [text];
 }
 
+export function tokensIn(text: string): string[] {
+  return splitTokens(text).filter((_, at) => at % 2);
+}
+
 /** Changes what stands between the tokens of a text. A token is never looked into, so masking can be repeated. */
 export function betweenTokens(text: string, change: (plain: string) => string): string {
   const pieces = splitTokens(text);

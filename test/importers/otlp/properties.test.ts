@@ -6,7 +6,7 @@ import { buildConversation, lacksOf } from '../../../server/importers/otlp/conve
 import { readBody, readRequest } from '../../../server/importers/otlp/request.js';
 import { InputError } from '../../../server/core/errors.js';
 import { parseJson, stringifyJson } from '../../../server/core/json.js';
-import { readStoredSpan, writeStoredSpan } from '../../../server/features/ingest/telemetry/stored-spans.js';
+import { readStoredSpan, writeStoredSpan } from '../../../server/importers/otlp/stored-span.js';
 import {
   answers,
   asks,

@@ -88,7 +88,7 @@ export async function joinReceipts(
     );
     if (!stored.length) return { sent: interaction, whole: interaction, receipts: [], remasked: [], keys };
     // The receipt or the conversation may have masked a value that the other still has unmasked.
-    const inContext = masker.within(interaction);
+    const inContext = masker.within([interaction]);
     const receipts = stored.map((receipt) => ({ ...receipt, event: inContext.receipt(receipt.event) }));
     const { sent, whole } = withReceipts(
       interaction,

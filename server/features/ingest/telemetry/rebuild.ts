@@ -2,6 +2,7 @@ import type { Interaction } from '../../../core/interaction.js';
 import { GAPS_ATTRIBUTE, type Lack, type TelemetryGap } from '../../../core/telemetry.js';
 import { NO_SESSION } from '../../../importers/otlp/context.js';
 import { buildConversation, lacksOf } from '../../../importers/otlp/conversation.js';
+import { maskSpanOrLogs, readStoredSpan, writeStoredSpan } from '../../../importers/otlp/stored-span.js';
 import { lockProject } from '../../../platform/database/projects.js';
 import { atomically, type Scope } from '../../../platform/database/scope.js';
 import { logFault } from '../../../platform/log.js';
@@ -12,7 +13,6 @@ import { selectSpans, selectSpanSizes, updateSpan, type SpanRow } from '../queri
 import { selectTraces, updateBuilt, updateConversation, type Built, type Trace } from '../queries/traces.js';
 import { storeInteractions, type Stored } from '../store-interactions.js';
 import { lastPosted } from './live-traces.js';
-import { maskSpanOrLogs, readStoredSpan, writeStoredSpan } from './stored-spans.js';
 
 const MEGABYTE = 1024 * 1024;
 /** Limits on the bytes of raw spans: in memory at once, and in one conversation. */
@@ -170,7 +170,7 @@ function assemble(id: string, rows: SpanRow[], gaps: TelemetryGap[], masker: Mas
     const spansAndLogs = rows.map(({ document }) => readStoredSpan(document));
     const interaction = buildConversation(id, spansAndLogs, gaps);
     if (!interaction || !masker.on) return { interaction, remasked: [] };
-    const informed = masker.within(masker.interaction(interaction));
+    const informed = masker.within([interaction, ...rows.map(({ document }) => document)]);
     if (!informed.knows) return { interaction, remasked: [] };
     const masked = spansAndLogs.map((spanOrLogs) => maskSpanOrLogs(informed, spanOrLogs));
     const remasked = masked.flatMap((spanOrLogs, index) =>

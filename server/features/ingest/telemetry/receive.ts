@@ -8,7 +8,7 @@ import { erasedAmong, maskerOf, type Masker } from '../../privacy/index.js';
 import { recordRequest } from '../imports.js';
 import { insertSpans } from '../queries/spans.js';
 import { upsertTraces } from '../queries/traces.js';
-import { maskSpanOrLogs, writeStoredSpan } from './stored-spans.js';
+import { maskSpanOrLogs, writeStoredSpan } from '../../../importers/otlp/stored-span.js';
 
 /** Counts of spans or log records: new ones, known or irrelevant ones, and the cause of each rejection. */
 interface SpanCounts {

@@ -3,6 +3,12 @@ import type { Privacy } from '../../../core/privacy.js';
 
 declare module '../../../platform/database/tables.js' {
   interface Tables {
-    privacy: { project_id: number; key: Generated<string>; settings: ColumnType<Privacy, string, string> };
+    privacy: {
+      project_id: number;
+      key: Generated<string>;
+      settings: ColumnType<Privacy, string, string>;
+      unmasked: Generated<boolean>;
+      masking_after: number | null;
+    };
   }
 }

@@ -18,10 +18,14 @@ export async function openDurable(path: string, listeners: Listeners = {}): Prom
     ...listeners,
     startParams: [
       ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
-      ...['fsync=on', 'wal_sync_method=fsync', 'work_mem=16MB', 'random_page_cost=1.1'].flatMap((setting) => [
-        '-c',
-        setting,
-      ]),
+      // A log file that is kept for reuse would keep erased text.
+      ...[
+        'fsync=on',
+        'wal_sync_method=fsync',
+        'wal_recycle=off',
+        'work_mem=16MB',
+        'random_page_cost=1.1',
+      ].flatMap((setting) => ['-c', setting]),
     ],
     parsers: { 20: Number },
   });

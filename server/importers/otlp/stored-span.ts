@@ -1,6 +1,6 @@
-import { parseJson, stringifyJson, type Json } from '../../../core/json.js';
-import type { Masker } from '../../../importers/masking/masker.js';
-import { isSpan, type Note, type SpanOrLogs } from '../../../importers/otlp/span.js';
+import { parseJson, stringifyJson, type Json } from '../../core/json.js';
+import type { Masker } from '../masking/masker.js';
+import { isSpan, type Note, type SpanOrLogs } from './span.js';
 
 // Few spans hold an integer beyond 2^53, so the others use the built-in JSON functions, which are several
 // times faster.

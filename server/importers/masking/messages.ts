@@ -1,0 +1,15 @@
+// Why input was refused, without the pieces of it that are quoted: a cut-off value cannot be recognised.
+
+/** The JSON parser quotes a few characters from the middle of its input. */
+export function withoutSnippets(message: string): string {
+  return message.replace(/Unexpected token [^]*is not valid JSON/, 'unexpected text');
+}
+
+/** Interaction ids and the names of fields and columns may stay. */
+export function withoutQuotes(message: string): string {
+  return withoutSnippets(message)
+    .replace(/\b(found|starts) "[^]*"/, '$1 "…"')
+    .replace(/"[^"]*"/g, (quoted, at: number, whole: string) =>
+      /^"[a-z_]+"$/.test(quoted) || /(?:^|interaction |part of )$/.test(whole.slice(0, at)) ? quoted : '"…"',
+    );
+}
