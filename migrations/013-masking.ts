@@ -22,6 +22,15 @@ const STATEMENTS = [
   `alter table privacy add unmasked boolean not null default false, add masking_after bigint`,
   `update privacy p set unmasked = exists (select from imports where project_id = p.project_id)`,
 
+  // The tokens of the listed fields' values, and those that a waiting receipt's values would get.
+  `create table masked_ids (
+    project_id integer not null references projects,
+    token text not null,
+    primary key (project_id, token)
+  )`,
+  `alter table receipts add id_tokens text[]`,
+  `create index on receipts using gin (id_tokens) where id_tokens is not null`,
+
   // Masking may rewrite the columns that erasure empties, and these.
   ...Object.entries({
     revisions: 'document,summary,search_text,tenant,release,other_hashes,portable_hash',

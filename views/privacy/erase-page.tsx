@@ -10,19 +10,21 @@ interface EraseProps {
   /** One id a line. */
   ids: string;
   targets: ErasureTarget[];
+  /** Erasure also clears the database's files. */
+  compacts: boolean;
   problem?: string;
 }
 
-export function ErasePage({ ids, targets, problem }: EraseProps) {
+export function ErasePage({ ids, targets, compacts, problem }: EraseProps) {
   const paths = usePaths();
   const action = paths.at('privacy', 'erase');
-  const left = targets.filter(({ erased }) => !erased).length;
+  const left = targets.filter(({ erased }) => erased?.expired ?? true).length;
   return (
     <Page title="Erase interactions" section="settings">
       <Tabs current="privacy" />
       <Heading
         title="Erase interactions"
-        about="Removes every revision, with its raw spans, receipts, quotes and notes. Ids, verdicts and labels remain, and nothing more is stored under those ids."
+        about="Removes every revision, with its raw spans, receipts, quotes and notes, and its words in the list of imports. Nothing more is stored under those ids."
       />
       {targets.length ? (
         <Card title={left ? 'Check before you erase' : 'The content is gone'}>
@@ -30,9 +32,13 @@ export function ErasePage({ ids, targets, problem }: EraseProps) {
             {targets.map(({ id, aliases, revisions, summary, erased }) => (
               <tr>
                 <td>
-                  <a class="nowrap" href={paths.interaction(id)}>
-                    {id}
-                  </a>
+                  {revisions ? (
+                    <a class="nowrap" href={paths.interaction(id)}>
+                      {id}
+                    </a>
+                  ) : (
+                    id
+                  )}
                   {aliases.length > 0 && <small class="clip">also {aliases.join(', ')}</small>}
                 </td>
                 <td class="wide">
@@ -69,6 +75,26 @@ export function ErasePage({ ids, targets, problem }: EraseProps) {
           </Form>
         </Card>
       )}
+      <Card title="What stays">
+        <ul class="what-stays">
+          <li>Its ids, times, tenant, release and tool names, and hashes of its content.</li>
+          <li>
+            Verdicts, scores and labels, with any reason that is one word, so that figures and reports hold.
+          </li>
+          <li>A receipt that another conversation has too, and what other conversations say.</li>
+          <li>
+            What admins wrote about the project: guidelines, rules, promotion notes, and the names of queues
+            and reports.
+          </li>
+          <li>Earlier backups and exported files.</li>
+          {!compacts && (
+            <li>
+              Old text in the database’s files, until its space is reused or you run{' '}
+              <code>saydo privacy compact</code>.
+            </li>
+          )}
+        </ul>
+      </Card>
     </Page>
   );
 }

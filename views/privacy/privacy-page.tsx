@@ -4,6 +4,7 @@ import { Card, Field, Heading, Problem } from '../shared/basics.js';
 import { Form } from '../shared/form.js';
 import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
+import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';
 import { Choice } from './privacy.js';
 
@@ -12,16 +13,24 @@ export type PrivacyForm = Partial<
   Record<'secrets' | 'personal' | 'fields' | 'patterns' | 'expire_days' | 'sample', string>
 >;
 
+interface Stored {
+  interactions: number;
+  /** Something was stored under settings that masked less. */
+  unmasked: boolean;
+  /** How far masking it has come, while that is under way. */
+  share?: number;
+}
+
 interface PrivacyProps {
   form: PrivacyForm;
-  interactions: number;
+  stored: Stored;
   /** For the retention period that is saved. */
   forecast?: ExpiryForecast;
   /** The sample, masked with the settings in the form. */
   masked?: string;
   /** How many interactions the period in the form would expire at once. */
   toConfirm?: number;
-  saved?: boolean;
+  done?: 'saved' | 'masked';
   problem?: string;
 }
 
@@ -29,15 +38,7 @@ const SAMPLE = `My name is Ada Okafor. Refund order_42 to 4242 4242 4242 4242 an
 customer_id: CUST-90211
 password: hunter2`;
 
-export function PrivacyPage({
-  form,
-  interactions,
-  forecast,
-  masked,
-  toConfirm,
-  saved,
-  problem,
-}: PrivacyProps) {
+export function PrivacyPage({ form, stored, forecast, masked, toConfirm, done, problem }: PrivacyProps) {
   const paths = usePaths();
   return (
     <Page title="Privacy" section="settings">
@@ -47,23 +48,22 @@ export function PrivacyPage({
           Erase interactions…
         </a>
       </Heading>
-      {saved && (
+      {done === 'saved' && (
         <p class="notice good" role="status">
           Saved.
         </p>
       )}
       <Problem message={problem} />
+      <StoredContent {...stored} asked={done === 'masked'} />
       <Form class="grid split" action={paths.at('privacy')}>
         <div class="stack">
           <Card title="Mask before storing">
             <p class="muted">
               A value always gets the same token, so claims still match their receipts. Masking cannot be
               undone.
-              {interactions > 0 &&
-                ` A change does not affect the ${count(interactions, 'interaction')} already stored.`}
             </p>
             <Choice name="secrets" checked={!!form.secrets} title="Secrets">
-              Passwords, API keys, access tokens and private keys.
+              Passwords, API keys, access tokens and private keys. On by default.
             </Choice>
             <Choice name="personal" checked={!!form.personal} title="Personal data">
               Email, street and IP addresses; phone, card, account and identity numbers; birthdays; and the
@@ -133,6 +133,48 @@ export function PrivacyPage({
         </Card>
       </Form>
     </Page>
+  );
+}
+
+/** The offer to mask what is stored, its progress, or its end. */
+function StoredContent({ interactions, unmasked, share, asked }: Stored & { asked: boolean }) {
+  const paths = usePaths();
+  if (share !== undefined) {
+    return (
+      <section
+        id="stored"
+        class="card"
+        hx-get={withQuery(paths.at('privacy'), { masked: 1 })}
+        hx-trigger="every 5s"
+        hx-select="#stored"
+        hx-swap="outerHTML"
+      >
+        <h2>Masking what is stored</h2>
+        <progress aria-label="Share that is masked" value={share} max={1} />
+        <p class="muted">{Math.floor(share * 100)}% is done. It goes on if you leave this page.</p>
+      </section>
+    );
+  }
+  if (!unmasked) {
+    return (
+      <p id="stored" class="notice good" role="status" hidden={!asked}>
+        Everything that is stored is masked with these settings.
+      </p>
+    );
+  }
+  return (
+    <Form id="stored" class="card stored-offer" action={paths.at('privacy', 'mask')}>
+      <div>
+        <h2>Mask what is already stored?</h2>
+        <p class="muted">
+          These settings cover what arrives from now on. They can also be applied to{' '}
+          {interactions ? `the ${count(interactions, 'interaction')}` : 'what is'} stored here, with old
+          revisions, spans, receipts, quotes and notes. Labels, results and reports stay valid. It cannot be
+          undone.
+        </p>
+      </div>
+      <button>Mask what is stored</button>
+    </Form>
   );
 }
 

@@ -6,7 +6,13 @@ import { checkSignatures, renewSignatures } from '../../detectors/engine/signatu
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { copyOutsideResults, handleKey, insertLiveBatch } from '../detection/index.js';
-import { maskAcrossRevisions, maskerOf, maskInteraction, type Masker } from '../privacy/index.js';
+import {
+  maskAcrossRevisions,
+  maskerOf,
+  maskInteraction,
+  noteMaskedIds,
+  type Masker,
+} from '../privacy/index.js';
 import {
   insertRevisions,
   selectFamilies,
@@ -143,6 +149,11 @@ export function storeInteractions(
     await updateReceipts(
       db,
       accepted.flatMap((one) => one.remasked),
+    );
+    await noteMaskedIds(
+      inner,
+      masker,
+      fresh.map(({ columns }) => columns.document),
     );
     return {
       changes,

@@ -1,4 +1,5 @@
 // Postgres leaves removed text in its files, and in its log, until that space is used again.
+import { messageOf, UnavailableError } from '../../core/errors.js';
 import type { Db } from '../../platform/database/database.js';
 import { clearLog, isEmbedded, rewriteTables, selectContentBytes } from './queries/files.js';
 
@@ -18,6 +19,12 @@ export async function compactsByItself(db: Db): Promise<boolean> {
 }
 
 export async function compactIfQuick(db: Db): Promise<void> {
-  if (await compactsByItself(db)) await compact(db);
-  else if (await isEmbedded(db)) await clearLog(db);
+  try {
+    if (await compactsByItself(db)) await compact(db);
+    else if (await isEmbedded(db)) await clearLog(db);
+  } catch (error) {
+    throw new UnavailableError(
+      `The text was removed, but the database's files may still hold it: ${messageOf(error)}. Run "saydo privacy compact".`,
+    );
+  }
 }

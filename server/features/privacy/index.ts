@@ -1,7 +1,8 @@
-export { erasedAmong, eraseInteractions } from './erasure.js';
+export { deleteWaitingReceipt, erasedAmong, eraseInteractions } from './erasure.js';
 export { expireContent } from './expiry.js';
 export { maskAcrossRevisions } from './mask-conversations.js';
 export { continueMasking } from './mask-stored.js';
 export { maskerOf, maskInteraction, noteMasker, searchForms, trialMasker, type Masker } from './masking.js';
 export { eraseSpans } from './queries/erasure.js';
 export { privacyOf, setUpPrivacy, startMasking } from './settings.js';
+export { noteMaskedIds, watchReceipts } from './waiting-receipts.js';

@@ -1,7 +1,6 @@
 // Masks stored conversations in place, with everything that was written about them.
 import type { Interaction } from '../../core/interaction.js';
 import { parseJson, stringifyJson } from '../../core/json.js';
-import type { ReceiptEvent } from '../../core/receipt.js';
 import type { Result } from '../../core/result.js';
 import { renewSignatures } from '../../detectors/engine/signatures.js';
 import type { Masker } from '../../importers/masking/masker.js';
@@ -10,7 +9,7 @@ import { maskSpanOrLogs, readStoredSpan, writeStoredSpan } from '../../importers
 import type { Scope } from '../../platform/database/scope.js';
 import { handleKey } from '../detection/index.js';
 import { toNewRevision } from '../revisions/index.js';
-import { maskInteraction } from './masking.js';
+import { maskInteraction, maskReceipt, type Masker as ProjectMasker } from './masking.js';
 import {
   rewriteSpans,
   selectFamilyDocuments,
@@ -20,6 +19,7 @@ import {
   updateDocuments,
 } from './queries/conversations.js';
 import { allowRewriting, rewriteTexts, type Place } from './queries/rewriting.js';
+import { noteMaskedIds } from './waiting-receipts.js';
 
 const NOTES: Place[] = [
   ['labels', 'note', 'revision_id'],
@@ -100,10 +100,6 @@ function maskDetail(masker: Masker, detail: string): string {
   });
 }
 
-export function maskReceipt(masker: Masker, document: string): string {
-  return stringifyJson(masker.receipt(parseJson(document) as unknown as ReceiptEvent));
-}
-
 export function maskSpan(masker: Masker, document: string): string {
   const stored = readStoredSpan(document);
   const masked = maskSpanOrLogs(masker, stored);
@@ -111,10 +107,19 @@ export function maskSpan(masker: Masker, document: string): string {
 }
 
 /** Masks all that is stored of these interactions, and returns how many changed. Hold the lock on interactions. */
-export async function maskConversations(scope: Scope, masker: Masker, heads: number[]): Promise<number> {
+export async function maskConversations(
+  scope: Scope,
+  masker: ProjectMasker,
+  heads: number[],
+): Promise<number> {
   const { db, project } = scope;
   const revisions = await readFamilies(scope, masker, heads);
   const changed = await maskRevisions(scope, revisions);
+  await noteMaskedIds(
+    scope,
+    masker,
+    revisions.map(({ id, interaction }) => stringifyJson(changed.get(id) ?? interaction)),
+  );
 
   const ofInteraction = maskersBy('interaction_id', revisions);
   const joins = await selectJoinedReceipts(

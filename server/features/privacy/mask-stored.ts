@@ -7,16 +7,13 @@ import { lockProject } from '../../platform/database/projects.js';
 import { atomically, chunks, type Scope } from '../../platform/database/scope.js';
 import { waitForReviewers } from '../../platform/review-priority.js';
 import { compactIfQuick } from './compact.js';
-import { maskConversations, maskReceipt, maskSpan } from './mask-conversations.js';
-import { maskerOf, type Masker } from './masking.js';
-import {
-  rewriteSpans,
-  selectNextHeads,
-  selectTraceIds,
-  selectWaitingReceipts,
-} from './queries/conversations.js';
+import { maskConversations, maskSpan } from './mask-conversations.js';
+import { maskerOf, maskReceipt, type Masker } from './masking.js';
+import { rewriteSpans, selectNextHeads, selectTraceIds } from './queries/conversations.js';
 import { allowRewriting, rewriteImports, rewriteTexts } from './queries/rewriting.js';
 import { selectPrivacy, selectShareMasked, updatePrivacy } from './queries/settings.js';
+import { selectWaiting } from './queries/waiting-receipts.js';
+import { watchReceipts } from './waiting-receipts.js';
 
 const TRACES_AT_ONCE = 100;
 /** Other scheduled jobs wait meanwhile. */
@@ -73,12 +70,14 @@ async function maskNextBatch(scope: Scope): Promise<number | undefined> {
 }
 
 /** What belongs to no conversation. */
-async function maskTheRest({ db, project }: Scope, masker: Masker): Promise<void> {
+async function maskTheRest(scope: Scope, masker: Masker): Promise<void> {
+  const { db, project } = scope;
   await allowRewriting(db);
-  const waiting = await selectWaitingReceipts(db, project.id);
+  const waiting = (await selectWaiting(db, project.id)).map(({ id }) => id);
   await rewriteTexts(db, ['receipts', 'document', 'id'], waiting, (document) =>
     maskReceipt(masker, document),
   );
+  await watchReceipts(scope, masker);
   for (const traces of chunks(await selectTraceIds(db, project.id), TRACES_AT_ONCE)) {
     const ids = traces.map(({ trace_id }) => trace_id);
     await rewriteSpans(db, project.id, ids, (document) => maskSpan(masker, document));

@@ -1,6 +1,8 @@
 import { pairCalls } from '../../core/calls.js';
 import type { Interaction } from '../../core/interaction.js';
+import { parseJson, stringifyJson } from '../../core/json.js';
 import { DEFAULT_PRIVACY } from '../../core/privacy.js';
+import type { ReceiptEvent } from '../../core/receipt.js';
 import { shapeOf } from '../../detectors/completion/language/mentions.js';
 import { fingerprintOf, fingerprintsOf } from '../../detectors/shared/fingerprint.js';
 import { createMasker, type Masker as Plain } from '../../importers/masking/masker.js';
@@ -10,11 +12,15 @@ import { selectInteractions } from '../revisions/index.js';
 import { selectPrivacy } from './queries/settings.js';
 
 /** Two maskers with the same `setting` mask in the same way. */
-export type Masker = Plain & { setting: string };
+export type Masker = Plain & { setting: string; hasFields: boolean };
 
 export async function maskerOf({ db, project }: Scope): Promise<Masker> {
   const { settings, key } = await selectPrivacy(db, project.id);
-  return { ...createMasker(settings, key, shapeOf), setting: JSON.stringify(settings) };
+  return {
+    ...createMasker(settings, key, shapeOf),
+    setting: JSON.stringify(settings),
+    hasFields: settings.fields.length > 0,
+  };
 }
 
 /** Masks what people write about these revisions, including the values that are tokens there. */
@@ -37,6 +43,11 @@ export async function searchForms({ db, project }: Scope, terms: string[]): Prom
 /** Uses a separate key, so that the tokens reveal nothing about the project's tokens. */
 export function trialMasker(privacy = DEFAULT_PRIVACY): Plain {
   return createMasker(privacy, 'trial', shapeOf);
+}
+
+/** Masks a receipt as it is stored. */
+export function maskReceipt(masker: Plain, document: string): string {
+  return stringifyJson(masker.receipt(parseJson(document) as unknown as ReceiptEvent));
 }
 
 /**

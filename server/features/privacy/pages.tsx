@@ -6,10 +6,14 @@ import type { Privacy } from '../../core/privacy.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { formProblem, handle, textFields, type PageContext } from '../../platform/http/page.js';
 import { totalInteractions } from '../revisions/index.js';
+import { compactsByItself } from './compact.js';
 import { eraseInteractions, previewErasure } from './erasure.js';
 import { expiryForecast } from './expiry.js';
+import { continueMasking, maskingProgress, requestMasking } from './mask-stored.js';
 import { trialMasker } from './masking.js';
 import { changePrivacy, checkPrivacy, privacyOf, startMasking } from './settings.js';
+
+const MASKING_IN_A_REQUEST_MS = 4000;
 
 function linesOf(text = ''): string[] {
   return [...new Set(text.split(/[\r\n]+/).map((line) => line.trim()))].filter(Boolean);
@@ -35,9 +39,38 @@ function toForm({ secrets, personal, fields, patterns, expire_days }: Privacy): 
   };
 }
 
+async function describeStored(scope: Scope) {
+  return { interactions: await totalInteractions(scope), ...(await maskingProgress(scope)) };
+}
+
+async function settingsPage({ scope, request }: PageContext, problem?: string) {
+  const privacy = await privacyOf(scope);
+  return (
+    <PrivacyPage
+      form={toForm(privacy)}
+      stored={await describeStored(scope)}
+      forecast={privacy.expire_days ? await expiryForecast(scope, privacy.expire_days) : undefined}
+      done={(['saved', 'masked'] as const).find((name) => name in request.query)}
+      problem={problem}
+    />
+  );
+}
+
+/** A small project is done at once. The workers do the rest of a large one. */
+async function maskStored(context: PageContext) {
+  const { scope, response, paths } = context;
+  try {
+    await requestMasking(scope);
+  } catch (error) {
+    return settingsPage(context, formProblem(response, error));
+  }
+  await continueMasking(scope, MASKING_IN_A_REQUEST_MS);
+  return { redirect: withQuery(paths.at('privacy'), { masked: 1 }) };
+}
+
 async function save({ scope, request, response, paths }: PageContext) {
   const form = textFields(request);
-  const page = { form, interactions: await totalInteractions(scope) };
+  const page = { form, stored: await describeStored(scope) };
   try {
     const privacy = readForm(form);
     if (form.try) return <PrivacyPage {...page} masked={trialMasker(privacy).text(form.sample ?? '')} />;
@@ -55,11 +88,14 @@ async function save({ scope, request, response, paths }: PageContext) {
 async function erase({ scope, response }: PageContext, typed = '', confirmed = false) {
   // The link from an interaction gives its id exactly, spaces included.
   const ids = /[\r\n]/.test(typed) || !typed.trim() ? linesOf(typed) : [typed];
+  const page = { ids: typed, compacts: await compactsByItself(scope.db) };
   try {
+    const targets = await previewErasure(scope, ids);
     if (confirmed) await eraseInteractions(scope, ids);
-    return <ErasePage ids={typed} targets={await previewErasure(scope, ids)} />;
+    const erased = { at: new Date(), expired: false };
+    return <ErasePage {...page} targets={confirmed ? targets.map((one) => ({ ...one, erased })) : targets} />;
   } catch (error) {
-    return <ErasePage ids={typed} targets={[]} problem={formProblem(response, error)} />;
+    return <ErasePage {...page} targets={[]} problem={formProblem(response, error)} />;
   }
 }
 
@@ -68,18 +104,9 @@ export const privacyPages = (rebuildTraces: (scope: Scope) => Promise<void>) =>
   Router()
     .get(
       '/privacy',
-      handle('manage', async ({ scope, request }) => {
-        const privacy = await privacyOf(scope);
-        return (
-          <PrivacyPage
-            form={toForm(privacy)}
-            interactions={await totalInteractions(scope)}
-            forecast={privacy.expire_days ? await expiryForecast(scope, privacy.expire_days) : undefined}
-            saved={'saved' in request.query}
-          />
-        );
-      }),
+      handle('manage', (context) => settingsPage(context)),
     )
+    .post('/privacy/mask', handle('manage', maskStored))
     .post('/privacy', handle('manage', save))
     .post(
       '/privacy/start',

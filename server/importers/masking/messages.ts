@@ -13,3 +13,10 @@ export function withoutQuotes(message: string): string {
       /^"[a-z_]+"$/.test(quoted) || /(?:^|interaction |part of )$/.test(whole.slice(0, at)) ? quoted : '"…"',
     );
 }
+
+/** Leaves nothing of the input: no quote, and no list of its columns or states. */
+export function withoutInput(message: string): string {
+  return withoutSnippets(message)
+    .replace(/".*"|"[^]*"/g, '"…"')
+    .replace(/\b(were not read|were ignored|does not know): .*/g, '$1: …');
+}

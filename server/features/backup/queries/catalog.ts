@@ -39,6 +39,7 @@ export const OWN_TABLES = Object.keys({
   receipts: 0,
   receipt_joins: 0,
   privacy: 0,
+  masked_ids: 0,
   live_changes: 0,
   batches: 0,
   alert_rules: 0,

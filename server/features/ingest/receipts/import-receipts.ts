@@ -6,7 +6,7 @@ import { readReceipts } from '../../../importers/receipts.js';
 import { unreadColumnsWarning } from '../../../importers/table.js';
 import type { Upload } from '../../../importers/upload.js';
 import { chunks, type Scope } from '../../../platform/database/scope.js';
-import { maskerOf } from '../../privacy/index.js';
+import { maskerOf, watchReceipts } from '../../privacy/index.js';
 import { selectFamilies, selectInteractions } from '../../revisions/index.js';
 import { runImport, type Change, type Imported } from '../imports.js';
 import { judgeAdded } from '../judge-added.js';
@@ -79,11 +79,14 @@ async function storeReceipts(
     receipts.flatMap(({ interaction }) => interaction ?? []),
   );
   const keysOf = (ids: string[]) => [...new Set(ids)].map(receiptKey);
+  const hashOf = ({ interaction = '', event }: Receipt) => sha256(`${interaction} ${receiptIdentity(event)}`);
+  // A receipt that was stored before masking began is known by what was sent.
+  const unmasked = await selectWaitingByHash(db, project.id, receipts.map(hashOf));
   const rows = receipts.map(({ interaction, event: raw }) => {
-    const event = masker.receipt(raw);
+    const [event, sent] = [masker.receipt(raw), hashOf({ interaction, event: raw })];
     const { id = '' } = event;
     const keys = interaction === undefined ? keysOf([id, masker.idToken(id)]) : [];
-    return { hash: sha256(`${interaction ?? ''} ${receiptIdentity(event)}`), interaction, keys, event };
+    return { hash: unmasked.has(sent) ? sent : hashOf({ interaction, event }), interaction, keys, event };
   });
   const familyOf = ({ interaction = '' }: Receipt) => families.get(interaction);
   const accepted = rows.filter((row) => !familyOf(row)?.erased);
@@ -96,6 +99,7 @@ async function storeReceipts(
   });
   const added = await revise(scope, newRows);
   await returning.note(scope, accepted, fresh);
+  await watchReceipts(scope, masker, [...fresh]);
 
   const known = await selectWaitingByHash(
     db,

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { storable } from '../../../core/text.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
-import { familyIds, UNJOINED, type NewRevision } from '../../revisions/index.js';
+import { familyIds, type NewRevision } from '../../revisions/index.js';
 
 const BATCH_INTERACTIONS = 200;
 const BATCH_BYTES = 4_000_000;
@@ -78,16 +78,6 @@ export function selectJoinedReceipts(db: Db, interactionIds: number[]) {
     .select(['receipt_id', 'interaction_id'])
     .where('interaction_id', '=', anyId(interactionIds))
     .execute();
-}
-
-export async function selectWaitingReceipts(db: Db, projectId: number): Promise<number[]> {
-  const rows = await db
-    .selectFrom('receipts')
-    .select('id')
-    .where('project_id', '=', projectId)
-    .where(UNJOINED)
-    .execute();
-  return rows.map(({ id }) => id);
 }
 
 /** The traces of these conversations, or else those that are part of none. */

@@ -42,7 +42,7 @@ export async function eraseContent(
     sql`update follow_ups set note = null where interaction_id = any(${ids}::bigint[])`,
     sql`delete from leases where revision_id in ${revisions}`,
     // Another conversation that has the receipt too keeps it for as long as it keeps its own content.
-    sql`update receipts set document = '', keys = '{}'
+    sql`update receipts set document = '', keys = '{}', id_tokens = null
       where id in (select receipt_id from receipt_joins where interaction_id = any(${ids}::bigint[]))
         and not exists (
           select from receipt_joins j join interactions i on i.id = j.interaction_id
@@ -70,4 +70,42 @@ export async function eraseSpans(db: Db, projectId: number, externalIds: string[
     where project_id = ${projectId} and trace_id = any(${rows.map((row) => row.trace_id)}::text[])`.execute(
     db,
   );
+}
+
+/** A note on a group of findings is stored with each of them. */
+export async function eraseSharedNotes(db: Db, projectId: number, heads: number[]): Promise<void> {
+  await sql`update follow_ups set note = 'The note was erased with another conversation.'
+    where note is not null and detector_id in (select id from detectors where project_id = ${projectId})
+      and (resolved_by, resolved_at) in (
+        select resolved_by, resolved_at from follow_ups where interaction_id in ${familyIds(heads)})`.execute(
+    db,
+  );
+}
+
+export async function selectFileNames(db: Db, projectId: number): Promise<string[]> {
+  const rows = await db
+    .selectFrom('imports')
+    .select('file')
+    .distinct()
+    .where('project_id', '=', projectId)
+    .execute();
+  return rows.map(({ file }) => file);
+}
+
+/** Those of the words that a search would find in any revision of these interactions. */
+export async function selectWordsHeld(db: Db, heads: number[], words: string[]): Promise<string[]> {
+  const { rows } = await sql<{ word: string }>`
+    select distinct word from revisions, regexp_split_to_table(search_text, '[[:space:][:punct:]]+') word
+    where interaction_id in ${familyIds(heads)} and word = any(${words}::text[])`.execute(db);
+  return rows.map(({ word }) => word);
+}
+
+/** The names of the files that stored these interactions and no other. */
+export async function selectOwnFiles(db: Db, projectId: number, heads: number[]): Promise<string[]> {
+  const { rows } = await sql<{ file: string }>`
+    select file from imports f
+    join revisions r on r.interaction_id in ${familyIds(heads)} and r.created_at between f.started_at and f.progressed_at
+    where f.project_id = ${projectId} and f.day is null and f.created + f.updated > 0
+    group by f.id having count(*) >= f.created + f.updated`.execute(db);
+  return rows.map(({ file }) => file);
 }
