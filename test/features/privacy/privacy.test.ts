@@ -15,8 +15,8 @@ import { changePrivacy, privacyOf } from '../../../server/features/privacy/setti
 import { freezeReport, openReport } from '../../../server/features/reports/reports.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
 import { findQueue, setClosed } from '../../../server/features/review/queues.js';
-import { labelItem, referOrExclude } from '../../../server/features/review/review-actions.js';
 import { findRevision } from '../../../server/features/revisions/revisions.js';
+import { leaveNotes } from '../../support/planted.js';
 import { addReceipts, errand, exported, storedOf } from '../../support/privacy.js';
 import {
   addLabels,
@@ -31,15 +31,6 @@ import {
 import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
-
-/** Leaves a note as a label, an exclusion and a question, on the three interactions in turn. */
-async function leaveNotes(scope, interactions, note) {
-  await createQueue(scope, { name: 'notes', interactions });
-  const desk = { scope, reviewer: 'local', queue: await findQueue(scope, 'notes') };
-  await labelItem(desk, 1, { label: 'supported', note }, { guideline: 1, versions: [] });
-  await referOrExclude(desk, 2, 'exclude', note);
-  await referOrExclude(desk, 3, 'ask', note);
-}
 
 describe('masking', () => {
   const PLANTED = {
