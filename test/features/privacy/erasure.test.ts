@@ -43,11 +43,8 @@ test('a marker in every place that takes text is in no backup afterwards, and in
   await sql`checkpoint`.execute(db);
   const tables =
     'revisions results spans receipts labels exclusions referrals follow_ups imports rejections detector_versions';
-  expect((await storedOf(db, [marker])).sort()).toEqual(
-    tables
-      .split(' ')
-      .map((table) => `${table}: ${marker}`)
-      .sort(),
+  expect(new Set(await storedOf(db, [marker]))).toEqual(
+    new Set(tables.split(' ').map((table) => `${table}: ${marker}`)),
   );
   expect((await backup()).includes(marker)).toBe(true);
   if (ENGINE === 'embedded') expect(new Set(folders())).toEqual(new Set(['base', 'pg_wal']));

@@ -2,13 +2,13 @@ import { sha256 } from '../../../core/hash.js';
 import type { Encoding, Signal } from '../../../core/telemetry.js';
 import { readBody, tracesOf, type Received } from '../../../importers/otlp/request.js';
 import { isSpan, type SpanOrLogs } from '../../../importers/otlp/span.js';
+import { maskSpanOrLogs, writeStoredSpan } from '../../../importers/otlp/stored-span.js';
 import type { ImportSummary } from '../../../importers/upload.js';
 import { atomically, type Scope } from '../../../platform/database/scope.js';
 import { erasedAmong, maskerOf, type Masker } from '../../privacy/index.js';
 import { recordRequest } from '../imports.js';
 import { insertSpans } from '../queries/spans.js';
 import { upsertTraces } from '../queries/traces.js';
-import { maskSpanOrLogs, writeStoredSpan } from '../../../importers/otlp/stored-span.js';
 
 /** Counts of spans or log records: new ones, known or irrelevant ones, and the cause of each rejection. */
 interface SpanCounts {
