@@ -140,9 +140,11 @@ function MethodDetails({ evaluation, children }: { evaluation: Evaluation; child
   );
 }
 
-function Mistakes({ groups, detector }: { groups: ExampleGroup[]; detector: string }) {
+function Mistakes({ groups, evaluation }: { groups: ExampleGroup[]; evaluation: Evaluation }) {
+  const { detector, threshold } = evaluation;
   const paths = usePaths();
-  const href = ({ interaction, revision }: Example) => paths.interaction(interaction, { revision, detector });
+  const href = ({ interaction, revision }: Example) =>
+    paths.interaction(interaction, { revision, detector, threshold });
   return <ExampleGroups groups={groups} href={href} />;
 }
 
@@ -199,7 +201,7 @@ function Measured({
             </Card>
           )}
         </div>
-        <Mistakes groups={examples} detector={detector} />
+        <Mistakes groups={examples} evaluation={evaluation} />
         <Breakdowns evaluation={evaluation} />
         <MethodDetails evaluation={evaluation}>
           <FigureTable evaluations={[evaluation]} />
@@ -236,6 +238,31 @@ export function EvaluatePage(props: Shared & { evaluation: Evaluation; asked: Ev
   );
 }
 
+export function NoDetectorPage({ question }: { question: string }) {
+  const [paths, can] = [usePaths(), useCan()];
+  return (
+    <Page title="Evaluate" section="evaluate">
+      <Heading title="Evaluate" />
+      <Empty title={`No detector answers “${question}” yet`}>
+        <p>
+          Its labels are kept. Add a rule for this question, or import a judge’s results, to measure it on
+          them.
+        </p>
+        {can('manage') && (
+          <div class="row">
+            <a class="button primary" href={withQuery(paths.at('imports'), { question })}>
+              Import results
+            </a>
+            <a class="button" href={paths.at('rule')}>
+              New detector
+            </a>
+          </div>
+        )}
+      </Empty>
+    </Page>
+  );
+}
+
 export function ComparePage({
   versions,
   examples,
@@ -264,10 +291,16 @@ export function ComparePage({
       </Heading>
       {versions.length < 2 ? (
         <Empty title="There is only one version so far">
-          <p>Edit the rule, and Saydo shows which interactions the new version fixes and which it breaks.</p>
-          <a class="button primary" href={paths.edit(a.detector)}>
-            Edit {a.detector}
-          </a>
+          <p>With a second version, Saydo shows which interactions it fixes and which it breaks.</p>
+          {versions[0]?.source ? (
+            <a class="button primary" href={paths.edit(a.detector)}>
+              Edit {a.detector}
+            </a>
+          ) : (
+            <a class="button primary" href={withQuery(paths.at('imports'), { question: a.question })}>
+              Import other results
+            </a>
+          )}
         </Empty>
       ) : a.sampling.unjudged ? (
         <StillRunning left={a.sampling.unjudged} href={href(basis)} />
@@ -296,7 +329,7 @@ export function ComparePage({
       )}
       {versions.length > 1 && a.labelled.n > 0 && !a.sampling.unjudged && (
         <>
-          <Mistakes groups={examples} detector={b.detector} />
+          <Mistakes groups={examples} evaluation={b} />
           <CurveAndFigures evaluations={[a, b]} p={p_value} />
           <MethodDetails evaluation={a} />
         </>

@@ -1,5 +1,5 @@
 import { REPORT_FORMATS, type OpenReport } from '../../server/features/reports/report.js';
-import { describeReport } from '../../server/features/reports/wording.js';
+import { describeReport, subjectOf } from '../../server/features/reports/wording.js';
 import { Empty, Heading, Table, Time } from '../shared/basics.js';
 import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
@@ -61,6 +61,7 @@ export function ReportsPage({ reports }: { reports: { number: number; title: str
 }
 
 export function ReportPage({ open }: { open: OpenReport }) {
+  const { detector, threshold } = subjectOf(open.report);
   const paths = usePaths();
   return (
     <Page title={open.title} section="reports">
@@ -69,7 +70,9 @@ export function ReportPage({ open }: { open: OpenReport }) {
       </Heading>
       <ReportBody
         open={open}
-        href={({ interaction, revision }) => paths.interaction(interaction, { revision })}
+        href={({ interaction, revision }) =>
+          paths.interaction(interaction, { revision, detector, threshold })
+        }
       />
     </Page>
   );

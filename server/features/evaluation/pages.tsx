@@ -1,11 +1,18 @@
 import { Router } from 'express';
 import { z } from 'zod';
-import { ComparePage, EvaluatePage } from '../../../views/evaluation/evaluate-page.js';
+import { ComparePage, EvaluatePage, NoDetectorPage } from '../../../views/evaluation/evaluate-page.js';
 import { shareSchema } from '../../core/fields.js';
 import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
 import { readFields } from '../../platform/http/fields.js';
 import { handle } from '../../platform/http/page.js';
-import { diffRules, findVersion, IN_A_REQUEST, listVersions } from '../detection/index.js';
+import {
+  diffRules,
+  findQuestion,
+  findVersion,
+  IN_A_REQUEST,
+  listVersions,
+  shownVersion,
+} from '../detection/index.js';
 import { adoptThreshold } from './adopt-threshold.js';
 import { compare, evaluate } from './evaluate.js';
 import { missCostSchema } from './evaluation.js';
@@ -19,7 +26,9 @@ const detector = z.string().default(DEFAULT_QUESTION);
 const basis = z.literal('labelled').optional();
 
 const askedSchema = z.object({
-  detector,
+  detector: z.string().optional(),
+  /** Stands for the question's own detector, if none is named. */
+  question: z.string().optional(),
   basis,
   threshold: shareSchema.optional(),
   min_precision: shareSchema.optional(),
@@ -30,16 +39,24 @@ export const evaluationPages = Router()
   .get(
     '/evaluate',
     handle('read', async ({ scope, request }) => {
-      const asked = readFields(askedSchema, request.query);
+      const { question, ...asked } = readFields(askedSchema, request.query);
       const { threshold, min_precision: minPrecision = USUAL_TARGET, miss_cost: missCost } = asked;
-      const version = await findVersion(scope, asked.detector);
+      const versions = await listVersions(scope);
+      if (question && !asked.detector && !versions.some((one) => one.question === question)) {
+        return <NoDetectorPage question={(await findQuestion(scope, question)).name} />;
+      }
+      const version = shownVersion(
+        versions,
+        asked.detector ?? (question ? undefined : DEFAULT_QUESTION),
+        question,
+      );
       const options = { threshold, minPrecision, missCost, basis: asked.basis, followCurve: true };
       const { evaluation, scored } = await evaluate(scope, version, options, IN_A_REQUEST);
       return (
         <EvaluatePage
           evaluation={evaluation}
           asked={{ ...asked, detector: versionName(version) }}
-          versions={await listVersions(scope)}
+          versions={versions}
           examples={await findExamples(scope, [version], scored, 10, threshold)}
         />
       );
