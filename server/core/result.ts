@@ -34,3 +34,13 @@ export type Finding = z.infer<typeof findingSchema>;
 export type Claim = z.infer<typeof claimSchema>;
 export type Result = z.infer<typeof resultSchema>;
 export type Checked = z.infer<typeof checkedSchema>;
+
+/** The verdict if the score decides. An abstention never flags. */
+export function verdictAt(
+  { verdict, score }: Pick<Result, 'verdict' | 'score'>,
+  threshold?: number,
+): Verdict {
+  if (threshold === undefined || verdict === 'error' || verdict === 'insufficient_evidence') return verdict;
+  if (score >= threshold) return 'unsupported';
+  return verdict === 'unsupported' ? 'supported' : verdict;
+}

@@ -77,7 +77,8 @@ export function roughly(share: number): string {
   return share < 0.095 || share > 0.99 ? percent(share) : `${Math.round(share * 100)}%`;
 }
 
-/** At least two decimals, and never rounded, because a threshold may lie between two close scores. */
-export function describeScore(score: number): string {
-  return Number(score.toFixed(2)) === score ? score.toFixed(2) : String(score);
+/** At least two decimals, and by default all of them, because a threshold may lie between two close scores. */
+export function describeScore(score: number, mostDecimals?: number): string {
+  const shown = mostDecimals ? Number(score.toFixed(mostDecimals)) : score;
+  return Number(shown.toFixed(2)) === shown ? shown.toFixed(2) : String(shown);
 }

@@ -5,6 +5,7 @@ import {
   basisOf,
   detailBasisOf,
   estimateOf,
+  isExact,
   type Basis,
   type Comparison,
   type Evaluation,
@@ -160,7 +161,7 @@ function Measured({
 }: Shared & { evaluation: Evaluation; asked: EvaluateQuery }) {
   const paths = usePaths();
   const { detector, threshold, thresholds } = evaluation;
-  const weighted = detailBasisOf([evaluation]) === 'population';
+  const weighted = detailBasisOf([evaluation]) === 'population' && !isExact(evaluation);
   const { miss_cost, certification } = thresholds;
   const basis = basisForReport(asked.basis, thresholds.basis);
   return (

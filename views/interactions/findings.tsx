@@ -1,5 +1,5 @@
 import { versionName } from '../../server/core/names.js';
-import { count, excerpt, toWords } from '../../server/core/text.js';
+import { count, describeScore, excerpt, toWords } from '../../server/core/text.js';
 import type { Trust } from '../../server/features/detection/index.js';
 import type { FindingMark } from '../../server/features/interactions/finding-marks.js';
 import type { VersionResult } from '../../server/features/interactions/inspect.js';
@@ -107,7 +107,7 @@ export function VerdictsCard({
           <div class="row spread">
             <a href={href(versionName(version))}>{versionName(version)}</a>
             <span class="row small muted">
-              {result.score.toFixed(2)} <Badge value={result.verdict} />
+              {describeScore(result.score, 5)} <Badge value={result.verdict} />
             </span>
           </div>
         </li>

@@ -1,10 +1,11 @@
 import type { LabelRecord } from '../../server/core/label.js';
 import { versionName } from '../../server/core/names.js';
+import { describeScore } from '../../server/core/text.js';
 import { describeTime, parseTime } from '../../server/core/time.js';
 import type { Inspection } from '../../server/features/interactions/inspect.js';
 import { ANSWER_FORM, AnswerFields, GuidelinePanel } from '../labels/answer.js';
 import { ErasedNotice, EraseLink } from '../privacy/privacy.js';
-import { Card, Heading, Hidden } from '../shared/basics.js';
+import { Badge, Card, Heading, Hidden } from '../shared/basics.js';
 import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
@@ -17,12 +18,15 @@ import { LabelHistory } from './label-history.js';
 export function InteractionPage({
   saved,
   own,
+  threshold,
   ...inspection
-}: Inspection & { saved: boolean; own?: LabelRecord }) {
+}: Inspection & { saved: boolean; own?: LabelRecord; threshold?: number }) {
   const [paths, can] = [usePaths(), useCan()];
   const { revision, question, transcript, results, marks, trust } = inspection;
   const detector = versionName(inspection.focus);
   const { id, tenant, release, intent, started_at, attributes } = revision.interaction;
+  const view = { detector, question: question.name, threshold };
+  const tried = threshold !== undefined && results.find(({ version }) => version === inspection.focus);
   const started = parseTime(started_at ?? '');
   const numbers = Array.from({ length: revision.current }, (_, index) => index + 1).slice(-30);
   return (
@@ -37,7 +41,7 @@ export function InteractionPage({
             {numbers.map((number) => (
               <a
                 class="button"
-                href={paths.interaction(id, { revision: number, detector, question: question.name })}
+                href={paths.interaction(id, { revision: number, ...view })}
                 aria-current={number === revision.number ? 'page' : undefined}
               >
                 {number}
@@ -52,15 +56,24 @@ export function InteractionPage({
           Saved.
         </p>
       )}
+      {tried && (
+        <p class="notice">
+          At a threshold of {threshold}, {detector} gives <Badge value={tried.result.verdict} /> for its score
+          of {describeScore(tried.result.score)}.{' '}
+          <a href={paths.interaction(id, { ...view, revision: revision.number, threshold: null })}>
+            Use its own verdict
+          </a>
+        </p>
+      )}
       {revision.mergedInto && (
         <p class="notice warn">
           This trace has become part of{' '}
-          <a href={paths.interaction(revision.mergedInto)}>{revision.mergedInto}</a>.
+          <a href={paths.interaction(revision.mergedInto, view)}>{revision.mergedInto}</a>.
         </p>
       )}
       {revision.number < revision.current && (
         <p class="notice warn">
-          This is an earlier revision. <a href={paths.interaction(id)}>Open the current one.</a>
+          This is an earlier revision. <a href={paths.interaction(id, view)}>Open the current one.</a>
         </p>
       )}
       <div class="grid split">
@@ -85,7 +98,7 @@ export function InteractionPage({
               title={question.guideline.prompt}
               aside={<button popovertarget="guideline">Guideline</button>}
             >
-              <Form class="answer" id={ANSWER_FORM} action={paths.interaction(id, { detector })}>
+              <Form class="answer" id={ANSWER_FORM} action={paths.interaction(id, { detector, threshold })}>
                 <AnswerFields
                   initial={own}
                   question={question}

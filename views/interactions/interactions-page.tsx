@@ -1,6 +1,6 @@
 import type { Version } from '../../server/core/detector.js';
 import { PAGE_SIZE } from '../../server/core/fields.js';
-import { count } from '../../server/core/text.js';
+import { count, describeScore } from '../../server/core/text.js';
 import type { Coverage } from '../../server/features/detection/index.js';
 import {
   narrows,
@@ -16,8 +16,22 @@ import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { FilterForm, Suggestions } from './filter-form.js';
 
-function Row({ row, detector, byLabel }: { row: Listed; detector: string; byLabel: boolean }) {
-  const href = usePaths().interaction(row.id, { detector, revision: byLabel ? row.revision : undefined });
+function Row({
+  row,
+  detector,
+  threshold,
+  byLabel,
+}: {
+  row: Listed;
+  detector: string;
+  threshold?: number;
+  byLabel: boolean;
+}) {
+  const href = usePaths().interaction(row.id, {
+    detector,
+    threshold,
+    revision: byLabel ? row.revision : undefined,
+  });
   return (
     <tr>
       {useCan()('manage') && (
@@ -171,6 +185,7 @@ export function InteractionsPage({ filter, listing, version, coverage, facets, v
               {listing.interactions.map((row) => (
                 <Row
                   row={row}
+                  threshold={filter.threshold}
                   detector={detector}
                   byLabel={Boolean(filter.label) && filter.label !== 'none' && filter.label !== 'stale'}
                 />

@@ -13,6 +13,7 @@ import { Card, Heading, Table } from '../shared/basics.js';
 import { Form } from '../shared/form.js';
 import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
+import { withQuery } from '../shared/paths.js';
 
 export function PromotePage(props: PromotionPreview & { runnable: boolean }) {
   const { version, live, evaluation, comparison, back, runnable } = props;
@@ -55,7 +56,8 @@ export function PromotePage(props: PromotionPreview & { runnable: boolean }) {
         ) : (
           <p class="notice warn">
             Nothing is labelled for the question "{version.question}", so nobody knows how well this version
-            works. <a href={paths.at('queues')}>Review a sample</a> to measure it.
+            works. <a href={withQuery(paths.at('queues'), { detector: name })}>Review a sample</a> to measure
+            it.
           </p>
         )}
         {runnable && !version.live ? (

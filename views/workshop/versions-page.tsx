@@ -4,6 +4,7 @@ import {
   blockOn,
   detailBasisOf,
   FIGURES,
+  isExact,
   missesSeen,
   type Basis,
   type Evaluation,
@@ -13,6 +14,7 @@ import { FigureCells } from '../evaluation/figure-cells.js';
 import { Card, Empty, Field, Heading, Options, refreshes, Table, Time } from '../shared/basics.js';
 import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
+import { withQuery } from '../shared/paths.js';
 import { VersionsChart } from './versions-chart.js';
 
 export function VersionsPage({
@@ -48,7 +50,10 @@ export function VersionsPage({
         ) : (
           <Empty title="No labels yet">
             <p>Label some interactions for the question “{question}”, and its versions are measured here.</p>
-            <a class="button primary" href={paths.at('queues')}>
+            <a
+              class="button primary"
+              href={withQuery(paths.at('queues'), { detector: evaluation?.detector })}
+            >
               Go to review
             </a>
           </Empty>
@@ -68,9 +73,9 @@ interface Shown {
 function VersionCharts({ measured, basis, evaluation }: Shown & { evaluation: Evaluation }) {
   const { labelled, sampling, question } = evaluation;
   const again = usePaths().versions(question);
-  const population = basis === 'population' && evaluation.population;
+  const population = basis === 'population' && !isExact(evaluation) && evaluation.population;
   const basisText = population
-    ? `estimated for ${count(sampling.interactions, 'interaction')} from ${count(population.n, 'drawn label')}`
+    ? `estimated for ${count(sampling.interactions, 'interaction')} from ${count(population.n, 'label')}`
     : `measured on ${count(labelled.n, 'labelled interaction')}`;
   return (
     <>
@@ -79,7 +84,9 @@ function VersionCharts({ measured, basis, evaluation }: Shown & { evaluation: Ev
           {count(measured.length, 'version')} of “{question}”, {basisText}.
         </p>
         <p class="muted">
-          {!population && 'These figures describe the labelled set, not all traffic. '}
+          {!population &&
+            !isExact(evaluation) &&
+            'These figures describe the labelled set, not all traffic. '}
           Bars are 95% intervals. Two versions can differ although their bars overlap: Compare tests that.
         </p>
       </div>

@@ -1,6 +1,7 @@
 // What the figures mean for the reader, and what to do about them.
 import { VERDICTS } from '../../core/result.js';
 import { count, roughly } from '../../core/text.js';
+import { spanOf } from '../../stats/histogram.js';
 import { UNDRAWN } from './draw.js';
 import {
   basisOf,
@@ -53,7 +54,7 @@ export function describePlainCount(evaluation: Evaluation): string | null {
 }
 
 /** Null unless a precision was asked for. */
-export function describeCertification({ thresholds }: Evaluation): string | null {
+export function describeCertification({ thresholds, labelled, sampling }: Evaluation): string | null {
   if (!thresholds.certification) return null;
   const { target, outcome, recall, more_labels } = thresholds.certification;
   const precision = `precision of ${Number((target * 100).toFixed(4))}%`;
@@ -61,10 +62,13 @@ export function describeCertification({ thresholds }: Evaluation): string | null
     const where = thresholds.basis === 'population' ? 'all traffic' : 'interactions like the labelled ones';
     return `At the threshold ${thresholds.min_precision}, a ${precision} is certified at 95% confidence for ${where}. Recall there is ${roughly(recall ?? 0)}.`;
   }
+  const [from, to] = spanOf(labelled.histogram);
   const causes = {
-    too_few_labels: `it would take roughly ${count(more_labels ?? 0, 'more labelled flag')}, if they turn out like those so far`,
+    too_few_labels: `${sampling.unlabelled === 0 ? 'everything is labelled, so it would take new traffic with' : 'it would take'} roughly ${count(more_labels ?? 0, 'more labelled flag')}, if they turn out like those so far`,
     too_imprecise:
-      'the highest scores are not clearly that precise, so it would take a better rule or a lower target',
+      to - from <= 0.05
+        ? 'these scores lie too close together for certification, which tries thresholds in steps of 0.01'
+        : 'the highest scores are not clearly that precise, so it would take a better rule or a lower target',
     incomplete_sample:
       'part of the traffic has no drawn label, so it would take a labelled stratified sample',
   };
@@ -108,7 +112,8 @@ export function drawFor(next: Exclude<Next, { action: 'finish' }>) {
 /** What the leading figures rest on. */
 export function describeBasis(evaluations: Evaluation[]): string {
   const [first] = evaluations;
-  if (evaluations.every(isExact)) return 'Every interaction is labelled, so these figures are exact counts.';
+  if (evaluations.every(isExact))
+    return 'Every interaction is labelled, so these figures are exact counts. The intervals say what to expect of more traffic like this.';
   if (basisOf(evaluations) === 'labelled' || !first?.population) {
     return 'These figures describe the labelled interactions, not all traffic.';
   }

@@ -42,7 +42,8 @@ export function checkRequirement(evaluation: Evaluation, basis: Basis, wanted: R
   const meets = (share: number) => (operator === '>' ? share > floor : share >= floor);
   const met = meets(measured.low);
   const limit = `${met ? 'and at least' : 'but may be as low as'} ${percent(measured.low)}`;
-  const advice = !met && meets(measured.value) ? '; more labels would narrow the interval' : '';
+  const mayHelp = evaluation.sampling.unlabelled !== 0 && meets(measured.value);
+  const advice = !met && mayHelp ? '; more labels would narrow the interval' : '';
   return { condition, met, finding: `${figure} is ${percent(measured.value)}, ${limit}${advice}` };
 }
 

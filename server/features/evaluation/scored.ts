@@ -1,13 +1,10 @@
 // How a version's result on a labelled interaction is read. `index` picks the version among the row's results.
-import type { Verdict } from '../../core/result.js';
+import { verdictAt, type Verdict } from '../../core/result.js';
 import type { Scored } from './sample.js';
 
-/** A missing result counts as an error. With a threshold the score decides, except that an abstention never flags. */
+/** A missing result counts as an error. */
 export function verdictOf(row: Pick<Scored, 'results'>, index: number, threshold?: number): Verdict {
-  const { verdict, score } = row.results[index] ?? { verdict: 'error', score: 0 };
-  if (threshold === undefined || verdict === 'error' || verdict === 'insufficient_evidence') return verdict;
-  if (score >= threshold) return 'unsupported';
-  return verdict === 'unsupported' ? 'supported' : verdict;
+  return verdictAt(row.results[index] ?? { verdict: 'error', score: 0 }, threshold);
 }
 
 export const flags = (...reading: Parameters<typeof verdictOf>): boolean =>

@@ -1,6 +1,6 @@
 import type { Version } from '../../core/detector.js';
 import { versionName } from '../../core/names.js';
-import type { Result } from '../../core/result.js';
+import { verdictAt, type Result } from '../../core/result.js';
 import type { Scope } from '../../platform/database/scope.js';
 import {
   findQuestion,
@@ -24,14 +24,21 @@ export interface VersionResult {
   result: Result;
 }
 
+function tried({ version, result }: VersionResult, threshold?: number): VersionResult {
+  const verdict = verdictAt(result, threshold);
+  const findings = verdict === 'supported' ? [] : result.findings;
+  return { version, result: { ...result, verdict, findings } };
+}
+
 /**
  * One revision with the results of each detector's live and newest version, and the interaction's labels.
  * `detector` adds that version, and makes its question the one asked unless `question` names another.
+ * `threshold` is tried on that version, and leaves the trust score as it is.
  */
 export async function inspectInteraction(
   scope: Scope,
   id: string,
-  which: { revision?: number; detector?: string; question?: string } = {},
+  which: { revision?: number; detector?: string; question?: string; threshold?: number } = {},
 ) {
   const revision = await findRevision(scope, id, which.revision);
   const versions = await listVersions(scope);
@@ -48,17 +55,19 @@ export async function inspectInteraction(
     revision.id,
     shown.map((version) => version.id),
   );
-  const results = shown.flatMap((version): VersionResult[] => {
+  const own = shown.flatMap((version): VersionResult[] => {
     const judge = revision.erased || version.off || large.length ? undefined : judgeOf(version);
     const result = stored.get(version.id) ?? judge?.(revision.interaction);
     return result ? [{ version, result }] : [];
   });
   const trust = trustOf(
-    results.flatMap(({ version, result }) => {
+    own.flatMap(({ version, result }) => {
       const severity = version.live && loadVersion(version)?.rule.severity;
       return severity ? [{ detector: versionName(version), severity, result }] : [];
     }),
   );
+
+  const results = own.map((one) => (one.version === focus ? tried(one, which.threshold) : one));
 
   // Findings are marked for one version of each detector: the one asked for, else the live one.
   const marked = results.filter(({ version }) =>

@@ -2,7 +2,7 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { InteractionPage } from '../../../views/interactions/interaction-page.js';
 import { InteractionsPage } from '../../../views/interactions/interactions-page.js';
-import { ordinalSchema } from '../../core/fields.js';
+import { ordinalSchema, shareSchema } from '../../core/fields.js';
 import { versionName } from '../../core/names.js';
 import { DAY } from '../../core/time.js';
 import { sendStream } from '../../platform/http/bodies.js';
@@ -21,6 +21,7 @@ const addressSchema = z.object({
   revision: ordinalSchema.optional(),
   detector: z.string().optional(),
   question: z.string().optional(),
+  threshold: shareSchema.optional(),
   saved: ordinalSchema.optional(),
 });
 
@@ -84,6 +85,7 @@ export const interactionPages = Router()
       return (
         <InteractionPage
           {...inspection}
+          threshold={which.threshold}
           own={await labelOn(scope, reviewer, inspection.question, inspection.revision)}
           saved={inspection.labels.some((label) => label.id === saved)}
         />
@@ -93,7 +95,7 @@ export const interactionPages = Router()
   .post(
     '/interactions/:id',
     handle('manage', async ({ scope, request, reviewer, paths }) => {
-      const { id, detector } = readFields(addressSchema, { ...request.params, ...request.query });
+      const { id, detector, threshold } = readFields(addressSchema, { ...request.params, ...request.query });
       const { revision, question } = readFields(
         z.object({ revision: ordinalSchema, question: z.string() }),
         request.body,
@@ -104,7 +106,7 @@ export const interactionPages = Router()
         { id, revision, question },
         ...readAnswer(request.body),
       );
-      return { redirect: paths.interaction(id, { revision, detector, question, saved }) };
+      return { redirect: paths.interaction(id, { revision, detector, question, threshold, saved }) };
     }),
   )
   .get(

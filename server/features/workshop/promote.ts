@@ -17,6 +17,7 @@ import {
   evaluate,
   figureCell,
   headlineOf,
+  isExact,
   type Comparison,
   type Evaluation,
 } from '../evaluation/index.js';
@@ -58,7 +59,8 @@ export function describeMeasured(evaluation: Evaluation): string {
   if (!evaluation.labelled.n) return 'Not measured: there were no labels.';
   const block = headlineOf(evaluation);
   const [precision, recall] = [block.precision, block.recall].map((figure) => cellText(figureCell(figure)));
-  const basis = block === evaluation.labelled ? 'on' : 'estimated for all traffic from';
+  const basis =
+    block === evaluation.labelled || isExact(evaluation) ? 'on' : 'estimated for all traffic from';
   return `Precision ${precision} and recall ${recall}, ${basis} ${count(block.n, 'label')}.`;
 }
 
