@@ -31,6 +31,12 @@ const STATEMENTS = [
   `alter table receipts add id_tokens text[]`,
   `create index on receipts using gin (id_tokens) where id_tokens is not null`,
 
+  // An interaction that has gone on since it expired keeps that time here. Its earlier revisions are empty.
+  `alter table interactions add expired_at timestamptz`,
+  `create index on interactions (project_id) where expired_at is not null`,
+  // An expired trace takes new spans. Its old ones are empty and keep their hashes, so that they stay away.
+  `alter table traces add expired boolean not null default false`,
+
   // Masking may rewrite the columns that erasure empties, and these.
   ...Object.entries({
     revisions: 'document,summary,search_text,tenant,release,other_hashes,portable_hash',

@@ -49,7 +49,7 @@ export function InteractionPage({
             ))}
           </nav>
         )}
-        {!revision.erased && <EraseLink id={id} />}
+        {(revision.erased?.expired ?? true) && <EraseLink id={id} />}
       </Heading>
       {saved && (
         <p class="notice good" role="status">

@@ -47,8 +47,8 @@ async function importRecords(scope: Scope, upload: Upload): Promise<Imported> {
     const records: Incoming[] = [];
     for (const [id, number] of reverts) {
       reverts.delete(id);
-      const { interaction } = await findRevision(inner, id, number);
-      if (records.push({ interaction }) === REVERTS_AT_ONCE) break;
+      const { interaction, erased } = await findRevision(inner, id, number);
+      if (!erased && records.push({ interaction }) === REVERTS_AT_ONCE) break;
     }
     return (await store(inner, records)).filter((change) => change === 'updated').length;
   }

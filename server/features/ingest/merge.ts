@@ -17,6 +17,7 @@ export function mergeInteraction(scope: Scope, fromId: string, intoId: string): 
     if (into.interaction_id === from.head) return [];
     await updateAliases(inner.db, from.head, into.interaction_id);
     await copyOutsideResults(inner.db, inner.project.id, [into.id, ...from.revisions.map(({ id }) => id)]);
+    if (into.erased) return [];
     return (await storeInteractions(inner, [{ interaction: into.interaction }])).added;
   });
 }

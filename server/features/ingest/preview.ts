@@ -92,7 +92,8 @@ export class Previewer {
     this.histories.set(id, history);
     this.reverts.delete(id);
     const known = history.some(same);
-    if (family && (family.erased || family.id !== id)) return erasedOrMergedOutcome(id, family, known);
+    const outcome = family && erasedOrMergedOutcome(id, family, known);
+    if (outcome) return outcome;
     if (same(history.at(-1)) || same(history[(revision ?? 0) - 1])) return 'unchanged';
     if (!known || revision) return history.push([hash]) === 1 ? 'created' : 'updated';
     this.reverts.set(id, hash);

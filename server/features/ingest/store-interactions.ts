@@ -117,8 +117,8 @@ export function storeInteractions(
           prepared.unmasked?.content,
         );
       replays?.delete(id);
-      if (family && (family.erased || family.id !== id))
-        return erasedOrMergedOutcome(id, family, history.some(same));
+      const outcome = family && erasedOrMergedOutcome(id, family, history.some(same));
+      if (outcome) return outcome;
 
       const own = history.filter(({ external_id }) => external_id === id);
       if (isAmong(contentHashes(own.at(-1), masker.on), content_hash, unmasked?.content)) return 'unchanged';
@@ -144,7 +144,9 @@ export function storeInteractions(
     const updates = revisionIds.filter((_, index) => fresh[index]?.number !== 1);
     await copyOutsideResults(db, project.id, updates);
     const remasked = await maskAcrossRevisions(inner, masker, updates);
-    const accepted = joined.filter(({ whole }) => !families.get(whole.id)?.erased);
+    const accepted = joined.filter(
+      ({ whole }, index) => !families.get(whole.id)?.erased || changes[index] === 'updated',
+    );
     await insertJoins(db, project.id, accepted.flatMap(joinsOf));
     await updateReceipts(
       db,
@@ -170,25 +172,28 @@ function joinsOf({ receipts, whole }: Joined) {
 }
 
 /**
- * The outcome of a record whose id was erased or merged. A log that is imported every night still holds
- * records that have expired or been merged, so known content is not an error.
+ * The outcome of a record whose id was erased or merged, or that has expired; undefined for any other. A log that is
+ * imported every night still holds records that have expired or been merged, so known content is not an error.
  */
 export function erasedOrMergedOutcome(
   id: string,
   family: Family,
   isKnown: boolean,
-): 'unchanged' | InputError {
-  if (isKnown && (family.erased?.expired ?? true)) return 'unchanged';
-  return family.erased
-    ? erasedError(id, family.erased)
-    : new InputError(
-        `"${excerpt(id, 100)}" has become part of "${excerpt(family.id, 100)}"; send the whole conversation under that id`,
-      );
+): 'unchanged' | InputError | undefined {
+  const refusal = erasedError(id, family);
+  if (refusal) return refusal;
+  if (isKnown && (family.erased || family.id !== id)) return 'unchanged';
+  if (family.id === id) return undefined;
+  return new InputError(
+    `"${excerpt(id, 100)}" has become part of "${excerpt(family.id, 100)}"; send the whole conversation under that id`,
+  );
 }
 
-export function erasedError(id: string, { at, expired }: NonNullable<Family['erased']>): InputError {
-  const [name, day] = [`"${excerpt(id, 100)}"`, at.toISOString().slice(0, 10)];
+/** Only erasure on request bars an id. */
+export function erasedError(id: string, family?: Family): InputError | undefined {
+  if (!family?.erased || family.erased.expired) return undefined;
+  const day = family.erased.at.toISOString().slice(0, 10);
   return new InputError(
-    `${name} ${expired ? 'expired' : 'was erased'} on ${day}, and nothing more is stored under its id`,
+    `"${excerpt(id, 100)}" was erased on ${day}, and nothing more is stored under its id`,
   );
 }

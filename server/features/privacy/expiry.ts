@@ -6,7 +6,13 @@ import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { listVersions, runDetector } from '../detection/index.js';
 import { eraseContent } from './queries/erasure.js';
-import { countDue, deleteWaitingReceipts, selectDue, selectHolders } from './queries/expiry.js';
+import {
+  countDue,
+  deleteRejections,
+  deleteWaitingReceipts,
+  selectDue,
+  selectHolders,
+} from './queries/expiry.js';
 import { privacyOf } from './settings.js';
 
 const BATCH = 500;
@@ -33,6 +39,7 @@ async function expireBatch(scope: Scope, now: Date): Promise<number> {
     const { db, project } = inner;
     await lockProject(db, project.id, 'interactions');
     await deleteWaitingReceipts(db, project.id, before);
+    await deleteRejections(db, project.id, before);
     if (!due.length) return 0;
     // A label, a revision or another setting may have come in the meantime.
     await lockProject(db, project.id, 'labels');

@@ -12,6 +12,7 @@ export { UNJOINED } from './queries/receipt-joins.js';
 export {
   countActiveConversations,
   currentRevisions,
+  erasedAt,
   queueableRevisions,
   selectInteractions,
   selectRevisionHistories,

@@ -14,7 +14,7 @@ import { expireContent, expiryForecast } from '../../../server/features/privacy/
 import { changePrivacy, privacyOf } from '../../../server/features/privacy/settings.js';
 import { freezeReport, openReport } from '../../../server/features/reports/reports.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
-import { findQueue, setClosed } from '../../../server/features/review/queues.js';
+import { findQueue, listProgress, setClosed } from '../../../server/features/review/queues.js';
 import { findRevision } from '../../../server/features/revisions/revisions.js';
 import { leaveNotes } from '../../support/planted.js';
 import { addReceipts, errand, exported, storedOf } from '../../support/privacy.js';
@@ -292,7 +292,33 @@ describe('expiry', () => {
     expect(await counts('completion')).toEqual(before);
     expect((await counts('ignored-result')).unsupported).toBe(1);
     expect(await addRecords(scope, records)).toMatchObject({ unchanged: 3 });
-    expect((await addRecords(scope, [refund('old')])).rejected[0].message).toContain('"old" expired on');
+  });
+
+  test('an expired id takes receipts and records, and its expired revisions stay gone', async () => {
+    const scope = await bench.project();
+    const [first, second] = [chat('a', 'wenge'), refund('a')];
+    await addRecords(scope, [first]);
+    await createQueue(scope, { name: 'draw', strategy: 'random', size: 1 });
+    await setClosed(scope, await findQueue(scope, 'draw'), true);
+    await changePrivacy(scope, { expire_days: 1 });
+    expect(await expireContent(scope, inDays(2))).toBe(1);
+
+    const receipts = [{ interaction: 'a', action: 'refund', entity: 'order_42', state: 'failed' }];
+    expect(await addReceipts(scope, receipts)).toMatchObject({ created: 1 });
+    expect(await addRecords(scope, [first])).toMatchObject({ unchanged: 1 });
+    expect(await addRecords(scope, [first, second])).toMatchObject({ unchanged: 1, updated: 1 });
+    expect(await addRecords(scope, [first])).toMatchObject({ unchanged: 1 });
+    expect(await exported(scope, true)).toMatchObject([{ events: [...second.events, { state: 'failed' }] }]);
+    expect((await listReceipts(scope, 1)).waiting).toBe(0);
+    const version = await findVersion(scope, 'completion');
+    expect(await verdictCounts(scope, version)).toMatchObject({ unsupported: 1 });
+    expect((await inspectInteraction(scope, 'a', { revision: 1 })).revision.erased.expired).toBe(true);
+    expect(await listProgress(scope, 'local')).toMatchObject([{ excluded: 1 }]);
+    expect(await storedOf(scope.db, ['wenge'])).toEqual([]);
+
+    expect(await expireContent(scope, inDays(2))).toBe(1);
+    await eraseInteractions(scope, ['a']);
+    expect((await addRecords(scope, [chat('a')])).rejected[0].message).toContain('"a" was erased on');
   });
 
   test('an open queue keeps its items and an open draw its frame, until they are closed', async () => {

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { standIn } from '../../detection/index.js';
-import { familyIds } from '../../revisions/index.js';
+import { erasedAt, familyIds } from '../../revisions/index.js';
 import type { Results, Sample } from '../sample.js';
 
 export interface FrameSummary {
@@ -43,7 +43,7 @@ function framed({ drawIds, versionIds, threshold = 0 }: Framing, among?: number[
       array[${sql.join(results.map((x) => sql`${x}.verdict`))}] as verdicts, array[${sql.join(scores)}] as scores
     from (
       select coalesce(i.merged_into, i.id) as interaction_id, max(r.id) as revision_id, max(r.number) as revision,
-        bool_and(i.erased_at is not null) as erased, max(i.erased_at) as erased_at, array[${sql.join(strata)}] as strata
+        bool_and(i.erased_at is not null) as erased, max(${erasedAt}) as erased_at, array[${sql.join(strata)}] as strata
       from draw_members m join revisions r on r.id = m.revision_id join interactions i on i.id = r.interaction_id
       where m.draw_id = ${anyId(drawIds)} ${among ? sql`and i.id in ${familyIds(among)}` : sql``}
       group by 1

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { isNotRetracted } from '../../labels/index.js';
-import { queueableRevisions, sameEvidence } from '../../revisions/index.js';
+import { erasedAt, queueableRevisions, sameEvidence } from '../../revisions/index.js';
 import { isBlind } from './scored.js';
 
 export interface StoredDraw {
@@ -52,7 +52,7 @@ export interface DrawnItem {
 export async function selectDrawnItems(db: Db, questionId: number): Promise<DrawnItem[]> {
   const { rows } = await sql<DrawnItem>`
     select m.draw_id, m.stratum, coalesce(i.merged_into, i.id) as interaction_id,
-      i.erased_at is not null as erased,
+      ${erasedAt} is not null as erased,
       exists (select from exclusions where question_id = q.question_id and revision_id = any(same.ids)) as excluded,
       exists (select from labels l
         where l.revision_id = any(same.ids) and l.question_id + 0 = q.question_id and ${isBlind}

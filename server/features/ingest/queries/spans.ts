@@ -26,6 +26,7 @@ function spansOf(db: Db, projectId: number, traceIds: string[]) {
   return db
     .selectFrom('spans')
     .where('project_id', '=', projectId)
+    .where('document', '<>', '')
     .where('trace_id', '=', sql<string>`any(${traceIds}::text[])`);
 }
 
@@ -67,7 +68,7 @@ export async function deleteStrayTraces(db: Db, projectId: number): Promise<numb
     with gone as (
       delete from traces where project_id = ${projectId} and trace_id in (
         select trace_id from traces
-        where project_id = ${projectId} and built_into is null and not erased and pending_since is null
+        where project_id = ${projectId} and built_into is null and not erased and not expired and pending_since is null
           and received_at < now() - interval '1 day'
         limit 5000 for update skip locked)
       returning trace_id

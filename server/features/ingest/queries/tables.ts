@@ -41,6 +41,7 @@ declare module '../../../platform/database/tables.js' {
       has_root: boolean;
       lost_spans: boolean;
       erased: Generated<boolean>;
+      expired: Generated<boolean>;
       arrivals: Generated<number>;
       received_at: Now;
       posted_at: Date | null;

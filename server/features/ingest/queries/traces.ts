@@ -98,8 +98,9 @@ export async function countChanges(db: Db, projectId: number, traceIds: string[]
     select change, count(*) as n from (
       select case when min(r.id) > ${since} then 'created' when max(r.id) > ${since} then 'updated' else 'unchanged' end as change
       from interactions i join revisions r on r.interaction_id = i.id
-      where i.project_id = ${projectId} and i.erased_at is null and i.external_id in (
-        select built_into collate "default" from traces where project_id = ${projectId} and trace_id = any(${traceIds}::text[]))
+      where i.project_id = ${projectId} and (i.erased_at is null or i.expired) and i.external_id in (
+        select coalesce(built_into, case when expired then conversation end) collate "default"
+        from traces where project_id = ${projectId} and trace_id = any(${traceIds}::text[]))
       group by i.id) changes
     group by change`.execute(db);
   return rows;
@@ -109,7 +110,7 @@ export async function selectLatestTraces(db: Db, projectId: number, limit: numbe
   const { rows } = await sql<ReceivedTrace>`
     select trace_id as id, received_at, has_root, built_into, pending_since is not null as pending,
       (select count(*) from spans s where s.project_id = t.project_id and s.trace_id = t.trace_id) as spans
-    from (select * from traces where project_id = ${projectId} and not erased
+    from (select * from traces where project_id = ${projectId} and not erased and not (expired and built_into is null)
       order by received_at desc limit ${limit}) t
     order by received_at desc, trace_id`.execute(db);
   return rows;

@@ -88,8 +88,8 @@ async function storeReceipts(
     const keys = interaction === undefined ? keysOf([id, masker.idToken(id)]) : [];
     return { hash: unmasked.has(sent) ? sent : hashOf({ interaction, event }), interaction, keys, event };
   });
-  const familyOf = ({ interaction = '' }: Receipt) => families.get(interaction);
-  const accepted = rows.filter((row) => !familyOf(row)?.erased);
+  const refusalOf = ({ interaction = '' }: Receipt) => erasedError(interaction, families.get(interaction));
+  const accepted = rows.filter((row) => !refusalOf(row));
   const fresh = await insertReceipts(db, project.id, accepted);
 
   // A conversation that was stored before masking began has the receipt's id as it was sent.
@@ -106,12 +106,9 @@ async function storeReceipts(
     project.id,
     rows.map(({ hash }) => hash),
   );
-  const changes = rows.map((row): Change | InputError => {
-    const erased = familyOf(row)?.erased;
-    if (erased)
-      return erased.expired && known.has(row.hash) ? 'unchanged' : erasedError(row.interaction ?? '', erased);
-    return fresh.delete(row.hash) ? 'created' : 'unchanged';
-  });
+  const changes = rows.map(
+    (row): Change | InputError => refusalOf(row) ?? (fresh.delete(row.hash) ? 'created' : 'unchanged'),
+  );
   return { changes, added, waiting: [...known.values()].filter(Boolean).length };
 }
 

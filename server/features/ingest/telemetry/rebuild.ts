@@ -87,9 +87,9 @@ async function dueGroups(scope: Scope, conversations: string[]): Promise<Groups>
       const left = traces.flatMap(({ built_into }) =>
         built_into === null || built_into === id ? [] : built_into,
       );
-      if (family?.erased) {
+      if (family?.erased && !family.erased.expired) {
         await eraseSpans(db, project.id, [id]);
-        if (!family.erased.expired) await eraseAbandoned(scope, left);
+        await eraseAbandoned(scope, left);
       } else if (family && family.id !== id) {
         // This session id was replaced by a better one, so later traces with this id move there too.
         await updateConversation(db, project.id, id, family.id);
@@ -154,7 +154,7 @@ async function* build(scope: Scope, groups: Groups): AsyncGenerator<Interaction[
     const gaps: TelemetryGap[] = [];
     if (fitting.length < traces.length) gaps.push('too_long');
     if (traces.some(({ lost_spans }) => lost_spans)) gaps.push('rejected_spans');
-    if (traces.some(({ erased }) => erased)) gaps.push('missing_spans');
+    if (traces.some(({ erased, expired }) => erased || expired)) gaps.push('missing_spans');
     batch.push({ id, traces: fitting.map(({ trace_id }) => trace_id), gaps });
     if ((bytes += size) >= BATCH_BYTES) yield await flush();
   }

@@ -98,5 +98,5 @@ export function prepare(
 
 function erasedMessage(spanOrLogs: SpanOrLogs): string {
   const what = isSpan(spanOrLogs) ? 'span' : 'a log record of span';
-  return `${what} ${spanOrLogs.id} in trace ${spanOrLogs.trace}: its conversation was erased or has expired`;
+  return `${what} ${spanOrLogs.id} in trace ${spanOrLogs.trace}: its conversation was erased, or has expired with this trace`;
 }

@@ -89,7 +89,7 @@ export function selectTraceIds(db: Db, projectId: number, conversations?: string
   return (
     conversations
       ? traces.where('conversation', '=', sql<string>`any(${conversations}::text[])`)
-      : traces.where('built_into', 'is', null)
+      : traces.where('built_into', 'is', null).where('erased', '=', false)
   ).execute();
 }
 

@@ -10,6 +10,7 @@ export async function selectErased(db: Db, projectId: number, ids: string[]): Pr
     .where('project_id', '=', projectId)
     .where('external_id', '=', sql<string>`any(${ids.map(storable)}::text[])`)
     .where('erased_at', 'is not', null)
+    .where('expired', '=', false)
     .execute();
   return rows.map(({ external_id }) => external_id);
 }
@@ -49,7 +50,21 @@ export async function eraseContent(
           where j.receipt_id = receipts.id and i.erased_at is null and i.merged_into is null)`,
   ];
   for (const statement of statements) await statement.execute(db);
-  await eraseSpans(db, projectId, names);
+  await (expired ? expireSpans : eraseSpans)(db, projectId, names);
+}
+
+/** The spans keep their hashes, so that a retry cannot bring the content back while new spans are taken. */
+async function expireSpans(db: Db, projectId: number, externalIds: string[]): Promise<void> {
+  const { rows } = await sql<{ trace_id: string }>`
+    update traces set expired = true, built_into = null
+    where project_id = ${projectId} and trace_id in (
+      select trace_id from traces
+      where project_id = ${projectId} and conversation = any(${externalIds}::text[]) and pending_since is null
+      order by trace_id for update)
+    returning trace_id`.execute(db);
+  await sql`update spans set document = ''
+    where project_id = ${projectId} and trace_id = any(${rows.map((row) => row.trace_id)}::text[])
+      and document <> ''`.execute(db);
 }
 
 /**

@@ -34,9 +34,12 @@ function held(projectId: number) {
 }
 
 function due(db: Db, projectId: number, before: Date) {
-  return overdue(db, projectId, before).where(
-    sql<boolean>`not exists (select from ${held(projectId)} held where head = i.id)`,
-  );
+  // Spans that have just come may be the conversation going on.
+  const heardOf = sql`select conversation collate "default" from traces
+    where project_id = ${projectId} and pending_since is not null`;
+  return overdue(db, projectId, before)
+    .where(sql<boolean>`not exists (select from ${held(projectId)} held where head = i.id)`)
+    .where(sql<boolean>`i.external_id not in (${heardOf})`);
 }
 
 /** Overdue interactions that no open queue holds, with their current revisions. */
@@ -73,4 +76,14 @@ export async function deleteWaitingReceipts(db: Db, projectId: number, before: D
     .where('document', '<>', '')
     .where(UNJOINED)
     .execute();
+}
+
+/** Deletes the causes of rejections in the imports that ended before that time, since they quote the input. */
+export async function deleteRejections(db: Db, projectId: number, before: Date): Promise<void> {
+  const old = db
+    .selectFrom('imports')
+    .select('id')
+    .where('project_id', '=', projectId)
+    .where('progressed_at', '<', before);
+  await db.deleteFrom('rejections').where('import_id', 'in', old).execute();
 }

@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
 import { isNotRetracted, isUnanswered } from '../../labels/index.js';
-import { sameEvidence } from '../../revisions/index.js';
+import { erasedAt, sameEvidence } from '../../revisions/index.js';
 import { ITEM_STATES, type Item, type Progress, type Queue } from '../queue.js';
 
 /** The part of a review session that queries need: the queue and the reviewer. */
@@ -24,8 +24,9 @@ function states({ queue, reviewer }: ReviewSessionKey) {
     sql`item.revision_id in (select unnest(${sameEvidence('x.revision_id')}) from ${sql.table(table)} x
       where question_id = ${queue.question_id})`;
   const anyErased = sql`exists (select from totals where erased > 0
-    union all select from interactions where merged_into is not null)`;
-  const erased = sql`${anyErased} and (select i.erased_at is not null
+    union all select from interactions where merged_into is not null
+    union all select from interactions where expired_at is not null)`;
+  const erased = sql`${anyErased} and (select ${erasedAt} is not null
     from revisions r join interactions i on i.id = r.interaction_id where r.id = item.revision_id)`;
   return sql`(
     select *,

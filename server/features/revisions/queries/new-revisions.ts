@@ -119,6 +119,8 @@ export async function insertRevisions(
     on conflict (project_id, external_id) do update set
       (revision, active_at, receipt_keys, tenant, release, tools) = (excluded.revision, excluded.active_at,
         excluded.receipt_keys, excluded.tenant, excluded.release, excluded.tools),
+      -- Only erasure bars an id, so one that has expired goes on.
+      erased_at = null, expired_at = coalesce(interactions.erased_at, interactions.expired_at),
       -- A receipt or a corrected field does not change when the conversation settles.
       settles_at = case when excluded.active_at = interactions.active_at then interactions.settles_at else excluded.settles_at end,
       -- A record with no time of its own keeps the time of its first import.

@@ -12,6 +12,10 @@ function readDocument(document: string): Interaction {
   return parseJson(document) as unknown as Interaction;
 }
 
+/** When the revision `r` of the interaction `i` lost its content, if it has. After expiry, later ones can have some. */
+export const erasedAt = sql<Date | null>`coalesce(i.erased_at,
+  case when i.expired_at is not null and r.document = '' then i.expired_at end)`;
+
 export interface RevisionRef {
   id: number;
   interaction_id: number;
@@ -73,7 +77,7 @@ export async function selectRevision(
     .select([
       'i.revision as current',
       'r.document',
-      'i.erased_at',
+      erasedAt.as('erased_at'),
       'i.expired',
       sql<boolean>`coalesce(${isArriving}, false)`.as('arriving'),
       'm.external_id as mergedInto',

@@ -13,6 +13,7 @@ declare module '../../../platform/database/tables.js' {
       settles_at: Date | null;
       erased_at: Date | null;
       expired: Generated<boolean>;
+      expired_at: Date | null;
       merged_into: number | null;
       receipt_keys: number[] | null;
       tenant: string | null;

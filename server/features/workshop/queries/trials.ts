@@ -5,10 +5,9 @@ import type { Db } from '../../../platform/database/database.js';
 export async function selectReadable(db: Db, revisionIds: number[]): Promise<Map<number, string>> {
   const rows = await db
     .selectFrom('revisions as r')
-    .innerJoin('interactions as i', 'i.id', 'r.interaction_id')
     .select(['r.id', 'r.content_hash'])
     .where('r.id', '=', anyId(revisionIds))
-    .where('i.erased_at', 'is', null)
+    .where('r.document', '<>', '')
     .execute();
   return new Map(rows.map(({ id, content_hash }) => [id, content_hash]));
 }

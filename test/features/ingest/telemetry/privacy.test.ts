@@ -60,21 +60,33 @@ test('a receipt survives a rebuild', async () => {
   }
 });
 
-test.each([
-  ['Erasure', 'Zephyrine', (scope) => eraseInteractions(scope, ['s'])],
-  ['Expiry', 'Quillon', (scope) => expireContent(scope, new Date(Date.now() + 2 * 86_400_000))],
-])(
-  '%s takes the raw spans, and neither a retry nor a later trace brings content back',
-  async (_, name, remove) => {
+test('erasure takes the raw spans, and neither a retry nor a later trace brings content back', async () => {
+  const scope = await bench.project();
+  await send(scope, 'Zephyrine');
+  await stored(scope);
+  expect(await storedOf(scope.db, ['Zephyrine'])).toContain('spans: Zephyrine');
+  await eraseInteractions(scope, ['s']);
+  await send(scope, 'Zephyrine');
+  await send(scope, 'Zephyrine', 'two');
+  expect(await stored(scope)).toEqual([]);
+  expect(await storedOf(scope.db, ['Zephyrine'])).toEqual([]);
+});
+
+test.each(['one', 'two'])(
+  'after expiry a retry brings nothing back, and new spans in trace %s are stored',
+  async (trace) => {
     const scope = await bench.project();
     await changePrivacy(scope, { expire_days: 1 });
-    await send(scope, name);
+    await send(scope, 'Quillon');
     await stored(scope);
-    expect(await storedOf(scope.db, [name])).toContain(`spans: ${name}`);
-    await remove(scope);
-    await send(scope, name);
-    await send(scope, name, 'two');
+    expect(await expireContent(scope, new Date(Date.now() + 2 * 86_400_000))).toBe(1);
+    await send(scope, 'Quillon');
     expect(await stored(scope)).toEqual([]);
-    expect(await storedOf(scope.db, [name])).toEqual([]);
+    await send(scope, 'Marisol', trace);
+    await send(scope, 'Quillon');
+    const [conversation] = await stored(scope);
+    expect(conversation).toMatchObject({ id: 's', evidence_complete: false });
+    expect(conversation.events.at(-1).text).toContain('Marisol, I refunded');
+    expect(await storedOf(scope.db, ['Quillon'])).toEqual([]);
   },
 );
