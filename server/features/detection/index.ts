@@ -6,7 +6,6 @@ export type { LiveChange } from './live-change.js';
 export { liveVersions, shownVersion, watchedVersion, type LiveVersion } from './live-versions.js';
 export { countWaiting, insertLiveBatch, regroupLiveBatches, selectNextBatches } from './queries/batches.js';
 export { copyOutsideResults, copyResults, deleteCopies } from './queries/copied-results.js';
-export { splitBySize } from './queries/large-records.js';
 export {
   insertGuideline,
   insertQuestion,

@@ -5,9 +5,9 @@ import { Tinypool } from 'tinypool';
 import type { Version } from '../../core/detector.js';
 import { errorResult } from '../../detectors/engine/judge.js';
 import type { Db } from '../../platform/database/database.js';
+import { selectDocument } from '../revisions/index.js';
 import type { Judged, Task } from './judge-process.js';
-import { selectUnjudgedDocument } from './queries/large-records.js';
-import { insertResults } from './queries/results.js';
+import { insertResults, selectScores } from './queries/results.js';
 
 const HEAP_MB = 512;
 const LIMIT_SECONDS = 60;
@@ -21,7 +21,8 @@ const turns = new Mutex();
 /** Stores the version's result, unless there is one. A record that passes the limits gets the verdict `error`. */
 export function judgeLarge(db: Db, version: Version, revisionId: number): Promise<void> {
   return turns.runExclusive(async () => {
-    const document = await selectUnjudgedDocument(db, version.id, revisionId);
+    if ((await selectScores(db, version.id, [revisionId])).size) return;
+    const document = await selectDocument(db, revisionId);
     if (!document || version.source === null) return;
     const judged = await judgeApart({ source: version.source, document });
     await insertResults(db, version.id, [{ revisionId, ...judged }]);

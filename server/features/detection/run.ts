@@ -5,11 +5,10 @@ import type { Db } from '../../platform/database/database.js';
 import { chunks, type Scope } from '../../platform/database/scope.js';
 import { batchSize } from '../../platform/review-priority.js';
 import { eventLoopYielder, inBackground } from '../../platform/yield-event-loop.js';
-import { selectInteractions } from '../revisions/index.js';
+import { selectInteractions, splitBySize } from '../revisions/index.js';
 import { groupKeysOf } from './finding-groups.js';
 import { judgeLarge } from './large-records.js';
 import { BATCH } from './queries/batches.js';
-import { splitBySize } from './queries/large-records.js';
 import { insertResults, selectJudged, selectUnjudged } from './queries/results.js';
 import { judgeOf } from './versions.js';
 

@@ -11,11 +11,10 @@ import {
   runDetector,
   selectResults,
   shownVersion,
-  splitBySize,
   trustOf,
 } from '../detection/index.js';
 import { changesSinceLabel, selectLabelledSet, selectLabels } from '../labels/index.js';
-import { findRevision } from '../revisions/index.js';
+import { findRevision, splitBySize } from '../revisions/index.js';
 import { markFindings } from './finding-marks.js';
 import { readWithHints } from './hints.js';
 

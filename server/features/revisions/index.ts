@@ -6,6 +6,7 @@ export {
   type Family,
   type Hashes,
 } from './queries/aliases.js';
+export { selectDocument, splitBySize } from './queries/large-records.js';
 export { isArriving, isSettled, updateHeardOf } from './queries/arriving.js';
 export { indexedName, insertRevisions, toNewRevision, type NewRevision } from './queries/new-revisions.js';
 export { UNJOINED } from './queries/receipt-joins.js';

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { selectResults } from '../../../server/features/detection/queries/results.js';
 import { runDetector } from '../../../server/features/detection/run.js';
 import { findVersion } from '../../../server/features/detection/versions.js';
-import { findRevision } from '../../../server/features/revisions/index.js';
-import { addRecords, refund } from '../../support/records.js';
+import { exportInteractions, findRevision } from '../../../server/features/revisions/index.js';
+import { addRecords, collect, refund } from '../../support/records.js';
 import { useWorkbench } from '../../support/workbench.js';
 
 const bench = useWorkbench();
@@ -15,13 +15,15 @@ async function resultOf(scope, detector, id) {
   return (await selectResults(scope.db, revision.id, [version.id])).get(version.id);
 }
 
-test('a large record gets the same result as a small one', async () => {
+test('a large record is judged and exported like a small one', async () => {
   const scope = await bench.project();
   const attributes = { padding: 'word '.repeat(100_000) };
   await addRecords(scope, [refund('small', 'pending'), refund('large', 'pending', { attributes })]);
   const result = await resultOf(scope, 'completion', 'large');
   expect(result.verdict).toBe('unsupported');
   expect(result).toEqual(await resultOf(scope, 'completion', 'small'));
+  const exported = (await collect(exportInteractions(scope))).map((line) => JSON.parse(line));
+  expect(exported).toMatchObject([{ id: 'small' }, { id: 'large', attributes }]);
 });
 
 test('a record of over a million values is rejected alone, and commas in text do not count', async () => {

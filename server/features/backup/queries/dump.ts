@@ -33,13 +33,13 @@ export function dump(outer: Db, write: (text: string) => Promise<void>): Promise
         await sql`declare archived no scroll cursor for
           select array_to_json(array[${values}])::text as row from ${sql.id(table)}`.execute(db);
         counts[table] = 0;
-        for (let wanted = 10; ;) {
+        for (let wanted = 1; ;) {
           const { rows } = await sql<{ row: string }>`fetch ${sql.lit(wanted)} from archived`.execute(db);
           if (!rows.length) break;
           const text = rows.map(({ row }) => `${row}\n`).join('');
           await write(text);
           counts[table] += rows.length;
-          wanted = Math.min(MAX_PAGE_ROWS, Math.ceil((PAGE_LENGTH * rows.length) / text.length));
+          wanted = Math.min(MAX_PAGE_ROWS, wanted * 4, Math.ceil((PAGE_LENGTH * rows.length) / text.length));
         }
         await sql`close archived`.execute(db);
       }

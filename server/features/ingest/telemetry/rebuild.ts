@@ -1,3 +1,4 @@
+import { getHeapStatistics } from 'node:v8';
 import type { Interaction } from '../../../core/interaction.js';
 import { GAPS_ATTRIBUTE, type Lack, type TelemetryGap } from '../../../core/telemetry.js';
 import { NO_SESSION } from '../../../importers/otlp/context.js';
@@ -17,7 +18,7 @@ import { lastPosted } from './live-traces.js';
 const MEGABYTE = 1024 * 1024;
 /** Limits on the bytes of raw spans: in memory at once, and in one conversation. */
 const BATCH_BYTES = 16 * MEGABYTE;
-const MAX_CONVERSATION_BYTES = 256 * MEGABYTE;
+const MAX_CONVERSATION_BYTES = Math.min(256 * MEGABYTE, getHeapStatistics().heap_size_limit / 8);
 
 type Groups = Map<string, Trace[]>;
 

@@ -7,6 +7,7 @@ import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { chunks } from '../../../platform/database/scope.js';
 import { isArriving, isSettled } from './arriving.js';
+import { isLargeRecord, selectDocument } from './large-records.js';
 
 function readDocument(document: string): Interaction {
   return parseJson(document) as unknown as Interaction;
@@ -124,13 +125,17 @@ export async function* streamDocuments(db: Db, projectId: number, allRevisions: 
                 (select id from revisions where interaction_id = i.id and number = i.revision))`,
         ),
       )
-      .select(['i.id', 'i.external_id', 'r.document'])
+      .select(['i.id', 'i.external_id', 'r.id as revision_id'])
+      .select(sql<string | null>`case when not ${isLargeRecord} then r.document end`.as('document'))
       .select(sql<boolean>`r.interaction_id <> i.id`.as('merged'))
       .select(sql<number>`row_number() over (partition by i.id order by ${order})`.as('number'))
       .orderBy('i.id')
       .orderBy(order)
       .execute();
-    yield* rows.filter(({ document }) => document !== '');
+    for (const row of rows) {
+      const document = row.document ?? (await selectDocument(db, row.revision_id));
+      if (document) yield { ...row, document };
+    }
   }
 }
 
