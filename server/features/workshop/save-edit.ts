@@ -30,7 +30,7 @@ export async function warningFor(scope: Scope, { source, from }: Edit): Promise<
   const newest = versions.find(({ name }) => name === rule.name);
   if (!newest) return origin && { subject: rule.name, origin };
   if (!newest.source || newest.source === origin?.source || newest.hash === rule.hash) return undefined;
-  return { subject: versionName(newest), origin, diff: diffRules(newest.source, source) };
+  return { subject: versionName(newest), origin, diff: diffRules(newest.source, rule.source) };
 }
 
 /** Returns undefined, and saves nothing, if there is a warning that the editor has not accepted. */

@@ -114,12 +114,16 @@ test('saving under another name asks first', async () => {
 test('of two people who edit one version, the second sees what the save would drop', async () => {
   const { scope, client, home } = await project();
   const save = (line, more = {}) =>
-    client.post(`${home}/rule`, { from: 'completion@1', source: `${RULE}${line}\n`, ...more });
+    client.post(`${home}/rule`, {
+      from: 'completion@1',
+      source: `${RULE}${line}\n`.replaceAll('\n', '\r\n'),
+      ...more,
+    });
   const replies = await Promise.all([save('threshold: 0.6'), save('threshold: 0.7')]);
   expect(replies.map(({ status }) => status).sort()).toEqual([303, 422]);
   const { text } = await save('severity: low');
   expect(text).toMatch(
-    /severity: low\n<\/textarea>.*completion@2 already exists.*<del>− threshold: 0\.[67]/s,
+    /severity: low\r\n<\/textarea>.*completion@2 already exists.*<span>  kind: completion<\/span><del>− threshold: 0\.[67]/s,
   );
 
   await variant(scope, 'third');
