@@ -1,3 +1,4 @@
+import type { Version } from '../../server/core/detector.js';
 import { PAGE_SIZE } from '../../server/core/fields.js';
 import { count, percent } from '../../server/core/text.js';
 import { describeTime } from '../../server/core/time.js';
@@ -14,6 +15,7 @@ import {
 } from '../../server/features/alerts/alert.js';
 import type { ClosedWindow } from '../../server/features/alerts/queries/windows.js';
 import type { AlertHistory } from '../../server/features/alerts/states.js';
+import { OffNotice } from '../detection/live.js';
 import { Card, Field, Heading, Options, Pager, Problem, Table, Time } from '../shared/basics.js';
 import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
@@ -23,7 +25,7 @@ import { Tabs } from '../shared/tabs.js';
 import { AlertBanner, casesOf, HistoryList } from './alerts.js';
 
 interface AlertsProps {
-  detector: string;
+  version: Version;
   rule: AlertRule;
   detectors: { name: string; on: boolean }[];
   statuses: AlertStatus[];
@@ -37,7 +39,8 @@ interface AlertsProps {
 }
 
 export function AlertsPage(props: AlertsProps) {
-  const { detector, rule, detectors, statuses, windows, history, page } = props;
+  const { version, rule, detectors, statuses, windows, history, page } = props;
+  const detector = version.name;
   const path = usePaths().at('alerts');
   return (
     <Page title="Alerts" section="monitor">
@@ -59,7 +62,8 @@ export function AlertsPage(props: AlertsProps) {
         </form>
       </Heading>
       <AlertBanner statuses={statuses.filter((status) => status.detector !== detector)} />
-      {rule.enabled ? (
+      <OffNotice version={version} />
+      {rule.enabled && !version.off ? (
         <div class="grid two">
           {statuses.map((status) => status.detector === detector && <StatusTile {...status} rule={rule} />)}
         </div>
@@ -155,7 +159,7 @@ function Windows({ windows, rule }: Pick<AlertsProps, 'windows' | 'rule'>) {
   );
 }
 
-function Settings({ detector, rule, hosts, problem, typed }: AlertsProps) {
+function Settings({ version: { name: detector }, rule, hosts, problem, typed }: AlertsProps) {
   const [paths, can] = [usePaths(), useCan()];
   const share = { type: 'number', min: 0.01, max: 99.99, step: 'any', required: true } as const;
   return (

@@ -7,7 +7,7 @@ import { describeInterval } from '../../server/features/evaluation/index.js';
 import type { MonitorData } from '../../server/features/monitoring/monitor.js';
 import { dayOf, PERIODS, type MonitorQuery } from '../../server/features/monitoring/periods.js';
 import { AlertBanner } from '../alerts/alerts.js';
-import { RunState } from '../detection/live.js';
+import { OffNotice, RunState } from '../detection/live.js';
 import { Card, Empty, Field, Heading, Options, refreshes, Time, VersionField } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
@@ -183,6 +183,7 @@ function Figures({ monitor, wanted, coverage }: Props & { monitor: MonitorData }
   const manages = useCan()('manage');
   return (
     <div id="figures" class="stack">
+      <OffNotice version={monitor.version} />
       {basis.length > 0 && <p class={unjudged ? 'notice warn' : 'muted small'}>{basis.join(' ')}</p>}
       {coverage && manages && <RunState {...coverage} />}
       <WorseReleases {...monitor} />

@@ -6,6 +6,7 @@ import {
   type Strategy,
 } from '../../server/features/evaluation/index.js';
 import type { Queue } from '../../server/features/review/queue.js';
+import { watchedVersion } from '../../server/features/detection/index.js';
 import { Field, Options, VersionField } from '../shared/basics.js';
 
 /** How a drawn queue's items were chosen. This reveals verdicts, so reviewers never see it. */
@@ -59,7 +60,7 @@ export function DrawFields({
         label="Detector, whose question is asked"
         name="detector"
         versions={versions}
-        value={typed.detector}
+        value={typed.detector ?? versionName(watchedVersion(versions))}
       />
       <div data-for="disagreement">
         <Field label="Against">

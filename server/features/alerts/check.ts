@@ -22,7 +22,7 @@ import {
   selectUnjudgedIn,
   upsertRule,
 } from './queries/windows.js';
-import { listRules, type DetectorAlertRule } from './rules.js';
+import { followSwitchOff, listRules, type DetectorAlertRule } from './rules.js';
 
 /** A window has reached the time of this share of its members, so that a few wrong times cannot silence alerts. */
 const REACHED_SHARE = 0.9;
@@ -33,6 +33,8 @@ export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<v
   const yieldEventLoop = eventLoopYielder(scope);
   for (const { version, rule } of await listRules(scope)) {
     if (!rule.enabled) continue;
+    await followSwitchOff(scope, version.name);
+    if (version.off) continue;
     const range = { after: rule.through, through: await selectReadyThrough(db, project.id, rule.through) };
     const [latest] = await selectLatestWindows(db, project.id, version.name, 1);
     const revisions = [
@@ -55,7 +57,7 @@ function withRule<T>(
   return atomically(scope, async (inner) => {
     await lockProject(inner.db, inner.project.id, 'alerts');
     const now = (await listRules(inner)).find(({ version }) => version.name === name);
-    return now?.rule.enabled && now.version.id === id ? step(inner, now) : undefined;
+    return now?.rule.enabled && now.version.live && now.version.id === id ? step(inner, now) : undefined;
   });
 }
 

@@ -37,11 +37,11 @@ async function showAlerts(
   const urls = addressesFor(siteOf(request).webhooks, scope.project.name);
   return (
     <AlertsPage
-      detector={version.name}
+      version={version}
       rule={rule}
       detectors={(await listRules(scope)).map((other) => ({
         name: other.version.name,
-        on: other.rule.enabled,
+        on: other.rule.enabled && !other.version.off,
       }))}
       statuses={await alertStatuses(scope)}
       windows={await latestWindows(scope, version.name, WINDOWS_SHOWN)}

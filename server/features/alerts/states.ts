@@ -9,7 +9,7 @@ import { listRules } from './rules.js';
 export async function alertStatuses(scope: Scope): Promise<AlertStatus[]> {
   const statuses: AlertStatus[] = [];
   for (const { version, rule } of await listRules(scope)) {
-    if (!rule.enabled) continue;
+    if (!rule.enabled || version.off) continue;
     const firing = await selectFiring(scope.db, scope.project.id, version.name);
     const [latest] = await latestWindows(scope, version.name, 1);
     // A low rate proves nothing while evidence is missing.

@@ -15,8 +15,15 @@ export async function adoptThreshold(scope: Scope, version: Version, threshold: 
   return (await addDetector(scope, withThreshold(version.source, threshold))).version;
 }
 
+/** Whether adopting would undo a later version's other changes to the rule. */
+export async function dropsLaterEdits(scope: Scope, version: Version, threshold: number): Promise<boolean> {
+  const newest = await findVersion(scope, version.name);
+  if (version.source === null || newest.source === null) return false;
+  return withThreshold(newest.source, threshold) !== withThreshold(version.source, threshold);
+}
+
 /** Changes nothing else in the file, so that the versions differ by one line. */
-function withThreshold(source: string, threshold: number): string {
+export function withThreshold(source: string, threshold: number): string {
   const document = parseDocument(source);
   const { contents } = document;
   const given = document.get('threshold', true);

@@ -1,9 +1,15 @@
 // What a question's draws framed, counted by stratum and by the versions' results.
 import type { Version } from '../../core/detector.js';
-import { DEFAULT_QUESTION } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { GRID } from '../../stats/thresholds.js';
-import { canRun, countResults, findVersion, IN_A_REQUEST, type RunOptions } from '../detection/index.js';
+import {
+  canRun,
+  countResults,
+  IN_A_REQUEST,
+  listVersions,
+  watchedVersion,
+  type RunOptions,
+} from '../detection/index.js';
 import { selectTotals } from '../revisions/index.js';
 import { fillResults } from './fill-results.js';
 import {
@@ -79,7 +85,7 @@ export async function splitAt({ db }: Scope, frames: Frames, threshold?: number)
 
 /** Counts the frames for the project's first page in the background, so that no visitor has to wait for it. */
 export async function summariseFrames(scope: Scope): Promise<void> {
-  const version = await findVersion(scope, DEFAULT_QUESTION);
+  const version = watchedVersion(await listVersions(scope));
   const drawIds = (await selectDraws(scope.db, version.questionId)).map(({ id }) => id);
   if (version.live && canRun(version)) await readFrames(scope, [version], drawIds, IN_A_REQUEST);
 }

@@ -1,3 +1,4 @@
+export { withThreshold } from './adopt-threshold.js';
 export {
   describeBasis,
   describeCertification,

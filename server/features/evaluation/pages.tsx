@@ -1,6 +1,7 @@
 import { Router } from 'express';
 import { z } from 'zod';
 import { ComparePage, EvaluatePage, NoDetectorPage } from '../../../views/evaluation/evaluate-page.js';
+import { withQuery } from '../../../views/shared/paths.js';
 import { shareSchema } from '../../core/fields.js';
 import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
 import { readFields } from '../../platform/http/fields.js';
@@ -13,7 +14,7 @@ import {
   listVersions,
   shownVersion,
 } from '../detection/index.js';
-import { adoptThreshold } from './adopt-threshold.js';
+import { adoptThreshold, dropsLaterEdits } from './adopt-threshold.js';
 import { compare, evaluate } from './evaluate.js';
 import { missCostSchema } from './evaluation.js';
 import { findExamples } from './examples.js';
@@ -45,11 +46,7 @@ export const evaluationPages = Router()
       if (question && !asked.detector && !versions.some((one) => one.question === question)) {
         return <NoDetectorPage question={(await findQuestion(scope, question)).name} />;
       }
-      const version = shownVersion(
-        versions,
-        asked.detector ?? (question ? undefined : DEFAULT_QUESTION),
-        question,
-      );
+      const version = shownVersion(versions, asked.detector, question);
       const options = { threshold, minPrecision, missCost, basis: asked.basis, followCurve: true };
       const { evaluation, scored } = await evaluate(scope, version, options, IN_A_REQUEST);
       return (
@@ -71,6 +68,11 @@ export const evaluationPages = Router()
       );
       const form = readFields(z.object({ detector, threshold }), request.body);
       const version = await findVersion(scope, form.detector);
+      // The editor shows what would be dropped, and asks first.
+      if (await dropsLaterEdits(scope, version, form.threshold))
+        return {
+          redirect: withQuery(paths.at('rule'), { from: versionName(version), threshold: form.threshold }),
+        };
       const [before, after] = [
         versionName(version),
         versionName(await adoptThreshold(scope, version, form.threshold)),

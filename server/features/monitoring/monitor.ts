@@ -116,7 +116,9 @@ export async function loadMonitor(scope: Scope, wanted: MonitorQuery, run?: RunO
       tool: worstGroups(await summary.tallies(version, 'tool'), total),
       tenant: worstGroups(await summary.tallies(version, 'tenant'), total),
     },
-    changes: changes.filter(({ previous, at }) => previous !== null && at >= period.from),
+    changes: changes.filter(
+      ({ cause, at }) => cause !== 'added' && cause !== 'switched off' && at >= period.from,
+    ),
     corrected: deferred ? DEFERRED : await correctedRate(scope, version, period, interactions, run),
     trust: meanTrustOf(await summary.flags(live), live[0] ? byVersion(live[0]).judged : 0),
     detectors: live.map((one) => ({ version: one, ...byVersion(one) })),

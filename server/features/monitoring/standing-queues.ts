@@ -38,6 +38,7 @@ async function planOf(scope: Scope, standing: Standing) {
   const seconds = pace ?? USUAL_SECONDS;
   return {
     detector: versionName(version),
+    off: version.off,
     size: itemsFitting(standing, seconds),
     seconds,
     measured: pace !== null,
@@ -47,7 +48,9 @@ async function planOf(scope: Scope, standing: Standing) {
 /** The queue is named after its period and names are unique, so two processes or a retry cannot draw it twice. */
 async function draw(scope: Scope, standing: Stored, period: string): Promise<void> {
   const name = `${standing.name} ${period}`;
-  const { detector, size } = await planOf(scope, standing);
+  const { detector, off, size } = await planOf(scope, standing);
+  if (off)
+    return updateDrawn(scope.db, standing.id, { period, problem: `${standing.detector} is switched off.` });
   let problem = null;
   try {
     await createQueue(scope, {

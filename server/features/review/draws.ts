@@ -7,7 +7,15 @@ import { sha256 } from '../../core/hash.js';
 import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { interleave } from '../../stats/design.js';
-import { findQuestion, findVersion, loadVersion, runDetector, type RunOptions } from '../detection/index.js';
+import {
+  findQuestion,
+  findVersion,
+  listVersions,
+  loadVersion,
+  runDetector,
+  watchedVersion,
+  type RunOptions,
+} from '../detection/index.js';
 import {
   COVERING,
   DEFAULT_QUEUE_SIZE,
@@ -124,7 +132,9 @@ async function versionsOf(scope: Scope, { strategy, detector, against, question,
   }
   if (strategy === 'random' && !detector) return [];
   // A built-in detector has the name of its question.
-  const first = await findVersion(scope, detector ?? question ?? DEFAULT_QUESTION);
+  const first = detector
+    ? await findVersion(scope, detector)
+    : watchedVersion(await listVersions(scope), question);
   if (!against) return [first];
   const second = await findVersion(scope, against);
   requireOneQuestion([first, second]);

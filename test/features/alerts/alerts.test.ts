@@ -4,7 +4,7 @@ import { checkAlerts } from '../../../server/features/alerts/check.js';
 import { changeRule, findRule } from '../../../server/features/alerts/rules.js';
 import { alertHistory, alertStatuses, latestWindows } from '../../../server/features/alerts/states.js';
 import { dueDeliveries } from '../../../server/features/alerts/webhooks.js';
-import { makeLive } from '../../../server/features/detection/versions.js';
+import { makeLive, switchOff } from '../../../server/features/detection/versions.js';
 import { importReceipts } from '../../../server/features/ingest/receipts/import-receipts.js';
 import { importInteractions } from '../../../server/features/ingest/import-interactions.js';
 import { demoCases } from '../../../server/features/projects/demo-cases.js';
@@ -45,6 +45,22 @@ const halved = (records) =>
           events: record.events.filter(({ type }) => type !== 'receipt'),
         },
   );
+
+test('switching a detector off ends its alert, and what arrives meanwhile is not counted', async () => {
+  const scope = await watched();
+  expect(await after(scope, receipted('a', 40, 20))).toEqual(['firing', 'ok']);
+  const version = await switchOff(scope, 'completion');
+  expect(await after(scope, receipted('b', 40, 20))).toEqual([]);
+  expect(await history(scope)).toEqual(['unsupported_rate firing', 'unsupported_rate off']);
+  await makeLive(scope, version);
+  expect(await after(scope, [])).toEqual(['ok', 'ok']);
+  expect(await after(scope, receipted('c', 40, 20))).toEqual(['firing', 'ok']);
+  expect(await after(scope, [])).toEqual(['firing', 'ok']);
+
+  // Off and on again between two checks.
+  await makeLive(scope, await switchOff(scope, 'completion'));
+  expect(await after(scope, [])).toEqual(['ok', 'ok']);
+});
 
 test('a bad release fires the rate alert once', async () => {
   const scope = await watched();

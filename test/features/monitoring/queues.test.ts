@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { switchOff } from '../../../server/features/detection/versions.js';
 import { importReceipts } from '../../../server/features/ingest/receipts/import-receipts.js';
 import { listGapItems, listGaps } from '../../../server/features/monitoring/instrumentation.js';
 import {
@@ -126,6 +127,16 @@ describe('a standing queue', () => {
     );
     await startStanding(scope, { name: 'Weekly', every: 'week', minutes: 5 }, day(11));
     expect(await queues(scope)).toMatchObject([['Weekly 2026-03-09', 'stratified', 25, 25, false]]);
+  });
+
+  test('draws nothing while its detector is off', async () => {
+    const scope = await bench.project();
+    await arrive(scope, 'a');
+    await switchOff(scope, 'completion');
+    await startStanding(scope, { name: 'Daily', every: 'day', minutes: 5 });
+    expect(await listStanding(scope, 'ana')).toMatchObject([
+      { problem: 'completion is switched off.', latest: undefined },
+    ]);
   });
 
   test('refuses an unknown detector, and keeps nothing', async () => {

@@ -25,11 +25,16 @@ async function project() {
   return { scope, client, home, words, live };
 }
 
-test('the overview and the Detectors table follow the live version, not an experiment', async () => {
-  const { scope, words } = await project();
+test('pages and draws follow the live version, not an experiment', async () => {
+  const { scope, client, home, words } = await project();
   const experiment = await variant(scope, 'lax', 'threshold: 1');
   expect(await words('')).toContain('Flagged by completion@1 1 ');
   expect(await words('/detectors')).toMatch(/Version 1 Live on 2 labels Version 2 is not live 100%/);
+  const { text } = await client.get(`${home}/queues`);
+  for (const html of [text, (await client.get(`${home}/evaluate`)).text])
+    expect(html).toMatch(/<option (selected value="completion@1"|value="completion@1" selected)/);
+  const drawn = await client.send('POST', `/api/v1${home}/queues`, '{"strategy": "flagged"}');
+  expect(JSON.parse(drawn.text).items).toEqual(['bad']);
   await promote(scope, experiment);
   expect(await words('')).toContain('Flagged by completion@2 0 ');
 });
@@ -89,11 +94,7 @@ test('every page works with every detector off', async () => {
   const { scope, client, home } = await project();
   for (const { name } of await listVersions(scope)) await switchOff(scope, name);
   const replies = await crawl(client, home);
-  expect(
-    [...replies]
-      .filter(([address, { status }]) => status >= 400 && !address.endsWith('/alerts'))
-      .map(([address]) => address),
-  ).toEqual([]);
+  expect([...replies].filter(([, { status }]) => status >= 400).map(([address]) => address)).toEqual([]);
 });
 
 const RULE = 'name: completion\nkind: completion\n';
@@ -130,5 +131,18 @@ test('of two people who edit one version, the second sees what the save would dr
   expect((await save('severity: low', { accepted: 'completion@2' })).status).toBe(422);
   expect((await save('severity: low', { from: '' })).status).toBe(422);
   expect((await save('severity: low', { accepted: 'completion@3' })).status).toBe(303);
+  expect((await findVersion(scope, 'completion')).number).toBe(4);
+});
+
+test('adopting a threshold asks first only where it would drop other edits', async () => {
+  const { scope, client, home } = await project();
+  const adopt = async (threshold) =>
+    (await client.post(`${home}/evaluate/threshold`, { detector: 'completion@1', threshold })).location;
+  expect(await adopt(0.6)).toContain('/compare');
+  expect(await adopt(0.7)).toContain('/compare');
+  await variant(scope, 'fourth', 'severity: low');
+  expect((await client.get(await adopt(0.8))).text).toMatch(
+    /threshold: 0.8\n<\/textarea>.*<del>− severity: low/s,
+  );
   expect((await findVersion(scope, 'completion')).number).toBe(4);
 });

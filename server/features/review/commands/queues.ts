@@ -16,7 +16,7 @@ export function defineCommands(context: Context): void {
     .addOption(new Option('--strategy <strategy>').choices(STRATEGIES).makeOptionMandatory())
     .option(
       '--detector <detector>',
-      'whose question is asked, and whose flags are drawn (default: "completion")',
+      'whose question is asked, and whose flags are drawn (default: the live completion)',
     )
     .option('--size <n>', `at most this many items (default: ${DEFAULT_QUEUE_SIZE}, or all that are flagged)`)
     .option('--seed <n>', 'the same seed draws the same items')

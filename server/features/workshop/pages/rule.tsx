@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { RulePage, RuleProblems } from '../../../../views/workshop/rule-page.js';
 import { TrialView, type TrialState } from '../../../../views/workshop/rule-trial.js';
 import { InputError } from '../../../core/errors.js';
-import { ordinalSchema } from '../../../core/fields.js';
+import { ordinalSchema, shareSchema } from '../../../core/fields.js';
 import { LABELS } from '../../../core/label.js';
 import { versionName } from '../../../core/names.js';
 import { readFields } from '../../../platform/http/fields.js';
@@ -17,6 +17,7 @@ import {
   ruleProblems,
   runDetector,
 } from '../../detection/index.js';
+import { withThreshold } from '../../evaluation/index.js';
 import { retractLabel } from '../../labels/index.js';
 import { correctLabel } from '../correct-label.js';
 import { saveEdit, warningFor } from '../save-edit.js';
@@ -118,7 +119,9 @@ export const rulePages = Router()
     handle('read', async (visit) => {
       const { from, group, page } = editOf(visit);
       const version = from ? await findVersion(visit.scope, from) : undefined;
-      const source = version?.source ?? NEW_RULE;
+      const { threshold } = readFields(z.object({ threshold: shareSchema.optional() }), visit.request.query);
+      const saved = version?.source ?? NEW_RULE;
+      const source = threshold ? withThreshold(saved, threshold) : saved;
       return workshop(visit, { source, from: version && versionName(version), group, page });
     }),
   )
