@@ -20,12 +20,18 @@ export function alertWith(message: string): void {
 }
 
 const UNREACHABLE = 'The server cannot be reached.';
+const MAYBE_STORED = 'The list of imports will show what was stored. Importing again is safe.';
 const notSaved = (cause: string) => `Not saved. ${cause} What you entered is still here.`;
 
 function failed({ sourceElement, request }: HtmxContext, cause: string): void {
+  // A progress bar's own failure must not hide what the upload has to say.
+  if (request.method === 'GET' && (sourceElement.closest('.while-busy') || !sourceElement.isConnected))
+    return;
   for (const progress of sourceElement.querySelectorAll('.while-busy')) progress.replaceChildren();
-  const saving = request.method === 'POST' && sourceElement.matches('form');
-  alertWith(saving ? notSaved(cause) : cause);
+  const sent = request.method === 'POST' && sourceElement.matches('form');
+  // An upload is stored in batches, so a part of it may have been saved.
+  if (!sent || !sourceElement.matches('[enctype]')) alertWith(sent ? notSaved(cause) : cause);
+  else alertWith(cause === UNREACHABLE ? `${cause} ${MAYBE_STORED}` : cause);
 }
 
 // A failed request replaces no content, so whatever was typed stays on the page.
@@ -102,9 +108,10 @@ document.addEventListener('click', (event) => {
 
 document.addEventListener('change', ({ target }) => {
   (target as Element).closest<HTMLFormElement>('form[data-submit-on-change]')?.requestSubmit();
-  // The preview shows the files that were chosen before, so it is cleared.
+  // The preview and the offer to append are about the files that were chosen before, so they are cleared.
   if ((target as Element).closest('#upload-interactions'))
     document.getElementById('preview')?.replaceChildren();
+  (target as Element).closest('form')?.querySelector('#append-offer')?.replaceChildren();
 });
 
 // Keeps the rule editor's line numbers level with its text where the browser cannot grow the box.

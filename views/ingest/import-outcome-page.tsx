@@ -14,6 +14,8 @@ export function State({ run }: { run: ImportRun }) {
   const stored = run.created + run.updated + run.unchanged;
   if (run.rejected) return <span class="badge warn">{stored ? 'Partly rejected' : 'Rejected'}</span>;
   if (!stored) return <span class="badge warn">Empty</span>;
+  // Every import of scores has a notice, which names its version.
+  if (run.notice && run.kind !== 'scores') return <span class="badge warn">Done, with notes</span>;
   return <span class="badge good">{run.daily ? 'Received' : 'Done'}</span>;
 }
 

@@ -83,6 +83,15 @@ it.each([{ amount: '#DIV/0!' }, { amount: 'n/a' }, { tenant: '' }])("a receipt's
   expect(outcomeOf(judge(steps, {}, { tenant: 'acme' }))).toBe('supported');
 });
 
+it('a receipt with a time contradicts a claim without one, unless the action succeeded at some time', () => {
+  const [early, late] = ['2026-01-05T09:00:00Z', '2026-01-06T09:00:00Z'];
+  expect(outcome(refund('completed'), claim, shows('failed', late))).toBe('tool_failed');
+  expect(outcome(refund('completed'), claim, shows('pending', early), shows('completed', late))).toBe(
+    'supported',
+  );
+  expect(outcome(refund('pending'), claim, shows('completed', early))).toBe('premature');
+});
+
 describe('a receipt with a date alone', () => {
   const [ask, timed] = [at('09:00', user('Refund order_42.')), at('09:01', claim)];
 

@@ -102,11 +102,16 @@ export function placeReceipts(events: readonly Event[], settings: Settings): Map
     const time = event.type === 'message' ? timeOf(event) : undefined;
     return time === undefined ? [] : [{ index, time }];
   });
+  // Where the messages have no times, an action that never succeeded had not done so at the claim either.
+  const succeeded = new Set(
+    moments.flatMap(({ receipt }) => (receipt.outcome?.status === 'ok' ? receipt.subject : [])),
+  );
   let passed = 0;
   for (const { time, ...one } of moments.sort((a, b) => (a.time === b.time ? 0 : a.time - b.time))) {
     while ((clock[passed]?.time ?? Infinity) < time) passed++;
     const [earliest, latest] = [(clock[passed - 1]?.index ?? -1) + 1, clock[passed]?.index ?? Infinity];
-    append(due, time === Infinity ? 0 : Math.min(Math.max(one.receipt.index, earliest), latest), one);
+    const isTimeless = time === Infinity || (clock.length === 0 && !succeeded.has(one.receipt.subject));
+    append(due, isTimeless ? 0 : Math.min(Math.max(one.receipt.index, earliest), latest), one);
   }
   return due;
 }

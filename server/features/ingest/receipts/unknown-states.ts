@@ -44,7 +44,7 @@ export class UnknownStates {
     return [
       `${count(this.#receipts, 'receipt has', 'receipts have')} a state that the live rule does not know: ${states}. ` +
         'Such a receipt neither supports nor contradicts a claim. To teach a state, list it under ' +
-        'states.complete, states.pending or states.failed in the options of the completion rule.',
+        'states.complete, states.pending or states.failed in the options of the completion and ignored-result rules.',
     ];
   }
 }
