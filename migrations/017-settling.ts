@@ -23,7 +23,7 @@ const STATEMENTS = [
     interaction_id bigint not null references interactions,
     happened_at timestamptz not null,
     window_id bigint references alert_windows,
-    primary key (project_id, detector, interaction_id)
+    primary key (interaction_id, project_id, detector)
   )`,
   `create index on alert_members (project_id, detector, happened_at, interaction_id) where window_id is null`,
   `create index on alert_members (window_id) where window_id is not null`,

@@ -134,8 +134,8 @@ function Windows({ windows, rule }: Pick<AlertsProps, 'windows' | 'rule'>) {
   return (
     <Card title="Latest windows">
       <p class="muted small">
-        A window closes at {count(rule.window_size, 'interaction')} with a claim, or after an hour once it has{' '}
-        {MIN_WINDOW}.{!windows.length && ' None has closed yet.'}
+        A window closes at {count(rule.window_size, 'interaction')} with a claim, or once it is an hour old
+        and has {MIN_WINDOW}.{!windows.length && ' None has closed yet.'}
       </p>
       {windows.length > 0 && (
         <Table name="Windows" head={['Up to', 'Flagged', 'Decided', 'Interactions', 'Version']}>

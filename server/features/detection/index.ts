@@ -13,7 +13,7 @@ export {
   selectQuestions,
   updateAnonymous,
 } from './queries/questions.js';
-export { claimsByTool, during, standIn, type FlagPattern } from './queries/rates.js';
+export { claimsByTool, during, selectStandIns, standIn, type FlagPattern } from './queries/rates.js';
 export {
   countResults,
   insertResults,

@@ -10,6 +10,7 @@ import {
   loadVersion,
   runDetector,
   selectResults,
+  selectStandIns,
   shownVersion,
   trustOf,
 } from '../detection/index.js';
@@ -43,8 +44,19 @@ export async function inspectInteraction(
   const versions = await listVersions(scope);
   const focus = shownVersion(versions, which.detector, which.question);
   const question = await findQuestion(scope, which.question ?? focus.question);
+  // On an erased interaction, the version that was live then speaks for a later one.
+  const live = versions.filter((version) => version.live);
+  const standIns =
+    revision.erased &&
+    (await selectStandIns(
+      scope.db,
+      live.map((version) => version.id),
+      revision.id,
+      revision.erased.at,
+    ));
+  const speakingFor = new Map(live.map((version) => [standIns?.get(version.id) ?? version.id, version]));
   const wanted = new Set([focus, ...liveAndNewest(versions)]);
-  const shown = versions.filter((version) => wanted.has(version));
+  const shown = versions.filter((version) => wanted.has(version) || speakingFor.has(version.id));
 
   // A large record is never judged in this process. Workers supply its other results.
   const { large } = await splitBySize(scope.db, [revision.id]);
@@ -61,7 +73,8 @@ export async function inspectInteraction(
   });
   const trust = trustOf(
     own.flatMap(({ version, result }) => {
-      const severity = version.live && loadVersion(version)?.rule.severity;
+      const current = speakingFor.get(version.id);
+      const severity = current && loadVersion(current)?.rule.severity;
       return severity ? [{ detector: versionName(version), severity, result }] : [];
     }),
   );

@@ -10,7 +10,7 @@ export async function activeConversationsNotice(
 ): Promise<string | undefined> {
   const n = await countActiveConversations(db, project.id, among);
   if (!n) return undefined;
-  return `That leaves out ${count(n, 'conversation')} with an event in the last five minutes, which may still be going on.`;
+  return `That leaves out ${count(n, 'conversation that is', 'conversations that are')} still arriving.`;
 }
 
 export function nothingToQueue(cause: string, notice?: string): InputError {

@@ -3,6 +3,7 @@ import { verdictCounts } from '../../../server/features/detection/coverage.js';
 import { summariseDays } from '../../../server/features/detection/day-summaries.js';
 import { GROUPINGS } from '../../../server/features/detection/rates.js';
 import { findVersion, makeLive } from '../../../server/features/detection/versions.js';
+import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
 import { exposeMetrics } from '../../../server/features/monitoring/metrics.js';
 import { loadMonitor } from '../../../server/features/monitoring/monitor.js';
 import { expireContent } from '../../../server/features/privacy/expiry.js';
@@ -45,7 +46,8 @@ test('after expiry and promotions, no figure comes only from the labelled conver
     const { text } = await exposeMetrics(bench.db, [scope.project]);
     const rates = [];
     for (const by of [undefined, ...GROUPINGS]) rates.push(await rateRows(scope, by));
-    return { trust, total, rates, metrics: text.match(/^saydo_(?!live|waiting).*/gm) };
+    const own = (await inspectInteraction(scope, 't1')).trust;
+    return { own, trust, total, rates, metrics: text.match(/^saydo_(?!live|waiting).*/gm) };
   }
   const before = await figures();
   // Two detectors flag each failure, which leaves it 30 points. The undecided have no score.

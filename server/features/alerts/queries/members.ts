@@ -37,10 +37,6 @@ const historyEnds = (reached: Date | null) =>
 const happenedAt = sql`greatest(i.active_at, least(i.occurred_at,
   (select created_at from revisions where r.number > 1 and interaction_id = i.id and number = 1)))`;
 
-const withRevisions = sql`alert_members m
-  join interactions i on i.id = m.interaction_id and i.merged_into is null
-  join revisions r on r.interaction_id = i.id and r.number = i.revision`;
-
 /**
  * Takes in the revisions of the range. An interaction that was counted waits again only if its conversation went
  * on. Returns the windows that have a member whose evidence may have changed.
@@ -70,7 +66,9 @@ export async function upsertMembers(db: Db, watched: Watched, range: RevisionIdR
 
 /** The current revisions of the members of a window, and of those that wait, which the version has not judged. */
 export async function selectUnjudgedMembers(db: Db, watched: Watched, windowId = 0): Promise<number[]> {
-  const { rows } = await sql<{ id: number }>`select r.id from ${withRevisions}
+  const { rows } = await sql<{ id: number }>`select r.id from alert_members m
+    join interactions i on i.id = m.interaction_id and i.merged_into is null
+    join revisions r on r.interaction_id = i.id and r.number = i.revision
     where ${own(watched)} and (m.window_id is null or m.window_id = ${windowId}) and i.erased_at is null
       and not exists (select from results where version_id = ${watched.version.id} and revision_id = r.id)`.execute(
     db,
@@ -78,23 +76,31 @@ export async function selectUnjudgedMembers(db: Db, watched: Watched, windowId =
   return rows.map(({ id }) => id);
 }
 
-async function selectMembers(db: Db, watched: Watched, which: unknown, limit: number | null) {
+/**
+ * After an import the table's statistics are far off. The subqueries keep Postgres from joining all that wait in
+ * order to find the first.
+ */
+async function selectMembers(db: Db, watched: Watched, which: unknown, state: unknown, limit: number | null) {
   const { rows } = await sql<Member>`
-    select m.interaction_id, r.release, i.occurred_at, m.happened_at, x.verdict,
-      least(m.happened_at, r.created_at) < ${AN_HOUR_AGO} as overdue
-    from ${withRevisions} join results x on x.revision_id = r.id and x.version_id = ${watched.version.id}
-    where ${own(watched)} and ${which} and x.verdict <> 'no_claim'
+    select m.interaction_id, m.happened_at, judged.release, judged.occurred_at, judged.verdict,
+      least(m.happened_at, judged.created_at) < ${AN_HOUR_AGO} as overdue
+    from (select * from alert_members m where ${own(watched)} and ${which}
+      order by happened_at, interaction_id offset 0) m,
+    lateral (select r.release, r.created_at, i.occurred_at, x.verdict
+      from interactions i join revisions r on r.interaction_id = i.id and r.number = i.revision
+      join results x on x.revision_id = r.id and x.version_id = ${watched.version.id}
+      where i.id = m.interaction_id and i.merged_into is null and ${state} and x.verdict <> 'no_claim' offset 0) judged
     order by m.happened_at, m.interaction_id limit ${limit}`.execute(db);
   return rows;
 }
 
 /** The earliest of those that wait and have settled. */
 export function selectWaiting(db: Db, watched: Watched, limit: number): Promise<Member[]> {
-  return selectMembers(db, watched, sql`m.window_id is null and ${isSettled}`, limit);
+  return selectMembers(db, watched, sql`window_id is null`, isSettled, limit);
 }
 
 export function selectCounted(db: Db, watched: Watched, windowId: number): Promise<Member[]> {
-  return selectMembers(db, watched, sql`m.window_id = ${windowId}`, null);
+  return selectMembers(db, watched, sql`window_id = ${windowId}`, sql`true`, null);
 }
 
 export async function updateCounted(db: Db, watched: Watched, members: Member[], windowId: number) {

@@ -37,6 +37,16 @@ export function standIn(versionId: unknown, revisionId: unknown, erasedAt: unkno
     order by c.id desc limit 1)`;
 }
 
+/** By the id of each of the versions, that of the version whose result stands in for it. */
+export async function selectStandIns(db: Db, versionIds: number[], revisionId: number, erasedAt: Date) {
+  const { rows } = await sql<{ id: number; version_id: number }>`select v.id, x.version_id
+    from unnest(${versionIds}::int[]) v (id), lateral ${standIn(sql`v.id`, revisionId, at(erasedAt))} x
+    where not exists (select from results where version_id = v.id and revision_id = ${revisionId})`.execute(
+    db,
+  );
+  return new Map(rows.map(({ id, version_id }) => [id, version_id]));
+}
+
 /** A table `x`: the versions' results on the current revisions in the spans, and those that stand in for them. */
 function resultsIn(projectId: number, versionIds: number[], spans: Span[]) {
   const columns = sql`i.occurred_at, i.erased_at, coalesce(${isArriving}, false) as arriving, i.release, i.tenant,
