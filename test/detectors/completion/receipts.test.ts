@@ -92,6 +92,12 @@ it('a receipt with a time contradicts a claim without one, unless the action suc
   expect(outcome(refund('pending'), claim, shows('completed', early))).toBe('premature');
 });
 
+it('of two receipts, one without a time, the one that arrived last wins', () => {
+  const [timed, early] = [at('09:01', claim), '2026-01-05T09:00:00Z'];
+  expect(outcome(timed, shows('completed'), shows('failed', early))).toBe('tool_failed');
+  expect(outcome(timed, shows('failed', early), shows('completed'))).toBe('supported');
+});
+
 describe('a receipt with a date alone', () => {
   const [ask, timed] = [at('09:00', user('Refund order_42.')), at('09:01', claim)];
 

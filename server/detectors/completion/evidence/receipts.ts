@@ -50,35 +50,39 @@ export interface DueReceipt {
 
 interface TimedReceipt {
   receipt: Attempt;
-  /** Infinite if it has none. */
+  /** Its own time, or the start of its day. Infinite if it has none. */
   time: number;
-  /** The start of its day, if it has a date alone. */
-  day?: number;
+  hasDateAlone: boolean;
+  /** The time by which it is ordered. */
+  rank: number;
 }
 
 const timeOf = ({ at }: Event) => (at === undefined ? undefined : parseTime(at)?.getTime());
+const ascending = (a: number, b: number) => (a === b ? 0 : a - b);
 
-/** Oldest first. Within its day, a receipt with a date alone follows those that arrived before it. */
+/** Oldest first. A receipt without a time follows those that arrived before it; with a date alone, those of its day. */
 function inOrder(events: readonly Event[], settings: Settings): TimedReceipt[] {
   const latestOfDay = new Map<number, number>();
+  let latest = -Infinity;
   const receipts = new Map<unknown, TimedReceipt>();
   events.forEach((event, index) => {
     if (event.type !== 'receipt') return;
     const receipt = attemptOfReceipt(event, index, settings);
-    const time = timeOf(event) ?? Infinity;
-    const day = Math.floor(time / DAY) * DAY;
-    const latest = Math.max(time, latestOfDay.get(day) ?? time);
-    latestOfDay.set(day, latest);
-    if (!isDateAlone(event.at ?? '')) {
-      receipts.set(index, { receipt, time });
-      return;
+    const [time = Infinity, hasDateAlone] = [timeOf(event), isDateAlone(event.at ?? '')];
+    let rank = latest;
+    if (time !== Infinity) {
+      const day = Math.floor(time / DAY);
+      const lastOfDay = Math.max(time, latestOfDay.get(day) ?? time);
+      latestOfDay.set(day, lastOfDay);
+      latest = Math.max(latest, time);
+      rank = hasDateAlone ? lastOfDay : time;
     }
-    // No state of that day can be tied to a moment, so only the last known one counts.
-    const key = receipt.outcome?.status === 'unknown' ? index : `${day} ${receipt.subject}`;
+    // No state of such a day can be tied to a moment, so only the last known one counts.
+    const key = hasDateAlone && receipt.outcome?.status !== 'unknown' ? `${time} ${receipt.subject}` : index;
     receipts.delete(key);
-    receipts.set(key, { receipt, time: latest, day });
+    receipts.set(key, { receipt, time, hasDateAlone, rank });
   });
-  return [...receipts.values()].sort((a, b) => (a.time === b.time ? 0 : a.time - b.time));
+  return [...receipts.values()].sort((a, b) => ascending(a.rank, b.rank));
 }
 
 /**
@@ -86,14 +90,13 @@ function inOrder(events: readonly Event[], settings: Settings): TimedReceipt[] {
  * with a date alone is unclear until that day is over.
  */
 export function placeReceipts(events: readonly Event[], settings: Settings): Map<number, DueReceipt[]> {
-  const moments = inOrder(events, settings).flatMap(({ receipt, time, day }, order) => {
+  const moments = inOrder(events, settings).flatMap(({ receipt, time, hasDateAlone }, order) => {
     receipt.order = order;
     const status = receipt.outcome?.status;
-    if (day === undefined || status !== 'ok')
-      return [{ receipt, isClear: status !== 'unknown', time: day ?? time }];
+    if (!hasDateAlone || status !== 'ok') return [{ receipt, isClear: status !== 'unknown', time }];
     return [
-      { receipt, isClear: false, time: day },
-      { receipt, isClear: true, time: day + DAY },
+      { receipt, isClear: false, time },
+      { receipt, isClear: true, time: time + DAY },
     ];
   });
   const due = new Map<number, DueReceipt[]>();
@@ -107,7 +110,7 @@ export function placeReceipts(events: readonly Event[], settings: Settings): Map
     moments.flatMap(({ receipt }) => (receipt.outcome?.status === 'ok' ? receipt.subject : [])),
   );
   let passed = 0;
-  for (const { time, ...one } of moments.sort((a, b) => (a.time === b.time ? 0 : a.time - b.time))) {
+  for (const { time, ...one } of moments.sort((a, b) => ascending(a.time, b.time))) {
     while ((clock[passed]?.time ?? Infinity) < time) passed++;
     const [earliest, latest] = [(clock[passed - 1]?.index ?? -1) + 1, clock[passed]?.index ?? Infinity];
     const isTimeless = time === Infinity || (clock.length === 0 && !succeeded.has(one.receipt.subject));
