@@ -13,6 +13,7 @@ import * as masking from './013-masking.js';
 import * as sameEvidence from './015-same-evidence.js';
 import * as settling from './017-settling.js';
 import * as searchAndOff from './018-search-and-off.js';
+import * as importSubjects from './020-import-subjects.js';
 
 /** In order. A released migration is never edited, and none imports application code. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -30,4 +31,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '015-same-evidence': sameEvidence,
   '017-settling': settling,
   '018-search-and-off': searchAndOff,
+  '020-import-subjects': importSubjects,
 };

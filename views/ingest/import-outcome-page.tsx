@@ -50,11 +50,14 @@ function NextSteps({ run }: { run: ImportRun }) {
       </a>
       {run.created + run.updated + run.unchanged > 0 && (
         <>
-          <a class="button" href={paths.interactions()}>
+          <a class="button" href={paths.interactions({ detector: run.detector })}>
             Browse interactions
           </a>
           {(measurable || manages) && (
-            <a class="button primary" href={paths.at(measurable ? 'evaluate' : 'queues')}>
+            <a
+              class="button primary"
+              href={measurable ? paths.evaluate(run.detector, run.question) : paths.at('queues')}
+            >
               {measurable ? 'Evaluate the detector' : 'Start reviewing'}
             </a>
           )}

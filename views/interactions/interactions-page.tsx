@@ -54,7 +54,7 @@ function Row({
           <span class="muted">No result</span>
         )}
       </td>
-      <td class="muted">{!row.arriving && row.score?.toFixed(2)}</td>
+      <td class="muted">{!row.arriving && row.score !== null && describeScore(row.score, 5)}</td>
       <td class="nowrap">
         {row.disputed ? <span class="badge warn">Disputed</span> : row.label && <Badge value={row.label} />}
         {row.label_source === 'model' && <small> by a model</small>}

@@ -95,7 +95,7 @@ export function QueuePage({ queue, items, exclusions, page, pages }: QueueProps)
                   href={
                     can('review')
                       ? paths.review(queue.name, position)
-                      : paths.interaction(interaction, { revision })
+                      : paths.interaction(interaction, { revision, question: queue.question })
                   }
                 >
                   {summary || interaction}

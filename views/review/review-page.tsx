@@ -68,7 +68,7 @@ function NoItem({ queue }: { queue: QueueInProgress }) {
       <p>Each of its items has the labels that it needs{queue.excluded > 0 && ', or was excluded'}.</p>
       <div class="row">
         {can('read') && (
-          <a class="button primary" href={paths.evaluate(queue.detector ?? queue.question)}>
+          <a class="button primary" href={paths.evaluate(queue.detector, queue.question)}>
             See how the detector does
           </a>
         )}

@@ -32,8 +32,9 @@ export function pathsOf(project: string) {
     dispute: (question: string, query?: Query) => withQuery(at('disputes', question), query),
     edit: (version: string) => withQuery(at('rule'), { from: version }),
     versions: (question: string) => withQuery(at('versions'), { question }),
-    evaluate: (detector: string, threshold?: number | null) =>
-      withQuery(at('evaluate'), { detector, threshold }),
+    /** Without a detector, it is the one that answers the question. */
+    evaluate: (detector?: string | null, question?: string | null) =>
+      withQuery(at('evaluate'), detector ? { detector } : { question }),
     compare: (a: string, b: string) => withQuery(at('compare'), { a, b }),
   };
 }

@@ -66,7 +66,7 @@ export function describeCertification({ thresholds, labelled, sampling }: Evalua
   const causes = {
     too_few_labels: `${sampling.unlabelled === 0 ? 'everything is labelled, so it would take new traffic with' : 'it would take'} roughly ${count(more_labels ?? 0, 'more labelled flag')}, if they turn out like those so far`,
     too_imprecise:
-      to - from <= 0.05
+      to - from < 0.03
         ? 'these scores lie too close together for certification, which tries thresholds in steps of 0.01'
         : 'the highest scores are not clearly that precise, so it would take a better rule or a lower target',
     incomplete_sample:
@@ -86,7 +86,7 @@ export function describeNext({ next, labelled, population, sampling }: Evaluatio
     return `${describeUnlabelled(next.queue, next.size)} Labelling them makes the estimate more precise.`;
   }
   if (next.action === 'rest') {
-    return `Only ${count(next.size, 'interaction is', 'interactions are')} left to label. After that, the figures are exact.`;
+    return `Only ${count(next.size, 'interaction is', 'interactions are')} left to label, which is less work than another sample.`;
   }
   const { size, strategy, narrows } = next;
   const sample = `a stratified sample of ${size.toLocaleString('en')}`;

@@ -29,6 +29,7 @@ import {
 import { noteMasker } from '../privacy/index.js';
 import { resolveRevisions, selectInteractions, type ResolvedRevision } from '../revisions/index.js';
 import { runImport, type Change, type Imported } from './imports.js';
+import { updateImportSubject } from './queries/imports.js';
 
 interface ResolvedLabel {
   row: FilledLabelRow;
@@ -50,6 +51,7 @@ export async function importLabels(
   const ahead = new Map<Question, number>();
   let modelAsPerson = false;
   let older = 0;
+  let answered: string | null = null;
 
   async function store(inner: Scope, rows: LabelRow[]): Promise<(Change | InputError)[]> {
     const outcomes = await resolveLabels(inner, rows, questions, defaults);
@@ -67,6 +69,7 @@ export async function importLabels(
     const changes = outcomes.map((outcome): Change | InputError => {
       if (outcome instanceof InputError) return outcome;
       const { row, question } = outcome;
+      answered ??= question.name;
       const { guideline_version: version = 0 } = row;
       if (version > (ahead.get(question) ?? question.guideline.number)) ahead.set(question, version);
       modelAsPerson ||= row.source === 'person' && row.reviewer.toLowerCase() === 'model';
@@ -124,12 +127,14 @@ export async function importLabels(
     modelAsPerson &&
       `The reviewer "model" was stored as a person. For a model's labels, set the source to model.`,
   ];
-  return runImport(scope, upload, {
+  const imported = await runImport(scope, upload, {
     kind: 'labels',
     read: (bytes) => readLabels(bytes, losses),
     store,
     warnings,
   });
+  await updateImportSubject(scope.db, imported.id, { question: answered });
+  return imported;
 }
 
 /** Gives each row its defaults, revision and question, or the reason why it cannot be stored. */

@@ -27,6 +27,7 @@ import {
 import { resolveRevisions } from '../revisions/index.js';
 import { importStopped } from './import-stopped.js';
 import { recordImport } from './imports.js';
+import { updateImportSubject } from './queries/imports.js';
 
 const BATCH = 1000;
 
@@ -75,13 +76,14 @@ export async function importScores(scope: Scope, upload: Upload, options: ScoreI
     }
     const unchanged = rows.length - stored - rejected.length;
     const warnings = [warning, unreadColumnsWarning(unread)].filter((text) => typeof text === 'string');
-    await recordImport(
+    const id = await recordImport(
       inner,
       'scores',
       upload.name,
       { created: stored, updated: 0, unchanged, rejected, warnings },
       `These are results of ${versionName(version)}.`,
     );
+    await updateImportSubject(inner.db, id, { detector: versionName(version) });
     if (stored)
       await audit(inner, isNew ? 'imported results as' : 'appended results to', versionName(version));
     return { version, stored, rejected, warnings };

@@ -19,6 +19,10 @@ export interface ImportRun {
   share_read: number | null;
   /** Whether it is the total of one UTC day from a source that sends continuously. */
   daily: boolean;
+  /** The version whose results it holds. */
+  detector: string | null;
+  /** The question that its first label answers. */
+  question: string | null;
   started_at: Date;
 }
 

@@ -167,19 +167,20 @@ export async function recordRequest(scope: Scope, kind: ImportKind, source: stri
   if (kept.length) await insertRejections(scope.db, id, masked(await maskerOf(scope), kept));
 }
 
-/** Lists a file that was stored as a whole. Call it in the transaction that stores it. */
+/** Lists a file that was stored as a whole, and returns its id. Call it in the transaction that stores it. */
 export async function recordImport(
   scope: Scope,
   kind: ImportKind,
   file: string,
   summary: ImportSummary,
   notice: string,
-): Promise<void> {
+): Promise<number> {
   const masker = await maskerOf(scope);
   const id = await insertImport(scope.db, scope.project.id, kind, masker.text(file));
   await addToImport(scope.db, id, summary, null);
   await insertRejections(scope.db, id, masked(masker, summary.rejected));
   await endImport(scope.db, id, 'done', noticeOf(masker, [notice, ...summary.warnings]));
+  return id;
 }
 
 /** The text that is stored for an import's page: a line for each thing to say. It may quote the input. */

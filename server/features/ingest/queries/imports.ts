@@ -68,6 +68,14 @@ export async function endImport(db: Db, id: number, state: ImportState, notice?:
     .execute();
 }
 
+export async function updateImportSubject(
+  db: Db,
+  id: number,
+  subject: Pick<ImportRun, 'detector'> | Pick<ImportRun, 'question'>,
+): Promise<void> {
+  await db.updateTable('imports').set(subject).where('id', '=', id).execute();
+}
+
 export async function countImports(db: Db, projectId: number): Promise<number> {
   const { n } = await db
     .selectFrom('imports')
@@ -90,7 +98,13 @@ export function selectImports(
   return db
     .selectFrom('imports')
     .select(['id', 'kind', 'file', 'created', 'updated', 'unchanged', 'rejected', 'notice', 'started_at'])
-    .select(['share_read', state.as('state'), sql<boolean>`day is not null`.as('daily')])
+    .select([
+      'detector',
+      'question',
+      'share_read',
+      state.as('state'),
+      sql<boolean>`day is not null`.as('daily'),
+    ])
     .where('project_id', '=', projectId)
     .$if(id !== undefined, (query) => query.where('id', '=', id ?? 0))
     .orderBy('id', 'desc')

@@ -17,6 +17,8 @@ declare module '../../../platform/database/tables.js' {
       notice: string | null;
       share_read: number | null;
       day: string | null;
+      detector: string | null;
+      question: string | null;
       started_at: Now;
       progressed_at: Now;
     };
