@@ -1,7 +1,7 @@
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { copyOutsideResults } from '../detection/index.js';
-import { findRevision, selectFamilies, updateAliases } from '../revisions/index.js';
+import { findRevision, selectFamilies, updateAliases, updateTwins } from '../revisions/index.js';
 import { storeInteractions, type Stored } from './store-interactions.js';
 
 /**
@@ -16,6 +16,7 @@ export function mergeInteraction(scope: Scope, fromId: string, intoId: string): 
     const into = await findRevision(inner, intoId);
     if (into.interaction_id === from.head) return [];
     await updateAliases(inner.db, from.head, into.interaction_id);
+    await updateTwins(inner.db, [into.interaction_id]);
     await copyOutsideResults(inner.db, inner.project.id, [into.id, ...from.revisions.map(({ id }) => id)]);
     if (into.erased) return [];
     return (await storeInteractions(inner, [{ interaction: into.interaction }])).added;

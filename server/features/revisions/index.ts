@@ -21,7 +21,7 @@ export {
   type Chosen,
   type Revision,
 } from './queries/revisions.js';
-export { newestWithEvidence, sameEvidence } from './queries/same-evidence.js';
+export { newestWithEvidence, sameEvidence, updateTwins } from './queries/same-evidence.js';
 export { selectTotals } from './queries/totals.js';
 export { resolveRevisions, type ResolvedRevision } from './resolve-revision.js';
 export { exportInteractions, findRevision, isLarge, totalInteractions } from './revisions.js';

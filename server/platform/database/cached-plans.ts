@@ -6,7 +6,7 @@ import { withConnectionSetup, type Pool } from './pool.js';
  * A plan made for a small table must be dropped when the table grows. This value changes whenever one of the
  * large tables doubles in size.
  */
-const SIZES = `select concat_ws(' ', ${['interactions', 'revisions', 'labels', 'queue_items']
+const SIZES = `select concat_ws(' ', ${['interactions', 'revisions', 'twins', 'labels', 'queue_items']
   .map((table) => `floor(ln(pg_relation_size('${table}') + 1) / ln(2))`)
   .join(', ')}) as sizes`;
 

@@ -184,14 +184,16 @@ test('the upgrade gives stored scores to the revisions with the same evidence', 
   await addRecords(scope, [...records(TAGGED), chat('t0')]);
   const judge = await addScores(scope, 'judge', scores({ revision: 1 }));
   await bench.db.transaction().execute(async (db) => {
-    const stored = async () =>
+    const stored = async () => [
       (
         await sql`select revision_id, score, copied from results where version_id = ${judge.id} order by 1`.execute(
           db,
         )
-      ).rows;
+      ).rows,
+      (await sql`select * from twins order by 1`.execute(db)).rows,
+    ];
     const expected = await stored();
-    expect(expected).toHaveLength(12);
+    expect(expected[0]).toHaveLength(12);
 
     await sql`create schema earlier`.execute(db);
     await sql`set local search_path = earlier`.execute(db);

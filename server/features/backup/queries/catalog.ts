@@ -12,6 +12,7 @@ export const OWN_TABLES = Object.keys({
   rejections: 0,
   interactions: 0,
   revisions: 0,
+  twins: 0,
   detectors: 0,
   detector_versions: 0,
   results: 0,

@@ -8,6 +8,7 @@ import { excerpt, searchable, storable } from '../../../core/text.js';
 import { parseTime } from '../../../core/time.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
+import { updateTwins } from './same-evidence.js';
 import { settlesAt } from './arriving.js';
 
 /** An interaction in the form in which it is stored. */
@@ -136,7 +137,11 @@ export async function insertRevisions(
         ...columns,
       })),
     )
-    .returning('id')
+    .returning(['id', 'interaction_id', 'number'])
     .execute();
+  await updateTwins(
+    db,
+    rows.flatMap(({ interaction_id, number }) => (number > 1 ? interaction_id : [])),
+  );
   return rows.map(({ id }) => id);
 }

@@ -38,6 +38,7 @@ declare module '../../../platform/database/tables.js' {
       summary: string;
       search_text: string;
     };
+    twins: { revision_id: number; first_id: number };
     tools: { project_id: number; name: string };
     totals: { project_id: number; interactions: number; erased: number; reframings: number };
   }
