@@ -45,7 +45,11 @@ export function QueueProgress({ queue }: { queue: QueueInProgress }) {
       : [labels, needed, single ? 'labelled' : 'labels'];
   return (
     <span class="progress">
-      <progress aria-label={`Progress in ${name}`} value={all ? done : 1} max={all || 1} />
+      <progress
+        aria-label={`Progress in ${name}`}
+        value={all ? Math.max(done, by_models) : 1}
+        max={all || 1}
+      />
       <span class="muted small nowrap">
         {figure(done)} of {figure(all)} {what}
         {labels > 0 && by_models > 0 && `, ${figure(by_models)} model-labelled`}

@@ -1,6 +1,6 @@
 import type { EventOf } from '../../core/interaction.js';
 import { findClaims } from '../../detectors/completion/claims/claims.js';
-import { splitSentences } from '../../detectors/completion/language/sentences.js';
+import { splitSentences, type Sentence } from '../../detectors/completion/language/sentences.js';
 import { clip } from '../../detectors/completion/language/words.js';
 import type { Settings } from '../../detectors/completion/options.js';
 import { valuesLine } from './records.js';
@@ -21,15 +21,15 @@ export function findQuotes(message: EventOf<'message'>, settings: Settings): str
   return [...new Set(likely.map(({ quote }) => quote))];
 }
 
-/** Keeps the sentences with claims, then those with amounts or numbers. Without a claim, it keeps the first ones. */
+/** Keeps the sentences with claims, then amounts, lists and numbers. Without a claim, it keeps the first ones. */
 function mainSentences(message: string, quotes: string[]): string {
   const sentences = message.length > SHORT ? splitSentences(message).slice(0, 400) : [];
   if (sentences.length === 0 || quotes.includes(message)) return clip(message, MAX_LENGTH);
-  const rankOf = (text: string) =>
-    quotes.length > 0
-      ? [quotes.some((quote) => text.includes(quote)), /[$€£¥₹]/.test(text), /\d/.test(text)].indexOf(true)
-      : 1;
-  const ranked = sentences.map((sentence) => ({ sentence, rank: rankOf(sentence.text) }));
+  const rankOf = ({ text, isItem }: Sentence) =>
+    [quotes.some((quote) => text.includes(quote)), /[$€£¥₹]/.test(text), isItem || /\d/.test(text)].indexOf(
+      true,
+    );
+  const ranked = sentences.map((sentence) => ({ sentence, rank: quotes.length > 0 ? rankOf(sentence) : 1 }));
   let room = quotes.length > 0 ? MAX_LENGTH : SHORT;
   const kept = new Set(
     ranked

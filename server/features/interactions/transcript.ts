@@ -35,19 +35,23 @@ function findPassages(events: Event[], writes: Set<number>, settings: Settings):
 const timeOf = (event?: Event) => (event?.at?.includes(':') ? parseTime(event.at)?.getTime() : undefined);
 
 /** The events at which an action shows. A receipt is often added later, so it goes by its time, or before the end. */
-function placesOf({ event, reports }: Action, events: Event[], passages: Passage[]): number[] {
+function placesOf(
+  { event, reports }: Action,
+  events: Event[],
+  spoken: { event: number; time?: number }[],
+): number[] {
   if (events[event]?.type !== 'receipt') return [event, ...reports.map((report) => report.event)];
-  const [time, end] = [timeOf(events[event]), passages.at(-1)?.event ?? event];
-  if (time === undefined || timeOf(events[end]) === undefined) return [Math.min(event, end)];
-  const next = passages.find((passage) => (timeOf(events[passage.event]) ?? -Infinity) >= time);
-  return [next?.event ?? events.length];
+  const [time, last] = [timeOf(events[event]), spoken.at(-1)];
+  if (time === undefined || last?.time === undefined) return [Math.min(event, last?.event ?? event)];
+  return [spoken.find((passage) => (passage.time ?? -Infinity) >= time)?.event ?? events.length];
 }
 
 /** Messages with no action between them share a row. A call whose result comes after a message is in two rows. */
 function toRows(events: Event[], passages: Passage[], actions: Action[]): Row[] {
+  const spoken = passages.map(({ event }) => ({ event, time: timeOf(events[event]) }));
   const actionsAt = new Map<number, Action[]>();
   for (const action of actions)
-    for (const place of placesOf(action, events, passages)) append(actionsAt, place, action);
+    for (const place of placesOf(action, events, spoken)) append(actionsAt, place, action);
   const passageAt = new Map(passages.map((passage) => [passage.event, passage]));
   const rows: Row[] = [];
   const done = new Set<Action>();
