@@ -78,8 +78,16 @@ function Result({ report: { outcome, details, changes = [] }, late }: { report: 
   );
 }
 
-/** What was asked and what came back, as it stood at the message `saidAt` and in the end. */
-export function ActionItem({ action, saidAt = Infinity }: { action: Action; saidAt?: number }) {
+interface ActionProps {
+  action: Action;
+  /** The message that it stands under. */
+  saidAt?: number;
+  /** The row above shows it too, because its result came late. */
+  again: boolean;
+}
+
+/** What was asked and what came back. */
+export function ActionItem({ action, saidAt = Infinity, again }: ActionProps) {
   const { event, call, asked, reports } = action;
   const isLate = (report: Report) => call !== undefined && report.event > saidAt;
   const shown = [reports.findLast((report) => !isLate(report)), reports.findLast(isLate)];
@@ -87,7 +95,8 @@ export function ActionItem({ action, saidAt = Infinity }: { action: Action; said
     <li class={action.size === 'brief' ? 'action brief' : 'action'}>
       <div class="action-head">
         <a href={`#event-${event}`}>
-          <b>{titleOf(action)}</b> <Fields fields={asked} />
+          <b>{titleOf(action)}</b>{' '}
+          {again ? <span class="muted">the same call as above</span> : <Fields fields={asked} />}
         </a>
         <StateBadge action={action} />
       </div>

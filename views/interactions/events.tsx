@@ -160,7 +160,9 @@ export function CallCard({
         <Part name="Result" id={`event-${index}`}>
           {late(index) && <p class="notice">This arrived only after the agent’s next message.</p>}
           {result.truncated && <p class="notice">This result was cut off.</p>}
-          {result.status && result.status !== 'ok' && <p class="muted">Recorded status: {result.status}</p>}
+          {at < step.results.length - 1 && result.status && (
+            <p class="muted">Recorded status: {result.status}</p>
+          )}
           <Payload value={result.content} first={action.reports[at]?.outcome} />
         </Part>
       ))}

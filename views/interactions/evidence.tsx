@@ -20,7 +20,8 @@ function Said({ passage: { event, text, quotes, stated }, later }: { passage: Pa
   );
 }
 
-function SaidAndDone({ row: { said, done }, first }: { row: Row; first: boolean }) {
+function SaidAndDone({ row: { said, done }, above }: { row: Row; above?: Row }) {
+  const shown = new Set(above?.done);
   const saidAt = said[0]?.event;
   return (
     <section class="claim">
@@ -28,12 +29,14 @@ function SaidAndDone({ row: { said, done }, first }: { row: Row; first: boolean 
         {said.map((passage, at) => (
           <Said passage={passage} later={at > 0} />
         ))}
-        {said.length === 0 && (first ? 'The agent said nothing.' : 'After the agent’s last words')}
+        {said.length === 0 && (above ? 'After the agent’s last words' : 'The agent said nothing.')}
       </div>
       {done.length === 0 && <p class="aside">No call is recorded before this.</p>}
       <ul>
         {groupFolds(done, ({ size }) => size === 'folded').map((group) => {
-          const items = group.map((action) => <ActionItem action={action} saidAt={saidAt} />);
+          const items = group.map((action) => (
+            <ActionItem action={action} saidAt={saidAt} again={shown.has(action)} />
+          ));
           if (group[0].size !== 'folded') return items;
           return (
             <li>
@@ -72,7 +75,7 @@ export function Evidence({ transcript: { actions, rows, gaps } }: { transcript: 
         <small>This item comes without hints. Look for claims in all of the agent’s messages.</small>
       )}
       {rows.map((row, at) => (
-        <SaidAndDone row={row} first={at === 0} />
+        <SaidAndDone row={row} above={rows[at - 1]} />
       ))}
       {isHinted && (
         <small>

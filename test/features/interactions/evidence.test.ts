@@ -90,13 +90,15 @@ it('says what the record lacks, and what came only after the words', () => {
   const [request, result] = mail('Ana', 'sent');
   const claim = says('I have sent the email.');
   expect(textOf(render([request, claim]))).toMatch(/record incomplete.*no result recorded/);
-  expect(textOf(render([request, claim, result]))).toContain('Only after this was said: sent');
+  expect(textOf(render([request, claim, result]))).toMatch(
+    /Only after this was said: sent.*the same call as above/,
+  );
   expect(textOf(render([claim, request, result]))).toMatch(
     /No call is recorded before this.*After the agent’s last words Send email/,
   );
 });
 
-const filler = Object.fromEntries([...'abcdefghijkl'].map((key) => [key, `${key} `.repeat(30)]));
+const filler = Object.fromEntries('abcdefghijkl'.split('').map((key) => [key, `${key} `.repeat(30)]));
 
 it.each<[Json, string | undefined, string]>([
   [
