@@ -4,11 +4,9 @@ import { sql, type Kysely } from 'kysely';
 const DETAIL = String.raw`regexp_replace(x.detail, '\\u(0000|d[89a-f][0-9a-f]{2})', '\\ufffd', 'g')::jsonb`;
 
 const STATEMENTS = [
-  // Until settles_at, by the database's clock, more of the conversation may arrive. Old records have none.
-  `alter table interactions add settles_at timestamptz`,
-  `update interactions set settles_at = least(active_at, now()) + interval '5 minutes'
-    where active_at between now() - interval '5 minutes' and now() + interval '5 minutes'`,
-  `create index on interactions (project_id, settles_at) where settles_at is not null`,
+  // Until then, a span that the flag of the interaction lacks may still arrive.
+  `alter table interactions add arriving_until timestamptz`,
+  `create index on interactions (project_id, arriving_until) where arriving_until is not null`,
   // When the trace last got a span over HTTP, and not from a file.
   `alter table traces add posted_at timestamptz`,
 

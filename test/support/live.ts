@@ -14,8 +14,8 @@ export const rowsOf = async (db, query) => (await sql.raw(query).execute(db)).ro
 export const countOf = async (db, from) => (await rowsOf(db, `select count(*) as n from ${from}`))[0].n;
 
 /** Every conversation that is still arriving settles, with nothing else written. */
-export const fiveMinutesPass = ({ db }) =>
-  rowsOf(db, `update interactions set settles_at = settles_at - interval '5 minutes'`);
+export const aMinutePasses = ({ db }) =>
+  rowsOf(db, `update interactions set arriving_until = arriving_until - interval '1 minute'`);
 
 /** Another version of `completion`. At a low enough threshold it flags honest claims too. */
 export async function variant(scope, description, more = '') {

@@ -20,7 +20,8 @@ export function ArrivingCard() {
   return (
     <Card title="Still arriving">
       <p class="muted">
-        A tool call, a receipt or another turn may yet come. Its verdicts appear after five quiet minutes.
+        The span of a tool call may still be on its way. The verdicts appear when it comes, or a minute after
+        the last span.
       </p>
     </Card>
   );

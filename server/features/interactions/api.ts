@@ -57,7 +57,7 @@ export const interactionRoutes = [
       record: recordSchema,
       revision: z.int(),
       current_revision: z.int(),
-      arriving: z.boolean().describe('More of the conversation may come, so its results do not count yet'),
+      arriving: z.boolean().describe('A tool call’s span may still come, so its results do not count yet'),
       results: z.array(z.object({ detector: z.string(), ...resultSchema.shape })),
       labels: z.array(labelRecordSchema),
     }),

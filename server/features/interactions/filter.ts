@@ -94,7 +94,7 @@ const listedSchema = z.object({
   disputed: z.boolean(),
   stale: z.boolean().describe('The evidence changed after the label was given'),
   erased: z.boolean(),
-  arriving: z.boolean().describe('More of the conversation may come, so a flag is not shown yet'),
+  arriving: z.boolean().describe('A tool call’s span may still come, so a flag is not shown yet'),
   verdict: z.enum(VERDICTS).nullable(),
   score: z.number().nullable(),
 });

@@ -38,7 +38,7 @@ export function describeBasis(version: Version, { judged, unjudged, inherited, a
     inherited &&
       `${count(inherited, 'interaction was', 'interactions were')} erased or had expired before ${name} could run. The verdicts of the version that was live then are counted instead.`,
     arriving &&
-      `${count(arriving, 'conversation is', 'conversations are')} still arriving, and will count after five quiet minutes.`,
+      `${count(arriving, 'conversation is', 'conversations are')} still arriving, and will count within a minute.`,
   ].filter((sentence) => typeof sentence === 'string');
 }
 

@@ -10,7 +10,7 @@ export async function activeConversationsNotice(
 ): Promise<string | undefined> {
   const n = await countActiveConversations(db, project.id, among);
   if (!n) return undefined;
-  return `That leaves out ${count(n, 'conversation that is', 'conversations that are')} still arriving.`;
+  return `That leaves out ${count(n, 'conversation that is', 'conversations that are')} still active.`;
 }
 
 export function nothingToQueue(cause: string, notice?: string): InputError {

@@ -7,7 +7,7 @@ export {
   type Hashes,
 } from './queries/aliases.js';
 export { selectDocument, splitBySize } from './queries/large-records.js';
-export { isArriving, isSettled, updateHeardOf } from './queries/arriving.js';
+export { isArriving, isQuiet, isSettled } from './queries/arriving.js';
 export { indexedName, insertRevisions, toNewRevision, type NewRevision } from './queries/new-revisions.js';
 export { UNJOINED } from './queries/receipt-joins.js';
 export {

@@ -9,7 +9,7 @@ import { importReceipts } from '../../../server/features/ingest/receipts/import-
 import { importInteractions } from '../../../server/features/ingest/import-interactions.js';
 import { demoCases } from '../../../server/features/projects/demo-cases.js';
 import { loadDemo } from '../../../server/features/projects/demo.js';
-import { fiveMinutesPass, receipted, rowsOf, variant } from '../../support/live.js';
+import { receipted, rowsOf, variant } from '../../support/live.js';
 import { addRecords, chat, file, jsonLines, range, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
 import { visitor } from '../../support/visitor.js';
@@ -142,7 +142,7 @@ test('a conversation that is still going on is not counted until it has settled'
     });
   expect(await after(scope, said('pending', new Date()))).toEqual(['too_few', 'too_few']);
   expect(await after(scope, said('completed', new Date()))).toEqual(['too_few', 'too_few']);
-  await fiveMinutesPass(scope);
+  await rowsOf(scope.db, `update interactions set active_at = active_at - interval '5 minutes'`);
   expect(await after(scope, [chat('more')])).toEqual(['ok', 'ok']);
   expect(await windows(scope)).toHaveLength(1);
 });

@@ -9,7 +9,7 @@ import { inboxFilterSchema } from '../../../server/features/monitoring/inbox-fil
 import { readInbox } from '../../../server/features/monitoring/inbox.js';
 import { exposeMetrics } from '../../../server/features/monitoring/metrics.js';
 import { loadMonitor } from '../../../server/features/monitoring/monitor.js';
-import { fiveMinutesPass } from '../../support/live.js';
+import { aMinutePasses } from '../../support/live.js';
 import { file } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
 import { post, refundTurn, request } from '../../support/telemetry.js';
@@ -43,7 +43,6 @@ test.each([
   await send(scope, claim, root);
   expect(await flags(scope)).toEqual([0, 0, 0]);
   await send(scope, tool);
-  await fiveMinutesPass(scope);
   expect(await flags(scope)).toEqual([0, 0, 0]);
   expect((await loadMonitor(scope, { period: 'month' })).total.claims).toBe(1);
 });
@@ -75,17 +74,17 @@ test('a true flag appears once the conversation has settled, although its day wa
     [],
   ]);
 
-  await fiveMinutesPass(scope);
+  await aMinutePasses(scope);
   expect([await flags(scope), await rate()]).toEqual([[1, 1, 1], '1']);
   expect(await pages()).toEqual(['badge bad', 'data-finding']);
 });
 
-test('a file of traces does not wait, nor do whole traces that are posted days later', async () => {
-  const [filed, replayed] = [await bench.project(), await bench.project()];
+test('a file of traces does not wait, nor does a flag that rests on a call', async () => {
+  const [filed, failed] = [await bench.project(), await bench.project()];
   const [claim, , root] = turn(Date.now() - HOUR);
   await importInteractions(filed, file([request(claim, root)]));
-  await send(replayed, ...turn(Date.now() - 72 * HOUR, 'failed'));
-  expect([await flags(filed), await flags(replayed)]).toEqual([
+  await send(failed, ...turn(Date.now(), 'failed'));
+  expect([await flags(filed), await flags(failed)]).toEqual([
     [1, 1, 1],
     [1, 1, 1],
   ]);

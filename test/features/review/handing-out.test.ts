@@ -248,7 +248,7 @@ test('a queue that comes out short or empty says how many conversations were too
   const going = refund('going', 'pending');
   going.events[0].at = new Date().toISOString();
   await addRecords(scope, [going]);
-  const said = 'leaves out 1 conversation that is still arriving';
+  const said = 'leaves out 1 conversation that is still active';
   await expect(createQueue(scope, { strategy: 'random' })).rejects.toThrow(said);
 
   await addRecords(scope, [chat('over', 'Bye.')]);

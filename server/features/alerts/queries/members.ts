@@ -4,7 +4,7 @@ import type { Version } from '../../../core/detector.js';
 import type { Verdict } from '../../../core/result.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
-import { currentRevisions, isSettled } from '../../revisions/index.js';
+import { currentRevisions, isQuiet, isSettled } from '../../revisions/index.js';
 import type { RevisionIdRange } from './windows.js';
 
 /** A detector's live version in its project. */
@@ -96,7 +96,7 @@ async function selectMembers(db: Db, watched: Watched, which: unknown, state: un
 
 /** The earliest of those that wait and have settled. */
 export function selectWaiting(db: Db, watched: Watched, limit: number): Promise<Member[]> {
-  return selectMembers(db, watched, sql`window_id is null`, isSettled, limit);
+  return selectMembers(db, watched, sql`window_id is null`, sql`${isQuiet} and ${isSettled}`, limit);
 }
 
 export function selectCounted(db: Db, watched: Watched, windowId: number): Promise<Member[]> {

@@ -1,6 +1,7 @@
 // Writers lock a project's traces in the order of their ids, so that they cannot deadlock.
 import { sql, type Selectable } from 'kysely';
 import type { Lack, ReceivedTrace } from '../../../core/telemetry.js';
+import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
 
@@ -79,6 +80,26 @@ export async function updateBuilt(db: Db, projectId: number, built: Built[]): Pr
     from json_to_recordset(${JSON.stringify(built)}::text::json) as b (trace_id text, arrivals integer, built_into text, lacks text[])
     where t.project_id = ${projectId} and t.trace_id = b.trace_id collate "C"
       and t.trace_id = any(${built.map(({ trace_id }) => trace_id)}::text[])`.execute(db);
+}
+
+/**
+ * Holds back those of the judged revisions that are flagged for a missing call, until `seconds` after their last
+ * span was posted. That goes by the database's clock, because the agent's may be wrong.
+ */
+export async function updateArriving(db: Db, projectId: number, revisionIds: number[], seconds: number) {
+  if (!revisionIds.length) return;
+  await sql`
+    with waiting as (
+      select g.revision_id from findings g
+      join detector_versions v on v.id = g.version_id join detectors d on d.id = v.detector_id
+      where d.project_id = ${projectId} and g.revision_id = ${anyId(revisionIds)} and g.reason in ('no_action', 'partial')
+    )
+    update interactions i set arriving_until = case when r.id in (select * from waiting) then (
+      select max(posted_at) + ${seconds} * interval '1 second' from traces
+      where project_id = ${projectId} and conversation = i.external_id) end
+    from revisions r
+    where r.id = ${anyId(revisionIds)} and (r.interaction_id, r.number) = (i.id, i.revision)
+      and (i.arriving_until is not null or r.id in (select * from waiting))`.execute(db);
 }
 
 export async function updateConversation(db: Db, projectId: number, from: string, to: string): Promise<void> {

@@ -5,13 +5,15 @@ import { repeat } from '../../../platform/repeat.js';
 import type { Service } from '../../../platform/shutdown.js';
 import { judgeAdded } from '../judge-added.js';
 import { deleteStrayTraces } from '../queries/spans.js';
-import { selectPending, type RebuildDelays } from '../queries/traces.js';
+import { selectPending, updateArriving, type RebuildDelays } from '../queries/traces.js';
 import { isInBurst } from './burst.js';
 import { rebuild } from './rebuild.js';
 
 const REBUILT_AT_ONCE = 200;
 /** The root span ends last, so a trace without one is most likely still running. */
 const DELAYS: RebuildDelays = { quiet: 0.5, quietWithoutRoot: 30, longest: 120 };
+/** Exporters send a batch every five seconds, and retry. */
+const LATE_SPAN_SECONDS = 60;
 /** The most conversations that one run rebuilds, because other projects wait for it. */
 const REBUILT_PER_RUN = 10_000;
 
@@ -28,9 +30,16 @@ async function rebuildAll(scope: Scope, conversations: string[], signal?: AbortS
   await byProject.get(scope.project.id);
   for (const batch of chunks(conversations, REBUILT_AT_ONCE)) {
     if (signal?.aborted) return;
-    const rebuilding = Promise.resolve(byProject.get(scope.project.id)).then(async () =>
-      judgeAdded(scope, await rebuild(scope, batch)),
-    );
+    const rebuilding = Promise.resolve(byProject.get(scope.project.id)).then(async () => {
+      const added = await rebuild(scope, batch);
+      await judgeAdded(scope, added);
+      await updateArriving(
+        scope.db,
+        scope.project.id,
+        added.map(([revisionId]) => revisionId),
+        LATE_SPAN_SECONDS,
+      );
+    });
     byProject.set(
       scope.project.id,
       rebuilding.catch(() => {}),

@@ -8,12 +8,11 @@ import { lockProject } from '../../../platform/database/projects.js';
 import { atomically, type Scope } from '../../../platform/database/scope.js';
 import { logFault } from '../../../platform/log.js';
 import { eraseInteractions, eraseSpans, maskerOf, type Masker } from '../../privacy/index.js';
-import { selectFamilies, updateHeardOf } from '../../revisions/index.js';
+import { selectFamilies } from '../../revisions/index.js';
 import { mergeInteraction } from '../merge.js';
 import { selectSpans, selectSpanSizes, updateSpan, type SpanRow } from '../queries/spans.js';
 import { selectTraces, updateBuilt, updateConversation, type Built, type Trace } from '../queries/traces.js';
 import { storeInteractions, type Stored } from '../store-interactions.js';
-import { lastPosted } from './live-traces.js';
 
 const MEGABYTE = 1024 * 1024;
 /** Limits on the bytes of raw spans: in memory at once, and in one conversation. */
@@ -38,11 +37,6 @@ export function rebuild(scope: Scope, conversations: string[]): Promise<Stored['
         interactions.map((interaction) => ({ interaction })),
       );
       fresh.push(...added);
-      const heard = added.flatMap(([, interaction]) => {
-        const at = lastPosted(interaction, groups.get(interaction.id) ?? []);
-        return at ? { id: interaction.id, at } : [];
-      });
-      await updateHeardOf(db, project.id, heard);
       for (const interaction of interactions) lacks.set(interaction.id, lacksOf(interaction));
     }
 

@@ -9,7 +9,6 @@ import { parseTime } from '../../../core/time.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
 import { updateTwins } from './same-evidence.js';
-import { settlesAt } from './arriving.js';
 
 /** An interaction in the form in which it is stored. */
 export interface NewRevision {
@@ -114,16 +113,14 @@ export async function insertRevisions(
   const tools = [...new Set(current.flatMap((one) => one.tools))];
   const { rows: interactions } = await sql<{ id: number; external_id: string }>`
     with named as (insert into tools select ${projectId}, unnest(${tools}::text[]) on conflict do nothing)
-    insert into interactions (project_id, external_id, revision, occurred_at, active_at, receipt_keys, tenant, release, tools, settles_at)
-    select ${projectId}, external_id, revision, coalesce(occurred_at, now()), active_at, receipt_keys, tenant, release, tools, ${settlesAt}
+    insert into interactions (project_id, external_id, revision, occurred_at, active_at, receipt_keys, tenant, release, tools)
+    select ${projectId}, external_id, revision, coalesce(occurred_at, now()), active_at, receipt_keys, tenant, release, tools
     from json_populate_recordset(null::interactions, ${JSON.stringify(current)}::text::json)
     on conflict (project_id, external_id) do update set
       (revision, active_at, receipt_keys, tenant, release, tools) = (excluded.revision, excluded.active_at,
         excluded.receipt_keys, excluded.tenant, excluded.release, excluded.tools),
       -- Only erasure bars an id, so one that has expired goes on.
       erased_at = null, expired_at = coalesce(interactions.erased_at, interactions.expired_at),
-      -- A receipt or a corrected field does not change when the conversation settles.
-      settles_at = case when excluded.active_at = interactions.active_at then interactions.settles_at else excluded.settles_at end,
       -- A record with no time of its own keeps the time of its first import.
       occurred_at = coalesce(nullif(excluded.occurred_at, now()), interactions.occurred_at)
     returning id, external_id`.execute(db);

@@ -6,7 +6,7 @@ import { storable } from '../../../core/text.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { chunks } from '../../../platform/database/scope.js';
-import { isArriving, isSettled } from './arriving.js';
+import { isActive, isArriving, isQuiet } from './arriving.js';
 import { isLargeRecord, selectDocument } from './large-records.js';
 
 function readDocument(document: string): Interaction {
@@ -167,9 +167,9 @@ export function currentRevisions(db: Db, projectId: number) {
     .where('i.merged_into', 'is', null);
 }
 
-/** The revisions that can be shown to a reviewer: not erased, and not of a conversation that is still arriving. */
+/** The revisions that can be shown to a reviewer: not erased, and not of a conversation that is still active. */
 export function queueableRevisions(db: Db, projectId: number) {
-  return currentRevisions(db, projectId).where('i.erased_at', 'is', null).where(isSettled);
+  return currentRevisions(db, projectId).where('i.erased_at', 'is', null).where(isQuiet);
 }
 
 /**
@@ -180,7 +180,7 @@ export async function countActiveConversations(db: Db, projectId: number, among?
   const all = currentRevisions(db, projectId)
     .select(db.fn.countAll<number>().as('n'))
     .where('i.erased_at', 'is', null)
-    .where(isArriving);
+    .where(isActive);
   return (await (among ? all.where('i.id', '=', anyId(among)) : all).executeTakeFirstOrThrow()).n;
 }
 

@@ -10,7 +10,7 @@ declare module '../../../platform/database/tables.js' {
       revision: number;
       occurred_at: Date;
       active_at: Date | null;
-      settles_at: Date | null;
+      arriving_until: Date | null;
       erased_at: Date | null;
       expired: Generated<boolean>;
       expired_at: Date | null;
