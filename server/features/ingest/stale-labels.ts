@@ -7,6 +7,6 @@ export async function staleLabelWarnings({ db, project }: Scope, since: number):
   const n = await countNewlyStale(db, project.id, since);
   if (!n) return [];
   return [
-    `${count(n, 'labelled interaction')} got other evidence, so ${n === 1 ? 'its label is' : 'their labels are'} stale. Review → Second look queues them again. If these are different conversations, give them ids of their own, and import the earlier ones again.`,
+    `${count(n, 'labelled interaction')} got other evidence, so ${n === 1 ? 'its label is' : 'their labels are'} stale. See Review → Second look. If an id was reused by mistake, import the earlier conversation again to restore its label.`,
   ];
 }
