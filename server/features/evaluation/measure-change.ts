@@ -4,8 +4,9 @@ import { pairedDifferences, pairedShares, type PairedRow } from '../../stats/pai
 import { unreachable } from '../../stats/sample.js';
 import type { Basis, Comparison } from './evaluation.js';
 import { figure, wordsForEmptyFigure } from './figures/block.js';
+import { keepDifferencesPossible } from './figures/known-limits.js';
 import { labelledUnits, populationOf, weighted, type Unit } from './figures/units.js';
-import type { Sample } from './sample.js';
+import { methodOf, type Sample } from './sample.js';
 import { flags, isBroken, isFixed } from './scored.js';
 
 function paired(units: Unit[]): PairedRow[] {
@@ -29,7 +30,7 @@ export function measureChange(sample: Sample, wanted?: Basis): Omit<Comparison, 
   const equal = weights.every((weight) => Math.abs(weight / (weights[0] ?? 1) - 1) < 1e-9);
   const [shares, differences] = [pairedShares(tested), pairedDifferences(sized)];
   const { labelled: known, decided, failure } = wordsForEmptyFigure(basis);
-  return {
+  const change = {
     fixed: fixed.map(({ interaction }) => interaction),
     broken: broken.map(({ interaction }) => interaction),
     p_value: equal ? mcnemar(fixed.length, broken.length) : null,
@@ -48,4 +49,5 @@ export function measureChange(sample: Sample, wanted?: Basis): Omit<Comparison, 
     ),
     disagreements: sample.disagreements,
   };
+  return basis === 'population' && methodOf(sample) > 1 ? keepDifferencesPossible(change, units) : change;
 }

@@ -73,7 +73,7 @@ test.each(['stratified', 'random'])(
 test.each([3, 25])(
   'with %i misses left unlabelled, recall is possible and no more are asked for',
   async (left) => {
-    const { label, draw, rest, measured } = await sampled({ seed: 3 });
+    const { scope, judge, label, draw, rest, measured } = await sampled({ seed: 3 });
     const misses = rest
       .filter((row) => row.label === 'unsupported' && row.verdict === 'supported')
       .slice(0, left);
@@ -83,6 +83,13 @@ test.each([3, 25])(
     expect(population.recall.value).toBeGreaterThanOrEqual(TRUTH.recall - 1e-9);
     expect(population.recall.value).toBeLessThanOrEqual(labelled.recall.value + 1e-9);
     expect(holds(population.recall, TRUTH.recall)).toBe(true);
+    const everything = await addScores(
+      scope,
+      'everything',
+      ROWS.map(({ interaction }) => ({ interaction, score: 1 })),
+    );
+    const { recall_difference } = (await compare(scope, judge, everything)).comparison;
+    expect(recall_difference.value).toBeCloseTo(1 - population.recall.value, 10);
     if (left === 3) return expect(next).toBeNull();
     expect(describeNext(evaluation)).toContain('Only 25 interactions are left');
     expect(await draw(drawFor(next))).toEqual(expect.arrayContaining(idsOf(misses)));
