@@ -22,6 +22,7 @@ export function receiptKey(id: string): number {
 
 /** A receipt that is not yet joined to a conversation. */
 export interface WaitingReceipt {
+  id: number;
   interaction: string | null;
   event: ReceiptEvent;
   received_at: Date;

@@ -1,6 +1,7 @@
 import type { ReceiptListing } from '../../server/core/receipt.js';
 import { count } from '../../server/core/text.js';
-import { Card, Empty, Field, Heading, Pager, Table, Time } from '../shared/basics.js';
+import { Card, Empty, Field, Heading, Hidden, Pager, Table, Time } from '../shared/basics.js';
+import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
@@ -25,8 +26,18 @@ export function ReceiptsPage({ joined, waiting, receipts, page, pages }: Receipt
             title={`${count(waiting, 'receipt')} without a conversation`}
             aside={<span class="muted">{joined.toLocaleString('en')} joined</span>}
           >
-            <Table name="Waiting receipts" head={['Waits for', 'Action', 'Entity', 'State', 'Received']}>
-              {receipts.map(({ interaction, event, received_at }) => (
+            <Table
+              name="Waiting receipts"
+              head={[
+                'Waits for',
+                'Action',
+                'Entity',
+                'State',
+                'Received',
+                ...(can('manage') ? ['Remove'] : []),
+              ]}
+            >
+              {receipts.map(({ id, interaction, event, received_at }) => (
                 <tr>
                   <td>
                     <span class="muted">{interaction === null ? 'A result with' : 'Interaction'}</span>{' '}
@@ -38,6 +49,14 @@ export function ReceiptsPage({ joined, waiting, receipts, page, pages }: Receipt
                   <td class="muted">
                     <Time value={received_at} />
                   </td>
+                  {can('manage') && (
+                    <td>
+                      <Form action={paths.at('receipts', 'delete')}>
+                        <Hidden values={{ id }} />
+                        <button aria-label={`Delete the receipt for ${event.entity}`}>Delete</button>
+                      </Form>
+                    </td>
+                  )}
                 </tr>
               ))}
             </Table>

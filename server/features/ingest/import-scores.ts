@@ -24,6 +24,7 @@ import {
   requireSuccessor,
   selectScores,
 } from '../detection/index.js';
+import { maskerOf } from '../privacy/index.js';
 import { resolveRevisions } from '../revisions/index.js';
 import { importStopped } from './import-stopped.js';
 import { recordImport } from './imports.js';
@@ -133,7 +134,7 @@ async function chooseVersion(
   await insertVersion(
     scope.db,
     { project_id: scope.project.id, question_id: question.id, name },
-    { hash, description: `Results imported from ${excerpt(upload.name, 200)}` },
+    { hash, description: `Results imported from ${excerpt((await maskerOf(scope)).text(upload.name), 200)}` },
   );
   return { version: await findVersion(scope, name), isNew: true, warning };
 }

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { importInteractions } from '../../../server/features/ingest/import-interactions.js';
+import { importScores } from '../../../server/features/ingest/import-scores.js';
 import { Previewer } from '../../../server/features/ingest/preview.js';
 import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
 import { exportLabels } from '../../../server/features/labels/labels.js';
@@ -48,6 +49,11 @@ test('a new project masks the secrets in records, spans, receipts and notes', as
     { interaction: 'later', action: 'rotate', entity: keyOf('jade'), state: 'done' },
   ]);
   await addLabels(scope, 'interaction,label,note\na,supported,It used velvetotter');
+  await addRecords(
+    scope,
+    `${JSON.stringify(spansOf('amberfinch')[0])}\n{"resourceSpans": [{"password": amberfinch}]}`,
+  );
+  await importScores(scope, file('interaction,score\na,1', keyOf('jade')), { name: 'judge' });
   expect(await storedOf(scope.db, ['velvetotter', 'amberfinch', 'sk-proj-jade'])).toEqual([]);
   expect(await addRecords(scope, [login('velvetotter')])).toMatchObject({ unchanged: 1 });
   expect(await addRecords(scope, await exported(scope, true))).toMatchObject({ unchanged: 2, updated: 0 });

@@ -37,6 +37,9 @@ test('the commands mask, join a receipt and erase', async () => {
   expect(await run('receipts import receipts.csv')).toMatchObject({ code: 0, json: { created: 2 } });
   await run('import in.jsonl');
   expect((await run('erase b')).json).toEqual({ erased: ['b'] });
+  expect((await run('privacy set --field order_id')).stderr).toContain('saydo privacy mask');
+  expect((await run('privacy mask')).json).toEqual({ masked: 1 });
+  expect((await run('privacy compact')).json).toEqual({ compacted: true });
   expect((await run('export')).json).toMatchObject([
     { id: 'a', intent: expect.stringMatching(/^email_/), events: { 4: { state: 'failed' } } },
   ]);
@@ -64,6 +67,18 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
     await press(page, 'Save');
     await page.getByText('Saved.').waitFor();
     expect((await privacyOf(scope)).patterns).toEqual(['CUST-\\d+']);
+  });
+
+  test('after masking more, the page offers to mask what is stored', async () => {
+    const scope = await bench.project();
+    await addRecords(scope, [chat('a', 'Write to bo@example.com')]);
+    const page = await visit(scope, '/privacy');
+    expect(await page.locator('.stored-offer').count()).toBe(0);
+    await page.getByLabel('Personal data').check();
+    await press(page, 'Save');
+    await press(page, 'Mask what is stored');
+    await page.getByText('Everything that is stored is masked').waitFor();
+    expect((await exported(scope))[0].events[0].text).toMatch(/^Write to email_/);
   });
 
   test('a period that would remove content at once has to be confirmed', async () => {
@@ -98,12 +113,15 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
     await page.goto(`${bench.url}/projects/${scope.project.name}/receipts`);
     expect(await page.textContent('tbody')).toContain('order_7');
     expect(await accessibilityFaults(page)).toEqual([]);
+    await press(page, 'Delete the receipt for order_7');
+    await page.getByText('No receipt is waiting').waitFor();
 
     await page.goto(`${bench.url}/projects/${scope.project.name}/interactions/a`);
     await page.getByRole('link', { name: 'Erase' }).click();
     await page.getByText('Check before you erase').waitFor();
     expect(await accessibilityFaults(page)).toEqual([]);
     expect(await exported(scope)).toHaveLength(2);
+    expect(await page.textContent('.what-stays')).toContain('Earlier backups');
     await press(page, 'Erase 1 interaction permanently');
     await page.getByRole('link', { name: 'a', exact: true }).click();
     await page.getByText('Content erased').waitFor();

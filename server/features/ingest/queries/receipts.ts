@@ -167,7 +167,7 @@ export async function selectWaiting(
   offset: number,
 ): Promise<WaitingReceipt[]> {
   const rows = await waiting(db, projectId)
-    .select(['interaction', 'document', 'received_at'])
+    .select(['id', 'interaction', 'document', 'received_at'])
     .orderBy('id', 'desc')
     .limit(limit)
     .offset(offset)

@@ -43,7 +43,7 @@ export async function importSpans(scope: Scope, upload: Upload): Promise<Importe
         await insertRejections(
           inner.db,
           id,
-          rejected.map((message) => ({ line: item.line, message: masker.text(message) })),
+          rejected.map((message) => ({ line: item.line, message: masker.message(message) })),
         );
         addSummary(summary, part);
         records.created += created;
@@ -57,7 +57,7 @@ export async function importSpans(scope: Scope, upload: Upload): Promise<Importe
     await addToImport(db, id, changes, null);
     addSummary(summary, changes);
   } catch (error) {
-    await markFailed(scope, id, masker.text(messageOf(error)));
+    await markFailed(scope, id, masker.message(messageOf(error)));
     throw importStopped(error, { ...records, updated: 0 });
   }
 
