@@ -17,7 +17,7 @@ import {
   toListQuery,
   toNarrowing,
 } from '../interactions/index.js';
-import { selectRevisionHistories } from '../revisions/index.js';
+import { selectFamilies } from '../revisions/index.js';
 import { activeConversationsNotice, nothingToQueue } from './active-conversations.js';
 import { drawSchema, prepareDraw } from './draws.js';
 import {
@@ -102,13 +102,13 @@ async function pickedSource(scope: Scope, request: unknown, run?: RunOptions): P
   };
 }
 
-/** The interactions' own keys, in order. */
+/** The interactions' own keys, in order. An alias stands for what it was merged into. */
 async function knownIds({ db, project }: Scope, ids: string[]): Promise<number[]> {
-  const found = await selectRevisionHistories(db, project.id, ids);
+  const found = await selectFamilies(db, project.id, ids);
   const unknown = ids.filter((id) => !found.has(id));
   if (unknown.length)
     throw new InputError(`These interactions do not exist: ${excerpt(unknown.join(', '), 300)}.`);
-  return [...new Set(ids.flatMap((id) => found.get(id)?.at(-1)?.interaction_id ?? []))];
+  return [...new Set(ids.flatMap((id) => found.get(id)?.head ?? []))];
 }
 
 async function sourceOf(scope: Scope, request: object, run?: RunOptions): Promise<Source> {

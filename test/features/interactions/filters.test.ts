@@ -123,6 +123,7 @@ test('a filter by label exports the revision that was labelled, also under an al
   expect(await json(scope, 'export?labelled=true')).toEqual([refund('a', 'pending'), chat('new')]);
   expect(await json(scope, 'export?search=order_42')).toEqual([refund('a')]);
   expect(await json(scope, 'export?label=unsupported&all_revisions=true')).toHaveLength(2);
+  expect(await json(scope, 'queues', '{"interactions": ["old"]}')).toMatchObject({ items: ['new'] });
   expect(await json(scope, 'labels?search=later')).toMatchObject([{ interaction: 'new' }]);
   expect(await json(scope, 'detectors/completion/results?label=unsupported')).toMatchObject([
     {
