@@ -5,10 +5,11 @@ export function storable(text: string): string {
 }
 
 /** What a search takes each of these for. Unicode gives them no plainer form. */
+// prettier-ignore
 const PLAIN: Record<string, string> = {
-  ...{ '‘': "'", '’': "'", ʼ: "'", '´': "'", '“': '"', '”': '"', '„': '"' },
-  ...{ '‐': '-', '‑': '-', '–': '-', '—': '-', '−': '-' },
-  ...{ ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' },
+  '‘': "'", '’': "'", ʼ: "'", '´': "'", '“': '"', '”': '"', '„': '"',
+  '‐': '-', '‑': '-', '–': '-', '—': '-', '−': '-',
+  ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ',
 };
 
 function toPlain(piece: string): string {

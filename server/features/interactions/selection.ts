@@ -56,11 +56,8 @@ export async function judgeMatches(
 export async function judgeForFilter(scope: Scope, wanted: ListQuery, run?: RunOptions): Promise<void> {
   const { version, filter } = wanted;
   if (!isByResult(filter) || version.off) return;
-  if (!isByLabel(filter)) return void (await runDetector(scope, version, run));
-  await judgeMatches(
-    scope,
-    wanted,
-    await allMatches(scope, { ...wanted, filter: { label: filter.label } }),
-    run,
-  );
+  if (isByLabel(filter)) {
+    const labelled = await allMatches(scope, { ...wanted, filter: { label: filter.label } });
+    await judgeMatches(scope, wanted, labelled, run);
+  } else await runDetector(scope, version, run);
 }

@@ -20,7 +20,7 @@ const text = async (path) => (await fetch(bench.url + path)).text();
 const page = (scope, path) => text(`/projects/${scope.project.name}/${path}`);
 const linkIn = (html, name) => new RegExp(`href="([^"]+)">${name}<`).exec(html)[1].replaceAll('&amp;', '&');
 const rowsIn = (html) => [...html.matchAll(/name="id" value="([^"]+)"/g)].map(([, id]) => id);
-const sorted = (ids) => [...new Set(ids)].sort().join(' ');
+const sorted = (ids) => [...new Set<string>(ids)].sort().join(' ');
 const found = async (scope, q) =>
   sorted((await listInteractions(scope, filterSchema.parse({ q }))).interactions.map(({ id }) => id));
 

@@ -121,7 +121,7 @@ test('of two people who edit one version, the second sees what the save would dr
       ...more,
     });
   const replies = await Promise.all([save('threshold: 0.6'), save('threshold: 0.7')]);
-  expect(replies.map(({ status }) => status).sort()).toEqual([303, 422]);
+  expect(new Set(replies.map(({ status }) => status))).toEqual(new Set([303, 422]));
   const { text } = await save('severity: low');
   expect(text).toMatch(
     /severity: low\r\n<\/textarea>.*completion@2 already exists.*<span>  kind: completion<\/span><del>− threshold: 0\.[67]/s,
