@@ -75,7 +75,7 @@ function VersionCharts({ measured, basis, evaluation }: Shown & { evaluation: Ev
   const again = usePaths().versions(question);
   const population = basis === 'population' && !isExact(evaluation) && evaluation.population;
   const basisText = population
-    ? `estimated for ${count(sampling.interactions, 'interaction')} from ${count(population.n, 'label')}`
+    ? `estimated for ${count(sampling.interactions, 'interaction')} from ${count(population.n, 'drawn label')}`
     : `measured on ${count(labelled.n, 'labelled interaction')}`;
   return (
     <>
