@@ -98,7 +98,7 @@ test("no route shows or changes another project's things when it is given their 
     const replies = [];
     for (const route of IN_PROJECT.filter(({ method, need }) => method === 'GET' && need !== 'review')) {
       for (const address of addressesOf(route.path, theirs.ids))
-        replies.push((await owner.get(address)).text);
+        replies.push((await owner.get(address)).text.replaceAll(/name="ticket" value="[^"]+/g, ''));
     }
     return replies;
   }

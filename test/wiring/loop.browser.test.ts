@@ -124,7 +124,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
 
   test('a project is created, given the demo beside it, and switched back to', async () => {
     const page = await visit(`${bench.url}/projects`);
-    await page.getByLabel('Name').fill('support');
+    await page.getByRole('textbox', { name: 'Name' }).fill('support');
     await page.getByRole('button', { name: 'Create project' }).click();
     await page.getByRole('button', { name: 'Load the demo' }).click({ timeout: 120_000 });
     await page.getByText('Waiting for review').waitFor();
