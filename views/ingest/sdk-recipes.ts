@@ -73,8 +73,11 @@ function launchPython(instrumentation: string, ...settings: string[]): string {
 /** The instrumentations do not all work with later releases yet, and those need Node 22. */
 const NODE_SDK = '@opentelemetry/api@1.9 @opentelemetry/sdk-node@0.223';
 
+const TURN = '// For each user message. runTurn is your async function that answers it.';
+
 function flushAtExit(flush = 'sdk.shutdown()'): string {
-  return `// Sends the last spans. Await it yourself before process.exit(), and on SIGTERM.
+  return `
+// Sends the last spans. Await it yourself before process.exit(), and on SIGTERM.
 process.once('beforeExit', () => ${flush}.catch(console.error));`;
 }
 
@@ -96,10 +99,11 @@ import OpenAI from 'openai';
 const instrumentation = new OpenAIInstrumentation({ captureMessageContent: true });
 const sdk = new NodeSDK({ instrumentations: [instrumentation] });
 sdk.start();
-// By itself it misses ES modules and openai 7.
+// Without this line it misses ES modules and openai 7.
 instrumentation.getModuleDefinitions()[0].patch(OpenAI);
 ${flushAtExit()}
 
+${TURN}
 const attributes = { 'gen_ai.conversation.id': sessionId };
 await trace.getTracer('agent').startActiveSpan('turn', { attributes }, (span) =>
   runTurn().finally(() => span.end()),
@@ -143,6 +147,7 @@ sdk.start();
 new OpenAIInstrumentation().manuallyInstrument(OpenAI);
 ${flushAtExit()}
 
+${TURN}
 await context.with(setSession(context.active(), { sessionId }), runTurn);`,
       ),
       ...installed(
@@ -174,6 +179,7 @@ traceloop.initialize({
 });
 ${flushAtExit('traceloop.forceFlush()')}
 
+${TURN}
 const associationProperties = { session_id: sessionId };
 await traceloop.withWorkflow({ name: 'turn', associationProperties }, runTurn);`,
         ),
@@ -260,6 +266,7 @@ ${flushAtExit()}
 // Only calls through this client are recorded.
 const openai = observeOpenAI(new OpenAI());
 
+${TURN}
 await propagateAttributes({ sessionId }, runTurn);`,
       ),
       ...installed(
