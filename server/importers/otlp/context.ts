@@ -2,6 +2,7 @@
 import { recordSchema } from '../../core/interaction.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { objectOf, unwrapped, wordOf } from '../messages/step.js';
+import { decoded } from './conventions/convention.js';
 import { isSpan, type Span, type SpanOrLogs } from './span.js';
 
 /** SDKs put these before the keys that an application gives them. */
@@ -30,7 +31,11 @@ function ownEntries({ attributes }: Span): [string, Json][] {
   const entries = BAGS.flatMap((key) => Object.entries(objectOf(unwrapped(attributes[key]))));
   for (const key of Object.keys(attributes)) {
     const prefix = PREFIX.exec(key)?.[0];
-    if (prefix) entries.push([key.slice(prefix.length), attributes[key] ?? null]);
+    if (!prefix) continue;
+    // Newer Langfuse SDKs encode text as JSON too.
+    const value = attributes[key] ?? null;
+    const quoted = prefix.startsWith('langfuse.') && typeof value === 'string' && value.startsWith('"');
+    entries.push([key.slice(prefix.length), quoted ? (decoded(value) ?? null) : value]);
   }
   return entries;
 }

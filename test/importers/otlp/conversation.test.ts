@@ -355,3 +355,47 @@ test('tenant, release and the agents of a team are read', () => {
     events: [{ role: 'user' }, { agent: 'billing', at: '2026-01-05T09:00:02.500Z' }],
   });
 });
+
+describe('Langfuse', () => {
+  const generation = (name, at, messages, output, more = {}) =>
+    alone(name, at, {
+      ...session('s'),
+      'langfuse.observation.type': 'generation',
+      'langfuse.observation.input': JSON.stringify({ messages }),
+      'langfuse.observation.output': output,
+      ...more,
+    });
+  const asked = { role: 'user', content: 'Please refund order_42.' };
+
+  test('a streamed tool call, which has no role and no id, is that call and no answer', () => {
+    const refund = { function: { name: 'issue_refund', arguments: JSON.stringify(ORDER) } };
+    const history = [
+      asked,
+      { role: 'assistant', tool_calls: [{ id: 'c1', ...refund }] },
+      { role: 'tool', tool_call_id: 'c1', content: '{"state":"pending"}' },
+    ];
+    const { events } = build(
+      generation('a', 0, [asked], JSON.stringify({ tool_calls: [refund] })),
+      generation('b', 5, history, 'Your refund is complete.'),
+    );
+    expect(events.map(({ type }) => type)).toEqual(['message', 'tool_call', 'tool_result', 'message']);
+    expect(events[2].call_id).toBe(events[1].id);
+  });
+
+  test.each(['{"status":"done"}', '{"tool_calls":3}'])('the answer %s stays text', (text) => {
+    expect(build(generation('a', 0, [asked], text)).events[1]).toMatchObject({ role: 'assistant', text });
+  });
+
+  test.each([String, JSON.stringify])('metadata reads the same whether or not it is JSON: %#', (encode) => {
+    const metadata = {
+      'langfuse.trace.metadata.app.agent.release': encode('2026.10'),
+      'langfuse.trace.metadata.app.tenant': encode('acme'),
+      'langfuse.observation.metadata.app.agent.evidence_complete': encode('false'),
+    };
+    expect(build(generation('a', 0, [asked], 'Hello.', metadata))).toMatchObject({
+      release: '2026.10',
+      tenant: 'acme',
+      evidence_complete: false,
+    });
+  });
+});

@@ -1,5 +1,7 @@
 import { jsonToText } from '../../../core/json.js';
-import { freeInput, freeOutput, recorded, say, type Convention, type Kind } from './convention.js';
+import { readMessage } from '../../messages/index.js';
+import { objectOf, unwrapped } from '../../messages/step.js';
+import { freeInput, freeOutput, recorded, say, tolerant, type Convention, type Kind } from './convention.js';
 
 const KINDS = new Map<unknown, Kind>([
   ['generation', 'model'],
@@ -15,10 +17,12 @@ export const langfuse: Convention = {
     freeInput(attributes['langfuse.observation.input'] ?? attributes['langfuse.trace.input']),
   output({ attributes }, kind) {
     const output = recorded(attributes['langfuse.observation.output'] ?? attributes['langfuse.trace.output']);
-    // A model's answer may itself be JSON.
-    return (
-      freeOutput(output) ?? (kind === 'model' && output ? [say('assistant', jsonToText(output))] : undefined)
-    );
+    const steps = freeOutput(output);
+    if (steps || kind !== 'model' || !output) return steps;
+    // Streamed tool calls come without a role. Any other JSON is the model's answer.
+    const { tool_calls = null } = objectOf(unwrapped(output));
+    const calls = tolerant(() => readMessage({ role: 'assistant', tool_calls }, 'output'));
+    return calls?.length ? calls : [say('assistant', jsonToText(output))];
   },
   tool: ({ attributes, name }) => ({
     name,
