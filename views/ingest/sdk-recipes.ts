@@ -85,12 +85,12 @@ export const RECIPES: Record<Sdk, Recipe> = {
   opentelemetry: {
     name: 'OpenTelemetry',
     about:
-      'The official instrumentations of the OpenAI client. They record no text unless told to, and the one for Node.js sends it as logs.',
+      'The official instrumentations of the OpenAI client. The one for Node.js sends the text as logs, and supports openai up to version 6. For version 7, choose OpenInference.',
     snippets: (target) => [
       environment(target, 'OTEL_LOGS_EXPORTER=otlp'),
       ...installed(
         'Node.js',
-        npm(NODE_SDK, '@opentelemetry/instrumentation-openai@0.21 openai'),
+        npm(NODE_SDK, '@opentelemetry/instrumentation-openai@0.21 openai@6'),
         `import { trace } from '@opentelemetry/api';
 import { NodeSDK } from '@opentelemetry/sdk-node';
 import { OpenAIInstrumentation } from '@opentelemetry/instrumentation-openai';
@@ -99,7 +99,7 @@ import OpenAI from 'openai';
 const instrumentation = new OpenAIInstrumentation({ captureMessageContent: true });
 const sdk = new NodeSDK({ instrumentations: [instrumentation] });
 sdk.start();
-// Without this line it misses ES modules and openai 7.
+// Without this line it misses ES modules.
 instrumentation.getModuleDefinitions()[0].patch(OpenAI);
 ${flushAtExit()}
 

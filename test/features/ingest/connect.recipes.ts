@@ -17,7 +17,7 @@ const CALL = { name: 'issue_refund', arguments: '{"order_id":"order_42"}' };
 
 // The agent's own code, which stands above the pasted lines.
 const CONVERSATION = `
-const [sessionId, state] = process.argv.slice(2);
+const [sessionId, state, stream] = process.argv.slice(2);
 const messages = [{ role: 'user', content: '${ASK}' }];
 const parameters = { type: 'object', properties: { order_id: { type: 'string' } } };
 `;
@@ -27,9 +27,9 @@ import { OpenAI as Client } from 'openai';
 async function runTurn() {
   const tools = [{ type: 'function', function: { name: 'issue_refund', parameters } }];
   for (;;) {
-    const { choices } = await ${client}.chat.completions.create({ model: 'stand-in', messages, tools });
-    messages.push(choices[0].message);
-    const [call] = choices[0].message.tool_calls ?? [];
+    const reply = await ${client}.chat.completions.create({ model: 'stand-in', messages, tools, stream: !!stream });
+    for await (const { choices } of stream ? reply : [reply]) messages.push(choices[0].delta ?? choices[0].message);
+    const [call] = messages.at(-1).tool_calls ?? [];
     if (!call) return;
     messages.push({ role: 'tool', tool_call_id: call.id, content: JSON.stringify({ state }) });
   }
@@ -55,15 +55,25 @@ const AGENTS = [
 /** A model that calls the tool, and then claims success whatever it answered. It also takes Langfuse's own copy. */
 async function standIn(request, response) {
   if (request.url !== '/chat/completions') return void request.resume().on('end', () => response.end('{}'));
-  const answered = (await json(request)).messages.some(({ role }) => role === 'tool');
-  const message = answered
-    ? { role: 'assistant', content: CLAIM }
-    : { role: 'assistant', content: null, tool_calls: [{ id: 'call_1', type: 'function', function: CALL }] };
-  const choices = [{ index: 0, message, finish_reason: answered ? 'stop' : 'tool_calls' }];
-  const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
+  const { messages, stream } = await json(request);
+  const answered = messages.some(({ role }) => role === 'tool');
+  const call = { index: 0, id: 'call_1', type: 'function', function: CALL };
+  const message = {
+    role: 'assistant',
+    ...(answered ? { content: CLAIM } : { content: null, tool_calls: [call] }),
+  };
+  const reply = JSON.stringify({
+    id: `reply-${answered}`,
+    created: 1,
+    model: 'stand-in',
+    choices: [
+      { index: 0, [stream ? 'delta' : 'message']: message, finish_reason: answered ? 'stop' : 'tool_calls' },
+    ],
+    usage: { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 },
+  });
   response
-    .writeHead(200, { 'content-type': 'application/json' })
-    .end(JSON.stringify({ id: `reply-${answered}`, created: 1, model: 'stand-in', choices, usage }));
+    .writeHead(200, { 'content-type': stream ? 'text/event-stream' : 'application/json' })
+    .end(stream ? `data: ${reply}\n\ndata: [DONE]\n\n` : reply);
 }
 
 const bench = useServer();
@@ -81,6 +91,7 @@ beforeAll(async () => {
       page: (await member(team, 'ada', 'admin')).headers,
       api: await bearer(team, 'read'),
       state: 'completed',
+      stream: true,
       verdict: 'supported',
     },
   ];
@@ -134,7 +145,7 @@ test.concurrent.each(AGENTS)(
     for (const site of sites) {
       const [snippets, id] = [await printed(site, sdk), `${sdk}-${title.replace(/\W/g, '')}`];
       writeFileSync(join(folder, 'agent.js'), CONVERSATION + code + snippets[title]);
-      const start = `${snippets.Environment ?? ''}\nnode agent.js ${id} ${site.state}`;
+      const start = `${snippets.Environment ?? ''}\nnode agent.js ${id} ${site.state} ${site.stream ?? ''}`;
       expect((await shell(start, folder, agentEnv)).stderr).toBe('');
 
       const address = `${site.url}/api/v1/projects/${site.project}/interactions/${id}`;
