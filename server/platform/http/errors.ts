@@ -28,7 +28,7 @@ export function errorResponseOf(error: unknown): { status: number; message: stri
   if (error instanceof ConflictError) return { status: 409, message: error.message };
   if (error instanceof InputError) return { status: 400, message: error.message };
   if (error instanceof UnavailableError) {
-    logFault('The database is unavailable', error);
+    logFault('A service that Saydo needs is unavailable', error);
     return { status: 503, message: error.message };
   }
   // An HttpError, or an error from express for a malformed URL or body.
