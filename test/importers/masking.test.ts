@@ -82,7 +82,7 @@ test.each([
   'Order 9007199254740993, tracking 1Z999AA10123456784, at 1766650269000000000.',
   'The card ending in 4421 was charged.',
   'loss 0.4222222222222, 4222222222222.5 at 20261114100107 on 2026-11-14 10.01.07, id ab12345678901234',
-  'version 1.2.3.4 on 127.0.0.1, git@github.com:a/b.git, logo@2x.png, lodash@4.17.21',
+  'version 1.2.3.4 on 127.0.0.1, git@github.com:a/b.git, logo@2x.png, lodash@4.17.21, cudnn-cu11-8.5.0.96',
   'Your password is incorrect. The token is expired. Password: must be longer.',
   'password: updated',
   'My password is locked. Run login <token> again. This is Customer Support.',

@@ -134,7 +134,7 @@ const PERSONAL = [
     ),
     (value) => !/^\d{4}-\d\d-\d\d/.test(value),
   ),
-  finder('ip', /(?<![\w.]|version )\d{1,3}(?:\.\d{1,3}){3}(?!\w|\.\d)/i, isHostAddress),
+  finder('ip', /(?<![\w.]|version |==|[a-z]\d\d?-)\d{1,3}(?:\.\d{1,3}){3}(?!\w|\.\d)/i, isHostAddress),
   finder('ip', /(?<![\w:])[\da-f]{4}(?::[\da-f]{0,4}){3,7}(?![\w:])/i, isHostAddress),
   finder(
     'address',
