@@ -57,6 +57,7 @@ test.each([
   ['- **Name:** Ada Okafor\n- **Plan:** Gold', '- **Name:** <Name> <Name>\n- **Plan:** Gold'],
   ['Authorization: Bearer abc123def456', 'Authorization: Bearer <secret>'],
   ['send Basic YWRhOnNlc2FtZQ== for a basic results.md', 'send Basic <secret> for a basic results.md'],
+  ['API_KEY=my_super_key\nself.api_key = api_key', 'API_KEY=<secret>\nself.api_key = api_key'],
   ['postgres://app:s3cr3t@db/shop', 'postgres://app:<secret>@db/shop'],
   [`use sk-${'a1'.repeat(12)} or AKIA${'A1'.repeat(8)}`, 'use <secret> or <secret>'],
   ['-----BEGIN RSA PRIVATE KEY-----\nMIIB\n-----END RSA PRIVATE KEY-----\nok', '<secret>\nok'],
@@ -278,3 +279,14 @@ test('masking never fails, leaves its input alone, and changes nothing the secon
     { seed: 6, numRuns: 200 },
   );
 });
+
+test.each(['sk-', 'Basic ', 'Bearer '])(
+  '%j before millions of letters does not overflow the stack',
+  (start) => {
+    expect(
+      maskerFor({ secrets: true })
+        .text(start + 'A'.repeat(12_000_000))
+        .endsWith('AAAA'),
+    ).toBe(true);
+  },
+);

@@ -24,7 +24,7 @@ export function ErasePage({ ids, targets, compacts, problem }: EraseProps) {
       <Tabs current="privacy" />
       <Heading
         title="Erase interactions"
-        about="Removes every revision, with its raw spans, receipts, quotes and notes, and its words in the list of imports. Nothing more is stored under those ids."
+        about="Removes every revision, with its raw spans, receipts, quotes and notes, and its words in the list of imports. An erased conversation’s id takes no new data."
       />
       {targets.length ? (
         <Card title={left ? 'Check before you erase' : 'The content is gone'}>

@@ -1,6 +1,7 @@
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { copyOutsideResults } from '../detection/index.js';
+import { maskAcrossRevisions, maskerOf } from '../privacy/index.js';
 import { findRevision, selectFamilies, updateAliases, updateTwins } from '../revisions/index.js';
 import { storeInteractions, type Stored } from './store-interactions.js';
 
@@ -19,6 +20,7 @@ export function mergeInteraction(scope: Scope, fromId: string, intoId: string): 
     await updateTwins(inner.db, [into.interaction_id]);
     await copyOutsideResults(inner.db, inner.project.id, [into.id, ...from.revisions.map(({ id }) => id)]);
     if (into.erased) return [];
+    await maskAcrossRevisions(inner, await maskerOf(inner), [into.interaction_id]);
     return (await storeInteractions(inner, [{ interaction: into.interaction }])).added;
   });
 }

@@ -6,13 +6,7 @@ import { checkSignatures, renewSignatures } from '../../detectors/engine/signatu
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { copyOutsideResults, handleKey, insertLiveBatch } from '../detection/index.js';
-import {
-  maskAcrossRevisions,
-  maskerOf,
-  maskInteraction,
-  noteMaskedIds,
-  type Masker,
-} from '../privacy/index.js';
+import { maskAfterUpdates, maskerOf, maskInteraction, noteMaskedIds, type Masker } from '../privacy/index.js';
 import {
   insertRevisions,
   selectFamilies,
@@ -143,7 +137,7 @@ export function storeInteractions(
     await insertLiveBatch(db, project.id, revisionIds);
     const updates = revisionIds.filter((_, index) => fresh[index]?.number !== 1);
     await copyOutsideResults(db, project.id, updates);
-    const remasked = await maskAcrossRevisions(inner, masker, updates);
+    const remasked = await maskAfterUpdates(inner, masker, updates);
     const accepted = joined.filter(
       ({ whole }, index) => !families.get(whole.id)?.erased || changes[index] === 'updated',
     );

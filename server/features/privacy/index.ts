@@ -1,6 +1,6 @@
 export { deleteWaitingReceipt, erasedAmong, eraseInteractions } from './erasure.js';
 export { expireContent } from './expiry.js';
-export { maskAcrossRevisions } from './mask-conversations.js';
+export { maskAcrossRevisions, maskAfterUpdates } from './mask-conversations.js';
 export { continueMasking } from './mask-stored.js';
 export { maskerOf, maskInteraction, noteMasker, searchForms, trialMasker, type Masker } from './masking.js';
 export { eraseSpans } from './queries/erasure.js';

@@ -52,6 +52,7 @@ async function readFamilies({ db }: Scope, masker: Masker, heads: number[]): Pro
 /** Masks the revisions, their results and the notes on them, and returns the revisions that changed. */
 async function maskRevisions({ db }: Scope, revisions: StoredRevision[]): Promise<Map<number, Interaction>> {
   const changed = new Map<number, Interaction>();
+  if (!revisions.length) return changed;
   for (const { id, interaction, informed } of revisions) {
     const masked = maskInteraction(informed, interaction);
     if (masked !== interaction) changed.set(id, renewSignatures(masked, handleKey()));
@@ -144,24 +145,36 @@ export async function maskConversations(
 }
 
 /**
- * A revision can show that a value is private which the one before it holds in the clear, or the reverse. This masks
- * such values in every revision, except those stored under other settings, and returns the revisions that changed.
+ * Masks in every revision what any of them shows to be private, and returns the revisions that changed. Those that
+ * were stored under other settings are not rewritten unasked.
  */
 export async function maskAcrossRevisions(
   scope: Scope,
   masker: Masker,
-  revisionIds: number[],
+  heads: number[],
 ): Promise<Map<number, Interaction>> {
-  if (!masker.on || !revisionIds.length) return new Map();
-  const tokensOf = (document: string) => [...new Set(tokensIn(document))].sort().join();
-  const pairs = await selectWithPrevious(scope.db, revisionIds);
-  const heads = pairs.flatMap(({ head, document, previous }) =>
-    tokensOf(document) === tokensOf(previous) ? [] : head,
-  );
-  if (!heads.length) return new Map();
+  if (!masker.on || !heads.length) return new Map();
   const revisions = await readFamilies(scope, masker, heads);
   return maskRevisions(
     scope,
-    revisions.filter(({ interaction }) => masker.interaction(interaction) === interaction),
+    revisions.filter(
+      ({ informed, interaction }) => informed.knows && masker.interaction(interaction) === interaction,
+    ),
+  );
+}
+
+/** The same, for the interactions in which one of these new revisions has other tokens than the one before it. */
+export async function maskAfterUpdates(
+  scope: Scope,
+  masker: Masker,
+  revisionIds: number[],
+): Promise<Map<number, Interaction>> {
+  const tokensOf = (document: string) => [...new Set(tokensIn(document))].sort().join();
+  const pairs = masker.on && revisionIds.length ? await selectWithPrevious(scope.db, revisionIds) : [];
+  const differing = pairs.filter(({ document, previous }) => tokensOf(document) !== tokensOf(previous));
+  return maskAcrossRevisions(
+    scope,
+    masker,
+    differing.map(({ head }) => head),
   );
 }

@@ -40,7 +40,7 @@ const NO_SECRET: [name: RegExp, value: RegExp][] = [
   [/^token$/, /^.{0,7}$/],
   [ending('token'), /^(?:[\d,.]{1,13}|<[^<>]{1,30}>|\[[A-Z]+\])$/],
   [ending('pwd|credentials?'), /^(?:~?\/|[A-Z]:\\)[\w./\\ -]*$/],
-  [ending('cookie'), /^[A-Za-z ]+$/],
+  [ending('cookie'), /^[A-Za-z]{1,10}(?: [A-Za-z]{1,12}){0,3}$/],
   [ending('pin'), /^(?![^]*\d{3})/],
 ];
 /** A variable or a placeholder that stands for a secret. */

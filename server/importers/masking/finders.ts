@@ -30,32 +30,33 @@ function finder(kind: Kind, form: RegExp, accept: (value: string) => boolean | s
 
 const KEY_FORMS = [
   'eyJ[\\w-]{8,4000}\\.[\\w-]{8,8000}\\.[\\w-]*',
-  '(?:sk|pk|rk)[-_](?:live|test|proj|ant|lf)[-_][\\w-]{8,}',
-  'sk-[\\w-]{20,}',
-  '(?:gh[pousr]|github_pat|whsec)_\\w{20,}',
-  '(?:hf|npm|gsk|shpat|shpss|lsv2|saydo)_(?=\\w{0,80}[A-Z\\d])\\w{20,}',
-  '(?:xox[abeprs]|xapp|glpat|pypi|xai)-[\\w-]{12,}',
+  '(?:sk|pk|rk)[-_](?:live|test|proj|ant|lf)[-_][\\w-]{8,8000}',
+  'sk-[\\w-]{20,8000}',
+  '(?:gh[pousr]|github_pat|whsec)_\\w{20,8000}',
+  '(?:hf|npm|gsk|shpat|shpss|lsv2|saydo)_(?=\\w{0,80}[A-Z\\d])\\w{20,8000}',
+  '(?:xox[abeprs]|xapp|glpat|pypi|xai)-[\\w-]{12,8000}',
   '(?:AKIA|ASIA)[A-Z\\d]{16}',
-  'AIza[\\w-]{30,}',
-  'ya29\\.[\\w-]{20,}',
-  'SG\\.[\\w-]{16,64}\\.[\\w-]{16,}',
+  'AIza[\\w-]{30,8000}',
+  'ya29\\.[\\w-]{20,8000}',
+  'SG\\.[\\w-]{16,64}\\.[\\w-]{16,8000}',
 ];
+const KEY = `(?:(?<![A-Za-z\\d-])|(?<=\\\\[nt]))(?:${KEY_FORMS.join('|')})`;
 const SECRET_WORD = '(?:pass(?:word|code|phrase)|secret|(?:api|secret|access)[ _-]?key|token|pin|cv[vc])';
 const QUOTED = `['"“‘\`]([^\\s'"”’\`]{3,200})['"”’\`]`;
 
 /** Part of every secret's form, phrase and field name. Most texts have none, and need no further search. */
 export const SECRET_HINT = new RegExp(
-  `pass ?[_.-]?[wpc]|pwd|secret|token|credential|authorization|cookie|otp|pin(?![a-z])|cv[vc]|key|(?:security|verification).?code|bearer |basic |curl |hooks\\.slack|:\\/\\/[^\\s/]{1,300}@|${KEY_FORMS.join('|')}`,
+  `pass ?[_.-]?[wpc]|pwd|secret|token|credential|authorization|cookie|otp|pin(?![a-z])|cv[vc]|key|(?:security|verification).?code|bearer |basic |curl |hooks\\.slack|:\\/\\/[^\\s/]{1,300}@|${KEY}`,
   'i',
 );
 
 const SECRETS = [
   finder('secret', /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]+-----|$)/),
-  finder('secret', new RegExp(`(?:(?<![A-Za-z\\d-])|(?<=\\\\[nt]))(?:${KEY_FORMS.join('|')})`)),
-  finder('secret', /\bBasic ([A-Za-z\d+/]{7,}=*)/i, (value) =>
+  finder('secret', new RegExp(KEY)),
+  finder('secret', /\bBasic ([A-Za-z\d+/]{7,8000}=*)/i, (value) =>
     /^[ -~]*:[ -~]*$/.test(Buffer.from(value, 'base64').toString()),
   ),
-  finder('secret', /\bBearer ([\w.~+/-]{7,}[\w+/]=*)/i, (value) => /.[^a-z-]/.test(value)),
+  finder('secret', /\bBearer ([\w.~+/-]{7,8000}[\w+/]=*)/i, (value) => /.[^a-z-]/.test(value)),
   finder('secret', /:\/\/[^\s:/@]{0,100}:([^\s/"']{1,200})@/),
   finder('secret', /\bAuthorization: (?:Basic|Token|ApiKey|Key) ([^\s'"]{6,2000})/i),
   finder('secret', /\bCookie: ([^\n'"]{0,200}=[^\n'"]{1,4000})/i),
@@ -69,7 +70,7 @@ const SECRETS = [
     /\bmy (?:new |old |current )?password is ([a-z]{4,50})(?:[.,]|$)/im,
     (value) => !/(?:ed|en|ing)$/.test(value),
   ),
-  finder('secret', /hooks\.slack\.com\/services\/([\w/]{20,})/),
+  finder('secret', /hooks\.slack\.com\/services\/([\w/]{20,8000})/),
   finder(
     'secret',
     new RegExp(

@@ -20,7 +20,14 @@ const EXTENT: Partial<Record<Kind, RegExp>> = {
 
 /** Source code that fetches or passes a secret, as in `os.environ["KEY"]`, `self.token` or `f"Bearer {key}"`. */
 const CODE =
-  /^(?:await |new )?(?:[A-Za-z_][A-Za-z_.]*[([]|[fbr]['"]|\$[{(]|(?:self|this|os|process|args|config|settings|req|request)\.[A-Za-z_]|(?:[a-z]+_){1,5}(?:key|token)\b|(?:[A-Z]+_){1,5}(?:KEY|TOKEN|SECRET|PASSWORD)\b)/;
+  /^(?:await |new )?(?:[A-Za-z_][A-Za-z_.]*[([]|[fbr]['"]|\$[{(]|(?:self|this|os|process|args|config|settings|req|request)\.[A-Za-z_])/;
+/** It names a variable only where it stands in code: as an argument, or after a spaced equals sign. */
+const VARIABLE = /^(?:[a-z]+_){1,5}(?:key|token|secret|password)\b([,)])?/i;
+
+function isCode(line: string, beforeSeparator?: string): boolean {
+  const variable = VARIABLE.exec(line);
+  return CODE.test(line) || (!!variable && (!!variable[1] || beforeSeparator === ' '));
+}
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
@@ -43,7 +50,8 @@ export function labelledFinder(kindOf: FieldKinds): Finder {
       const isProse =
         !quote && /^(?:[A-Z]?[a-z]+|API) \w/.test(line) && kind !== 'name' && kind !== 'address';
       if (!value || (isProse && kind !== 'birthday') || value.startsWith('=')) continue;
-      if (kind === 'secret' && (!canBeSecret(label, value) || (!quote && CODE.test(line)))) continue;
+      if (kind === 'secret' && (!canBeSecret(label, value) || (!quote && isCode(line, text[index - 1]))))
+        continue;
       if (quote === '<' && value === line) continue;
       if (kind === 'name' && label === 'Name' && !value.includes(' ')) continue;
       yield { start, end: (done = start + value.length), kind };

@@ -107,6 +107,10 @@ describe('a listed field’s value is masked once it is known', () => {
     span: (scope, value) => addRecords(scope, talk(value)),
     call: (scope, value) =>
       addRecords(scope, [request(span('t/tool', 2, tool('find', { customer_id: value }, 'ok')))]),
+    child: (scope, value) =>
+      addRecords(scope, [request(span('t/chat', 1, otlp.chat([user(value)], [assistant('Hello.')])))]),
+    root: (scope, value) =>
+      addRecords(scope, [request(span('t/root', 0, session('a', { 'app.customer_id': value })))]),
     attribute: (scope, value) => addRecords(scope, [request(span('t/db', 2, { 'db.customer_id': value }))]),
   };
 
@@ -120,6 +124,7 @@ describe('a listed field’s value is masked once it is known', () => {
       'field waiting',
       'span call',
       'span attribute',
+      'child root',
     ].map((steps, at) => [steps, `CU-9901${at}`]),
   )('%s', async (steps, value) => {
     const scope = await bench.project();
