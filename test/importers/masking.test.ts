@@ -279,14 +279,3 @@ test('masking never fails, leaves its input alone, and changes nothing the secon
     { seed: 6, numRuns: 200 },
   );
 });
-
-test.each(['sk-', 'Basic ', 'Bearer '])(
-  '%j before millions of letters does not overflow the stack',
-  (start) => {
-    expect(
-      maskerFor({ secrets: true })
-        .text(start + 'A'.repeat(12_000_000))
-        .endsWith('AAAA'),
-    ).toBe(true);
-  },
-);

@@ -10,7 +10,7 @@ export const erasureRoutes = [
     need: 'manage',
     path: '/interactions/:id/erase',
     summary:
-      'Remove the content, raw spans, receipts, quotes and notes of an interaction permanently. Its id, verdicts and labels remain.',
+      'Remove the content, raw spans, receipts, quotes and notes of an interaction permanently. Its id, verdicts and labels remain. For an id that only waiting receipts have, delete those.',
     input: z.object({ id: z.string() }),
     reply: erasureSummarySchema,
     handle: (scope, { id }) => eraseInteractions(scope, [id]),
