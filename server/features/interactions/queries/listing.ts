@@ -146,11 +146,12 @@ export async function selectQueueable(
 /** The matches in their `place`, each as its interaction `i`, the revision `r` that the list shows, and its result `x`. */
 function rowsOf(matches: Match[], version: Version) {
   const [ids, revisionIds] = [matches.map(({ id }) => id), matches.map(({ revision_id }) => revision_id)];
+  // The limits make each step a look-up by key. Plain joins are planned badly until a new version has statistics.
   return sql`unnest(${ids}::bigint[], ${revisionIds}::bigint[]) with ordinality page (id, revision_id, place)
-    join interactions i on i.id = page.id
-    join revisions r on r.id = coalesce(page.revision_id,
-      (select id from revisions where interaction_id = i.id and number = i.revision))
-    left join results x on x.revision_id = r.id and x.version_id = ${version.id}`;
+    cross join lateral (select * from interactions where id = page.id limit 1) i
+    cross join lateral (select * from revisions where id = coalesce(page.revision_id,
+      (select id from revisions where interaction_id = i.id and number = i.revision)) limit 1) r
+    left join lateral (select * from results where revision_id = r.id and version_id = ${version.id} limit 1) x on true`;
 }
 
 /** A labelled revision may belong to an alias, and its number is valid only with the alias's id. */

@@ -113,17 +113,20 @@ const DOCUMENTS_PER_PAGE = 200;
 export async function* streamDocuments(db: Db, projectId: number, allRevisions: boolean, only?: Chosen[]) {
   for await (const page of only ? chunks(only, DOCUMENTS_PER_PAGE) : everyInteraction(db, projectId)) {
     const order = sql`r.interaction_id = i.id, r.id`;
-    const chosen = sql<Chosen>`unnest(${page.map(({ id }) => id)}::bigint[], ${page.map(({ revision_id }) => revision_id)}::bigint[])`;
+    // As a subquery with a limit, it is read first, and its revisions are then found by key.
+    const chosen = sql<Chosen & { external_id: string }>`(
+      select id, external_id, coalesce(revision_id,
+        (select r.id from revisions r where r.interaction_id = i.id and r.number = i.revision)) as revision_id
+      from unnest(${page.map(({ id }) => id)}::bigint[], ${page.map(({ revision_id }) => revision_id)}::bigint[])
+        chosen (id, revision_id) join interactions i using (id) limit ${DOCUMENTS_PER_PAGE})`;
     const rows = await db
-      .selectFrom(chosen.as<'chosen'>(sql`chosen (id, revision_id)`))
-      .innerJoin('interactions as i', 'i.id', 'chosen.id')
+      .selectFrom(chosen.as('i'))
       .innerJoin('revisions as r', (join) =>
-        join.on(
-          allRevisions
-            ? sql<boolean>`r.interaction_id = any(i.id || array(select id from interactions where merged_into = i.id))`
-            : sql<boolean>`r.id = coalesce(chosen.revision_id,
-                (select id from revisions where interaction_id = i.id and number = i.revision))`,
-        ),
+        allRevisions
+          ? join.on(
+              sql<boolean>`r.interaction_id = any(i.id || array(select id from interactions where merged_into = i.id))`,
+            )
+          : join.onRef('r.id', '=', 'i.revision_id'),
       )
       .select(['i.id', 'i.external_id', 'r.id as revision_id'])
       .select(sql<string | null>`case when not ${isLargeRecord} then r.document end`.as('document'))
