@@ -9,11 +9,11 @@ import * as imports from './007-imports.js';
 import * as live from './008-live.js';
 import * as monitor from './009-monitor.js';
 import * as scale from './010-scale.js';
-import * as masking from './013-masking.js';
-import * as sameEvidence from './015-same-evidence.js';
-import * as settling from './017-settling.js';
-import * as searchAndOff from './018-search-and-off.js';
-import * as importSubjects from './020-import-subjects.js';
+import * as masking from './011-masking.js';
+import * as sameEvidence from './012-same-evidence.js';
+import * as settling from './013-settling.js';
+import * as searchAndOff from './014-search-and-off.js';
+import * as importSubjects from './015-import-subjects.js';
 
 /** In order. A released migration is never edited, and none imports application code. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -27,9 +27,9 @@ export const MIGRATIONS: Record<string, Migration> = {
   '008-live': live,
   '009-monitor': monitor,
   '010-scale': scale,
-  '013-masking': masking,
-  '015-same-evidence': sameEvidence,
-  '017-settling': settling,
-  '018-search-and-off': searchAndOff,
-  '020-import-subjects': importSubjects,
+  '011-masking': masking,
+  '012-same-evidence': sameEvidence,
+  '013-settling': settling,
+  '014-search-and-off': searchAndOff,
+  '015-import-subjects': importSubjects,
 };
