@@ -90,7 +90,9 @@ test('no threshold beats the recommended ones, however close the scores lie', ()
     expect(cost.threshold).toBe(highest((one) => -one.cost).threshold);
   };
   fc.assert(
-    fc.property(close, fc.constantFrom(0.5, 5), (...given) => check(...given)),
+    fc.property(close, fc.constantFrom(0.5, 5), (...given) => {
+      check(...given);
+    }),
     { seed: 1, numRuns: 300 },
   );
 });

@@ -75,6 +75,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     expect(await page.getByLabel('Rule file').inputValue()).toContain('staets');
     await page.getByLabel('Rule file').fill(rule);
     await click('Save as a new version');
+    await page.waitForURL(/compare/);
     expect(await text('.lead')).toContain('completion@2 fixes 1 interaction and breaks 0');
     expect(await text('.diff')).toContain('+     pending: [zq_shelved]');
 
