@@ -49,7 +49,8 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
   const [bench, open] = [useServer(), useBrowser()];
   const visit = (scope, path, options?) =>
     open(`${bench.url}/projects/${scope.project.name}${path}`, options);
-  const press = (page, name) => page.getByRole('button', { name }).click();
+  const press = (page, name) =>
+    Promise.all([page.waitForEvent('load'), page.getByRole('button', { name }).click()]);
 
   test('masking is offered to an empty project, and can be tried before it is saved', async () => {
     const scope = await bench.project();
@@ -108,7 +109,7 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
       mimeType: 'text/csv',
       buffer: Buffer.from(RECEIPTS),
     });
-    await press(page, 'Import receipts');
+    await page.getByRole('button', { name: 'Import receipts' }).click();
     await page.getByText('1 receipt found no conversation yet').waitFor();
     await page.goto(`${bench.url}/projects/${scope.project.name}/receipts`);
     expect(await page.textContent('tbody')).toContain('order_7');
