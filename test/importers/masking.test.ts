@@ -44,6 +44,18 @@ test.each([
     '<password>open sesame</password> <street>Hauptstraße 12</street>',
     '<password><secret></password> <street><address></street>',
   ],
+  ['The password for the portal is Zx81!k', 'The password for the portal is <secret>'],
+  ['Your password has been reset to Zx81!k.', 'Your password has been reset to <secret>.'],
+  ['DB_PASS=Zx81!k password2=Yq72!k', 'DB_PASS=<secret> password2=<secret>'],
+  [
+    '{"password_confirmation":"a1b2c3","api_keys":["d4e5f6"],"credentials":{"user":"ada","pass":"g7h8i9"}}',
+    '{"password_confirmation":"<secret>","api_keys":["<secret>"],"credentials":{"user":"ada","pass":"<secret>"}}',
+  ],
+  [
+    '{"password":"correct horse battery","Authorization":"Token abc123","token":"Bearer sesame"}',
+    '{"password":"<secret>","Authorization":"<secret>","token":"<secret>"}',
+  ],
+  ['?q=key%20sk-proj-a1b2c3d4e5', '?q=key%20<secret>'],
   ['my password is sunshine.', 'my password is <secret>.'],
   [
     '{"card":{"number":"6111111111114422","last4":"4422"}}',
@@ -101,7 +113,12 @@ test.each([
   'token: 1523\nPWD=/srv/app\nAPI_KEY=$OPENAI_KEY\npassword: ${{ secrets.DB }}\ntoken: <your token>',
   'api_key = os.environ.get("KEY"); OpenAI(api_key=OPENAI_API_KEY); {"Authorization": f"Bearer {key}"}',
   'pad_token = tokenizer.eos_token\nself.token = self.read()\npassword = getpass()',
-])('counts, page tokens, states and source code are no secrets: %j', (text) => {
+  'Your token limit is 4096. The password reset ticket is INC-20931. Your PIN was reset and the case is 884213.',
+  '{"errors":{"password":["is too short (minimum is 8 characters)"]},"reset_password":"link sent to user"}',
+  '{"otp":"sent via SMS","credentials":"MD, PhD","cookie":"Chocolate chip, 12 pack","map_pin":"52.520,13.405"}',
+  '{"return_authorization":"RMA-55120","authorization":"approved by manager","sku":"sk-blue-running-shoes-42"}',
+  'Refund authorization: RA-99120 was issued. boarding_pass: BP-1042',
+])('counts, references, remarks and source code are no secrets: %j', (text) => {
   expect(maskerFor({ secrets: true }).text(text)).toBe(text);
 });
 

@@ -10,9 +10,9 @@ const PERSON = `user|customer|client|contact|person|passenger|travell?er|guest|p
   holder|cardholder|owner|recipient|sender|payee|beneficiary|buyer|billing|shipping`.replace(/\s/g, '');
 
 /** Each is tested against the end of the name, as lower-case words. */
-const SECRET =
-  ending(`pass ?(?:word|wd|phrase|code)|pwd|secret|token|credentials?|authorization|cookie|otp|pin|
-  cv[vc]2?|(?:api|access|secret|private|signing|encryption|license|account) ?key|(?:security|verification) code`);
+const SECRET = ending(`pass ?(?:word|wd|phrase|code)(?:s| ?[12]| confirm| confirmation| repeat)?|pwd|
+  (?:db|smtp|mail|ftp|redis|proxy|auth|admin) pass|secret|token|credentials?|authorization|cookie|otp|pin|cv[vc]2?|
+  (?:api|access|secret|private|signing|encryption|license|account) ?keys?|(?:security|verification) code`);
 const PERSONAL: [Kind, RegExp][] = [
   ['phone', ending('(?:phone|telephone|tel|mobile|cell|fax|msisdn|whatsapp)(?: ?(?:number|no))?')],
   ['card', ending('(?:card|cc)(?: ?(?:number|num|no))?|pan')],
@@ -35,13 +35,16 @@ const HARMLESS =
   ending(`(?:page|paging|pagination|next|prev|previous|continuation|cursor|sync|resume|scroll|start|starting|
   after|before|idempotency|first|last|per|bos|eos|stop|pad|padding|unk|sep|cls|mask) token|
   (?:ip|mac|web|server|host|peer|local|remote|memory|wallet|contract|mail|email) address`);
-/** Values that are no secrets, by the end of their field's name: counts, symbols, folders and biscuits. */
+/** Values that are no secrets, by the end of their field's name: counts, symbols, folders, words and approvals. */
 const NO_SECRET: [name: RegExp, value: RegExp][] = [
   [/^token$/, /^.{0,7}$/],
-  [ending('token'), /^(?:[\d,.]{1,13}|<[^<>]{1,30}>|\[[A-Z]+\])$/],
+  [ending('token'), /^(?:[\d,.]{1,13}|<[^<>]{1,30}>|\[[A-Z]+\]|0x[\da-fA-F]{40})$/],
   [ending('pwd|credentials?'), /^(?:~?\/|[A-Z]:\\)[\w./\\ -]*$/],
-  [ending('cookie'), /^[A-Za-z]{1,10}(?: [A-Za-z]{1,12}){0,3}$/],
-  [ending('pin'), /^(?![^]*\d{3})/],
+  [ending('cookie'), /^[A-Za-z]{1,10}$/],
+  [ending('credentials?'), /^(?:include|omit|same-origin)$/],
+  [ending('token|credentials?|cookie|otp'), /^(?!Bearer )[A-Za-z]{1,12}(?:,? (?:[A-Za-z]{1,12}|\d\d?))+\.?$/],
+  [ending('authorization'), /^(?!(?:bearer|basic|digest|token|(?:api-?)?key|bot|ssws) )(?![^]*\S{16})/i],
+  [ending('pin'), /^(?![^]*\d{3})|\d\.\d/],
 ];
 /** A variable or a placeholder that stands for a secret. */
 const REFERENCE = /^(?:Bearer )?(?:\$[A-Z_]+|\$?\{\{? ?[A-Za-z_.]+ ?\}?\}|<[A-Za-z_ -]+>)$/;

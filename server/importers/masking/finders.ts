@@ -40,19 +40,26 @@ const KEY_FORMS = [
   'ya29\\.[\\w-]{20,8000}',
   'SG\\.[\\w-]{16,64}\\.[\\w-]{16,8000}',
 ];
-const KEY = `(?:(?<![A-Za-z\\d-])|(?<=\\\\[nt]))(?:${KEY_FORMS.join('|')})`;
+const KEY = `(?:(?<![A-Za-z\\d-])|(?<=\\\\[nt]|%[\\dA-F]{2}))(?:${KEY_FORMS.join('|')})`;
 const SECRET_WORD = '(?:pass(?:word|code|phrase)|secret|(?:api|secret|access)[ _-]?key|token|pin|cv[vc])';
+/** From a secret's word to its value: "for the portal is". In "token limit is 4096", the value is the limit. */
+const LEADS_TO = `(?:(?:code|number|value|reset|set|changed?|updated?|now|here|(?:for|on|of|to|in|at|from|that|which|i|i've|you|we|is|was|has|have|will|should|would)(?: (?!and )[a-z']{1,10}){0,4}?) )??(?:is|was|to|as|be):? `;
 const QUOTED = `['"“‘\`]([^\\s'"”’\`]{3,200})['"”’\`]`;
 
 /** Part of every secret's form, phrase and field name. Most texts have none, and need no further search. */
 export const SECRET_HINT = new RegExp(
-  `pass ?[_.-]?[wpc]|pwd|secret|token|credential|authorization|cookie|otp|pin(?![a-z])|cv[vc]|key|(?:security|verification).?code|bearer |basic |curl |hooks\\.slack|:\\/\\/[^\\s/]{1,300}@|${KEY}`,
+  `pass(?: ?[_.-]?[wpc]|(?![a-z]))|pwd|secret|token|credential|authorization|cookie|otp|pin(?![a-z])|cv[vc]|key|(?:security|verification).?code|bearer |basic |curl |hooks\\.slack|:\\/\\/[^\\s/]{1,300}@|${KEY}`,
   'i',
 );
 
 const SECRETS = [
   finder('secret', /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]+-----|$)/),
-  finder('secret', new RegExp(KEY)),
+  // Words with hyphens, as in sk-running-shoes-size-42, are a product or a page.
+  finder(
+    'secret',
+    new RegExp(KEY),
+    (value) => !/^sk(?:-(?!live|test|proj|ant)[a-z]{1,12}){2}(?:-[a-z]{1,12}|-\d{1,4})+$/.test(value),
+  ),
   finder('secret', /\bBasic ([A-Za-z\d+/]{7,8000}=*)/i, (value) =>
     /^[ -~]*:[ -~]*$/.test(Buffer.from(value, 'base64').toString()),
   ),
@@ -73,15 +80,12 @@ const SECRETS = [
   finder('secret', /hooks\.slack\.com\/services\/([\w/]{20,8000})/),
   finder(
     'secret',
-    new RegExp(
-      `\\b${SECRET_WORD} (?:[a-z']{1,10} ){0,5}?(?:is|was|to|as|be):? \\**(?:${QUOTED}|([^\\s'"\`*]{2,200}[^\\s'"\`*.,;:)?]))`,
-      'i',
-    ),
+    new RegExp(`\\b${SECRET_WORD} ${LEADS_TO}\\**(?:${QUOTED}|([^\\s'"\`*]{2,200}[^\\s'"\`*.,;:)?]))`, 'i'),
     (value) => /[\d!@#%^&_]|[a-z][A-Z]/.test(value) && !/@.+\.|^[$€£]|^\d{4}-\d\d-|^\d\d?:\d\d/.test(value),
   ),
   finder(
     'secret',
-    new RegExp(`\\b${SECRET_WORD} (?:(?:[a-z']{1,10} ){0,5}?(?:is|was|to|as|be):? )?\\**${QUOTED}`, 'i'),
+    new RegExp(`\\b${SECRET_WORD} (?:${LEADS_TO})?\\**${QUOTED}`, 'i'),
     (value) => !isStandIn(value) && !/^[a-z]+_(?:token|key)$/.test(value),
   ),
 ];

@@ -101,7 +101,7 @@ export class Walk {
 
 /** The parts of an object that are what the object's own name says. */
 const INHERITED: Partial<Record<Kind, RegExp>> = {
-  secret: /^(?:value|key|old|new)$/i,
+  secret: /^(?:value|key|pass|old|new)$/i,
   name: /^(?:first|middle|last|given|family|full)$/i,
   phone: /^(?:number|value|home|work)$/i,
   card: /^number$/i,

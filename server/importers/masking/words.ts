@@ -21,8 +21,13 @@ export function isStandIn(value: string): boolean {
   return word === '' || STAND_INS.has(word);
 }
 
+/** A remark in a field's place, as in "is too short", "must have 8 characters" or "link sent to the user". */
+const REMARK =
+  /^(?:(?:this field|password|value) )?(?:is (?:too|not|required|invalid)|too (?:short|long|weak|common)|must|can[’']t|cannot|does(?: not|n[’']t))\b|^(?:[a-z]+ ){0,2}(?:sent|expired) (?:to|by|via|at|on) /i;
+
 /** As in `not_found`, "reset required" or "rotation failed". */
 export function isState(value: string): boolean {
+  if (value.includes(' ') && REMARK.test(value)) return true;
   const [, first, last = ''] = /^([A-Za-z][a-z]+)[ _](?:[a-z]+[ _])?([a-z]+)$/.exec(value) ?? [];
   return first === 'not' || (STAND_INS.has(last) && /(?:ed|ing|ful|valid|error)$/.test(last));
 }
