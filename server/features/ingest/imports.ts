@@ -128,7 +128,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
     const records = summary.created + summary.updated + summary.unchanged + summary.rejected.length;
     const warnings = records ? (loader.warnings?.() ?? []) : ['The file holds no records.'];
     summary.warnings = warnings.filter((warning) => warning !== false);
-    if (loader.kind !== 'labels') summary.warnings.push(...(await staleLabelWarnings(scope, since)));
+    summary.warnings.push(...(await staleLabelWarnings(scope, since, loader.kind)));
     await endImport(scope.db, id, 'done', noticeOf(masker, summary.warnings));
   } catch (error) {
     await markFailed(scope, id, masker.message(messageOf(error)));

@@ -9,7 +9,7 @@ import type { Scope } from '../../platform/database/scope.js';
 import { maskerOf, maskInteraction, trialMasker } from '../privacy/index.js';
 import { selectFamilies, type Family } from '../revisions/index.js';
 import { emptySummary } from './imports.js';
-import { contentHashes, isAmong } from './known-revisions.js';
+import { matchRevisions, type KnownContent } from './known-revisions.js';
 import { previewWarnings, type Preview } from './preview-summary.js';
 import { UnknownStates } from './receipts/unknown-states.js';
 import { erasedOrMergedOutcome } from './store-interactions.js';
@@ -17,11 +17,17 @@ import { erasedOrMergedOutcome } from './store-interactions.js';
 const EXAMPLES = 3;
 const BATCH = 50;
 
+const revisionWith = (hash: string): KnownContent => ({
+  content_hash: hash,
+  sent_hash: hash,
+  other_hashes: [],
+});
+
 /** Reads files as an import would, and stores nothing. There is no scope if the project does not exist yet. */
 export class Previewer {
   readonly preview: Preview = { ...emptySummary(), formats: {}, events: {}, incomplete: 0, examples: [] };
   /** By id, the hashes of each revision, with those that the files so far would add. */
-  private readonly histories = new Map<string, string[][]>();
+  private readonly histories = new Map<string, KnownContent[]>();
   /** Ids whose last record so far has the content of an earlier revision. */
   private readonly reverts = new Map<string, string>();
   private unknownStates?: UnknownStates;
@@ -38,7 +44,7 @@ export class Previewer {
     }
     await this.count(name, batch);
     for (const [id, hash] of this.reverts) {
-      this.histories.get(id)?.push([hash]);
+      this.histories.get(id)?.push(revisionWith(hash));
       this.preview.unchanged--;
       this.preview.updated++;
     }
@@ -84,18 +90,15 @@ export class Previewer {
   ) {
     const [{ id }, hash] = [interaction, hashInteraction(masked).content];
     const unmasked = masked === interaction ? hash : hashInteraction(interaction).content;
-    const same = (hashes: string[] = []) => isAmong(hashes, hash, unmasked);
-    const history =
-      this.histories.get(id) ??
-      family?.revisions.map((known) => [known.sent_hash, ...contentHashes(known, masks)]) ??
-      [];
+    const history = this.histories.get(id) ?? [...(family?.revisions ?? [])];
+    const matches = matchRevisions(history, masks, hash, unmasked);
     this.histories.set(id, history);
     this.reverts.delete(id);
-    const known = history.some(same);
+    const known = matches.includes(true);
     const outcome = family && erasedOrMergedOutcome(id, family, known);
     if (outcome) return outcome;
-    if (same(history.at(-1)) || same(history[(revision ?? 0) - 1])) return 'unchanged';
-    if (!known || revision) return history.push([hash]) === 1 ? 'created' : 'updated';
+    if (matches.at(-1) || matches[(revision ?? 0) - 1]) return 'unchanged';
+    if (!known || revision) return history.push(revisionWith(hash)) === 1 ? 'created' : 'updated';
     this.reverts.set(id, hash);
     return 'unchanged';
   }

@@ -15,7 +15,13 @@ import {
   type NewRevision,
 } from '../revisions/index.js';
 import type { Change } from './imports.js';
-import { contentHashes, isAmong, keepEvidenceHash, type KnownRevision } from './known-revisions.js';
+import {
+  contentHashes,
+  isAmong,
+  keepEvidenceHash,
+  matchRevisions,
+  type KnownRevision,
+} from './known-revisions.js';
 import { insertJoins, updateReceipts } from './queries/receipts.js';
 import { joinReceipts, receiptIdsIn, type Joined } from './receipts/join-receipts.js';
 
@@ -102,14 +108,9 @@ export function storeInteractions(
       // A receipt that has just joined makes it more than the record that arrived.
       const unmasked =
         content_hash === prepared.newRevision.columns.content_hash ? prepared.unmasked : undefined;
-      const same = (known?: Known) =>
-        !!known &&
-        isAmong(
-          [known.sent_hash, ...contentHashes(known, masker.on)],
-          content_hash,
-          sent_hash,
-          prepared.unmasked?.content,
-        );
+      const matches = matchRevisions(history, masker.on, content_hash, sent_hash, prepared.unmasked?.content);
+      const matching = new Set<Known | undefined>(history.filter((_, at) => matches[at]));
+      const same = (known?: Known) => matching.has(known);
       replays?.delete(id);
       const outcome = family && erasedOrMergedOutcome(id, family, history.some(same));
       if (outcome) return outcome;

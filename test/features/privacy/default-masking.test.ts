@@ -85,6 +85,18 @@ test('what was stored in the clear stays, is unchanged when it comes again, and 
   expect(await exported(scope, true)).toEqual(before);
 });
 
+test('a record that a receipt has joined is unchanged when it comes again under stricter settings', async () => {
+  const scope = await bench.project();
+  const record = login('rustheron', { attributes: { from: 'ada@example.com' } });
+  await addRecords(scope, [record]);
+  await addReceipts(scope, [{ interaction: 'a', action: 'refund', entity: 'order_42', state: 'failed' }]);
+  await changePrivacy(scope, { personal: true });
+  const previewer = new Previewer(scope);
+  await previewer.add(file([record]));
+  expect(previewer.preview).toMatchObject({ unchanged: 1 });
+  expect(await addRecords(scope, [record])).toMatchObject({ unchanged: 1 });
+});
+
 test('evidence that is only masked differently keeps its labels fresh', async () => {
   const scope = await olderProject((older) => addRecords(older, [login('ivorylark')]));
   await addLabels(scope, 'interaction,label\na,supported');
