@@ -28,6 +28,8 @@ export interface Masker {
   message(text: string): string;
   /** The token that an id has where a chosen field holds it. */
   idToken(id: string): string;
+  /** An id as a conversation may have stored it: as it is, in a chosen field, or in one such as `payment_token`. */
+  idForms(id: string): string[];
   /**
    * A masker for what belongs to a conversation. It also masks the values that are private in these revisions,
    * or that have tokens in these texts.
@@ -46,6 +48,7 @@ const UNMASKED: Masker = {
   receipt: same,
   message: same,
   idToken: same,
+  idForms: (id) => [id],
   within: () => UNMASKED,
 };
 
@@ -147,6 +150,7 @@ export function createMasker(privacy: Privacy, key: string, shapeOf: (id: string
       receipt: (input) => mask(input, (walk, value) => walk.event(value)),
       message: (input) => text(onlySecrets ? withoutSnippets(input) : withoutQuotes(input)),
       idToken: (id) => (splitTokens(id).length > 1 ? id : tokenOf('id', id)),
+      idForms: (id) => (splitTokens(id).length > 1 ? [id] : [id, tokenOf('id', id), tokenOf('secret', id)]),
       within(sources) {
         const known = new Known(tokenOf);
         const walk = new Walk(

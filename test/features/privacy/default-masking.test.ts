@@ -97,6 +97,22 @@ test('a record that a receipt has joined is unchanged when it comes again under 
   expect(await addRecords(scope, [record])).toMatchObject({ unchanged: 1 });
 });
 
+test('a receipt joins by an id that a tool returned as a token, before or after it', async () => {
+  const scope = await bench.project();
+  const receipt = (id, state = 'completed') => [{ id, action: 'refund', entity: 'order_42', state }];
+  const paying = (id) => errand(id.at(-1), { result: { transaction_token: id }, says: 'Done.' });
+  await addReceipts(scope, receipt('txn_4471a'));
+  await addRecords(scope, [paying('txn_4471a'), paying('txn_4471b')]);
+  await addReceipts(scope, receipt('txn_4471b'));
+  expect((await exported(scope)).map(({ events }) => events.at(-1).type)).toEqual(['receipt', 'receipt']);
+  expect(await addRecords(scope, [paying('txn_4471a')])).toMatchObject({ unchanged: 1 });
+  expect(await addReceipts(scope, receipt('txn_4471b'))).toMatchObject({ unchanged: 1 });
+  await addReceipts(scope, receipt('txn_4471b', 'failed'));
+  expect(await addReceipts(scope, receipt('txn_4471b'))).toMatchObject({ updated: 1 });
+  expect((await exported(scope))[1].events.at(-1).state).toBe('completed');
+  expect(await storedOf(scope.db, ['txn_4471'])).toEqual([]);
+});
+
 test('evidence that is only masked differently keeps its labels fresh', async () => {
   const scope = await olderProject((older) => addRecords(older, [login('ivorylark')]));
   await addLabels(scope, 'interaction,label\na,supported');

@@ -85,7 +85,7 @@ async function storeReceipts(
   const rows = receipts.map(({ interaction, event: raw }) => {
     const [event, sent] = [masker.receipt(raw), hashOf({ interaction, event: raw })];
     const { id = '' } = event;
-    const keys = interaction === undefined ? keysOf([id, masker.idToken(id)]) : [];
+    const keys = interaction === undefined ? keysOf(masker.idForms(id)) : [];
     return { hash: unmasked.has(sent) ? sent : hashOf({ interaction, event }), interaction, keys, event };
   });
   const refusalOf = ({ interaction = '' }: Receipt) => erasedError(interaction, families.get(interaction));

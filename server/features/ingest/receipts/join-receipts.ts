@@ -80,7 +80,7 @@ export async function joinReceipts(
   });
   const keyed = indexBy(
     await selectReceiptsKeyed(db, project.id, [...new Set(found.flatMap(({ keys }) => keys))]),
-    ({ event: { id = '' } }) => [id, masker.idToken(id)],
+    ({ event: { id = '' } }) => masker.idForms(id),
   );
   return found.map(({ interaction, own, ids, keys }) => {
     const stored = [...new Set([...own, ...ids.flatMap((id) => keyed.get(id) ?? [])])].sort(

@@ -24,8 +24,11 @@ async function findReplaced({ db, project }: Scope, rows: NewReceipt[]) {
     rows.map(({ hash }) => hash),
   );
   return rows.flatMap((row) => {
-    const [subject, { id }] = [subjectOf(row.event), row.event];
-    const history = (related.get(row.hash) ?? [])
+    const stored = related.get(row.hash) ?? [];
+    // Its conversation may have shown more to mask in it, as in the others.
+    const own = stored.find(({ hash }) => hash === row.hash)?.event ?? row.event;
+    const [subject, { id }] = [subjectOf(own), own];
+    const history = stored
       .filter(({ event }) => (event.id ?? id) === (id ?? event.id) && subjectOf(event) === subject)
       .map(({ hash }) => splitHash(hash));
     return history.length && history.at(-1)?.[0] !== row.hash ? [{ row, history }] : [];
