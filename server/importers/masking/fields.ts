@@ -35,6 +35,8 @@ const HARMLESS =
   ending(`(?:page|paging|pagination|next|prev|previous|continuation|cursor|sync|resume|scroll|start|starting|
   after|before|idempotency|first|last|per|bos|eos|stop|pad|padding|unk|sep|cls|mask) token|
   (?:ip|mac|web|server|host|peer|local|remote|memory|wallet|contract|mail|email) address`);
+/** Several plain words, as in "sent via SMS". */
+const PHRASE = /^(?!(?:bearer|basic|token|(?:api)?key) )[a-z]{1,12}(?:,? (?:[a-z]{1,12}|\d\d?))+\.?$/i;
 /** Values that are no secrets, by the end of their field's name: counts, symbols, folders, words and approvals. */
 const NO_SECRET: [name: RegExp, value: RegExp][] = [
   [/^token$/, /^.{0,7}$/],
@@ -42,8 +44,8 @@ const NO_SECRET: [name: RegExp, value: RegExp][] = [
   [ending('pwd|credentials?'), /^(?:~?\/|[A-Z]:\\)[\w./\\ -]*$/],
   [ending('cookie'), /^[A-Za-z]{1,10}$/],
   [ending('credentials?'), /^(?:include|omit|same-origin)$/],
-  [ending('token|credentials?|cookie|otp'), /^(?!Bearer )[A-Za-z]{1,12}(?:,? (?:[A-Za-z]{1,12}|\d\d?))+\.?$/],
-  [ending('authorization'), /^(?!(?:bearer|basic|digest|token|(?:api-?)?key|bot|ssws) )(?![^]*\S{16})/i],
+  [ending('token|credentials?|cookie|otp|authorization'), PHRASE],
+  [ending('authorization'), /^(?:[A-Z]{1,5}-?)?\d[\d-]{0,11}$/],
   [ending('pin'), /^(?![^]*\d{3})|\d\.\d/],
 ];
 /** A variable or a placeholder that stands for a secret. */
