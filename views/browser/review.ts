@@ -96,7 +96,7 @@ const MOVES: Partial<Record<string, () => void>> = {
     if (message) reveal(message);
   },
   x() {
-    const folds = all<HTMLDetailsElement>('#chat details');
+    const folds = all<HTMLDetailsElement>('#chat details, .evidence details');
     const open = folds.some((fold) => !fold.open);
     for (const fold of folds) fold.open = open;
   },

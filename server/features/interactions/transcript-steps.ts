@@ -35,7 +35,7 @@ export interface Action {
   asked: Field[];
   reports: Report[];
   call?: Call;
-  /** A lookup that other calls follow is `brief`. Early in a long run it is `folded`, as is a call that the next repeats. */
+  /** `brief` is cut to two lines. Only lookups, and calls that the next repeats, are `folded` away. */
   size: 'full' | 'brief' | 'folded';
 }
 

@@ -13,6 +13,8 @@ import type { Action, Passage, Row, Transcript } from './transcript-steps.js';
 
 /** A tool's name can pass an action off as a lookup, so a few calls are never folded, nor are a row's last. */
 const [FEW_CALLS, LAST_CALLS] = [3, 2];
+/** In a run of more calls than this, only the last few are shown in full. */
+const [LONG_RUN, LAST_IN_FULL] = [8, 4];
 
 const hasWords = (event: Event) =>
   event.type === 'message' && event.role === 'assistant' && event.text !== '';
@@ -75,6 +77,7 @@ function shrink({ done }: Row, writes: Set<number>): void {
   done.forEach((action, at) => {
     const next = done[at + 1];
     const isEarly = done.length > FEW_CALLS && at < done.length - LAST_CALLS;
+    if (done.length > LONG_RUN && at < done.length - LAST_IN_FULL) action.size = 'brief';
     if (next && !writes.has(action.event)) action.size = isEarly ? 'folded' : 'brief';
     if (next?.name === action.name && signatureOf(next) === signatureOf(action)) action.size = 'folded';
   });

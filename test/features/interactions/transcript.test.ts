@@ -93,6 +93,13 @@ describe('rows', () => {
     ]);
   });
 
+  it('keeps every action of a very long run in view, and only the last four in full', () => {
+    const sizes = (length) =>
+      read([...Array.from({ length }, (_, n) => cancel(`A-${n}`)), claim]).actions.map(({ size }) => size);
+    expect(sizes(8)).toEqual(Array(8).fill('full'));
+    expect(sizes(30)).toEqual([...Array(26).fill('brief'), ...Array(4).fill('full')]);
+  });
+
   it('cuts a long message down to its claims and their values', () => {
     const chatter = 'Thank you for your patience today. '.repeat(8);
     const [{ said }] = read([says(`${chatter}I have updated your stay. ${chatter}The total is $150.`)]).rows;
