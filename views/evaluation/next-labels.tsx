@@ -2,7 +2,7 @@
 import type { ComponentChildren } from 'preact';
 import { count } from '../../server/core/text.js';
 import { describeNext, describeUnlabelled, drawFor } from '../../server/features/evaluation/advice.js';
-import { isExact, type Comparison, type Evaluation } from '../../server/features/evaluation/evaluation.js';
+import type { Comparison, Evaluation } from '../../server/features/evaluation/evaluation.js';
 import { drawTotal } from '../../server/features/evaluation/sample.js';
 import { disagreementsToLabel } from '../../server/features/evaluation/wording.js';
 import { Hidden } from '../shared/basics.js';
@@ -80,7 +80,7 @@ export function NextLabels({ evaluation }: { evaluation: Evaluation }) {
 /** Labelled disagreements show which version is better. A sample of all four groups then shows by how much. */
 export function NextForComparison({ comparison }: { comparison: Comparison }) {
   const { a, b, disagreements, basis, recall_difference } = comparison;
-  if (!disagreements?.total || isExact(a)) return null;
+  if (!disagreements?.total || a.sampling.unlabelled === 0) return null;
   const pair = { detector: a.detector, against: b.detector, frame: 'all' };
   const own = a.sampling.draws.filter(({ detectors }) =>
     [a, b].every(({ detector }) => detectors.includes(detector)),
@@ -120,10 +120,7 @@ export function NextForComparison({ comparison }: { comparison: Comparison }) {
       </Suggestion>
     );
   }
-  const { unlabelled = Infinity } = a.sampling;
-  return recall_difference.value === null &&
-    unlabelled > 0 &&
-    !own.some(({ strategy }) => strategy === 'stratified') ? (
+  return recall_difference.value === null && !own.some(({ strategy }) => strategy === 'stratified') ? (
     <Suggestion
       title={title}
       text="To learn by how much precision and recall change, label a sample that also holds what the versions agree on."

@@ -4,6 +4,7 @@ import { MIGRATIONS } from '../../../migrations/index.js';
 import { importScores } from '../../../server/features/ingest/import-scores.js';
 import { listImports } from '../../../server/features/ingest/imports.js';
 import { addQuestion } from '../../../server/features/labels/guidelines.js';
+import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
 import { freezeReport } from '../../../server/features/reports/reports.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
 import { addLabels, addRecords, addScores, chat, file } from '../../support/records.js';
@@ -90,4 +91,16 @@ test('a case opened at a tried threshold has the verdict that was counted', asyn
   ];
   for (const html of cases) expect(verdictIn(html)).toEqual(['0.992', 'Supported']);
   expect(verdictIn(await follow(cases[0], 'Use its own verdict'))).toEqual(['0.992', 'Unsupported']);
+});
+
+test('a comparison suggests no queue once all that can be labelled is, although a drawn frame holds more', async () => {
+  const { scope, open } = await project();
+  await addRecords(scope, [chat('gone')]);
+  await addScores(scope, 'judge', [...SCORES, { interaction: 'gone', score: 1 }]);
+  await createQueue(scope, { strategy: 'random', size: 3 });
+  await eraseInteractions(scope, ['gone']);
+  await addLabels(scope, FAILURES);
+  const page = await open('compare?a=completion&b=judge');
+  expect(page).toContain('fixes 2 interactions');
+  expect(page).not.toContain('card suggestion');
 });
