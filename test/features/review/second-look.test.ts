@@ -67,6 +67,17 @@ test('imported answers under a new guideline do the same, even where they repeat
   expect((await agreement(scope, 'q')).pairs[0]).toMatchObject({ a: 'a', b: 'b', n: 2, agreement: 1 });
 });
 
+test('an item whose reviewers answered under different guidelines gets a second look', async () => {
+  const { scope, join } = await teamAt(bench, 3, { reviewers: 2 });
+  const lead = await join('lead', 'admin');
+  await addLabels(scope, rows(2, 'a', S));
+  await revise(scope);
+  await addLabels(scope, [...rows(3, 'b', U), ...rows(3, 'a', U).slice(1)]);
+  expect(await createQueue(scope, { second_look: 'guideline' })).toMatchObject({ items: ['t0'] });
+  await addLabels(scope, [...rows(1, 'b', S), ...rows(1, 'c', S)]);
+  expect((await lead.get('/second-look')).text).toMatch('No label needs');
+});
+
 test("a later queue's reviewers are not in an earlier queue's agreement", async () => {
   const { scope, join } = await teamAt(bench, 1, { reviewers: 2 });
   await addLabels(scope, [...rows(1, 'a', S), ...rows(1, 'b', S)]);

@@ -14,6 +14,7 @@ export interface Outdated {
   label: LabelValue;
   disputed: boolean;
   adjudicated: boolean;
+  /** The oldest guideline that it rests on. */
   guideline: number;
   /** How many people a queue asked for it, or else how many labelled it blind. */
   reviewers: number;
@@ -38,14 +39,23 @@ export async function selectOutdated(db: Db, question: Question, cause: Cause): 
     verdict_shown: sql`seen_by is not null`,
   };
   const family = sql`any(i.id || array(select id from interactions where merged_into = i.id))`;
-  const items = sql`revisions any_r
-    join queue_items item on item.revision_id = any_r.id and not item.known
-    join queues q on q.id = item.queue_id and q.question_id = ${question.id}
-    where any_r.interaction_id = ${family}`;
+  // With a join to the revisions, Postgres reads whole queues for each label until it has statistics.
+  const items = sql`queue_items item join queues q on q.id = item.queue_id and q.question_id = ${question.id}
+    where not item.known and item.revision_id = any(array(select id from revisions where interaction_id = ${family}))`;
   const byPeople = sql`l.question_id + 0 = ${question.id} and l.source = 'person' and ${isNotRetracted('l.id')}`;
+  // If the guideline changed between two reviewers, the item is done although only the later answer counts.
+  const guidelineOfReplaced = sql`case when f.guideline_number > 1 and not f.adjudicated then (
+    select min(answer.guideline)
+    from (select item.* from ${items} order by q.id desc limit 1) latest, lateral (
+      select max(l.guideline_number) as guideline from labels l
+      where l.revision_id = any(${sameEvidence('f.revision_id')}) and l.id + 0 > latest.after_label and ${byPeople}
+      group by l.reviewer_id
+    ) answer
+    where latest.needed > json_array_length(f.label_ids)) end`;
   const { rows } = await sql<Outdated>`select * from (
     select i.id as interaction_id, i.external_id as interaction, r.summary, f.label, f.disputed, f.adjudicated,
-      f.guideline_number as guideline, f.revision_id, r.number as revision, c.number as current_revision,
+      least(f.guideline_number, ${guidelineOfReplaced}) as guideline,
+      f.revision_id, r.number as revision, c.number as current_revision,
       c.id as current_revision_id, r.evidence_hash <> c.evidence_hash as stale, seen.id as seen_by_id, seen.name as seen_by,
       coalesce((select max(item.needed) from ${items}),
         (select greatest(count(distinct reviewer_id), 1) from labels l
@@ -54,7 +64,7 @@ export async function selectOutdated(db: Db, question: Question, cause: Cause): 
         and revision_id = any(${sameEvidence('c.id')})) as excluded,
       exists (select from ${items} and q.strategy = 'second_look' and q.closed_at is null
         and (select count(distinct reviewer_id) < item.needed and bool_or(adjudicated) is not true from labels l
-          where l.revision_id = any(${sameEvidence('item.revision_id')}) and l.id > item.after_label and ${byPeople})) as queued
+          where l.revision_id = any(${sameEvidence('item.revision_id')}) and l.id + 0 > item.after_label and ${byPeople})) as queued
     from ${labelsInForce(question.id)}
     join interactions i on i.id = f.interaction_id and i.erased_at is null
     join revisions r on r.id = f.revision_id
