@@ -38,6 +38,9 @@ const STATEMENTS = [
     where (g.version_id, g.revision_id, g.position) = (quoted.version_id, quoted.revision_id, quoted.position)
       and g.cause is null`,
 
+  // Finds the newest content that has expired.
+  `create index on interactions (project_id, id) where expired`,
+
   // The summaries now count the interactions without a result, and earlier results of erased ones.
   `insert into changed_days (project_id, day) select distinct project_id, day from day_summaries`,
   `delete from day_summaries`,

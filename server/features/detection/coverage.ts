@@ -31,7 +31,7 @@ export async function coverageOf(scope: Scope, version: Version): Promise<Covera
   return (await resultsSoFar(scope, version)).coverage;
 }
 
-/** The verdict counts of settled interactions and the coverage, read together. */
+/** The coverage, read together with the verdict counts as the list and the rates have them. */
 export async function resultsSoFar(scope: Scope, version: Version) {
   const waiting = (versionId: number | null) => countWaiting(scope.db, scope.project.id, versionId);
   // Read before the counts. Otherwise a run that ends between the two reads would look as if it had stopped
@@ -48,7 +48,7 @@ export async function resultsSoFar(scope: Scope, version: Version) {
     // An erased interaction keeps its result, but cannot get a new one.
     total: interactions - erased + own.erased,
   };
-  return { coverage, verdicts: verdictsIn(sum(version, (row) => !row.inherited && !row.arriving)) };
+  return { coverage, verdicts: verdictsIn(sum(version, (row) => !row.arriving)) };
 }
 
 export interface Coverage {

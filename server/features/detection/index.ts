@@ -13,7 +13,14 @@ export {
   selectQuestions,
   updateAnonymous,
 } from './queries/questions.js';
-export { claimsByTool, during, selectStandIns, standIn, type FlagPattern } from './queries/rates.js';
+export {
+  claimsByTool,
+  countingVersion,
+  during,
+  selectStandIns,
+  standIn,
+  type FlagPattern,
+} from './queries/rates.js';
 export {
   countResults,
   insertResults,

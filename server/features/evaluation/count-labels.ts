@@ -15,6 +15,7 @@ export interface Labelled {
   rows: Map<number, Scored>;
   erased: Set<number>;
   excluded: Set<number>;
+  outlived: Set<number>;
   unlabelled: number;
 }
 
@@ -23,7 +24,7 @@ export async function countLabels(
   scope: Scope,
   frames: Frames,
   draws: StoredDraw[],
-  { rows, erased, excluded, unlabelled }: Labelled,
+  { rows, erased, excluded, outlived, unlabelled }: Labelled,
   unframed: number,
   all: Version[],
 ): Promise<Pick<Sample, 'draws' | 'frame' | 'unframed'>> {
@@ -67,7 +68,7 @@ export async function countLabels(
     },
   );
 
-  const newer = usable.filter((key) => !cells.has(key) && !erased.has(key));
+  const newer = usable.filter((key) => !cells.has(key) && !erased.has(key) && !outlived.has(key));
   const joining = unframed - newer.length <= FEW * unframed ? newer : [];
   for (const key of joining) countedIn.set(key, []);
   for (const [key, counted_in] of countedIn) {

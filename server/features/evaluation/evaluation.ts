@@ -115,6 +115,7 @@ export const evaluationSchema = z.object({
     interactions: z.int().describe('How many the population covers'),
     left_out: z.int().describe('How many it does not cover: newer ones, or those of a draw hardly begun'),
     unlabelled: z.int().optional().describe('How many in the project have no label, or a stale one'),
+    outlived: z.int().optional().describe('How many a label has kept from expiry. New draws leave them out.'),
     unjudged: z.int().describe('Results still to compute before there can be a population'),
     draws: z.array(drawDesignSchema),
   }),
@@ -173,7 +174,7 @@ export function estimateOf({ lead, population }: Estimated): Block | null {
 /** Whether every interaction is labelled, and nothing is estimated. */
 export function isExact({ population, sampling }: Evaluation): boolean {
   const counted = !population || (population.n === sampling.interactions && sampling.left_out === 0);
-  return sampling.unlabelled === 0 && counted;
+  return sampling.unlabelled === 0 && !sampling.outlived && counted;
 }
 
 /** The figures to show first: the estimate if there is one, else those of the labelled set. */

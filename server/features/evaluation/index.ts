@@ -8,7 +8,15 @@ export {
   differenceRows,
   namedStrata,
 } from './advice.js';
-export { COVERING, DEFAULT_QUEUE_SIZE, FRAMES, shuffleKey, STRATEGIES, type Strategy } from './draw.js';
+export {
+  COVERING,
+  DEFAULT_QUEUE_SIZE,
+  DRAWS,
+  FRAMES,
+  shuffleKey,
+  STRATEGIES,
+  type Strategy,
+} from './draw.js';
 export { compare, evaluate } from './evaluate.js';
 export {
   BASES,

@@ -10,9 +10,10 @@ import { selectTotals } from '../revisions/index.js';
 import { countLabels } from './count-labels.js';
 import { fillResults } from './fill-results.js';
 import { readFrames, splitAt, type Versions } from './frames.js';
+import { selectCells } from './queries/frame-summaries.js';
 import { countDisagreements, selectDraws } from './queries/frames.js';
 import { selectBlindLabels, selectLabelDetails, selectOutcomes } from './queries/scored.js';
-import { selectErased, selectExcluded } from './queries/unlabelled.js';
+import { selectErased, selectExcluded, selectOutlived } from './queries/unlabelled.js';
 import { labelledSample, type Sample, type Scored } from './sample.js';
 
 /**
@@ -47,9 +48,13 @@ export async function loadSample(
   const excluded = await selectExcluded(db, project.id, questionId);
   const done = [...rows].filter(([key, { stale }]) => !stale && !erased.has(key) && !excluded.has(key));
   const present = totals.interactions - totals.erased;
-  const unlabelled = Math.max(0, present - excluded.size - done.length);
+  const outlived = totals.erased ? await selectOutlived(db, project.id) : new Set<number>();
+  const framed = outlived.size && draws.length ? await selectCells(db, frames.framing, [...outlived]) : [];
+  const settled = new Set([...done.map(([key]) => key), ...excluded, ...outlived]);
+  const unlabelled = Math.max(0, present - settled.size);
   sample.unlabelled = unlabelled;
-  sample.unframed = Math.max(0, present - frames.unerased);
+  sample.unframed = Math.max(0, present - frames.unerased - outlived.size + [...framed].length);
+  if (outlived.size) sample.outlived = outlived.size;
   if (second && versions.length === 2) {
     let left = 0;
     for (const version of versions) left += await runDetector(scope, version, run);
@@ -60,7 +65,8 @@ export async function loadSample(
       ]);
   }
   if (!draws.length) return sample;
-  const [split, labelled] = [await splitAt(scope, frames, threshold), { rows, erased, excluded, unlabelled }];
+  const split = await splitAt(scope, frames, threshold);
+  const labelled = { rows, erased, excluded, outlived, unlabelled };
   return { ...sample, ...(await countLabels(scope, split, draws, labelled, sample.unframed, all)) };
 }
 

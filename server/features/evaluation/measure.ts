@@ -24,7 +24,7 @@ export interface MeasureOptions {
 /** Measures the sample's version at `index`. */
 export function measure(sample: Sample, index: number, options: MeasureOptions = {}): Evaluation {
   const { threshold, minPrecision, missCost = DEFAULT_MISS_COST, followCurve } = options;
-  const { rows, question, versions, draws, unlabelled, unjudged } = sample;
+  const { rows, question, versions, draws, unlabelled, outlived, unjudged } = sample;
   const { detector = '', created_at: written = null } = versions[index] ?? {};
   const [method, reading] = [methodOf(sample), { index, threshold }];
   const [labelled, { units }] = [labelledUnits(rows), populationOf(sample)];
@@ -70,7 +70,7 @@ export function measure(sample: Sample, index: number, options: MeasureOptions =
       awaiting_blind: having((row) => row.blind !== undefined),
     },
     since: written && inSample ? since(sample, reading, written) : null,
-    sampling: { interactions: sizeOf(units), left_out: leftOut, unlabelled, unjudged, draws },
+    sampling: { interactions: sizeOf(units), left_out: leftOut, unlabelled, outlived, unjudged, draws },
     claim_extraction: claimExtractionOf(detailed, index, detailBasis),
     breakdowns: breakdownsOf(detailed, reading, detailBasis),
     next: unjudged ? null : nextStep(sample, units, population, reading, leftOut),

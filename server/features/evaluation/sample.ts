@@ -80,6 +80,8 @@ export interface Sample {
   unframed: number;
   /** Interactions that can be labelled, and have no label or a stale one. */
   unlabelled?: number;
+  /** Interactions that a label has kept from expiry. They count in neither of the two above. Absent if none. */
+  outlived?: number;
   /** Results that the frames still lack. While there are any, `draws` and `frame` are empty. */
   unjudged: number;
   /** For two versions: the interactions that only one of them flags. */

@@ -9,6 +9,7 @@ import {
   type RunOptions,
 } from '../detection/index.js';
 import { searchForms } from '../privacy/index.js';
+import { selectTotals } from '../revisions/index.js';
 import { isByLabel, isByResult, type Narrowing } from './filter.js';
 import { scanMatching, selectUnjudgedAmong, type ListQuery, type Match } from './queries/listing.js';
 
@@ -19,7 +20,8 @@ export async function toListQuery(scope: Scope, filter: Narrowing, question?: st
   const version = shownVersion(await listVersions(scope), filter.detector, question);
   const questionId = question ? (await findQuestion(scope, question)).id : version.questionId;
   const terms = await searchForms(scope, termsOf(filter.q ?? ''));
-  return { projectId: scope.project.id, version, questionId, filter, terms };
+  const standIns = !isByLabel(filter) && (await selectTotals(scope.db, scope.project.id)).erased > 0;
+  return { projectId: scope.project.id, version, questionId, filter, terms, standIns };
 }
 
 /** The words and the quoted phrases. */

@@ -66,6 +66,7 @@ const sampleSchema = z.object({
   frame: z.array(z.object({ strata: strataSchema, results: resultsSchema, count: z.int() })),
   unframed: z.int(),
   unlabelled: z.int().optional(),
+  outlived: z.int().optional(),
   unjudged: z.int(),
   disagreements: z.object({ total: z.int(), unlabelled: z.int() }).nullable(),
 });
@@ -154,6 +155,7 @@ const evaluationSchema = z.object({
     interactions: z.int(),
     left_out: z.int(),
     unlabelled: z.int().optional(),
+    outlived: z.int().optional(),
     unjudged: z.int(),
     draws: z.array(drawDesignSchema),
   }),

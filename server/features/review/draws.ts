@@ -19,6 +19,7 @@ import {
 import {
   COVERING,
   DEFAULT_QUEUE_SIZE,
+  DRAWS,
   FRAMES,
   requireOneQuestion,
   selectDraws,
@@ -83,13 +84,15 @@ export async function prepareDraw(scope: Scope, request: Request, run?: RunOptio
   async function choose(inner: Scope, queueId: number) {
     const { db, project } = inner;
     const earlier = (await selectDraws(db, question.id)).filter((draw) => COVERING.includes(draw.strategy));
-    const candidates = await selectCandidates(db, {
+    const queueable = await selectCandidates(db, {
       projectId: project.id,
       questionId: question.id,
       versionIds: routedBy.map(({ id }) => id),
       earlierDraws: earlier.map(({ id }) => id),
       key,
     });
+    const isDraw = DRAWS.some((draw) => draw === strategy);
+    const candidates = queueable.filter(({ outlived }) => !(isDraw && outlived));
     const unframedCandidates = candidates.filter(({ unframed }) => unframed);
     const wanted =
       request.frame ?? (COVERING.includes(strategy) && unframedCandidates.length >= size ? 'new' : 'all');
@@ -113,7 +116,9 @@ export async function prepareDraw(scope: Scope, request: Request, run?: RunOptio
     if (chosen.length) return { ids: chosen, notice };
     const noFrame = candidates.length
       ? 'No interaction has arrived since the last sample'
-      : 'The project has no interactions that are finished';
+      : queueable.length
+        ? 'Only interactions that were kept from expiry are left, and they are no fair sample'
+        : 'The project has no interactions that are finished';
     const cause = frame.length ? NOTHING[strategy]?.(detectors.join(' and ')) : noFrame;
     throw nothingToQueue(cause ?? noFrame, notice);
   }

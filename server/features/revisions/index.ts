@@ -9,6 +9,7 @@ export {
 export { selectDocument, splitBySize } from './queries/large-records.js';
 export { isArriving, isQuiet, isSettled } from './queries/arriving.js';
 export { indexedName, insertRevisions, toNewRevision, type NewRevision } from './queries/new-revisions.js';
+export { hasOutlived } from './queries/outlived.js';
 export { UNJOINED } from './queries/receipt-joins.js';
 export {
   countActiveConversations,

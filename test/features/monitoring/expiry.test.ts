@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
-import { verdictCounts } from '../../../server/features/detection/coverage.js';
+import { resultsSoFar, verdictCounts } from '../../../server/features/detection/coverage.js';
 import { summariseDays } from '../../../server/features/detection/day-summaries.js';
 import { GROUPINGS } from '../../../server/features/detection/rates.js';
 import { findVersion, makeLive } from '../../../server/features/detection/versions.js';
+import { isExact } from '../../../server/features/evaluation/index.js';
 import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
+import { listInteractions } from '../../../server/features/interactions/listing.js';
 import { exposeMetrics } from '../../../server/features/monitoring/metrics.js';
 import { loadMonitor } from '../../../server/features/monitoring/monitor.js';
 import { expireContent } from '../../../server/features/privacy/expiry.js';
@@ -47,11 +49,23 @@ test('after expiry and promotions, no figure comes only from the labelled conver
     const rates = [];
     for (const by of [undefined, ...GROUPINGS]) rates.push(await rateRows(scope, by));
     const own = (await inspectInteraction(scope, 't1')).trust;
-    return { own, trust, total, rates, metrics: text.match(/^saydo_(?!live|waiting).*/gm) };
+    const { verdicts } = await resultsSoFar(scope, await findVersion(scope, 'completion'));
+    const { interactions } = await listInteractions(scope, { verdict: 'unsupported', page: 1 });
+    const flagged = interactions.map(({ id, verdict }) => [id, verdict]);
+    return {
+      verdicts,
+      flagged,
+      own,
+      trust,
+      total,
+      rates,
+      metrics: text.match(/^saydo_(?!live|waiting).*/gm),
+    };
   }
   const before = await figures();
   // Two detectors flag each failure, which leaves it 30 points. The undecided have no score.
   expect(before.trust).toEqual({ mean: 100 - (4 * 70) / 38, scored: 38, flagged: 4 });
+  expect(before.flagged).toHaveLength(4);
 
   expect(await expire(scope)).toBe(39);
   for (const description of ['second', 'third']) {
@@ -90,4 +104,33 @@ test('the rates of a labelled sample outlast the expiry of the rest and a promot
   expect(await expire(scope)).toBe(40 - items.length);
   await promote(scope, 'second');
   expect(await figures()).toEqual(before);
+});
+
+test('the labelled failures that outlive expiry are not taken for a sample of traffic', async () => {
+  const scope = await withTraffic();
+  const evaluation = async () => evaluationOf(scope, await findVersion(scope, 'completion'));
+  await addLabels(
+    scope,
+    range(4).map((n) => ({ interaction: `t${n}`, label: 'unsupported' })),
+  );
+  await expire(scope);
+  expect(isExact(await evaluation())).toBe(false);
+  await expect(createQueue(scope, { strategy: 'random' })).rejects.toThrow('kept from expiry');
+
+  await addRecords(
+    scope,
+    range(10).map((n) => refund(`new${n}`, n ? 'completed' : 'failed')),
+  );
+  const { items } = await createQueue(scope, { strategy: 'random', frame: 'all' });
+  expect(items).toHaveLength(10);
+  await addLabels(
+    scope,
+    items.map((id) => ({ interaction: id, label: id === 'new0' ? 'unsupported' : 'supported' })),
+  );
+  expect(await evaluation()).toMatchObject({
+    labelled: { n: 14 },
+    population: { n: 10, failure_rate: { value: 0.1 } },
+    sampling: { interactions: 10, left_out: 0, outlived: 4 },
+    next: null,
+  });
 });

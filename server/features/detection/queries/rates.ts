@@ -37,6 +37,13 @@ export function standIn(versionId: unknown, revisionId: unknown, erasedAt: unkno
     order by c.id desc limit 1)`;
 }
 
+/** The id of the version whose result counts for the revision `r` of `i`: the given one, or its stand-in. */
+export function countingVersion(versionId: number) {
+  return sql`case when i.erased_at is null
+      or exists (select from results where version_id = ${versionId} and revision_id = r.id) then ${versionId}::int
+    else (select version_id from ${standIn(versionId, sql`r.id`, sql`i.erased_at`)} x) end`;
+}
+
 /** By the id of each of the versions, that of the version whose result stands in for it. */
 export async function selectStandIns(db: Db, versionIds: number[], revisionId: number, erasedAt: Date) {
   const { rows } = await sql<{ id: number; version_id: number }>`select v.id, x.version_id

@@ -4,7 +4,7 @@ import type { Result, Verdict } from '../../../core/result.js';
 import { searchable, storable } from '../../../core/text.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
-import { claimsByTool, spanOf } from '../../detection/index.js';
+import { claimsByTool, countingVersion, spanOf } from '../../detection/index.js';
 import { labelsInForce, isNotRetracted, isStale } from '../../labels/index.js';
 import {
   indexedName,
@@ -29,16 +29,19 @@ export interface ListQuery {
   filter: Narrowing;
   /** For each term of the filter's search, the forms that count as it. */
   terms: string[][];
+  /** Erased interactions that the version has not judged get the verdict that stands in, as in the rates. */
+  standIns: boolean;
 }
+
+const versionOf = ({ version, standIns }: Pick<ListQuery, 'version' | 'standIns'>) =>
+  standIns ? countingVersion(version.id) : version.id;
 
 /** It names a revision when filtering by label: the one that was labelled. */
 export type Match = Chosen;
 
 /** The `from` and `where` of the interactions `i` that match. The planner drops the joins that no condition uses. */
-function matching(
-  { projectId, version, questionId, filter, terms }: ListQuery,
-  interactions = sql`interactions`,
-) {
+function matching(wanted: ListQuery, interactions = sql`interactions`) {
+  const { projectId, questionId, filter, terms } = wanted;
   const byLabel = isByLabel(filter);
   // An interaction has indexed copies of its current revision's fields.
   const field = (name: string) => sql.ref(`${byLabel ? 'r' : 'i'}.${name}`);
@@ -63,7 +66,7 @@ function matching(
     ? sql`join ${labelsInForce(questionId)} on f.interaction_id = i.id left join revisions r on r.id = f.revision_id`
     : sql`left join revisions r on r.interaction_id = i.id and r.number = i.revision`;
   return sql`from ${interactions} i ${revisions}
-    left join results x on x.revision_id = r.id and x.version_id = ${version.id}
+    left join results x on x.revision_id = r.id and x.version_id = ${versionOf(wanted)}
     where ${sql.join(all, sql` and `)}`;
 }
 
@@ -144,14 +147,15 @@ export async function selectQueueable(
 }
 
 /** The matches in their `place`, each as its interaction `i`, the revision `r` that the list shows, and its result `x`. */
-function rowsOf(matches: Match[], version: Version) {
+function rowsOf(matches: Match[], version: Version, standIns = false) {
   const [ids, revisionIds] = [matches.map(({ id }) => id), matches.map(({ revision_id }) => revision_id)];
   // The limits make each step a look-up by key. Plain joins are planned badly until a new version has statistics.
   return sql`unnest(${ids}::bigint[], ${revisionIds}::bigint[]) with ordinality page (id, revision_id, place)
     cross join lateral (select * from interactions where id = page.id limit 1) i
     cross join lateral (select * from revisions where id = coalesce(page.revision_id,
       (select id from revisions where interaction_id = i.id and number = i.revision)) limit 1) r
-    left join lateral (select * from results where revision_id = r.id and version_id = ${version.id} limit 1) x on true`;
+    left join lateral (select * from results
+      where revision_id = r.id and version_id = ${versionOf({ version, standIns })} limit 1) x on true`;
 }
 
 /** A labelled revision may belong to an alias, and its number is valid only with the alias's id. */
@@ -160,7 +164,7 @@ const REVISION_OF = sql`(select external_id from interactions where id = r.inter
 /** The rows of a page, in the order of its matches. */
 export async function selectListed(
   db: Db,
-  { version, questionId, filter }: ListQuery,
+  { version, questionId, filter, standIns }: ListQuery,
   matches: Match[],
 ): Promise<Listed[]> {
   const ids = matches.map(({ id }) => id);
@@ -169,7 +173,7 @@ export async function selectListed(
       r.number as revision, i.occurred_at, r.summary, r.release, r.tenant, f.label, f.source as label_source,
       coalesce(f.disputed, false) as disputed, ${isStale} as stale, ${verdictAt(filter)} as verdict, x.score,
       ${isByLabel(filter) ? sql`false` : sql`coalesce(${isArriving}, false)`} as arriving
-    from ${rowsOf(matches, version)}
+    from ${rowsOf(matches, version, standIns)}
     left join ${labelsInForce(questionId, ids)} on f.interaction_id = i.id
     order by place`.execute(db);
   return rows.map((row) => ({

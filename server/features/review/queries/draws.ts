@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
 import { inFrame, isLabelled, type Results } from '../../evaluation/index.js';
-import { queueableRevisions } from '../../revisions/index.js';
+import { hasOutlived, queueableRevisions } from '../../revisions/index.js';
 
 const BATCH = 50_000;
 
@@ -13,6 +13,7 @@ export interface Candidate {
   labelled: boolean;
   /** None of the earlier draws framed it. */
   unframed: boolean;
+  outlived: boolean;
 }
 
 /** All candidates, shuffled by `key`. */
@@ -32,6 +33,7 @@ export function selectCandidates(
         sql<Results>`json_build_array(${sql.join(results)})`.as('results'),
         isLabelled(where.questionId).as('labelled'),
         sql<boolean>`not ${inFrame(where.earlierDraws)}`.as('unframed'),
+        hasOutlived(where.projectId).as('outlived'),
       ])
       // Ordering by a hash of the user's own ids gives a seed the same draw in any database.
       .orderBy(sql`sha256(convert_to(${`${where.key}:`} || i.external_id, 'UTF8'))`)
