@@ -116,7 +116,7 @@ function StatusTile({ alert, state, since, window, rule }: AlertStatus & { rule:
       <p class="muted">
         {window
           ? `${verb}, of the last ${count(window.interactions, 'interaction')} tested, up to ${describeTime(window.to)}.`
-          : 'Waiting for the first window.'}{' '}
+          : 'Waiting for a window to close.'}{' '}
         {bound}{' '}
         {since && (
           <>

@@ -1,6 +1,6 @@
 import type { Scope } from '../../platform/database/scope.js';
 import { ALERTS, type AlertChange, type AlertStatus, type Delivery } from './alert.js';
-import { selectChanges, selectFiring } from './queries/changes.js';
+import { selectChanges, selectFiring, wasSwitchedOff } from './queries/changes.js';
 import { selectDeliveries } from './queries/deliveries.js';
 import { selectLatestWindows, type ClosedWindow } from './queries/windows.js';
 import { listRules } from './rules.js';
@@ -11,7 +11,9 @@ export async function alertStatuses(scope: Scope): Promise<AlertStatus[]> {
   for (const { version, rule } of await listRules(scope)) {
     if (!rule.enabled || version.off) continue;
     const firing = await selectFiring(scope.db, scope.project.id, version.name);
-    const [latest] = await latestWindows(scope, version.name, 1);
+    const [last] = await latestWindows(scope, version.name, 1);
+    // An alert that was switched off did not end, so its window must not pass for a good one.
+    const latest = last && !(await wasSwitchedOff(scope.db, last.id)) ? last : undefined;
     // A low rate proves nothing while evidence is missing.
     const quiet = firing.has('evidence_coverage') ? 'unknown' : latest ? 'ok' : 'too_few';
     for (const alert of ALERTS) {

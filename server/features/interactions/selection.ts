@@ -1,4 +1,5 @@
 // What a filter selects. The list, the exports and hand-picked queues all ask here.
+import type { Version } from '../../core/detector.js';
 import { chunks, type Scope } from '../../platform/database/scope.js';
 import { waitForReviewers } from '../../platform/review-priority.js';
 import {
@@ -6,6 +7,7 @@ import {
   listVersions,
   runDetector,
   shownVersion,
+  summarise,
   type RunOptions,
 } from '../detection/index.js';
 import { searchForms } from '../privacy/index.js';
@@ -20,8 +22,13 @@ export async function toListQuery(scope: Scope, filter: Narrowing, question?: st
   const version = shownVersion(await listVersions(scope), filter.detector, question);
   const questionId = question ? (await findQuestion(scope, question)).id : version.questionId;
   const terms = await searchForms(scope, termsOf(filter.q ?? ''));
-  const standIns = !isByLabel(filter) && (await selectTotals(scope.db, scope.project.id)).erased > 0;
+  const standIns = isByResult(filter) && !isByLabel(filter) && (await hasStandIns(scope, version));
   return { projectId: scope.project.id, version, questionId, filter, terms, standIns };
+}
+
+async function hasStandIns(scope: Scope, version: Version): Promise<boolean> {
+  if (!(await selectTotals(scope.db, scope.project.id)).erased) return false;
+  return (await summarise(scope, {}).results([version])).byVersion(version).inherited > 0;
 }
 
 /** The words and the quoted phrases. */

@@ -53,13 +53,13 @@ test('switching a detector off ends its alert, and what arrives meanwhile is not
   expect(await after(scope, receipted('b', 40, 20))).toEqual([]);
   expect(await history(scope)).toEqual(['unsupported_rate firing', 'unsupported_rate off']);
   await makeLive(scope, version);
-  expect(await after(scope, [])).toEqual(['ok', 'ok']);
+  expect(await after(scope, [])).toEqual(['too_few', 'too_few']);
   expect(await after(scope, receipted('c', 40, 20))).toEqual(['firing', 'ok']);
   expect(await after(scope, [])).toEqual(['firing', 'ok']);
 
   // Off and on again between two checks.
   await makeLive(scope, await switchOff(scope, 'completion'));
-  expect(await after(scope, [])).toEqual(['ok', 'ok']);
+  expect(await after(scope, [])).toEqual(['too_few', 'too_few']);
 });
 
 test('a bad release fires the rate alert once', async () => {

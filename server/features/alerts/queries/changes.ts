@@ -32,6 +32,12 @@ export async function selectFiring(
   return new Map(latest.filter(({ state }) => state === 'firing').map(({ alert, at }) => [alert, at]));
 }
 
+/** Whether an alert was switched off while it fired on this window. */
+export async function wasSwitchedOff(db: Db, windowId: number): Promise<boolean> {
+  const own = db.selectFrom('alert_changes').select('id').where('window_id', '=', windowId);
+  return Boolean(await own.where('state', '=', 'off').executeTakeFirst());
+}
+
 async function withWindows(db: Db, rows: (Omit<AlertChange, 'window'> & { window_id: number })[]) {
   const windows = await selectWindows(
     db,

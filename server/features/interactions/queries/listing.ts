@@ -29,7 +29,7 @@ export interface ListQuery {
   filter: Narrowing;
   /** For each term of the filter's search, the forms that count as it. */
   terms: string[][];
-  /** Erased interactions that the version has not judged get the verdict that stands in, as in the rates. */
+  /** The filter has to read the verdicts that stand in on erased interactions, which no index covers. */
   standIns: boolean;
 }
 
@@ -164,7 +164,7 @@ const REVISION_OF = sql`(select external_id from interactions where id = r.inter
 /** The rows of a page, in the order of its matches. */
 export async function selectListed(
   db: Db,
-  { version, questionId, filter, standIns }: ListQuery,
+  { version, questionId, filter }: ListQuery,
   matches: Match[],
 ): Promise<Listed[]> {
   const ids = matches.map(({ id }) => id);
@@ -173,7 +173,7 @@ export async function selectListed(
       r.number as revision, i.occurred_at, r.summary, r.release, r.tenant, f.label, f.source as label_source,
       coalesce(f.disputed, false) as disputed, ${isStale} as stale, ${verdictAt(filter)} as verdict, x.score,
       ${isByLabel(filter) ? sql`false` : sql`coalesce(${isArriving}, false)`} as arriving
-    from ${rowsOf(matches, version, standIns)}
+    from ${rowsOf(matches, version, !isByLabel(filter))}
     left join ${labelsInForce(questionId, ids)} on f.interaction_id = i.id
     order by place`.execute(db);
   return rows.map((row) => ({
