@@ -25,7 +25,7 @@ export function defineCommands(context: Context): void {
         return [
           name,
           ...states,
-          own[0]?.window ? describeWindow(own[0].window) : 'No window has closed yet.',
+          own[0]?.window ? describeWindow(own[0].window) : 'Waiting for a window to close.',
         ].join('\n  ');
       });
       await context.answer(statuses, blocks.join('\n') || 'Every alert is off.');
