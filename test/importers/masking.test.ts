@@ -48,8 +48,8 @@ test.each([
   ['Your password has been reset to Zx81!k.', 'Your password has been reset to <secret>.'],
   ['DB_PASS=Zx81!k password2=Yq72!k', 'DB_PASS=<secret> password2=<secret>'],
   [
-    '{"password_confirmation":"a1b2c3","api_keys":["d4e5f6"],"credentials":{"user":"ada","pass":"g7h8i9"}}',
-    '{"password_confirmation":"<secret>","api_keys":["<secret>"],"credentials":{"user":"ada","pass":"<secret>"}}',
+    '{"password_confirmation":"a1b2c3","api_keys":["d4e5f6"],"credentials":{"user":"ada","pass":"g7h8i9"},"secrets":["j1k2l3"]}',
+    '{"password_confirmation":"<secret>","api_keys":["<secret>"],"credentials":{"user":"ada","pass":"<secret>"},"secrets":["<secret>"]}',
   ],
   [
     '{"password":"correct horse battery","Authorization":"Token abc123","token":"Bearer sesame"}',

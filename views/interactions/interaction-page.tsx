@@ -119,7 +119,7 @@ export function InteractionPage({
             </>
           )}
           <LabelHistory {...inspection} />
-          {!revision.erased && (
+          {!revision.erased && !revision.arriving && (
             <div class="card">
               <Evidence transcript={transcript} />
             </div>

@@ -1,6 +1,7 @@
 import { Router } from 'express';
 import { z } from 'zod';
-import { ComparePage, EvaluatePage, NoDetectorPage } from '../../../views/evaluation/evaluate-page.js';
+import { ComparePage } from '../../../views/evaluation/compare-page.js';
+import { EvaluatePage, NoDetectorPage } from '../../../views/evaluation/evaluate-page.js';
 import { withQuery } from '../../../views/shared/paths.js';
 import { shareSchema } from '../../core/fields.js';
 import { DEFAULT_QUESTION, versionName } from '../../core/names.js';

@@ -11,7 +11,7 @@ const PERSON = `user|customer|client|contact|person|passenger|travell?er|guest|p
 
 /** Each is tested against the end of the name, as lower-case words. */
 const SECRET = ending(`pass ?(?:word|wd|phrase|code)(?:s| ?[12]| confirm| confirmation| repeat)?|pwd|
-  (?:db|smtp|mail|ftp|redis|proxy|auth|admin) pass|secret|token|credentials?|authorization|cookie|otp|pin|cv[vc]2?|
+  (?:db|smtp|mail|ftp|redis|proxy|auth|admin) pass|secrets?|token|credentials?|authorization|cookie|otp|pin|cv[vc]2?|
   (?:api|access|secret|private|signing|encryption|license|account) ?keys?|(?:security|verification) code`);
 const PERSONAL: [Kind, RegExp][] = [
   ['phone', ending('(?:phone|telephone|tel|mobile|cell|fax|msisdn|whatsapp)(?: ?(?:number|no))?')],
