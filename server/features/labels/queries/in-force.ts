@@ -25,7 +25,8 @@ export interface InForce {
  * a newer guideline. If what is left disagrees, the label is disputed and counts as insufficient evidence.
  *
  * An alias's labels belong to the interaction that it was merged into. In a large project each labelled revision costs
- * a disk page to read, so revisions are read only to compare evidence.
+ * a disk page to read, so revisions are read only to compare evidence. The ranks are tested with `<=`, because after
+ * `=` Postgres expects a single row, and joins the result in a nested loop.
  */
 export function labelsInForce(questionId: number, among?: number | number[]) {
   return sql<InForce>`(
@@ -45,7 +46,7 @@ export function labelsInForce(questionId: number, among?: number | number[]) {
     ), latest as (
       select distinct on (interaction_id, author) * from (
         select *, rank() over (partition by interaction_id order by by_person desc, evidence desc) from placed
-      ) ranked where rank = 1
+      ) ranked where rank <= 1
       order by interaction_id, author, given_at desc, id desc
     ), aged as (
       select *, row_number() over (partition by interaction_id order by given_at desc, id desc) as age from latest
@@ -63,7 +64,7 @@ export function labelsInForce(questionId: number, among?: number | number[]) {
       min(source) as source,
       min(guideline_number) as guideline_number,
       json_agg(id order by id) as label_ids
-    from counted where standing = 1
+    from counted where standing <= 1
     group by interaction_id
   )`.as('f');
 }

@@ -62,11 +62,12 @@ function leading(live: Live[], flaggedBy?: string) {
  * unsupported claims. Both carry over from an alias to the interaction that it was merged into.
  */
 function flags(versions: Live[], narrowing: RawBuilder<SqlBool>) {
+  // After `= 'person'` Postgres expects a single label, and compares every flag with every label.
   const labelled = [...new Set(versions.map(({ questionId }) => questionId))].map(
     (
       id,
     ) => sql`select ${sql.lit(id)} as question_id, f.interaction_id, f.label, f.disputed, seen.evidence_hash
-      from ${labelsInForce(id)} join revisions seen on seen.id = f.revision_id where f.source = 'person'`,
+      from ${labelsInForce(id)} join revisions seen on seen.id = f.revision_id where f.source <> 'model'`,
   );
   return sql`(
     select g.version_id, g.revision_id, g.reason, g.tool, g.amount, g.position, v.detector_id,
