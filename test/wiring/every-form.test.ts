@@ -33,7 +33,8 @@ function formsIn(html) {
         const [name, type] = ['name', 'type'].map((key) => attribute(control.split('>')[0], key));
         const unticked = ['checkbox', 'radio'].includes(type) && !/ checked[ />]/.test(control);
         if (!name || unticked || (control.startsWith('<button') && name in fields)) continue;
-        const chosen = /<option[^>]* selected[^>]*>/.exec(control)?.[0] ?? control;
+        const options = control.match(/<option[^>]*>/g) ?? [control];
+        const chosen = options.find((option) => / selected[ >]/.test(option)) ?? options[0];
         fields[name] = unescaped(text ?? attribute(chosen, 'value'));
         if (/^<(textarea|input)/.test(control) && [undefined, 'text', 'url'].includes(type)) boxes.push(name);
       }
@@ -44,15 +45,15 @@ function formsIn(html) {
 
 /** One of each form that an admin can reach, each read just before it is used. What removes things comes last. */
 async function* formsOf(client, name) {
+  const kindOf = ({ action, fields }) => [action, ...Object.keys(fields)].join(' ');
+  const replies = await crawl(client, `/projects/${name}`);
+  for (const page of ['/projects', '/account']) replies.set(page, await client.get(page));
   const pages = new Map();
-  for (const start of [`/projects/${name}`, '/projects', '/account']) {
-    const replies = start.includes(name) ? await crawl(client, start) : [[start, await client.get(start)]];
-    for (const [page, { text }] of replies) for (const { action } of formsIn(text)) pages.set(action, page);
-  }
-  pages.delete('/sign-out');
-  const turn = ([action]) => Number(/closed|deactivate|erase/.test(action));
-  for (const [action, page] of [...pages].toSorted((a, b) => turn(a) - turn(b))) {
-    const form = formsIn((await client.get(page)).text).find((one) => one.action === action);
+  for (const [page, { text }] of replies)
+    for (const form of formsIn(text)) if (form.action !== '/sign-out') pages.set(kindOf(form), page);
+  const turn = ([kind]) => Number(/closed|deactivate|erase|\/off/.test(kind));
+  for (const [kind, page] of [...pages].toSorted((a, b) => turn(a) - turn(b))) {
+    const form = formsIn((await client.get(page)).text).find((one) => kindOf(one) === kind);
     if (form) yield form;
   }
 }
@@ -98,7 +99,7 @@ test('every form acts once, and gives a double click and a reload the same answe
     worked.push(action);
   }
   expect(worked.length).toBeGreaterThan(25);
-  expect(worked).toContain('/account/password');
+  expect(worked).toEqual(expect.arrayContaining(['/account/password', '/projects/twice/queues']));
   expect(await client.isSignedIn()).toBe(true);
 });
 
