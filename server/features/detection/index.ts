@@ -29,7 +29,7 @@ export {
   selectScores,
   unjudged,
 } from './queries/results.js';
-export { insertVersion } from './queries/versions.js';
+export { insertVersion, selectOutsideVersionIds } from './queries/versions.js';
 export { findGuideline, findQuestion, listQuestions, pickQuestion, questionNames } from './questions.js';
 export {
   ALL,

@@ -5,7 +5,7 @@ import { Tinypool } from 'tinypool';
 import type { Version } from '../../core/detector.js';
 import { errorResult } from '../../detectors/engine/judge.js';
 import type { Db } from '../../platform/database/database.js';
-import { selectDocument } from '../revisions/index.js';
+import { selectDocuments } from '../revisions/index.js';
 import type { Judged, Task } from './judge-process.js';
 import { insertResults, selectScores } from './queries/results.js';
 
@@ -22,7 +22,7 @@ const turns = new Mutex();
 export function judgeLarge(db: Db, version: Version, revisionId: number): Promise<void> {
   return turns.runExclusive(async () => {
     if ((await selectScores(db, version.id, [revisionId])).size) return;
-    const document = await selectDocument(db, revisionId);
+    const document = (await selectDocuments(db, [revisionId])).get(revisionId);
     if (!document || version.source === null) return;
     const judged = await judgeApart({ source: version.source, document });
     await insertResults(db, version.id, [{ revisionId, ...judged }]);

@@ -1,21 +1,23 @@
 export {
   familyIds,
   labelsWithAliases,
+  ownFamily,
   selectFamilies,
   updateAliases,
   type Family,
   type Hashes,
 } from './queries/aliases.js';
-export { selectDocument, splitBySize } from './queries/large-records.js';
+export { splitBySize } from './queries/large-records.js';
 export { isArriving, isQuiet, isSettled } from './queries/arriving.js';
 export { indexedName, insertRevisions, toNewRevision, type NewRevision } from './queries/new-revisions.js';
 export { hasOutlived } from './queries/outlived.js';
-export { UNJOINED } from './queries/receipt-joins.js';
+export { UNJOINED, waitingReceipts } from './queries/receipt-joins.js';
 export {
   countActiveConversations,
   currentRevisions,
   erasedAt,
   queueableRevisions,
+  selectDocuments,
   selectInteractions,
   selectRevisionHistories,
   selectSummaries,

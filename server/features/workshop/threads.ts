@@ -8,7 +8,7 @@ import { InputError } from '../../core/errors.js';
 import type { Result } from '../../core/result.js';
 import type { Db } from '../../platform/database/database.js';
 import { chunks } from '../../platform/database/scope.js';
-import { selectDocuments } from './queries/trials.js';
+import { selectDocuments } from '../revisions/index.js';
 import type { Batch } from './thread.js';
 
 const BATCH = 100;

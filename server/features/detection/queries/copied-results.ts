@@ -4,6 +4,7 @@ import { sql } from 'kysely';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { sameEvidence } from '../../revisions/index.js';
+import { selectOutsideVersionIds } from './versions.js';
 
 const COLUMNS = sql`verdict, score, claims, unsupported_claims, undecided_claims, claim_tools, claim_verdicts, detail`;
 
@@ -26,18 +27,7 @@ export async function copyResults(db: Db, versionIds: number[], revisionIds: num
 /** Does that for every outside detector. Hold the project's lock on interactions, as an import of scores does. */
 export async function copyOutsideResults(db: Db, projectId: number, revisionIds: number[]): Promise<void> {
   if (!revisionIds.length) return;
-  const versions = await db
-    .selectFrom('detector_versions as v')
-    .innerJoin('detectors as d', 'd.id', 'v.detector_id')
-    .select('v.id')
-    .where('d.project_id', '=', projectId)
-    .where('v.kind', 'is', null)
-    .execute();
-  await copyResults(
-    db,
-    versions.map(({ id }) => id),
-    revisionIds,
-  );
+  await copyResults(db, await selectOutsideVersionIds(db, projectId), revisionIds);
 }
 
 /** Makes way for results that were given on these very revisions. */

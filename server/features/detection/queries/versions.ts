@@ -61,3 +61,14 @@ export function insertVersion(
     .returning(['id', 'number'])
     .executeTakeFirstOrThrow();
 }
+
+export async function selectOutsideVersionIds(db: Db, projectId: number): Promise<number[]> {
+  const rows = await db
+    .selectFrom('detector_versions as v')
+    .innerJoin('detectors as d', 'd.id', 'v.detector_id')
+    .select('v.id')
+    .where('d.project_id', '=', projectId)
+    .where('v.kind', 'is', null)
+    .execute();
+  return rows.map(({ id }) => id);
+}

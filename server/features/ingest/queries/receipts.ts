@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { parseJson, stringifyJson } from '../../../core/json.js';
 import type { ReceiptEvent, WaitingReceipt } from '../../../core/receipt.js';
 import type { Db } from '../../../platform/database/database.js';
-import { currentRevisions, UNJOINED } from '../../revisions/index.js';
+import { currentRevisions, UNJOINED, waitingReceipts } from '../../revisions/index.js';
 
 export interface StoredReceipt {
   id: number;
@@ -148,14 +148,10 @@ export async function selectWaitingByHash(
   return new Map(rows.map(({ hash, waits }) => [hash, waits]));
 }
 
-function waiting(db: Db, projectId: number) {
-  return kept(db, projectId).where(UNJOINED);
-}
-
 export async function countReceipts(db: Db, projectId: number): Promise<{ joined: number; waiting: number }> {
   const total = db.fn.countAll<number>().as('n');
   const all = await kept(db, projectId).select(total).executeTakeFirstOrThrow();
-  const { n } = await waiting(db, projectId).select(total).executeTakeFirstOrThrow();
+  const { n } = await waitingReceipts(db, projectId).select(total).executeTakeFirstOrThrow();
   return { joined: all.n - n, waiting: n };
 }
 
@@ -166,7 +162,7 @@ export async function selectWaiting(
   limit: number,
   offset: number,
 ): Promise<WaitingReceipt[]> {
-  const rows = await waiting(db, projectId)
+  const rows = await waitingReceipts(db, projectId)
     .select(['id', 'interaction', 'document', 'received_at'])
     .orderBy('id', 'desc')
     .limit(limit)

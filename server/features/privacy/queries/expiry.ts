@@ -1,10 +1,10 @@
 import { sql } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
-import { currentRevisions, UNJOINED } from '../../revisions/index.js';
+import { currentRevisions, ownFamily, UNJOINED } from '../../revisions/index.js';
 
 /** The revisions of `i` and of its aliases. */
 const OWN = sql`(select id from revisions
-  where interaction_id = any(i.id || array(select id from interactions where merged_into = i.id)))`;
+  where interaction_id = ${ownFamily})`;
 
 /** The open queues, each with the revisions that it holds: its items, and the frame that more are drawn from. */
 function holdings(projectId: number) {

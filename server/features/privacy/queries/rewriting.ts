@@ -4,6 +4,7 @@ import { storable } from '../../../core/text.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { chunks } from '../../../platform/database/scope.js';
+import { selectOutsideVersionIds } from '../../detection/index.js';
 
 /** A column that holds users' text, and the column by which its rows are chosen. */
 export type Place = readonly [table: string, column: string, key: string];
@@ -54,17 +55,10 @@ export async function rewriteImports(
   for (const some of chunks(ids, 20)) {
     await rewriteTexts(db, ['rejections', 'message', 'import_id'], some, (text) => change.message(text));
   }
-  const outside = await db
-    .selectFrom('detector_versions as v')
-    .innerJoin('detectors as d', 'd.id', 'v.detector_id')
-    .select('v.id')
-    .where('d.project_id', '=', projectId)
-    .where('v.kind', 'is', null)
-    .execute();
   await rewriteTexts(
     db,
     ['detector_versions', 'description', 'id'],
-    outside.map(({ id }) => id),
+    await selectOutsideVersionIds(db, projectId),
     (text) => text.replace(/(?<=^Results imported from )[^]*/, (name) => change.name(name)),
   );
 }

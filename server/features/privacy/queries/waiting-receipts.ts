@@ -1,25 +1,17 @@
 import { sql } from 'kysely';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
-import { UNJOINED } from '../../revisions/index.js';
-
-function waiting(db: Db, projectId: number) {
-  return db
-    .selectFrom('receipts')
-    .where('project_id', '=', projectId)
-    .where('document', '<>', '')
-    .where(UNJOINED);
-}
+import { waitingReceipts } from '../../revisions/index.js';
 
 /** The waiting receipts with these hashes, or all. */
 export function selectWaiting(db: Db, projectId: number, hashes?: string[]) {
-  const all = waiting(db, projectId).select(['id', 'document']);
+  const all = waitingReceipts(db, projectId).select(['id', 'document']);
   return (hashes ? all.where('hash', '=', sql<string>`any(${hashes}::text[])`) : all).execute();
 }
 
 /** The receipts that wait for one of these interactions, or for a result with one of these keys. */
 export function selectWaitingFor(db: Db, projectId: number, interactions: string[], keys: number[]) {
-  return waiting(db, projectId)
+  return waitingReceipts(db, projectId)
     .select(['id', 'interaction', 'document'])
     .where(sql<boolean>`(interaction = any(${interactions}::text[]) or keys && ${keys}::integer[])`)
     .execute();
@@ -29,7 +21,7 @@ export function selectWaitingFor(db: Db, projectId: number, interactions: string
 export async function deleteWaiting(db: Db, projectId: number, ids: number[]): Promise<number> {
   const { numDeletedRows } = await db
     .deleteFrom('receipts')
-    .where('id', 'in', waiting(db, projectId).select('id').where('id', '=', anyId(ids)))
+    .where('id', 'in', waitingReceipts(db, projectId).select('id').where('id', '=', anyId(ids)))
     .executeTakeFirst();
   return Number(numDeletedRows);
 }
@@ -44,7 +36,7 @@ export async function insertMaskedIds(db: Db, projectId: number, tokens: string[
 
 export async function selectReceiptsWith(db: Db, projectId: number, tokens: string[]): Promise<number[]> {
   if (!tokens.length) return [];
-  const rows = await waiting(db, projectId)
+  const rows = await waitingReceipts(db, projectId)
     .select('id')
     .where(sql<boolean>`id_tokens && ${tokens}::text[]`)
     .execute();

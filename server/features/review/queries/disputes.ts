@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { LabelValue } from '../../../core/label.js';
 import type { Db } from '../../../platform/database/database.js';
 import { labelsInForce } from '../../labels/index.js';
-import { sameEvidence } from '../../revisions/index.js';
+import { isExcluded } from './skip-exclude-refer.js';
 
 export interface Dispute {
   /** Orders the disputes. */
@@ -22,8 +22,7 @@ export async function selectDisputes(db: Db, questionId: number): Promise<Disput
     join interactions i on i.id = f.interaction_id and i.erased_at is null
     join revisions r on r.id = f.revision_id
     where f.disputed
-      and not exists (select from exclusions
-        where question_id = ${questionId} and revision_id = any(${sameEvidence('r.id')}))
+      and not ${isExcluded(questionId, 'r.id')}
     order by i.id`.execute(db);
   return rows;
 }

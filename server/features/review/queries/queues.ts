@@ -3,8 +3,8 @@ import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
 import { isStale, labelsInForce } from '../../labels/index.js';
-import { sameEvidence } from '../../revisions/index.js';
 import type { Queue } from '../queue.js';
+import { isExcluded } from './skip-exclude-refer.js';
 
 /** Returns the queue's id, or undefined if the name is taken. */
 export async function insertQueue(db: Db, queue: Insertable<Tables['queues']>): Promise<number | undefined> {
@@ -107,7 +107,6 @@ export async function selectAdjudicated(db: Db, questionId: number, guideline: n
     join interactions i on i.id = f.interaction_id and i.erased_at is null
     join revisions r on r.interaction_id = i.id and r.number = i.revision
     where f.adjudicated and f.guideline_number = ${guideline} and not ${isStale}
-      and not exists (select from exclusions
-        where question_id = ${questionId} and revision_id = any(${sameEvidence('r.id')}))`.execute(db);
+      and not ${isExcluded(questionId, 'r.id')}`.execute(db);
   return rows.map(({ id }) => id);
 }

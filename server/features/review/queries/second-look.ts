@@ -4,8 +4,9 @@ import type { LabelValue } from '../../../core/label.js';
 import type { Db } from '../../../platform/database/database.js';
 import { isBlind } from '../../evaluation/index.js';
 import { labelsInForce, isNotRetracted } from '../../labels/index.js';
-import { sameEvidence } from '../../revisions/index.js';
+import { ownFamily, sameEvidence } from '../../revisions/index.js';
 import type { Cause } from '../queue.js';
+import { isExcluded } from './skip-exclude-refer.js';
 
 export interface Outdated {
   interaction_id: number;
@@ -38,10 +39,9 @@ export async function selectOutdated(db: Db, question: Question, cause: Cause): 
     evidence: sql`stale`,
     verdict_shown: sql`seen_by is not null`,
   };
-  const family = sql`any(i.id || array(select id from interactions where merged_into = i.id))`;
   // With a join to the revisions, Postgres reads whole queues for each label until it has statistics.
   const items = sql`queue_items item join queues q on q.id = item.queue_id and q.question_id = ${question.id}
-    where not item.known and item.revision_id = any(array(select id from revisions where interaction_id = ${family}))`;
+    where not item.known and item.revision_id = any(array(select id from revisions where interaction_id = ${ownFamily}))`;
   const byPeople = sql`l.question_id + 0 = ${question.id} and l.source = 'person' and ${isNotRetracted('l.id')}`;
   // If the guideline changed between two reviewers, the item is done although only the later answer counts.
   const guidelineOfReplaced = sql`case when f.guideline_number > 1 and not f.adjudicated then (
@@ -59,9 +59,8 @@ export async function selectOutdated(db: Db, question: Question, cause: Cause): 
       c.id as current_revision_id, r.evidence_hash <> c.evidence_hash as stale, seen.id as seen_by_id, seen.name as seen_by,
       coalesce((select max(item.needed) from ${items}),
         (select greatest(count(distinct reviewer_id), 1) from labels l
-          where l.interaction_id = ${family} and ${byPeople} and not l.adjudicated and not l.verdict_shown)) as reviewers,
-      exists (select from exclusions where question_id = ${question.id}
-        and revision_id = any(${sameEvidence('c.id')})) as excluded,
+          where l.interaction_id = ${ownFamily} and ${byPeople} and not l.adjudicated and not l.verdict_shown)) as reviewers,
+      ${isExcluded(question.id, 'c.id')} as excluded,
       exists (select from ${items} and q.strategy = 'second_look' and q.closed_at is null
         and (select count(distinct reviewer_id) < item.needed and bool_or(adjudicated) is not true from labels l
           where l.revision_id = any(${sameEvidence('item.revision_id')}) and l.id + 0 > item.after_label and ${byPeople})) as queued

@@ -11,6 +11,12 @@ import type { ReviewSessionKey } from './items.js';
 const isAbout = (table: string, revision: number | Expression<unknown>) =>
   sql<boolean>`${revision} = any(${sameEvidence(`${table}.revision_id`)})`;
 
+/** Whether the evidence of the revision in that column is excluded from the question. */
+export function isExcluded(questionId: number | Expression<unknown>, column: string) {
+  return sql<boolean>`exists (select from exclusions
+    where question_id = ${questionId} and revision_id = any(${sameEvidence(column)}))`;
+}
+
 export async function insertSkip(
   db: Db,
   { queue, reviewer }: ReviewSessionKey,
@@ -138,10 +144,7 @@ export function selectReferrals(
     .where('q.project_id', '=', projectId)
     .where('i.erased_at', 'is', null)
     .where(isUnanswered)
-    .where(
-      sql<boolean>`not exists (select from exclusions
-        where question_id = x.question_id and revision_id = any(${sameEvidence('r.id')}))`,
-    )
+    .where(sql<boolean>`not ${isExcluded(sql`x.question_id`, 'r.id')}`)
     .$if(about !== undefined, (query) =>
       query.where('x.question_id', '=', about?.question_id ?? 0).where(isAbout('x', about?.revision_id ?? 0)),
     )

@@ -25,6 +25,9 @@ export interface Hashes {
   portable_hash: string | null;
 }
 
+/** For `column = ${ownFamily}`: the interaction `i` and its aliases. */
+export const ownFamily = sql`any(i.id || array(select id from interactions where merged_into = i.id))`;
+
 /** For `where(column, 'in', familyIds(ids))`: these interactions, what they were merged into, and its aliases. */
 export function familyIds(ids: number[]) {
   return sql<number>`(

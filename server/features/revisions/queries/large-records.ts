@@ -20,13 +20,3 @@ export async function splitBySize(
   const large = rows.map(({ id }) => id);
   return { small: revisionIds.filter((id) => !large.includes(id)), large };
 }
-
-/** The record as JSON text. It is empty if it has been erased. */
-export async function selectDocument(db: Db, revisionId: number): Promise<string | undefined> {
-  const row = await db
-    .selectFrom('revisions')
-    .select('document')
-    .where('id', '=', revisionId)
-    .executeTakeFirst();
-  return row?.document;
-}

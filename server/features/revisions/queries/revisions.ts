@@ -7,7 +7,8 @@ import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { chunks } from '../../../platform/database/scope.js';
 import { isActive, isArriving, isQuiet } from './arriving.js';
-import { isLargeRecord, selectDocument } from './large-records.js';
+import { isLargeRecord } from './large-records.js';
+import { ownFamily } from './aliases.js';
 
 function readDocument(document: string): Interaction {
   return parseJson(document) as unknown as Interaction;
@@ -53,7 +54,7 @@ export interface Revision extends RevisionRef {
   /** It has no events if it is erased. */
   interaction: Interaction;
   erased?: Erasure;
-  /** More of the conversation may come. */
+  /** The span of a call that it is flagged for may still come. */
   arriving: boolean;
   /** The id of the interaction that this one has become part of. */
   mergedInto?: string;
@@ -123,9 +124,7 @@ export async function* streamDocuments(db: Db, projectId: number, allRevisions: 
       .selectFrom(chosen.as('i'))
       .innerJoin('revisions as r', (join) =>
         allRevisions
-          ? join.on(
-              sql<boolean>`r.interaction_id = any(i.id || array(select id from interactions where merged_into = i.id))`,
-            )
+          ? join.on(sql<boolean>`r.interaction_id = ${ownFamily}`)
           : join.onRef('r.id', '=', 'i.revision_id'),
       )
       .select(['i.id', 'i.external_id', 'r.id as revision_id'])
@@ -136,7 +135,7 @@ export async function* streamDocuments(db: Db, projectId: number, allRevisions: 
       .orderBy(order)
       .execute();
     for (const row of rows) {
-      const document = row.document ?? (await selectDocument(db, row.revision_id));
+      const document = row.document ?? (await selectDocuments(db, [row.revision_id])).get(row.revision_id);
       if (document) yield { ...row, document };
     }
   }
@@ -187,16 +186,21 @@ export async function countActiveConversations(db: Db, projectId: number, among?
   return (await (among ? all.where('i.id', '=', anyId(among)) : all).executeTakeFirstOrThrow()).n;
 }
 
-/** The given revisions' content, each with its revision id. Erased ones are left out. */
-export async function selectInteractions(db: Db, revisionIds: number[]): Promise<[number, Interaction][]> {
-  if (!revisionIds.length) return [];
+/** The records as JSON text, by revision id. An erased one is empty. */
+export async function selectDocuments(db: Db, revisionIds: number[]): Promise<Map<number, string>> {
+  if (!revisionIds.length) return new Map();
   const rows = await db
     .selectFrom('revisions')
     .select(['id', 'document'])
-    .where('document', '<>', '')
     .where('id', '=', anyId(revisionIds))
     .execute();
-  return rows.map(({ id, document }) => [id, readDocument(document)]);
+  return new Map(rows.map(({ id, document }) => [id, document]));
+}
+
+/** The given revisions' content, each with its revision id. Erased ones are left out. */
+export async function selectInteractions(db: Db, revisionIds: number[]): Promise<[number, Interaction][]> {
+  const documents = [...(await selectDocuments(db, revisionIds))].filter(([, document]) => document);
+  return documents.map(([id, document]) => [id, readDocument(document)]);
 }
 
 /** The opening words of the given revisions, by revision id. */

@@ -13,14 +13,3 @@ export async function selectReadable(db: Db, revisionIds: number[]): Promise<Map
     rows.map(({ id, content_hash, other_hashes }) => [id, [content_hash, ...other_hashes].join()]),
   );
 }
-
-/** The records as JSON text, by revision id. */
-export async function selectDocuments(db: Db, revisionIds: number[]): Promise<Map<number, string>> {
-  if (!revisionIds.length) return new Map();
-  const rows = await db
-    .selectFrom('revisions')
-    .select(['id', 'document'])
-    .where('id', '=', anyId(revisionIds))
-    .execute();
-  return new Map(rows.map(({ id, document }) => [id, document]));
-}
