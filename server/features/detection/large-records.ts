@@ -1,7 +1,7 @@
 // A large record is judged alone, in another process, so that it cannot take the server's memory or time.
 import { createRequire } from 'node:module';
 import { Mutex } from 'async-mutex';
-import { Tinypool } from 'tinypool';
+import type { Tinypool } from 'tinypool';
 import type { Version } from '../../core/detector.js';
 import { errorResult } from '../../detectors/engine/judge.js';
 import type { Db } from '../../platform/database/database.js';
@@ -29,8 +29,10 @@ export function judgeLarge(db: Db, version: Version, revisionId: number): Promis
   });
 }
 
-function startPool(): Tinypool {
-  const started = new Tinypool({
+async function startPool(): Promise<Tinypool> {
+  // Few commands ever meet a large record.
+  const { Tinypool: Pool } = await import('tinypool');
+  const started = new Pool({
     filename: createRequire(import.meta.url).resolve('#judge-process'),
     // A thread that runs out of memory can still abort the whole process.
     runtime: 'child_process',
@@ -44,7 +46,7 @@ function startPool(): Tinypool {
 }
 
 async function judgeApart(task: Task): Promise<Judged> {
-  pool ??= startPool();
+  pool ??= await startPool();
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const signal = AbortSignal.timeout(LIMIT_SECONDS * 1000);
     const judged = (await pool.run(task, { signal }).catch(() => undefined)) as Judged | undefined;
