@@ -2,34 +2,15 @@
 import type { ComponentChildren } from 'preact';
 import type { Version } from '../../server/core/detector.js';
 import { count, toWords } from '../../server/core/text.js';
-import {
-  detailBasisOf,
-  estimateOf,
-  isExact,
-  type Basis,
-  type Evaluation,
-} from '../../server/features/evaluation/evaluation.js';
+import { type Basis, type Evaluation } from '../../server/features/evaluation/evaluation.js';
 import type { Example, ExampleGroup } from '../../server/features/evaluation/examples.js';
-import { BASIS_NAMES, describeEvaluation } from '../../server/features/evaluation/wording.js';
-import { Card, Empty, Hidden } from '../shared/basics.js';
+import { BASIS_NAMES } from '../../server/features/evaluation/wording.js';
+import { Empty, Hidden } from '../shared/basics.js';
 import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
-import { Breakdowns } from './breakdowns.js';
-import {
-  BasisTag,
-  CurveCard,
-  ExampleGroups,
-  FigureTable,
-  HistogramCard,
-  LabelNotes,
-  Method,
-  VerdictTable,
-} from './figures.js';
-import { Headline } from './headline.js';
-import { NextLabels } from './next-labels.js';
+import { ExampleGroups, LabelNotes, Method } from './figures.js';
 import { SamplingDesign } from './sampling.js';
-import { ThresholdChoices, ThresholdSlider, type EvaluateQuery } from './thresholds.js';
 
 export function NoLabels({ evaluation: { detector, question } }: { evaluation: Evaluation }) {
   const paths = usePaths();
@@ -149,62 +130,4 @@ export function Mistakes({ groups, evaluation }: { groups: ExampleGroup[]; evalu
 export interface Shared {
   versions: Version[];
   examples: ExampleGroup[];
-}
-
-export function Measured({
-  evaluation,
-  examples,
-  asked,
-}: Shared & { evaluation: Evaluation; asked: EvaluateQuery }) {
-  const paths = usePaths();
-  const { detector, threshold, thresholds } = evaluation;
-  const weighted = detailBasisOf([evaluation]) === 'population' && !isExact(evaluation);
-  const { miss_cost, certification } = thresholds;
-  const basis = basisForReport(asked.basis, thresholds.basis);
-  return (
-    <>
-      <div id="summary" class="stack">
-        {estimateOf({ population: evaluation.population }) && (
-          <BasisTabs
-            current={asked.basis ?? 'population'}
-            href={(other) => withQuery(paths.at('evaluate'), { ...asked, basis: other })}
-          />
-        )}
-        <Conclusion
-          text={describeEvaluation(evaluation)}
-          evaluations={[evaluation]}
-          report={{ a: detector, threshold, basis, miss_cost, min_precision: certification?.target }}
-        />
-        <Headline evaluations={[evaluation]} />
-        <NextLabels evaluation={evaluation} />
-      </div>
-      <ThresholdSlider evaluation={evaluation} asked={asked} />
-      <script type="module" src="/assets/figures.js" />
-      <div id="evaluation" class="stack">
-        <div class="grid two choosable">
-          <CurveCard evaluations={[evaluation]} choosable />
-          <HistogramCard evaluation={evaluation} />
-        </div>
-        <ThresholdChoices evaluation={evaluation} asked={asked} />
-        <div class={weighted ? 'grid two' : 'grid'}>
-          <Card title="Verdicts by label" aside={<BasisTag basis="labelled" />}>
-            <VerdictTable
-              evaluation={evaluation}
-              href={(verdict, label) => paths.interactions({ detector, verdict, label, threshold })}
-            />
-          </Card>
-          {weighted && (
-            <Card title="What the drawn labels stand for" aside={<BasisTag basis="population" />}>
-              <VerdictTable evaluation={evaluation} basis="population" />
-            </Card>
-          )}
-        </div>
-        <Mistakes groups={examples} evaluation={evaluation} />
-        <Breakdowns evaluation={evaluation} />
-        <MethodDetails evaluation={evaluation}>
-          <FigureTable evaluations={[evaluation]} />
-        </MethodDetails>
-      </div>
-    </>
-  );
 }

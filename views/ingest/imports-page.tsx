@@ -10,7 +10,7 @@ import { withQuery } from '../shared/paths.js';
 import { Tabs } from '../shared/tabs.js';
 import { State } from './import-outcome-page.js';
 import { ImportPreview } from './import-preview.js';
-import { UploadForm } from './upload-form.js';
+import { UploadForm, UPLOADING } from './upload-form.js';
 
 /** Replaces itself for as long as it is on the page. */
 export function Progress({ run }: { run?: ImportRun }) {
@@ -92,11 +92,7 @@ function AppendChoice({ version, fresh }: Offer) {
     'hx-post': withQuery(results, { append }),
     'hx-encoding': 'multipart/form-data',
     'hx-validate': 'true',
-    'hx-target': '#main',
-    'hx-select': '#main',
-    'hx-swap': 'outerHTML show:top',
-    'hx-push-url': 'true',
-    'hx-config': 'timeout:0',
+    ...UPLOADING,
     'hx-disable': 'this',
   });
   return (

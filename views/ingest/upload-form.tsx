@@ -3,6 +3,15 @@ import { Form } from '../shared/form.js';
 import { usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
 
+/** An upload may take any time, and its outcome replaces the page. */
+export const UPLOADING = {
+  'hx-target': '#main',
+  'hx-select': '#main',
+  'hx-swap': 'outerHTML show:top',
+  'hx-push-url': 'true',
+  'hx-config': 'timeout:0',
+};
+
 export function UploadForm({
   kind,
   button,
@@ -29,11 +38,7 @@ export function UploadForm({
       action={action}
       enctype="multipart/form-data"
       hx-post={action}
-      hx-target="#main"
-      hx-select="#main"
-      hx-swap="outerHTML show:top"
-      hx-push-url="true"
-      hx-config="timeout:0"
+      {...UPLOADING}
       hx-disable="find button"
     >
       {children}
