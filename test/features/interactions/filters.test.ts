@@ -8,7 +8,8 @@ import { filterSchema } from '../../../server/features/interactions/filter.js';
 import { inspectInteraction } from '../../../server/features/interactions/inspect.js';
 import { listInteractions } from '../../../server/features/interactions/listing.js';
 import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
-import { applyMigrations, MIGRATION_NAMES } from '../../../server/platform/database/migrate.js';
+import { applyMigrations } from '../../../server/platform/database/migrate.js';
+import { enterSchemaBefore } from '../../support/earlier-schema.js';
 import { addLabels, addRecords, addScores, chat, range, refund } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
 
@@ -202,12 +203,7 @@ describe('search', () => {
       const texts = async () =>
         (await sql`select id, search_text from revisions where ${own} order by id`.execute(db)).rows;
       const expected = await texts();
-      await sql`create schema earlier`.execute(db);
-      await sql`set local search_path = earlier`.execute(db);
-      await applyMigrations(
-        db,
-        MIGRATION_NAMES.filter((name) => name < '011'),
-      );
+      await enterSchemaBefore(db, '011');
       for (const table of ['projects', 'interactions'])
         await sql
           .raw(

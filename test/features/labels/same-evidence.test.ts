@@ -11,7 +11,8 @@ import { agreementOf } from '../../../server/features/review/agreement.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
 import { findQueue, listProgress } from '../../../server/features/review/queues.js';
 import { findRevision } from '../../../server/features/revisions/revisions.js';
-import { applyMigrations, MIGRATION_NAMES } from '../../../server/platform/database/migrate.js';
+import { applyMigrations } from '../../../server/platform/database/migrate.js';
+import { enterSchemaBefore } from '../../support/earlier-schema.js';
 import {
   addLabels,
   addRecords,
@@ -195,12 +196,7 @@ test('the upgrade gives stored scores to the revisions with the same evidence', 
     const expected = await stored();
     expect(expected[0]).toHaveLength(12);
 
-    await sql`create schema earlier`.execute(db);
-    await sql`set local search_path = earlier`.execute(db);
-    await applyMigrations(
-      db,
-      MIGRATION_NAMES.filter((name) => name < '011'),
-    );
+    await enterSchemaBefore(db, '011');
     const copies = [
       'projects',
       'questions',

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
-import { applyMigrations, MIGRATION_NAMES } from '../../../server/platform/database/migrate.js';
+import { applyMigrations } from '../../../server/platform/database/migrate.js';
+import { enterSchemaBefore } from '../../support/earlier-schema.js';
 import { lostResult, noCall } from '../../support/monitoring.js';
 import { addRecords, chat, refund } from '../../support/records.js';
 import { useWorkbench } from '../../support/workbench.js';
@@ -36,12 +37,7 @@ test('results from before the monitor get their tools and findings, whatever the
     const expected = await filed();
     expect(expected[1]).toHaveLength(4);
 
-    await sql`create schema earlier`.execute(db);
-    await sql`set local search_path = earlier`.execute(db);
-    await applyMigrations(
-      db,
-      MIGRATION_NAMES.filter((name) => name < '009'),
-    );
+    await enterSchemaBefore(db, '009');
     const copies = COPIED.map(
       (table) => `into_${table} as (insert into ${table}
         select (json_populate_record(null::${table}, to_json(t))).* from public.${table} t)`,
