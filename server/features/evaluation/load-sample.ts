@@ -45,7 +45,7 @@ export async function loadSample(
   if ('unjudged' in frames) return { ...sample, unjudged: frames.unjudged };
   const totals = await selectTotals(db, project.id);
   const erased = await selectErased(db, [...rows.keys()]);
-  const excluded = await selectExcluded(db, project.id, questionId);
+  const excluded = await selectExcluded(db, questionId);
   const done = [...rows].filter(([key, { stale }]) => !stale && !erased.has(key) && !excluded.has(key));
   const present = totals.interactions - totals.erased;
   const outlived = totals.erased ? await selectOutlived(db, project.id) : new Set<number>();

@@ -15,17 +15,20 @@ export async function selectErased(db: Db, interactionIds: number[]): Promise<Se
   return new Set(rows.map(({ id }) => id));
 }
 
-/** The keys of the interactions, not erased, whose current evidence is excluded from review. */
-export async function selectExcluded(db: Db, projectId: number, questionId: number): Promise<Set<number>> {
-  const rows = await currentRevisions(db, projectId)
-    .innerJoin('revisions as judged', 'judged.interaction_id', 'i.id')
-    .innerJoin('exclusions as e', 'e.revision_id', 'judged.id')
-    .select('i.id')
-    .where('e.question_id', '=', questionId)
-    .whereRef('judged.evidence_hash', '=', 'r.evidence_hash')
-    .where('i.erased_at', 'is', null)
-    .execute();
-  return new Set(rows.map(({ id }) => id));
+/**
+ * The keys of the interactions, not erased, whose current evidence is excluded from review. Each step is a look-up by
+ * key: with outdated statistics, Postgres would run a join over all revisions for each interaction.
+ */
+export async function selectExcluded(db: Db, questionId: number): Promise<Set<number>> {
+  const { rows } = await sql<{ id: number | null }>`
+    select (select id from interactions i
+      where i.id = judged.interaction_id and i.merged_into is null and i.erased_at is null
+        and judged.evidence_hash = (select evidence_hash from revisions where interaction_id = i.id and number = i.revision))
+    from revisions judged
+    where judged.id = any(array(select revision_id from exclusions where question_id = ${questionId}))`.execute(
+    db,
+  );
+  return new Set(rows.flatMap(({ id }) => id ?? []));
 }
 
 /** The keys of the interactions that a label on any question has kept from expiry. */
