@@ -16,6 +16,7 @@ import * as searchAndOff from './014-search-and-off.js';
 import * as importSubjects from './015-import-subjects.js';
 import * as traceDefaults from './016-trace-defaults.js';
 import * as explanations from './017-explanations.js';
+import * as remoteDetectors from './018-remote-detectors.js';
 
 /** In order. A released migration is never edited, and none imports application code. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -36,4 +37,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '015-import-subjects': importSubjects,
   '016-trace-defaults': traceDefaults,
   '017-explanations': explanations,
+  '018-remote-detectors': remoteDetectors,
 };

@@ -1,6 +1,6 @@
 // A URL may contain a secret, as Slack's do, so no error message here quotes one.
 import { InputError } from './core/errors.js';
-import type { OutboundSettings, WebhookSettings } from './platform/outbound-settings.js';
+import { outboundUrl, type OutboundSettings, type WebhookSettings } from './platform/outbound-settings.js';
 
 const MIN_KEY_BYTES = 16;
 const MAKE_SECRET = 'Make one with:\n  echo "whsec_$(openssl rand -base64 32)"';
@@ -46,15 +46,6 @@ function signingKey(secret: string, notify?: Notify): Buffer {
     );
   }
   return key;
-}
-
-function outboundUrl(setting: string, text: string): string {
-  if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) {
-    throw new InputError(`${setting} must start with https:// or http://, and name a host.`);
-  }
-  const url = new URL(text);
-  if (url.username || url.password) throw new InputError(`${setting} must not hold a user name or password.`);
-  return url.href;
 }
 
 /** In the form of OTEL_EXPORTER_OTLP_HEADERS. */

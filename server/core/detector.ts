@@ -8,7 +8,7 @@ export interface Version {
   question: string;
   questionId: number;
   live: boolean;
-  /** Its detector is switched off: it has rules, but none of its versions is live. */
+  /** Its detector has rules, but none of its versions is live: it was switched off, or is remote and not promoted. */
   off: boolean;
   /** The next three are null for an outside detector, which has results only. */
   kind: string | null;
@@ -17,6 +17,11 @@ export interface Version {
   hash: string;
   description: string;
   createdAt: Date;
+}
+
+/** Whether it calls a service, which may cost money and sends conversations there. */
+export function isRemote({ kind }: Pick<Version, 'kind'>): boolean {
+  return kind === 'llm' || kind === 'http';
 }
 
 /** One line of the difference between two rule files. */

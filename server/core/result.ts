@@ -19,7 +19,7 @@ export const claimSchema = z.object({
   verdict: z.enum(CLAIM_VERDICTS),
 });
 
-/** What an outside judge adds to its verdict. */
+/** What a remote or outside judge adds to its verdict. */
 export const judgeDetailsSchema = z
   .object({ explanation: z.string(), model: z.string(), cost: z.number(), latency_ms: z.number() })
   .partial();
@@ -40,6 +40,19 @@ export type Claim = z.infer<typeof claimSchema>;
 export type JudgeDetails = z.infer<typeof judgeDetailsSchema>;
 export type Result = z.infer<typeof resultSchema> & JudgeDetails;
 export type Checked = z.infer<typeof checkedSchema>;
+
+/** How many of the findings are flags. They come first, and the rest say why a claim is undecided. */
+export function flagCount({ verdict, claims, findings }: Result): number {
+  const having = (wanted: Verdict) => claims.filter((claim) => claim.verdict === wanted).length;
+  return verdict === 'unsupported' && !having('insufficient_evidence')
+    ? findings.length
+    : having('unsupported');
+}
+
+/** A judge's own explanation, or else the findings' messages. */
+export function explanationOf({ explanation, findings }: Pick<Result, 'explanation' | 'findings'>): string {
+  return explanation ?? findings.map(({ message }) => message).join(' ');
+}
 
 /** The verdict if the score decides. An abstention never flags. */
 export function verdictAt(

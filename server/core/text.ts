@@ -92,3 +92,10 @@ export function describeScore(score: number, mostDecimals?: number): string {
   const shown = mostDecimals ? Number(score.toFixed(mostDecimals)) : score;
   return Number(shown.toFixed(2)) === shown ? shown.toFixed(2) : String(shown);
 }
+
+/** An amount in the currency of a rule's price, which Saydo does not know. Small ones keep two digits. */
+export function describeCost(cost: number): string {
+  const digits =
+    cost < 0.1 ? { maximumSignificantDigits: 2 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+  return cost.toLocaleString('en', digits);
+}

@@ -3,6 +3,7 @@ import {
   IN_A_REQUEST,
   regroupLiveBatches,
   selectNextBatches,
+  startRemoteCalls,
   workOnBatch,
 } from '../features/detection/index.js';
 import { startRebuilding } from '../features/ingest/index.js';
@@ -62,7 +63,11 @@ export async function startWorker(root: Db, outbound: OutboundSettings = {}): Pr
     queues.map(({ settings }) => settings),
     reportFailure,
   );
-  const loops = [...queues.map((queue) => processQueue(jobs, queue)), startRebuilding(db)];
+  const loops = [
+    ...queues.map((queue) => processQueue(jobs, queue)),
+    startRebuilding(db),
+    startRemoteCalls(db, cutOff.signal),
+  ];
   return {
     async stop() {
       await finishWithin(GRACE_MS, Promise.all(loops.map((loop) => loop.stop())), () => cutOff.abort());

@@ -1,4 +1,4 @@
-import type { Version } from '../../server/core/detector.js';
+import { isRemote, type Version } from '../../server/core/detector.js';
 import { versionName } from '../../server/core/names.js';
 import { count } from '../../server/core/text.js';
 import { isCaughtUp, type Coverage } from '../../server/features/detection/coverage.js';
@@ -17,6 +17,20 @@ export function RunState(coverage: Coverage & { eager?: boolean }) {
   const [paths, manages] = [usePaths(), useCan()('manage')];
   const [run, cancel] = ['run', 'cancel'].map((verb) => paths.at('detectors', versionName(version), verb));
   const text = `Results on ${judged.toLocaleString('en')} of ${count(total, 'interaction')}.`;
+  if (isRemote(version) && runnable && !running) {
+    return (
+      <p class="row">
+        <span class="muted small">
+          {text} {judged < total && `Not run on ${(total - judged).toLocaleString('en')}.`}
+        </span>
+        {manages && judged < total && (
+          <a class="button" href={paths.calls(versionName(version))}>
+            Run…
+          </a>
+        )}
+      </p>
+    );
+  }
   if (!runnable || isCaughtUp(coverage) || !(running || manages)) {
     return (
       <p class="muted small">
@@ -45,8 +59,17 @@ export function RunState(coverage: Coverage & { eager?: boolean }) {
   return (
     <div class="row" hx-get={run} hx-trigger="every 2s" hx-swap="outerHTML">
       <div class="progress">
-        <span class="muted small">{text} Running in the background.</span>
-        <progress aria-label="Interactions checked" value={judged} max={total} />
+        <span class="muted small">
+          {text}{' '}
+          {isRemote(version)
+            ? `${coverage.requested.toLocaleString('en')} to go.`
+            : 'Running in the background.'}
+        </span>
+        <progress
+          aria-label="Interactions checked"
+          value={judged}
+          max={isRemote(version) ? judged + coverage.requested : total}
+        />
       </div>
       {manages && running === 'on request' && (
         <Form action={cancel}>
@@ -57,11 +80,13 @@ export function RunState(coverage: Coverage & { eager?: boolean }) {
   );
 }
 
-export function OffNotice({ version: { name, off } }: { version: Version }) {
+export function OffNotice({ version }: { version: Version }) {
+  const { name, off } = version;
   const href = usePaths().at('detectors', name);
   return off ? (
     <p class="notice warn">
-      <a href={href}>{name}</a> is switched off, so it gives new interactions no verdict.
+      <a href={href}>{name}</a> is {isRemote(version) ? 'not live' : 'switched off'}, so it gives new
+      interactions no verdict.
     </p>
   ) : null;
 }

@@ -1,4 +1,5 @@
-import type { DiffLine } from '../../server/core/detector.js';
+import { isRemote, type DiffLine } from '../../server/core/detector.js';
+import { versionName } from '../../server/core/names.js';
 import { basisOf, type Basis, type Comparison } from '../../server/features/evaluation/evaluation.js';
 import type { Scored } from '../../server/features/evaluation/sample.js';
 import { describeComparison } from '../../server/features/evaluation/wording.js';
@@ -13,6 +14,7 @@ import { Headline } from './headline.js';
 import { NextForComparison } from './next-labels.js';
 import {
   NoLabels,
+  NotRun,
   basisForReport,
   Conclusion,
   BasisTabs,
@@ -32,6 +34,10 @@ export function ComparePage({
 }: Shared & { comparison: Comparison; rows: Scored[]; diff?: DiffLine[]; basis?: Basis }) {
   const paths = usePaths();
   const { a, b, p_value } = comparison;
+  const remote = versions
+    .filter(isRemote)
+    .map(versionName)
+    .filter((name) => [a.detector, b.detector].includes(name));
   const estimated = basis || [comparison.basis, basisOf([a, b])].includes('population');
   const href = (other?: Basis) =>
     withQuery(paths.at('compare'), { a: a.detector, b: b.detector, basis: other });
@@ -63,6 +69,8 @@ export function ComparePage({
         </Empty>
       ) : a.sampling.unjudged ? (
         <StillRunning left={a.sampling.unjudged} href={href(basis)} />
+      ) : a.labelled.n === 0 && a.not_run?.labelled ? (
+        <NotRun evaluation={a} remote={remote} />
       ) : a.labelled.n === 0 ? (
         <>
           <NoLabels evaluation={a} />
@@ -76,6 +84,7 @@ export function ComparePage({
             evaluations={[a, b]}
             report={{ a: a.detector, b: b.detector, basis: basisForReport(basis, comparison.basis) }}
           />
+          <NotRun evaluation={a} remote={remote} />
           <NextForComparison comparison={comparison} />
           <Headline evaluations={[a, b]} />
           <Differences comparison={comparison} rows={rows} />
@@ -83,7 +92,7 @@ export function ComparePage({
       )}
       {diff && versions.length > 1 && (
         <Card title="What changed in the rule">
-          <Diff lines={diff} />
+          <Diff lines={diff} context={remote.length ? 4 : undefined} />
         </Card>
       )}
       {versions.length > 1 && a.labelled.n > 0 && !a.sampling.unjudged && (

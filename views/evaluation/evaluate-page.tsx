@@ -19,6 +19,7 @@ import {
   MethodDetails,
   Mistakes,
   NoLabels,
+  NotRun,
   StillRunning,
   type Shared,
 } from './measured.js';
@@ -49,6 +50,7 @@ function Measured({
           evaluations={[evaluation]}
           report={{ a: detector, threshold, basis, miss_cost, min_precision: certification?.target }}
         />
+        <NotRun evaluation={evaluation} />
         <Headline evaluations={[evaluation]} />
         <NextLabels evaluation={evaluation} />
       </div>
@@ -98,6 +100,8 @@ export function EvaluatePage(props: Shared & { evaluation: Evaluation; asked: Ev
       </Heading>
       {sampling.unjudged ? (
         <StillRunning left={sampling.unjudged} href={withQuery(paths.at('evaluate'), asked)} />
+      ) : labelled.n === 0 && evaluation.not_run?.labelled ? (
+        <NotRun evaluation={evaluation} />
       ) : labelled.n === 0 ? (
         <>
           <NoLabels evaluation={evaluation} />

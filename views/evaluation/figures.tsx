@@ -193,8 +193,18 @@ function Examples({ group, href }: { group: ExampleGroup; href?: ExampleLink }) 
             </p>
             <p class="muted small">
               Verdict: {example.verdicts.map(toWords).join(' → ')}.{' '}
-              {example.finding?.message ?? excerpt(example.explanation ?? '', 300)}
+              {!example.explanations?.some((text) => text?.includes(example.finding?.message ?? '')) &&
+                example.finding?.message}
             </p>
+            {example.explanations?.map(
+              (text, index, { length }) =>
+                text && (
+                  <p class="muted small">
+                    {length > 1 && <b>{index ? 'After: ' : 'Before: '}</b>}
+                    {excerpt(text, 400)}
+                  </p>
+                ),
+            )}
           </li>
         ))}
       </ul>

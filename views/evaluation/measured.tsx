@@ -29,6 +29,34 @@ export function NoLabels({ evaluation: { detector, question } }: { evaluation: E
   );
 }
 
+/** Offers a run of the remote versions that lack results. By default that is the evaluation's own. */
+export function NotRun({
+  evaluation,
+  remote = [evaluation.detector],
+}: {
+  evaluation: Evaluation;
+  remote?: string[];
+}) {
+  const [paths, { not_run, labelled }] = [usePaths(), evaluation];
+  if (!not_run) return null;
+  const links = remote.map((name) => (
+    <a class={labelled.n ? 'button' : 'button primary'} href={paths.calls(name)}>
+      Run {name}…
+    </a>
+  ));
+  return labelled.n ? (
+    <p class="row">{links}</p>
+  ) : (
+    <Empty title="Not run on the labels yet">
+      <p>
+        {count(not_run.labelled, 'labelled interaction waits', 'labelled interactions wait')} for a run. It
+        calls a service, so you see the number of calls and their cost first.
+      </p>
+      <div class="row">{links}</div>
+    </Empty>
+  );
+}
+
 /** The `basis` option that gives what a page shows. `labelled` would put aside an estimate that the page leads with. */
 export const basisForReport = (asked: Basis | undefined, used: Basis) =>
   used === 'population' ? used : asked;

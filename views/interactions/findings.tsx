@@ -1,5 +1,5 @@
 import { versionName } from '../../server/core/names.js';
-import { count, describeScore, excerpt, toWords } from '../../server/core/text.js';
+import { count, describeCost, describeScore, excerpt, toWords } from '../../server/core/text.js';
 import type { Trust } from '../../server/features/detection/index.js';
 import type { FindingMark } from '../../server/features/interactions/finding-marks.js';
 import type { VersionResult } from '../../server/features/interactions/inspect.js';
@@ -60,12 +60,14 @@ export function TrustCard({ trust: { score, parts, undecided, failed } }: { trus
   );
 }
 
-/** What an outside judge said, in place of findings. */
-function Explanation({ version, result }: VersionResult) {
-  const { verdict, explanation = '', model, cost, latency_ms } = result;
+/** What a remote or outside judge said. */
+function Explanation({ version, result, marks }: VersionResult & { marks: FindingMark[] }) {
+  const { verdict, model, cost, latency_ms } = result;
+  const isListed = marks.some(({ message }) => message === result.explanation);
+  const explanation = isListed ? '' : (result.explanation ?? '');
   const facts = [
     model,
-    cost !== undefined && `cost ${cost}`,
+    cost !== undefined && `cost ${describeCost(cost)}`,
     latency_ms !== undefined && `${Math.round(latency_ms).toLocaleString('en')} ms`,
   ];
   return (
@@ -117,7 +119,7 @@ export function FindingsCard({ marks, results }: { marks: FindingMark[]; results
           </li>
         ))}
         {explained.map((one) => (
-          <Explanation {...one} />
+          <Explanation {...one} marks={marks} />
         ))}
       </ul>
       {marks.length > MAX_LISTED && <p class="muted small">The first {MAX_LISTED} are listed.</p>}

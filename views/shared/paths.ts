@@ -31,6 +31,7 @@ export function pathsOf(project: string) {
       withQuery(position ? at('queues', queue, 'review', position) : at('queues', queue, 'review'), query),
     dispute: (question: string, query?: Query) => withQuery(at('disputes', question), query),
     edit: (version: string) => withQuery(at('rule'), { from: version }),
+    calls: (version: string) => at('detectors', version, 'calls'),
     versions: (question: string) => withQuery(at('versions'), { question }),
     /** Without a detector, it is the one that answers the question. */
     evaluate: (detector?: string | null, question?: string | null) =>

@@ -1,7 +1,7 @@
-import type { DiffLine, Version } from '../../server/core/detector.js';
+import { isRemote, type DiffLine, type Version } from '../../server/core/detector.js';
 import { DEFAULT_QUESTION, versionName } from '../../server/core/names.js';
 import { count } from '../../server/core/text.js';
-import type { Coverage } from '../../server/features/detection/index.js';
+import type { Coverage, RemoteState } from '../../server/features/detection/index.js';
 import { estimateOf, FIGURES, headlineOf, type Evaluation } from '../../server/features/evaluation/index.js';
 import { LiveAction, LiveHistory, RunState, type LiveHistoryProps } from '../detection/live.js';
 import { FigureCells } from '../evaluation/figure-cells.js';
@@ -10,6 +10,8 @@ import { Diff } from '../shared/diff.js';
 import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
+import { withQuery } from '../shared/paths.js';
+import { CallProblem } from './calls-page.js';
 
 export interface ListedDetector {
   /** The live version, if there is one. */
@@ -32,11 +34,18 @@ function DetectorRow({ version, newest, evaluation }: ListedDetector) {
         {version.live ? (
           <span class="badge good">Live</span>
         ) : (
-          <span class="badge">{version.off ? 'Off' : 'Outside'}</span>
+          <span class="badge">{isRemote(version) ? 'Not live' : version.off ? 'Off' : 'Outside'}</span>
         )}
         {evaluation && evaluation.labelled.n > 0 && (
           <small class="below">
             {estimateOf(evaluation) ? 'on all traffic' : `on ${count(evaluation.labelled.n, 'label')}`}
+          </small>
+        )}
+        {Boolean(evaluation?.not_run?.labelled) && (
+          <small class="below">
+            <a href={paths.calls(detector)}>
+              Not run on {count(evaluation?.not_run?.labelled ?? 0, 'label')}
+            </a>
           </small>
         )}
         {newest !== version && (
@@ -77,6 +86,9 @@ export function DetectorsPage({ detectors }: { detectors: ListedDetector[] }) {
         <a class="button" href={paths.at('imports')}>
           Import outside results
         </a>
+        <a class="button" href={withQuery(paths.at('rule'), { kind: 'llm' })}>
+          New LLM judge
+        </a>
         <a class="button primary" href={paths.at('rule')}>
           New detector
         </a>
@@ -96,10 +108,13 @@ export function DetectorPage({
   name,
   history,
   live,
+  state,
 }: {
   name: string;
   history: (Coverage & { diff?: DiffLine[] })[];
   live: LiveHistoryProps;
+  /** For a remote detector. */
+  state?: RemoteState;
 }) {
   const [paths, can] = [usePaths(), useCan()];
   return (
@@ -118,10 +133,11 @@ export function DetectorPage({
       </Heading>
       {history[0]?.version.off && (
         <p class="notice warn">
-          {name} is switched off. It runs on nothing new, and is not part of the inbox, the trust score, the
-          metrics or the alerts. To switch it on, make a version live.
+          {name} is {live.changes.length ? 'switched off' : 'not live'}. It runs on nothing new, and is not
+          part of the inbox, the trust score, the metrics or the alerts. To switch it on, make a version live.
         </p>
       )}
+      {state && <CallProblem state={state} />}
       <LiveHistory {...live} />
       {history.map(({ diff, ...coverage }, index) => {
         const { version } = coverage;
@@ -149,10 +165,18 @@ export function DetectorPage({
             {version.description && <p>{version.description}</p>}
             <p class="muted small">
               <Time value={version.createdAt} /> ·{' '}
-              {version.kind ? `built-in logic revision ${version.logicRevision}` : 'outside detector'} ·{' '}
-              <code title={version.hash}>{version.hash.slice(0, 12)}</code>
+              {isRemote(version)
+                ? 'calls a service'
+                : version.kind
+                  ? `built-in logic revision ${version.logicRevision}`
+                  : 'outside detector'}{' '}
+              · <code title={version.hash}>{version.hash.slice(0, 12)}</code>
             </p>
-            {diff ? <Diff lines={diff} /> : version.source && <pre class="code">{version.source}</pre>}
+            {diff ? (
+              <Diff lines={diff} context={isRemote(version) ? 4 : undefined} />
+            ) : (
+              version.source && <pre class="code">{version.source}</pre>
+            )}
             <RunState {...coverage} />
           </Card>
         );

@@ -9,6 +9,7 @@ import {
 import type { PromotionPreview } from '../../server/features/workshop/promote.js';
 import { FigureCells } from '../evaluation/figure-cells.js';
 import { LabelNotes } from '../evaluation/figures.js';
+import { NotRun } from '../evaluation/measured.js';
 import { Card, Heading, Table } from '../shared/basics.js';
 import { Form } from '../shared/form.js';
 import { usePaths } from '../shared/layout-context.js';
@@ -16,7 +17,7 @@ import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 
 export function PromotePage(props: PromotionPreview & { runnable: boolean }) {
-  const { version, live, evaluation, comparison, back, runnable } = props;
+  const { version, live, evaluation, comparison, back, calls, runnable } = props;
   const paths = usePaths();
   const name = versionName(version);
   const title = back ? `Roll back to ${name}` : `Make ${name} live`;
@@ -31,7 +32,7 @@ export function PromotePage(props: PromotionPreview & { runnable: boolean }) {
       <div class="grid narrow">
         <Heading
           title={title}
-          about={`The live version runs on every new interaction, and gives the rates, the alerts and the trust score.${live ? ` Now that is ${versionName(live)}.` : ''}`}
+          about={`The live version ${calls ?? 'runs on every new interaction'}, and gives the rates, the alerts and the trust score.${live ? ` Now that is ${versionName(live)}.` : ''}`}
         />
         {evaluation.labelled.n ? (
           <Card title="What the labels say" aside={details}>
@@ -53,6 +54,8 @@ export function PromotePage(props: PromotionPreview & { runnable: boolean }) {
             </Table>
             <LabelNotes evaluations={evaluations} />
           </Card>
+        ) : evaluation.not_run?.labelled ? (
+          <NotRun evaluation={evaluation} />
         ) : (
           <p class="notice warn">
             Nothing is labelled for the question "{version.question}", so nobody knows how well this version
@@ -67,7 +70,10 @@ export function PromotePage(props: PromotionPreview & { runnable: boolean }) {
               Cancel
             </a>
             <span class="muted small">
-              It also runs on earlier interactions, in the background. Every version keeps its results.
+              {calls
+                ? 'It makes no call for earlier interactions.'
+                : 'It also runs on earlier interactions, in the background.'}{' '}
+              Every version keeps its results.
             </span>
           </Form>
         ) : (

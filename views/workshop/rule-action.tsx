@@ -6,17 +6,18 @@ import { withQuery } from '../shared/paths.js';
 export const INTO_TRIAL = { 'hx-target': '#trial', 'hx-sync': '#trial:replace', 'hx-indicator': '#trial' };
 
 interface ActionProps {
-  to: 'try' | 'label' | 'undo';
+  to: 'try' | 'ask' | 'improve' | 'label' | 'undo';
   query: Record<string, string | number | undefined>;
   /** Users who cannot edit get a link to this saved version's mistakes instead of a button. */
   base?: string;
   id?: string;
   current?: boolean;
+  primary?: boolean;
   children: ComponentChildren;
 }
 
 /** Posts the edit with `query`, and shows the new trial. */
-export function Action({ to, query, base, id, current, children }: ActionProps) {
+export function Action({ to, query, base, id, current, primary, children }: ActionProps) {
   const paths = usePaths();
   const marks = { id, 'aria-current': current ? ('true' as const) : undefined };
   if (!useCan()('manage')) {
@@ -28,7 +29,13 @@ export function Action({ to, query, base, id, current, children }: ActionProps) 
   }
   const action = withQuery(paths.at('rule', to), query);
   return (
-    <button formaction={action} hx-post={action} {...INTO_TRIAL} {...marks}>
+    <button
+      class={primary ? 'primary' : undefined}
+      formaction={action}
+      hx-post={action}
+      {...INTO_TRIAL}
+      {...marks}
+    >
       {children}
     </button>
   );

@@ -11,6 +11,7 @@ import { Action } from './rule-action.js';
 export function CaseView({ one, trial }: { one: Case; trial: Trial }) {
   const [paths, can] = [usePaths(), useCan()];
   const { interaction, revision, label, reason, note, before, after, words, finding, evidence, cited } = one;
+  const { explanations } = one;
   return (
     <li data-case={interaction}>
       <div class="row spread">
@@ -33,11 +34,24 @@ export function CaseView({ one, trial }: { one: Case; trial: Trial }) {
           <>
             <dt>{words.isClaim ? 'Claim' : 'Agent'}</dt>
             <dd>
-              “{excerpt(words.quote, 500)}” {!words.isClaim && <small>The detector saw no claim here.</small>}
+              “{excerpt(words.quote, 500)}”{' '}
+              {!words.isClaim && !explanations && <small>The detector saw no claim here.</small>}
             </dd>
           </>
         )}
-        {finding && (
+        {explanations?.before && !trial.unchanged && (
+          <>
+            <dt>{trial.base}</dt>
+            <dd>{excerpt(explanations.before, 1000)}</dd>
+          </>
+        )}
+        {explanations?.after && (
+          <>
+            <dt>{trial.unchanged ? 'Judge' : 'This edit'}</dt>
+            <dd>{excerpt(explanations.after, 1000)}</dd>
+          </>
+        )}
+        {finding && !explanations && (
           <>
             <dt>{finding.dropped ? 'Old finding' : 'Finding'}</dt>
             <dd>{finding.message}</dd>

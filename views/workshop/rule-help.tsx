@@ -25,6 +25,28 @@ options:
     state: [payout.phase]
   amount_tolerance: 0.01
 `,
+  llm: `question: completion
+options:
+  model: gpt-5-mini
+  # Leave it out to use the guideline.
+  prompt: Flag refunds that never happened.
+  # Per million tokens
+  price: {input: 0.25, output: 2}
+  # Ask only where the free rule is unsure.
+  only_if:
+    detector: completion
+    verdicts: [unsupported, insufficient_evidence, no_claim]
+  live: {share: 0.1, daily_cap: 500}
+  concurrency: 8
+  timeout_seconds: 60
+  max_input_tokens: 64000
+`,
+  http: `question: completion
+options:
+  # Its address is in SAYDO_DETECTOR_MINE_URL.
+  endpoint: mine
+  live: {share: 1, daily_cap: 500}
+`,
   expression: `severity: high
 options:
   # CEL, over events, messages,

@@ -67,7 +67,8 @@ export function RulePage({ from, source, problems, warning, refusal, kinds, stat
       <Heading
         title={title}
         about={
-          editable && 'Your edit runs on your labels as you type. It becomes a version only when you save it.'
+          editable &&
+          `${state.judge ? 'Press Try to run your edit on a sample of your labels' : 'Your edit runs on your labels as you type'}. It becomes a version only when you save it.`
         }
       />
       <Form class="workshop" action={editable ? paths.at('rule') : undefined} autocomplete="off">

@@ -1,9 +1,17 @@
 // What an edit would fix and break, and the mistakes that remain.
 import { count, toWords } from '../../server/core/text.js';
-import type { CaseGroup, Correction, Tally, Trial } from '../../server/features/workshop/trial-outcome.js';
+import type {
+  Calls,
+  CaseGroup,
+  Correction,
+  Improvement,
+  Tally,
+  Trial,
+} from '../../server/features/workshop/trial-outcome.js';
 import { Card, Empty, Hidden, Problem } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
+import { CallsFailed, JudgeControls, KeptNote, Proposal, type JudgeState } from './judge-trial.js';
 import { Action, INTO_TRIAL } from './rule-action.js';
 import { CaseView } from './rule-case.js';
 
@@ -15,6 +23,10 @@ export interface TrialState {
   failure?: string;
   correction?: Correction;
   undone?: boolean;
+  /** The rest is for a remote edit. */
+  judge?: JudgeState;
+  failed?: Calls;
+  proposal?: Extract<Improvement, { step: 'done' }>;
 }
 
 export function TrialRegion(state: TrialState) {
@@ -37,9 +49,18 @@ export function TrialRegion(state: TrialState) {
   );
 }
 
-export function TrialView({ trial, invalid, failure, correction, undone }: TrialState) {
+export function TrialView({
+  trial,
+  invalid,
+  failure,
+  correction,
+  undone,
+  judge,
+  failed,
+  proposal,
+}: TrialState) {
   const paths = usePaths();
-  const untried = (failure || invalid) && !trial;
+  const untried = ((failure || invalid || judge?.running) && !trial) || (judge && trial?.untried);
   return (
     <>
       <Problem message={failure} />
@@ -47,6 +68,12 @@ export function TrialView({ trial, invalid, failure, correction, undone }: Trial
         The edit cannot run until its problems are fixed.{' '}
         {trial && (invalid ? `Below is ${trial.base} as it was saved.` : 'Below is the last edit that ran.')}
       </p>
+      <CallsFailed calls={failed} />
+      {judge && !invalid && (judge.running || Boolean(trial?.n || trial?.untried)) && (
+        <JudgeControls calls={trial?.calls} state={judge} />
+      )}
+      {proposal && <Proposal {...proposal} />}
+      {trial?.kept && <KeptNote {...trial.kept} />}
       {trial?.n ? (
         <>
           <Hidden values={{ base: trial.base }} />
@@ -61,11 +88,13 @@ export function TrialView({ trial, invalid, failure, correction, undone }: Trial
         !untried && (
           <Empty title="No labels to try it on">
             <p>
-              {trial
-                ? `Label some interactions for the question “${trial.question.name}”. Then this shows what each edit would fix and break.`
-                : 'This rule asks a new question. Save it, then label some of its flags.'}
+              {trial?.untried
+                ? `${trial.base} is not run on the labels, so there is nothing to compare this edit with.`
+                : trial
+                  ? `Label some interactions for the question “${trial.question.name}”. Then this shows what each edit would fix and break.`
+                  : 'This rule asks a new question. Save it, then label some of its flags.'}
             </p>
-            {trial && (
+            {trial && !trial.untried && (
               <a class="button" href={paths.at('queues')}>
                 Go to review
               </a>
@@ -83,7 +112,11 @@ const TALLIES: [keyof Tally, string, better: 1 | -1][] = [
   ['falseAlarms', 'False alarms', -1],
 ];
 
-function Summary({ trial: { base, unchanged, n, erased, before, after, groups } }: { trial: Trial }) {
+function Summary({
+  trial: { base, unchanged, n, erased, untried, before, after, groups },
+}: {
+  trial: Trial;
+}) {
   const total = (kind: CaseGroup['kind']) => groups.find((group) => group.kind === kind)?.total ?? 0;
   const labelled = count(n, 'labelled interaction');
   return (
@@ -114,6 +147,7 @@ function Summary({ trial: { base, unchanged, n, erased, before, after, groups } 
       <p class="muted small">
         These are plain counts on labels that you can see as you edit, so they are optimistic. Labels made
         after you save are the real test.
+        {untried > 0 && ` Not run: ${count(untried, 'other label')}.`}
         {erased > 0 && ` ${count(erased, 'erased interaction is', 'erased interactions are')} left out.`}
       </p>
     </section>
@@ -125,10 +159,11 @@ const KINDS = {
   fixed: 'Would fix',
   missed: 'Missed',
   false_alarm: 'False alarms',
+  failed: 'Errors',
 };
 
 function GroupName({ group: { kind, reason, tool } }: { group: CaseGroup }) {
-  if (kind === 'broken' || kind === 'fixed') return <span>{KINDS[kind]}</span>;
+  if (kind !== 'missed' && kind !== 'false_alarm') return <span>{KINDS[kind]}</span>;
   return (
     <span>
       {reason ? toWords(reason) : 'No reason given'} {tool && <code>{tool}</code>}
@@ -140,6 +175,7 @@ const ROWS: [string, CaseGroup['kind'][]][] = [
   ['Changed by the edit', ['broken', 'fixed']],
   ['Missed failures, by the label’s reason and the tool', ['missed']],
   ['False alarms, by the detector’s reason and the tool', ['false_alarm']],
+  ['No usable verdict', ['failed']],
 ];
 const GROUPS_IN_VIEW = 6;
 

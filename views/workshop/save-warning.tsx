@@ -3,7 +3,7 @@ import type { SaveWarning } from '../../server/features/workshop/save-edit.js';
 import { Diff } from '../shared/diff.js';
 
 /** Its button is the only way to save while it shows. */
-export function SaveWarningNotice({ subject, origin, diff }: SaveWarning) {
+export function SaveWarningNotice({ subject, origin, diff, remote }: SaveWarning) {
   return (
     <div class="notice warn stack save-warning">
       {diff ? (
@@ -17,8 +17,8 @@ export function SaveWarningNotice({ subject, origin, diff }: SaveWarning) {
         </>
       ) : (
         <p>
-          <b>A new name makes a second detector.</b> {subject} would be live at once, and {origin?.name} would
-          stay as it is. For a new version of {origin?.name}, keep its name.
+          <b>A new name makes a second detector.</b> {subject} would be {remote ? 'added' : 'live at once'},
+          and {origin?.name} would stay as it is. For a new version of {origin?.name}, keep its name.
         </p>
       )}
       <p>

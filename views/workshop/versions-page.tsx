@@ -1,5 +1,5 @@
 // All of a question's versions on the same labels.
-import { count } from '../../server/core/text.js';
+import { count, describeCost } from '../../server/core/text.js';
 import {
   blockOn,
   detailBasisOf,
@@ -11,6 +11,7 @@ import {
 } from '../../server/features/evaluation/index.js';
 import type { Measured } from '../../server/features/workshop/measure-versions.js';
 import { FigureCells } from '../evaluation/figure-cells.js';
+import { NotRun } from '../evaluation/measured.js';
 import { Card, Empty, Field, Heading, Options, refreshes, Table, Time } from '../shared/basics.js';
 import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
@@ -27,8 +28,9 @@ export function VersionsPage({
   measured: Measured[];
 }) {
   const paths = usePaths();
-  const evaluation = measured[0]?.evaluation;
-  const basis = detailBasisOf(measured.map((one) => one.evaluation));
+  const run = measured.filter((one) => one.evaluation.labelled.n > 0);
+  const evaluation = (run[0] ?? measured[0])?.evaluation;
+  const basis = detailBasisOf(run.map((one) => one.evaluation));
   return (
     <Page title="All versions" section="detectors">
       <Heading
@@ -46,7 +48,9 @@ export function VersionsPage({
       </Heading>
       <div id="versions" class="stack">
         {evaluation?.labelled.n ? (
-          <VersionCharts basis={basis} measured={measured} evaluation={evaluation} />
+          <VersionCharts basis={basis} measured={run} evaluation={evaluation} />
+        ) : evaluation?.not_run?.labelled ? (
+          <NotRun evaluation={evaluation} />
         ) : (
           <Empty title="No labels yet">
             <p>Label some interactions for the question “{question}”, and its versions are measured here.</p>
@@ -122,19 +126,21 @@ function VersionCharts({ measured, basis, evaluation }: Shown & { evaluation: Ev
 function VersionTable({ measured, basis }: Shown) {
   const paths = usePaths();
   const live = measured.filter(({ version }) => version.live);
+  const priced = measured.some(({ costs }) => costs.perThousand || costs.latencyMs !== undefined);
   const head = [
     'Version',
     ...FIGURES.map(({ name }) => name),
     'Misses seen',
     'False alarms seen',
+    ...(priced ? ['Cost per 1,000', 'Latency'] : []),
     'Added',
     'Against live',
   ];
   return (
     <div class="card flush">
       <Table name="All versions" head={head}>
-        {measured.map(({ version, evaluation }) => {
-          const { detector, labels, labelled, question } = evaluation;
+        {measured.map(({ version, evaluation, costs: { perThousand, latencyMs } }) => {
+          const { detector, labels, labelled, not_run, question } = evaluation;
           const block = blockOn(evaluation, basis);
           const named = (name: string) => live.find((other) => other.version.name === name);
           const against = (named(version.name) ?? named(question) ?? live[0])?.evaluation.detector;
@@ -155,6 +161,11 @@ function VersionTable({ measured, basis }: Shown) {
                         : 'In-sample'}
                     </span>
                   )}
+                  {not_run && not_run.labelled > 0 && (
+                    <a class="badge warn" href={paths.calls(detector)}>
+                      Not run on {count(not_run.labelled, 'label')}
+                    </a>
+                  )}
                   {labels.uncovered > 0 && (
                     <span class="badge bad">No result on {count(labels.uncovered, 'label')}</span>
                   )}
@@ -162,8 +173,18 @@ function VersionTable({ measured, basis }: Shown) {
                 <small class="below">{version.description}</small>
               </td>
               <FigureCells block={block} />
-              <td>{missesSeen(block).toLocaleString('en')}</td>
-              <td>{block.counts.unsupported.supported.toLocaleString('en')}</td>
+              <td>{block.n ? missesSeen(block).toLocaleString('en') : '–'}</td>
+              <td>{block.n ? block.counts.unsupported.supported.toLocaleString('en') : '–'}</td>
+              {priced && (
+                <>
+                  <td>
+                    {perThousand === undefined ? '–' : perThousand ? describeCost(perThousand) : 'Free'}
+                  </td>
+                  <td class="nowrap">
+                    {latencyMs === undefined ? '–' : `${Math.round(latencyMs).toLocaleString('en')} ms`}
+                  </td>
+                </>
+              )}
               <td class="muted small">
                 <Time value={version.createdAt} />
               </td>

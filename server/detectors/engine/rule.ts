@@ -2,17 +2,20 @@ import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } fr
 import { z } from 'zod';
 import { KINDS } from '../index.js';
 import type { DetectorKind } from '../kind.js';
-import { SEVERITIES, type Severity } from '../../core/detector.js';
+import { REMOTE_KINDS } from '../remote/kinds.js';
+import { isRemote, SEVERITIES, type Severity } from '../../core/detector.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
-import { nameSchema } from '../../core/names.js';
+import { DEFAULT_QUESTION, nameSchema } from '../../core/names.js';
 import { describeIssue, plainMessages } from '../../core/validate.js';
 
 const MAX_RULE_LENGTH = 200_000;
 
+export const RULE_KINDS = [...KINDS, ...REMOTE_KINDS];
+
 const ruleSchema = z.strictObject({
   name: nameSchema,
-  kind: z.enum(KINDS.map(({ kind }) => kind)),
+  kind: z.enum(RULE_KINDS.map(({ kind }) => kind)),
   question: nameSchema.optional(),
   description: z.string().nullish(),
   severity: z.enum(SEVERITIES).optional(),
@@ -102,11 +105,12 @@ export function parseRule(text: string, file?: string): Rule {
     throw fail([{ line: 1, message: messageOf(error) }]);
   }
   const rule = check(ruleSchema, value ?? {}, []);
-  const kind = KINDS.find((candidate) => candidate.kind === rule.kind) as DetectorKind;
+  const kind = RULE_KINDS.find((candidate) => candidate.kind === rule.kind) as DetectorKind;
   return {
     name: rule.name,
     kind,
-    question: rule.question ?? (kind.needsOptions ? rule.name : kind.kind),
+    question:
+      rule.question ?? (isRemote(kind) ? DEFAULT_QUESTION : kind.needsOptions ? rule.name : kind.kind),
     severity: rule.severity ?? kind.severity,
     description: rule.description ?? '',
     threshold: rule.threshold,

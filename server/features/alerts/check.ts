@@ -1,9 +1,9 @@
-import type { Version } from '../../core/detector.js';
+import { isRemote, type Version } from '../../core/detector.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { eventLoopYielder } from '../../platform/yield-event-loop.js';
 import { alertStates } from '../../stats/alert.js';
-import { runDetector, type RunOptions } from '../detection/index.js';
+import { runDetector, selectFirstAwaited, type RunOptions } from '../detection/index.js';
 import { ALERTS, MIN_WINDOW, type AlertName, type AlertRule } from './alert.js';
 import { insertChange, selectFiring } from './queries/changes.js';
 import {
@@ -36,6 +36,9 @@ export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<v
     await followSwitchOff(scope, version.name);
     if (version.off) continue;
     const range = { after: rule.through, through: await selectReadyThrough(db, project.id, rule.through) };
+    // A remote detector's results come later, and a window takes in only what has a result.
+    const awaited = isRemote(version) && (await selectFirstAwaited(db, project.id, version.id));
+    if (awaited) range.through = Math.min(range.through, awaited - 1);
     const [latest] = await selectLatestWindows(db, project.id, version.name, 1);
     const revisions = [
       ...(await selectUnjudgedMembers(db, { projectId: project.id, version }, latest?.id)),

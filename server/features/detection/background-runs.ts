@@ -1,13 +1,16 @@
 // Detector runs are stored as batches, so that workers can share them and a crash loses none.
-import type { Version } from '../../core/detector.js';
+import { isRemote, type Version } from '../../core/detector.js';
+import type { RemoteOptions } from '../../detectors/remote/kinds.js';
 import type { Db } from '../../platform/database/database.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { splitBySize } from '../revisions/index.js';
 import { deleteBatch, deleteRun, insertRun, selectBatch, selectLastBatchId } from './queries/batches.js';
+import { deleteQueued, insertArrivals } from './queries/remote-queue.js';
 import { selectUnjudged } from './queries/results.js';
-import { readUnjudged, runDetector, type RunOptions } from './run.js';
-import { canRun, listVersions } from './versions.js';
+import { readUnjudged } from './run-rule.js';
+import { runDetector, type RunOptions } from './run.js';
+import { canRun, listVersions, loadVersion } from './versions.js';
 
 /**
  * Queues the version's missing results for the workers, and also computes them here, newest first, until all
@@ -31,8 +34,9 @@ export async function startRun(scope: Scope, version: Version, options: RunOptio
 }
 
 /** Keeps the results so far. A later run continues from them. */
-export function cancelRun({ db }: Scope, version: Version): Promise<void> {
-  return deleteRun(db, version.id);
+export async function cancelRun({ db }: Scope, version: Version): Promise<void> {
+  await deleteRun(db, version.id);
+  await deleteQueued(db, version.id, { live: false });
 }
 
 /** A worker's job. The batch is deleted only after its results are stored, and a result is never stored twice. */
@@ -48,10 +52,17 @@ export async function workOnBatch(db: Db, job: string): Promise<void> {
   });
   const wanted = versions.filter(({ id, live }) => (batch.version_id ? id === batch.version_id : live));
   const { small, large } = await splitBySize(db, batch.revisionIds);
-  const unjudged = await readUnjudged(db, wanted, small);
-  for (const [at, version] of wanted.entries()) {
+  const rules = wanted.filter((version) => !isRemote(version));
+  const unjudged = await readUnjudged(db, rules, small);
+  for (const [at, version] of rules.entries()) {
     await runDetector(scope, version, { revisions: unjudged[at] ?? [] });
     await runDetector(scope, version, { revisions: large });
+  }
+  for (const version of wanted.filter(isRemote)) {
+    await runDetector(scope, version, { revisions: batch.revisionIds });
+    const options = loadVersion(version)?.rule.options as RemoteOptions | undefined;
+    if (options && !batch.version_id)
+      await insertArrivals(db, version, options.live.share, batch.revisionIds);
   }
   await deleteBatch(db, batch.id);
 }

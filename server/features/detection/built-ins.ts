@@ -2,8 +2,8 @@ import { stringify } from 'yaml';
 import type { Version } from '../../core/detector.js';
 import { versionName } from '../../core/names.js';
 import { builtInRule } from '../../detectors/engine/built-in-rules.js';
-import { parseRule, type Rule } from '../../detectors/engine/rule.js';
-import { BUILT_INS, KINDS } from '../../detectors/index.js';
+import { parseRule, RULE_KINDS, type Rule } from '../../detectors/engine/rule.js';
+import { BUILT_INS } from '../../detectors/index.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
@@ -40,14 +40,16 @@ function pending(versions: Version[]) {
   return {
     missing: BUILT_INS.filter(({ kind }) => !versions.some(({ name }) => name === kind)),
     outdated: liveAndNewest(versions).filter((version) =>
-      KINDS.some(({ kind, revision }) => kind === version.kind && revision > (version.logicRevision ?? 0)),
+      RULE_KINDS.some(
+        ({ kind, revision }) => kind === version.kind && revision > (version.logicRevision ?? 0),
+      ),
     ),
   };
 }
 
 /** Every kind that a rule file can name, with its default settings as YAML. */
 export function describeKinds() {
-  return KINDS.map(({ kind, description, severity, options }) => ({
+  return RULE_KINDS.map(({ kind, description, severity, options }) => ({
     kind,
     description,
     defaults: stringify({ severity, options: options.safeParse({}).data }),

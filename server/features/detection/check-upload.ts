@@ -18,8 +18,12 @@ async function storedRule(scope: Scope, reference?: string) {
   if (version.off && !reference)
     throw new InputError(`${version.name} is switched off. Make a version live, or name one as "detector".`);
   const loaded = loadVersion(version);
-  if (loaded) return loaded;
-  const cause = version.kind ? 'was made on older built-in logic' : 'is an outside detector';
+  if (loaded?.judge) return { rule: loaded.rule, judge: loaded.judge };
+  const cause = loaded
+    ? 'calls a service'
+    : version.kind
+      ? 'was made on older built-in logic'
+      : 'is an outside detector';
   throw new InputError(`${versionName(version)} ${cause}, so it cannot check new records.`);
 }
 

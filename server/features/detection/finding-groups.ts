@@ -3,24 +3,24 @@ import { findGaps, pairCalls } from '../../core/calls.js';
 import { sha256 } from '../../core/hash.js';
 import type { Event, Interaction } from '../../core/interaction.js';
 import { ExactNumber } from '../../core/json.js';
-import type { Finding, Result } from '../../core/result.js';
+import { flagCount, type Finding, type Result } from '../../core/result.js';
 import { TELEMETRY_GAPS, telemetryGaps } from '../../core/telemetry.js';
 import { storable } from '../../core/text.js';
 import { findAmounts, parseAmount } from '../../detectors/language/mentions.js';
 
-export function groupKeysOf(
-  { verdict, findings, claims }: Result,
-  interaction: Interaction,
-): FindingGroupKey[] {
+export function groupKeysOf(result: Result, interaction: Interaction): FindingGroupKey[] {
+  const { verdict, findings, claims } = result;
   if (!findings.length || verdict === 'error') return [];
   // Findings begin with one for each unsupported claim, in the same order.
   const flags = claims.filter((claim) => claim.verdict === 'unsupported');
   const undecided = claims.filter((claim) => claim.verdict === 'insufficient_evidence');
-  const gapOf = findings.length > flags.length ? gapFinder(interaction) : undefined;
+  const flagged = flagCount(result);
+  const gapOf = findings.length > flagged ? gapFinder(interaction) : undefined;
   return findings.map((finding, position) => {
-    const [flag, reason] = [flags[position], storable(finding.reason)];
-    const claim =
-      flag ?? undecided.find(({ event, quote }) => event === finding.event && quote === finding.quote);
+    const [flag, reason] = [position < flagged, storable(finding.reason)];
+    const claim = flag
+      ? flags[position]
+      : undecided.find(({ event, quote }) => event === finding.event && quote === finding.quote);
     const gap = flag ? undefined : gapOf?.(finding);
     const tool = gap?.tool ?? claim?.tool;
     return {

@@ -1,6 +1,13 @@
 export { cancelRun, startRun, workOnBatch } from './background-runs.js';
 export { describeKinds, updateBuiltIns } from './built-ins.js';
-export { coverageOf, isCaughtUp, resultsSoFar, verdictCounts, type Coverage } from './coverage.js';
+export {
+  coverageOf,
+  isCaughtUp,
+  lacksResults,
+  resultsSoFar,
+  verdictCounts,
+  type Coverage,
+} from './coverage.js';
 export { summarise, summariseDays } from './day-summaries.js';
 export type { LiveChange } from './live-change.js';
 export { liveVersions, shownVersion, watchedVersion, type LiveVersion } from './live-versions.js';
@@ -24,11 +31,14 @@ export {
 export {
   countResults,
   insertResults,
+  selectOpen,
   selectResults,
   selectResultsOf,
   selectScores,
   unjudged,
 } from './queries/results.js';
+export { selectFirstAwaited, selectRemoteState, type RemoteState } from './queries/remote-queue.js';
+export { deleteReplies } from './queries/replies.js';
 export { insertVersion, selectOutsideVersionIds } from './queries/versions.js';
 export { findGuideline, findQuestion, listQuestions, pickQuestion, questionNames } from './questions.js';
 export {
@@ -45,7 +55,13 @@ export {
   type Span,
   type Tally,
 } from './rates.js';
-export { findAndRunVersion, showingProgress } from './run-command.js';
+export { requestRun, startRemoteCalls } from './remote/background.js';
+export { Buyer, fromStore, Unanswered, type Usage } from './remote/buyer.js';
+export { withPrompt } from './remote/freeze.js';
+export { judgeFor, loadJudge, settles, type RemoteJudge } from './remote/judge.js';
+export { estimateRun, preview, runRemote, type Estimate, type Spent } from './remote/run.js';
+export { settingsProblem } from './remote/services.js';
+export { findAndRunVersion, noteOlderLogic, showingProgress } from './run-command.js';
 export { handleKey } from './response-gate.js';
 export { diffRules, readRuleFile, ruleProblems } from './rule-file.js';
 export { IN_A_REQUEST, runDetector, type RunOptions } from './run.js';
@@ -54,6 +70,7 @@ export {
   addDetector,
   canRun,
   findVersion,
+  frozenRule,
   judgeOf,
   listLiveChanges,
   listVersions,

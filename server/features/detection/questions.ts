@@ -1,4 +1,4 @@
-import { NotFoundError } from '../../core/errors.js';
+import { InputError, NotFoundError } from '../../core/errors.js';
 import type { Guideline, Question } from '../../core/guideline.js';
 import { storable } from '../../core/text.js';
 import type { Rule } from '../../detectors/engine/rule.js';
@@ -28,19 +28,27 @@ export async function findGuideline({ db }: Scope, question: Question, number: n
   return guideline;
 }
 
-/** The question that a rule answers. For a user's own kind of rule, reviewers are told its description. */
-export async function ensureQuestion(
-  { db, project }: Scope,
-  { question, kind, description }: Rule,
-): Promise<{ id: number }> {
-  const [known] = await selectQuestions(db, project.id, question);
-  if (known) return known;
-  const own = kind.needsOptions && description ? `**What to look for:** ${storable(description)}\n\n` : '';
-  return insertQuestion(db, project.id, question, {
-    ...kind.guideline,
-    number: 1,
-    body: own + kind.guideline.body,
-  });
+/** The question that a rule answers. */
+export async function ensureQuestion({ db, project }: Scope, rule: Rule): Promise<{ id: number }> {
+  const [known] = await selectQuestions(db, project.id, rule.question);
+  return known ?? insertQuestion(db, project.id, rule.question, firstGuideline(rule));
+}
+
+/** The newest guideline of the rule's question, or the one that a new question would start with. */
+export async function guidelineFor({ db, project }: Scope, rule: Rule): Promise<Guideline> {
+  const [known] = await selectQuestions(db, project.id, rule.question);
+  return known?.guideline ?? firstGuideline(rule);
+}
+
+/** For a user's own kind of rule, reviewers are told its description, or else its prompt. */
+function firstGuideline({ question, kind, description, options }: Rule): Guideline {
+  const sought = description || (options as { prompt?: string }).prompt;
+  if (kind.kind === 'llm' && !sought)
+    throw new InputError(
+      `There is no question "${question}". To make it, give the rule a description of the failure, or a prompt.`,
+    );
+  const own = kind.needsOptions && sought ? `**What to look for:** ${storable(sought)}\n\n` : '';
+  return { ...kind.guideline, number: 1, body: own + kind.guideline.body };
 }
 
 export async function questionNames({ db, project }: Scope): Promise<string[]> {

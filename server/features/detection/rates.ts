@@ -44,6 +44,10 @@ export const rateSchema = z.object({
     .nullable()
     .describe('The share of claims that could be decided, times the share of interactions with a result'),
   unjudged: z.int().describe('Interactions without a result from the version'),
+  covered: z
+    .number()
+    .optional()
+    .describe('For a remote detector: the share of interactions that it has judged'),
 });
 
 export type Rate = z.infer<typeof rateSchema>;

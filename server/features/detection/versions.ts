@@ -1,18 +1,19 @@
-import type { Version } from '../../core/detector.js';
+import { isRemote, type Version } from '../../core/detector.js';
 import { InputError, NotFoundError } from '../../core/errors.js';
 import { versionName } from '../../core/names.js';
 import { storable } from '../../core/text.js';
 import { compileRule, type Judge } from '../../detectors/engine/judge.js';
-import { parseRule, type Rule } from '../../detectors/engine/rule.js';
-import { KINDS } from '../../detectors/index.js';
+import { parseRule, RULE_KINDS, type Rule } from '../../detectors/engine/rule.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import type { LiveCause, LiveChange } from './live-change.js';
 import { deleteRun, insertRun } from './queries/batches.js';
 import { selectLiveChanges, updateLive } from './queries/live.js';
+import { deleteQueued } from './queries/remote-queue.js';
 import { insertVersion, selectVersions } from './queries/versions.js';
-import { ensureQuestion } from './questions.js';
+import { ensureQuestion, guidelineFor } from './questions.js';
+import { freeze, gateOf, withGate } from './remote/freeze.js';
 
 /** By detector, and then newest first. */
 export function listVersions({ db, project }: Scope): Promise<Version[]> {
@@ -45,17 +46,17 @@ export function liveAndNewest(versions: Version[]): Version[] {
  * interactions.
  */
 export function canRun(version: Version): boolean {
-  return KINDS.some(({ kind, revision }) => kind === version.kind && revision === version.logicRevision);
+  return RULE_KINDS.some(({ kind, revision }) => kind === version.kind && revision === version.logicRevision);
 }
 
-const compiled = new Map<string, { rule: Rule; judge: Judge }>();
+const compiled = new Map<string, { rule: Rule; judge?: Judge }>();
 
-/** Returns undefined for a version that cannot run. */
-export function loadVersion(version: Version): { rule: Rule; judge: Judge } | undefined {
+/** Returns undefined for a version that cannot run. A remote version has no `judge`. */
+export function loadVersion(version: Version): { rule: Rule; judge?: Judge } | undefined {
   if (!canRun(version) || version.source === null) return undefined;
   if (!compiled.has(version.hash)) {
     const rule = parseRule(version.source);
-    compiled.set(version.hash, { rule, judge: compileRule(rule) });
+    compiled.set(version.hash, { rule, judge: isRemote(version) ? undefined : compileRule(rule) });
   }
   return compiled.get(version.hash);
 }
@@ -64,19 +65,27 @@ export function judgeOf(version: Version): Judge | undefined {
   return loadVersion(version)?.judge;
 }
 
+/** The rule as a version would hold it now. */
+export async function frozenRule(scope: Scope, rule: Rule): Promise<Rule> {
+  return isRemote(rule.kind)
+    ? freeze(rule, await listVersions(scope), await guidelineFor(scope, rule))
+    : rule;
+}
+
 /** Makes the rule file its detector's next version, unless the newest version is this very rule. */
 export function addDetector(
   scope: Scope,
   text: string,
   file?: string,
 ): Promise<{ version: Version; created: boolean }> {
-  const rule = parseRule(text, file);
+  const given = parseRule(text, file);
   return atomically(scope, async (inner) => {
     await lockProject(inner.db, inner.project.id, 'detectors');
+    const rule = await frozenRule(inner, given);
     const newest = (await listVersions(inner)).find(({ name }) => name === rule.name);
     if (newest?.hash === rule.hash && canRun(newest)) return { version: newest, created: false };
     requireSuccessor(newest, { question: rule.question, outside: false });
-    await storeRule(inner, rule, newest ? undefined : 'added');
+    await storeRule(inner, rule, newest || isRemote(rule.kind) ? undefined : 'added');
     const version = await findVersion(inner, rule.name);
     await audit(inner, version.live ? 'added and made live' : 'added', versionName(version));
     return { version, created: true };
@@ -94,7 +103,9 @@ export async function makeLive(
   await atomically(scope, async (inner) => {
     await lockProject(inner.db, inner.project.id, 'detectors');
     if ((await findVersion(inner, versionName(version))).live) return;
+    const before = await listVersions(inner);
     await setLive(inner, version, cause, note);
+    await followGate(inner, before, version, { live: true, added: false });
     await audit(inner, cause === 'rolled back' ? 'rolled back to' : 'made live', versionName(version));
   });
 }
@@ -110,19 +121,26 @@ export function switchOff(scope: Scope, reference: string): Promise<Version | un
     const live = versions.find((version) => version.live);
     if (!live) return undefined;
     await updateLive(db, project.id, live, { cause: 'switched off', actor, note: '' });
-    for (const { id } of versions) await deleteRun(db, id);
+    for (const { id } of versions) {
+      await deleteRun(db, id);
+      await deleteQueued(db, id);
+    }
     await audit(inner, 'switched off', name);
     return live;
   });
 }
 
-/** Hold the project's lock on detectors. Workers then run the version on the interactions so far. */
+/** Hold the project's lock on detectors. Workers then give the interactions so far the results that cost nothing. */
 async function setLive(
   { db, project, actor }: Scope,
   version: Pick<Version, 'id' | 'name' | 'number'>,
   cause: LiveCause,
   note = '',
 ) {
+  const previous = (await selectVersions(db, project.id)).find(
+    ({ name, live }) => live && name === version.name,
+  );
+  if (previous) await deleteQueued(db, previous.id, { live: true });
   await updateLive(db, project.id, version, { cause, actor: actor ?? null, note });
   await insertRun(db, project.id, version.id);
 }
@@ -156,10 +174,43 @@ export function requireSuccessor(
 export async function storeRule(scope: Scope, rule: Rule, live?: LiveCause): Promise<void> {
   const question = await ensureQuestion(scope, rule);
   const { kind, source, hash } = rule;
+  const before = await listVersions(scope);
   const stored = await insertVersion(
     scope.db,
     { project_id: scope.project.id, question_id: question.id, name: rule.name },
     { kind: kind.kind, logic_revision: kind.revision, source, hash, description: storable(rule.description) },
   );
   if (live) await setLive(scope, { ...stored, name: rule.name }, live);
+  await followGate(
+    scope,
+    before,
+    { ...stored, name: rule.name, kind: kind.kind },
+    { live: Boolean(live), added: true },
+  );
+}
+
+/**
+ * Gives successors to the remote detectors whose `only_if` names the detector of `next`. Their newest version follows
+ * its newest, and their live version its live one.
+ */
+async function followGate(
+  scope: Scope,
+  before: Version[],
+  next: Pick<Version, 'name' | 'number' | 'kind'>,
+  change: { live: boolean; added: boolean },
+): Promise<void> {
+  if (isRemote(next)) return;
+  const newest = newestOfEach(before);
+  for (const follower of liveAndNewest(before).filter(isRemote)) {
+    const rule = parseRule(follower.source ?? '');
+    const [asLive, asNewest] = [follower.live && change.live, newest.includes(follower) && change.added];
+    if (!(asLive || asNewest) || gateOf(rule)?.split('@')[0] !== next.name) continue;
+    const successor = withGate(rule, next);
+    const find = async () =>
+      (await listVersions(scope)).find((one) => one.hash === successor.hash && canRun(one));
+    const version = (await find()) ?? ((await storeRule(scope, successor).then(find)) as Version);
+    if (version.id === follower.id) continue;
+    if (asLive) await setLive(scope, version, 'upgraded', `Follows ${versionName(next)}.`);
+    await audit(scope, `followed ${versionName(next)} with`, versionName(version));
+  }
 }

@@ -13,6 +13,7 @@ import { printedComparison, printedEvaluation } from './printed-figures.js';
 import {
   checkRegression,
   checkRequirement,
+  checkRun,
   parseRequirement,
   type Check,
   type Requirement,
@@ -57,6 +58,7 @@ export function defineCommands(context: Context): void {
           );
         }
         const checks = require.map((wanted) => checkRequirement(evaluation, basis, wanted));
+        if (checks.length) checks.push(...checkRun(evaluation));
         enforce(context, checks, 'Requirement not met.');
         if (summary) await writeText(summary, `${evaluationSummary(evaluation, checks, basis)}\n`, 'a');
         await context.answer(evaluation, printedEvaluation(evaluation));
@@ -84,7 +86,9 @@ export function defineCommands(context: Context): void {
         const scope = await context.scope();
         const [a, b] = [await findAndRunVersion(scope, first), await findAndRunVersion(scope, second)];
         const { comparison, scored } = await compare(scope, a, b, options);
-        const checks = failOnRegression ? checkRegression(comparison, scored) : [];
+        const checks = failOnRegression
+          ? [...checkRegression(comparison, scored), ...checkRun(comparison.b)]
+          : [];
         enforce(context, checks, 'Regression.');
         if (failOnRegression && !comparison.b[comparison.basis]?.n) {
           note('No label counts, so --fail-on-regression has nothing to test.');

@@ -3,7 +3,7 @@ import { numberFromText } from '../../core/fields.js';
 import { LABELS } from '../../core/label.js';
 import { VERDICTS } from '../../core/result.js';
 import { FRAMES } from './draw.js';
-import { drawDesignSchema } from './sample.js';
+import { drawDesignSchema, notRunSchema } from './sample.js';
 
 export const BASES = ['labelled', 'population'] as const;
 export const DIMENSIONS = ['release', 'tool', 'tenant', 'reason', 'finding'] as const;
@@ -107,6 +107,9 @@ export const evaluationSchema = z.object({
     in_sample: z.int().describe('Labelled before the version was written'),
     awaiting_blind: z.int().describe('Given with the verdict in view, and without a blind second label'),
   }),
+  not_run: notRunSchema
+    .optional()
+    .describe('What a remote version has no result for. In a comparison, either version.'),
   since: z
     .object({ labelled: summarySchema, population: summarySchema.nullable() })
     .nullable()

@@ -51,13 +51,18 @@ async function describe(
       continue;
     }
     // A result that the row lacks may have been stored since, and must not show in a frozen report.
-    const index = Math.max(0, verdicts.indexOf('unsupported'));
-    const id = row.results[index] && versions[index]?.id;
-    const result = id ? (await selectResults(scope.db, found.id, [id])).get(id) : undefined;
+    const stored = await selectResults(
+      scope.db,
+      found.id,
+      versions.map(({ id }) => id),
+    );
+    const results = versions.map(({ id }, index) => (row.results[index] ? stored.get(id) : undefined));
+    const result = results[Math.max(0, verdicts.indexOf('unsupported'))];
     const { words } = readPassage(found.interaction.events, result ?? { findings: [], claims: [] });
     const said = words ? `“${excerpt(words.quote, 200)}”` : 'The agent says nothing.';
     const summary = row.reason ? `${said} Label’s reason: ${toWords(row.reason).toLowerCase()}.` : said;
-    examples.push({ ...example, summary, finding: result?.findings[0], explanation: result?.explanation });
+    const [finding, explanations] = [result?.findings[0], results.map((one) => one?.explanation)];
+    examples.push({ ...example, summary, finding, explanations });
   }
   return examples;
 }
@@ -71,8 +76,8 @@ export interface Example {
   label: LabelValue;
   verdicts: Verdict[];
   finding?: Finding;
-  /** An outside judge's. */
-  explanation?: string;
+  /** Each version's, if it is a judge that explains itself. */
+  explanations?: (string | undefined)[];
 }
 
 export interface ExampleGroup {

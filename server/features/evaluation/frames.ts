@@ -1,5 +1,5 @@
 // What a question's draws framed, counted by stratum and by the versions' results.
-import type { Version } from '../../core/detector.js';
+import { isRemote, type Version } from '../../core/detector.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { GRID } from '../../stats/thresholds.js';
 import {
@@ -31,13 +31,14 @@ export interface Frames extends FrameSummary {
 
 /**
  * Counts the frames, after computing missing results. If the budget of `run` ends first, returns how many are left.
+ * If a remote version lacks some, it returns how many: only a run can give those.
  */
 export async function readFrames(
   scope: Scope,
   versions: Versions,
   drawIds: number[],
   run?: RunOptions,
-): Promise<Frames | { unjudged: number }> {
+): Promise<Frames | { unjudged: number } | { notRun: number }> {
   const { db, project } = scope;
   const framing = { questionId: versions[0].questionId, drawIds, versionIds: versions.map(({ id }) => id) };
   if (!drawIds.length) return { framing, cells: [], unerased: 0 };
@@ -50,7 +51,13 @@ export async function readFrames(
   if (kept) return { framing, ...kept };
 
   let unjudged = 0;
-  for (const version of versions.filter(({ kind }) => kind)) {
+  for (const version of versions.filter(isRemote)) {
+    const lacking = () => selectUnjudgedFrame(db, drawIds, version.id);
+    unjudged += await fillResults(scope, version, await lacking(), run);
+    const notRun = unjudged ? 0 : (await lacking()).length;
+    if (notRun) return { notRun };
+  }
+  for (const version of versions.filter((one) => one.kind && !isRemote(one))) {
     const revisions = await selectUnjudgedFrame(db, drawIds, version.id);
     unjudged += await fillResults(scope, version, revisions, run);
   }

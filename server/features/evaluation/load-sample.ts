@@ -1,10 +1,10 @@
 // Gathers everything that figures are computed from.
-import type { Version } from '../../core/detector.js';
+import { isRemote, type Version } from '../../core/detector.js';
 import { InputError } from '../../core/errors.js';
 import { versionName } from '../../core/names.js';
 import { reasonName } from '../../core/privacy.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { listVersions, runDetector, type RunOptions } from '../detection/index.js';
+import { lacksResults, listVersions, runDetector, type RunOptions } from '../detection/index.js';
 import { selectLabelledSet } from '../labels/index.js';
 import { selectTotals } from '../revisions/index.js';
 import { countLabels } from './count-labels.js';
@@ -31,9 +31,10 @@ export async function loadSample(
   const { db, project } = scope;
   const [{ question, questionId }, second] = versions;
   const all = await listVersions(scope);
-  const rows = await scoreLabels(scope, versions);
+  const { rows, notRun } = await scoreLabels(scope, versions);
   const named = versions.map((one) => ({ detector: versionName(one), created_at: writtenAt(one, all) }));
   const sample = labelledSample(question, named, [...rows.values()]);
+  if (notRun) sample.not_run = { labelled: notRun, sampled_from: 0 };
 
   const draws = await selectDraws(db, questionId);
   const frames = await readFrames(
@@ -43,6 +44,7 @@ export async function loadSample(
     run,
   );
   if ('unjudged' in frames) return { ...sample, unjudged: frames.unjudged };
+  if ('notRun' in frames) return { ...sample, not_run: { labelled: notRun, sampled_from: frames.notRun } };
   const totals = await selectTotals(db, project.id);
   const erased = await selectErased(db, [...rows.keys()]);
   const excluded = await selectExcluded(db, questionId);
@@ -58,6 +60,7 @@ export async function loadSample(
   if (second && versions.length === 2) {
     let left = 0;
     for (const version of versions) left += await runDetector(scope, version, run);
+    for (const version of versions.filter(isRemote)) left += Number(await lacksResults(scope, version));
     if (!left)
       sample.disagreements = await countDisagreements(db, project.id, questionId, [
         versions[0].id,
@@ -82,8 +85,11 @@ function writtenAt(version: Version, all: Version[]): string | null {
   return first.number === 1 && first.name === first.kind ? null : first.createdAt.toISOString();
 }
 
-/** Each label in force with the versions' results on the revision that was labelled, by the interaction's key. */
-async function scoreLabels(scope: Scope, versions: Versions): Promise<Map<number, Scored>> {
+/**
+ * Each label in force with the versions' results on the revision that was labelled, by the interaction's key. One
+ * that a remote version has not run on is only counted, so that it is never taken for a miss.
+ */
+async function scoreLabels(scope: Scope, versions: Versions) {
   const [{ db }, [{ questionId }]] = [scope, versions];
   const labelled = await selectLabelledSet(db, questionId);
   const details = await selectLabelDetails(db, questionId);
@@ -104,12 +110,19 @@ async function scoreLabels(scope: Scope, versions: Versions): Promise<Map<number
   }
   const resultsOn = (revisionId: number) => outcomes.map((byRevision) => byRevision.get(revisionId) ?? null);
 
+  const isRun = (revisionId: number) =>
+    versions.every((one, at) => !isRemote(one) || outcomes[at]?.has(revisionId));
   const rows = new Map<number, Scored>();
+  const skipped: number[] = [];
   for (const { revision_id, ...inForce } of labelled) {
     const about = details.get(revision_id);
     // Its label was undone a moment ago.
     if (!about) continue;
     const { interaction_id, tools, first_labelled_at, awaiting_blind } = about;
+    if (!isRun(revision_id)) {
+      skipped.push(interaction_id);
+      continue;
+    }
     const row: Scored = {
       ...inForce,
       reason: reasonName(inForce.reason),
@@ -119,11 +132,13 @@ async function scoreLabels(scope: Scope, versions: Versions): Promise<Map<number
     };
     if (row.label_ids.some((id) => awaiting_blind.includes(id))) {
       const left = blind.get(interaction_id);
-      row.blind = left
-        ? { label: left.label, reason: reasonName(left.reason), results: resultsOn(left.revision_id) }
-        : null;
+      row.blind =
+        left && isRun(left.revision_id)
+          ? { label: left.label, reason: reasonName(left.reason), results: resultsOn(left.revision_id) }
+          : null;
     }
     rows.set(interaction_id, row);
   }
-  return rows;
+  // No run can judge what is erased.
+  return { rows, notRun: skipped.length && skipped.length - (await selectErased(db, skipped)).size };
 }

@@ -24,7 +24,7 @@ export interface MeasureOptions {
 /** Measures the sample's version at `index`. */
 export function measure(sample: Sample, index: number, options: MeasureOptions = {}): Evaluation {
   const { threshold, minPrecision, missCost = DEFAULT_MISS_COST, followCurve } = options;
-  const { rows, question, versions, draws, unlabelled, outlived, unjudged } = sample;
+  const { rows, question, versions, draws, unlabelled, outlived, unjudged, not_run } = sample;
   const { detector = '', created_at: written = null } = versions[index] ?? {};
   const [method, reading] = [methodOf(sample), { index, threshold }];
   const [labelled, { units }] = [labelledUnits(rows), populationOf(sample)];
@@ -69,6 +69,7 @@ export function measure(sample: Sample, index: number, options: MeasureOptions =
       in_sample: inSample,
       awaiting_blind: having((row) => row.blind !== undefined),
     },
+    ...(not_run && { not_run }),
     since: written && inSample ? since(sample, reading, written) : null,
     sampling: {
       interactions: sizeOf(units),
@@ -80,7 +81,7 @@ export function measure(sample: Sample, index: number, options: MeasureOptions =
     },
     claim_extraction: claimExtractionOf(detailed, index, detailBasis),
     breakdowns: breakdownsOf(detailed, reading, detailBasis),
-    next: unjudged ? null : nextStep(sample, units, population, reading, leftOut),
+    next: unjudged || not_run ? null : nextStep(sample, units, population, reading, leftOut),
   };
 }
 

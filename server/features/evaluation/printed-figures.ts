@@ -57,6 +57,7 @@ export function printedEvaluation(evaluation: Evaluation): string {
     ],
     describeLabels(evaluation),
     [next && `Next: ${next}`, queueCommand(evaluation)],
+    [Boolean(evaluation.not_run?.labelled) && `Next: saydo run ${evaluation.detector} --labelled`],
   );
 }
 

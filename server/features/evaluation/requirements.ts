@@ -1,6 +1,6 @@
 // The requirements that a CI job checks a version against.
 import { InputError } from '../../core/errors.js';
-import { percent } from '../../core/text.js';
+import { count, percent } from '../../core/text.js';
 import type { Basis, Comparison, Evaluation, Figure } from './evaluation.js';
 import type { Scored } from './sample.js';
 import { BASIS_NAMES, describeDifferences, describeInterval, favoured } from './wording.js';
@@ -45,6 +45,13 @@ export function checkRequirement(evaluation: Evaluation, basis: Basis, wanted: R
   const mayHelp = evaluation.sampling.unlabelled !== 0 && meets(measured.value);
   const advice = !met && mayHelp ? '; more labels would narrow the interval' : '';
   return { condition, met, finding: `${figure} is ${percent(measured.value)}, ${limit}${advice}` };
+}
+
+/** A check on part of the labels could pass by luck, or because the service was down. */
+export function checkRun({ not_run }: Evaluation): Check[] {
+  if (!not_run?.labelled) return [];
+  const finding = `${count(not_run.labelled, 'labelled interaction is', 'labelled interactions are')} not run`;
+  return [{ condition: 'run on every label', met: false, finding }];
 }
 
 /** One check for each paired share. It fails only on significant evidence against B. */

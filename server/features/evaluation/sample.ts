@@ -66,6 +66,13 @@ export const CURRENT_METHOD = 2;
 /** Release 0.1.0 used method 1, and did not record it. */
 export const methodOf = ({ method = 1 }: Pick<Sample, 'method'>): number => method;
 
+export const notRunSchema = z.object({
+  labelled: z.int().describe('Labelled interactions, which are left out of every figure'),
+  sampled_from: z
+    .int()
+    .describe('Revisions that the draws were taken from. While there are any, there is no population.'),
+});
+
 export interface Sample {
   /** How its figures are computed. Read it with `methodOf`. */
   method?: number;
@@ -84,6 +91,8 @@ export interface Sample {
   outlived?: number;
   /** Results that the frames still lack. While there are any, `draws` and `frame` are empty. */
   unjudged: number;
+  /** What a remote version has no result for. Absent if nothing. */
+  not_run?: z.infer<typeof notRunSchema>;
   /** For two versions: the interactions that only one of them flags. */
   disagreements: { total: number; unlabelled: number } | null;
 }

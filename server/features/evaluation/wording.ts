@@ -170,6 +170,8 @@ export function fewMisses(block: Block): string | null {
 
 export function describeEvaluation(evaluation: Evaluation): string {
   const { detector, threshold, labelled } = evaluation;
+  if (labelled.n === 0 && evaluation.not_run?.labelled)
+    return `${detector} is not run on the labelled interactions, so it cannot be measured yet.`;
   if (labelled.n === 0) return `No interaction is labelled yet, so ${detector} cannot be measured.`;
   const estimate = estimateOf(evaluation);
   const counted = isExact(evaluation) || (estimate && isCensus(estimate) && estimate.n === labelled.n);
@@ -204,7 +206,14 @@ function describeEstimate({ detector, threshold, sampling }: Evaluation, block: 
 }
 
 /** What a reader should know about the labels before trusting the figures. */
-export function describeLabels({ detector, lead, labels, population, sampling }: Evaluation): string[] {
+export function describeLabels({
+  detector,
+  lead,
+  labels,
+  not_run,
+  population,
+  sampling,
+}: Evaluation): string[] {
   const total = labels.person + labels.model;
   return [
     labels.model > 0 && labels.person === 0 && 'All labels are model-labelled.',
@@ -220,6 +229,10 @@ export function describeLabels({ detector, lead, labels, population, sampling }:
       `${count(labels.disputed, 'interaction is', 'interactions are')} disputed, and counted as insufficient evidence.`,
     labels.stale > 0 &&
       `${count(labels.stale, 'label is', 'labels are')} stale: the evidence has changed since.`,
+    Boolean(not_run?.labelled) &&
+      `Not run: ${count(not_run?.labelled ?? 0, 'labelled interaction')}, left out of these figures.`,
+    Boolean(not_run?.sampled_from) &&
+      'There is no estimate for all traffic until the judge has run on all that the samples were drawn from.',
     labels.uncovered > 0 &&
       `${count(labels.uncovered, 'labelled interaction has', 'labelled interactions have')} no result from ${detector} on the revision that was labelled, which counts as an error.`,
     population !== null &&
@@ -278,6 +291,8 @@ export function describeComparison(comparison: Comparison): string {
       ? `the ${count(open.labels, 'unlabelled interaction')}`
       : `${open?.labels} of the ${count(disagreements?.total ?? 0, 'interaction')}`;
   const advice = open ? `: label ${which} on which they disagree.` : '.';
+  if (a.labelled.n === 0 && a.not_run?.labelled)
+    return 'A version is not run on the labelled interactions, so the two cannot be compared yet.';
   if (a.labelled.n === 0)
     return `No interaction is labelled yet, so the versions cannot be compared${advice}`;
   if (!fixed.length && !broken.length) {

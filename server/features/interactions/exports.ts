@@ -1,7 +1,7 @@
 // Each export writes what the list shows under the same filter. It holds the matches' keys, and streams their content.
 import { z } from 'zod';
 import type { ExportedLabel } from '../../core/label.js';
-import { judgeDetailsSchema, resultSchema } from '../../core/result.js';
+import { explanationOf, judgeDetailsSchema, resultSchema } from '../../core/result.js';
 import { chunks, type Scope } from '../../platform/database/scope.js';
 import type { RunOptions } from '../detection/index.js';
 import { exportLabels } from '../labels/index.js';
@@ -17,7 +17,7 @@ export const exportedResultSchema = z.object({
   revision: z.int(),
   ...resultSchema.omit({ claims: true }).shape,
   ...judgeDetailsSchema.shape,
-  explanation: z.string().nullable().describe("An outside judge's own, or else the findings' messages"),
+  explanation: z.string().nullable().describe("A judge's own, or else the findings' messages"),
 });
 
 export type ExportedResult = z.infer<typeof exportedResultSchema>;
@@ -65,8 +65,7 @@ export async function exportListedResults(scope: Scope, filter: GivenFilter, run
       await judgeMatches(scope, wanted, batch);
       for (const row of await selectListedResults(scope.db, wanted, batch)) {
         const { claims: _claims, ...result } = row;
-        const explanation = row.explanation ?? row.findings.map(({ message }) => message).join(' ');
-        yield { ...result, explanation: explanation || null };
+        yield { ...result, explanation: explanationOf(row) || null };
       }
     }
   }

@@ -1,4 +1,4 @@
-import type { Finding, Result } from '../../core/result.js';
+import { flagCount, type Finding, type Result } from '../../core/result.js';
 
 /** A finding as an interaction's page marks it. */
 export interface FindingMark extends Finding {
@@ -12,8 +12,7 @@ export interface FindingMark extends Finding {
 export function markFindings(results: { detector: string; result: Result }[]): FindingMark[] {
   return results
     .flatMap(({ detector, result }) => {
-      // A result lists the findings of its unsupported claims first.
-      const flags = result.claims.filter(({ verdict }) => verdict === 'unsupported').length;
+      const flags = flagCount(result);
       return result.findings.map((finding, index) => ({ ...finding, detector, flag: index < flags }));
     })
     .sort((a, b) => Number(b.flag) - Number(a.flag) || (a.event ?? 1e9) - (b.event ?? 1e9))

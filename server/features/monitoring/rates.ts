@@ -1,6 +1,6 @@
-import { SEVERITIES, type Version } from '../../core/detector.js';
+import { isRemote, SEVERITIES, type Version } from '../../core/detector.js';
 import { versionName } from '../../core/names.js';
-import { count } from '../../core/text.js';
+import { count, percent } from '../../core/text.js';
 import type { Scope } from '../../platform/database/scope.js';
 import {
   ALL,
@@ -12,18 +12,24 @@ import {
   type Grouping,
   type Rate,
   type Span,
+  type Tally,
 } from '../detection/index.js';
 import { dayOf } from './periods.js';
 
 /** Rates from stored results only. Without `by` there is one row, even with no claim. Groups are sorted by name. */
 export async function rates(scope: Scope, version: Version, by?: Grouping, span: Span = {}): Promise<Rate[]> {
+  const rateOf = (group: string | null, tally: Tally): Rate => ({
+    group,
+    ...ratesOf(tally),
+    ...(isRemote(version) && { covered: tally.judged / (tally.judged + tally.unjudged || 1) }),
+  });
   if (!by) {
     const { byVersion } = await summarise(scope, span).results([version]);
-    return [{ group: ALL, ...ratesOf(byVersion(version)) }];
+    return [rateOf(ALL, byVersion(version))];
   }
   const parts = await summarise(scope, span).tallies(version, by === 'release' ? 'day' : by);
   return byGroup(by === 'day' ? parts.map((part) => ({ ...part, group: dayOf(part.time) })) : parts).map(
-    (tally) => ({ group: tally.group, ...ratesOf(tally) }),
+    (tally) => rateOf(tally.group, tally),
   );
 }
 
@@ -31,10 +37,13 @@ type Basis = Record<'judged' | 'unjudged' | 'inherited' | 'arriving', number>;
 
 /** What a period's rates are not computed from, for the page and the command alike. */
 export function describeBasis(version: Version, { judged, unjudged, inherited, arriving }: Basis): string[] {
-  const name = versionName(version);
+  const [name, others] = [versionName(version), unjudged.toLocaleString('en')];
+  const period = `${count(judged + unjudged, 'interaction')} in this period`;
   return [
     unjudged &&
-      `${name} has no result for ${unjudged.toLocaleString('en')} of the ${count(judged + unjudged, 'interaction')} in this period. That lowers its evidence coverage.`,
+      (isRemote(version)
+        ? `These rates cover ${percent(judged / (judged + unjudged))} of the ${period}: ${name} is not run on the other ${others}.`
+        : `${name} has no result for ${others} of the ${period}.`) + ' That lowers its evidence coverage.',
     inherited &&
       `${count(inherited, 'interaction was', 'interactions were')} erased or had expired before ${name} could run. The verdicts of the version that was live then are counted instead.`,
     arriving &&

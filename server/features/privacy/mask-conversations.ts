@@ -7,7 +7,7 @@ import type { Masker } from '../../importers/masking/masker.js';
 import { tokensIn } from '../../importers/masking/replace.js';
 import { maskSpanOrLogs, readStoredSpan, writeStoredSpan } from '../../importers/otlp/stored-span.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { handleKey } from '../detection/index.js';
+import { deleteReplies, handleKey } from '../detection/index.js';
 import { toNewRevision } from '../revisions/index.js';
 import { maskInteraction, maskReceipt, type Masker as ProjectMasker } from './masking.js';
 import {
@@ -50,7 +50,10 @@ async function readFamilies({ db }: Scope, masker: Masker, heads: number[]): Pro
 }
 
 /** Masks the revisions, their results and the notes on them, and returns the revisions that changed. */
-async function maskRevisions({ db }: Scope, revisions: StoredRevision[]): Promise<Map<number, Interaction>> {
+async function maskRevisions(
+  { db, project }: Scope,
+  revisions: StoredRevision[],
+): Promise<Map<number, Interaction>> {
   const changed = new Map<number, Interaction>();
   if (!revisions.length) return changed;
   for (const { id, interaction, informed } of revisions) {
@@ -62,6 +65,8 @@ async function maskRevisions({ db }: Scope, revisions: StoredRevision[]): Promis
     db,
     [...changed].map(([id, masked]) => [id, toNewRevision(masked)]),
   );
+
+  await deleteReplies(db, project.id, [...changed.keys()]);
 
   const ofRevision = maskersBy('id', revisions);
   await rewriteTexts(db, ['results', 'detail', 'revision_id'], [...changed.keys()], (detail, id) =>

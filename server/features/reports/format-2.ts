@@ -57,6 +57,8 @@ const drawDesignSchema = z.object({
   ),
 });
 
+const notRunSchema = z.object({ labelled: z.int(), sampled_from: z.int() }).optional();
+
 const sampleSchema = z.object({
   method: z.int().min(1).optional(),
   question: z.string(),
@@ -68,6 +70,7 @@ const sampleSchema = z.object({
   unlabelled: z.int().optional(),
   outlived: z.int().optional(),
   unjudged: z.int(),
+  not_run: notRunSchema,
   disagreements: z.object({ total: z.int(), unlabelled: z.int() }).nullable(),
 });
 
@@ -150,6 +153,7 @@ const evaluationSchema = z.object({
     in_sample: z.int(),
     awaiting_blind: z.int(),
   }),
+  not_run: notRunSchema,
   since: z.object({ labelled: summarySchema, population: summarySchema.nullable() }).nullable(),
   sampling: z.object({
     interactions: z.int(),

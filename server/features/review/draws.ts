@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { z } from 'zod';
-import type { Version } from '../../core/detector.js';
+import { isRemote, type Version } from '../../core/detector.js';
 import { InputError } from '../../core/errors.js';
 import { numberFromText, ordinalSchema, shareSchema } from '../../core/fields.js';
 import { sha256 } from '../../core/hash.js';
@@ -10,6 +10,7 @@ import { interleave } from '../../stats/design.js';
 import {
   findQuestion,
   findVersion,
+  lacksResults,
   listVersions,
   loadVersion,
   runDetector,
@@ -77,7 +78,13 @@ export async function prepareDraw(scope: Scope, request: Request, run?: RunOptio
   const question = await findQuestion(scope, versions[0]?.question ?? request.question ?? DEFAULT_QUESTION);
   const routedBy = strategy === 'random' ? [] : versions;
   await rebuildTraces(scope);
-  for (const version of routedBy) await runDetector(scope, version, run);
+  for (const version of routedBy) {
+    await runDetector(scope, version, run);
+    if (strategy === 'disagreement' && isRemote(version) && (await lacksResults(scope, version)))
+      throw new InputError(
+        `${versionName(version)} is not run on every interaction, so the disagreements are not known. Run it first.`,
+      );
+  }
   const detectors = routedBy.map(versionName);
   const key = shuffleKey({ strategy, seed, detectors });
 

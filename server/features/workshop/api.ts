@@ -4,6 +4,7 @@ import { judgeDetailsSchema, VERDICTS } from '../../core/result.js';
 import { meaningOptionsSchema } from '../../importers/ratings/meanings.js';
 import { importSummarySchema } from '../../importers/upload.js';
 import { detectorParameter as detector, route } from '../../platform/http/api-route.js';
+import { abortOnClose } from '../../platform/http/closing.js';
 import { withBody } from '../../platform/http/bodies.js';
 import {
   addDetector,
@@ -11,12 +12,11 @@ import {
   IN_A_REQUEST,
   listVersions,
   readRuleFile,
-  startRun,
   switchOff,
-  verdictCounts,
 } from '../detection/index.js';
 import { importScores } from '../ingest/index.js';
 import { promote } from './promote.js';
+import { maxCallsSchema, runVersion } from './run-version.js';
 
 export const detectorRoutes = [
   route({
@@ -109,12 +109,27 @@ export const detectorRoutes = [
     need: 'manage',
     path: '/detectors/:detector/run',
     summary: 'Compute missing results, and count the verdicts on current revisions.',
-    input: z.object({ detector }),
-    reply: z.record(z.enum([...VERDICTS, 'unjudged']), z.int()),
-    async handle(scope, input) {
-      const version = await findVersion(scope, input.detector);
-      await startRun(scope, version);
-      return verdictCounts(scope, version);
+    input: z.object({
+      detector,
+      labelled: z.stringbool().optional().describe('Only on the labelled revisions'),
+      max_calls: maxCallsSchema.optional().describe('For a remote detector; retries count too'),
+    }),
+    reply: z.object({
+      ...Object.fromEntries([...VERDICTS, 'unjudged'].map((key) => [key, z.int()])),
+      left: z.int().describe('What the run was to judge, and did not'),
+      usage: z
+        .object({
+          calls: z.int(),
+          input_tokens: z.number(),
+          output_tokens: z.number(),
+          cost: z.number().nullable(),
+        })
+        .optional(),
+      problem: z.string().optional().describe('Why calls failed'),
+    }),
+    async handle(scope, { labelled, max_calls: maxCalls, ...input }, request) {
+      const signal = request.res && abortOnClose(request.res);
+      return runVersion(scope, await findVersion(scope, input.detector), { labelled, maxCalls, signal });
     },
   }),
   route({

@@ -1,17 +1,38 @@
 import type { Version } from '../../core/detector.js';
-import type { LabelValue } from '../../core/label.js';
-import type { Result, Verdict } from '../../core/result.js';
+import { explanationOf, type Result, type Verdict } from '../../core/result.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { selectResultsOf } from '../detection/index.js';
 import { readPassage } from '../evaluation/index.js';
-import { selectLabels, type selectLabelledSet } from '../labels/index.js';
+import { selectLabelledSet, selectLabels } from '../labels/index.js';
 import { findRevision } from '../revisions/index.js';
+import { selectReadable } from './queries/trials.js';
 import type { Case } from './trial-outcome.js';
 
-type Labelled = Awaited<ReturnType<typeof selectLabelledSet>>[number];
+export type Labelled = Awaited<ReturnType<typeof selectLabelledSet>>[number];
 
 /** A label in force, with the saved version's verdict and the edit's result. */
-export type TrialRow = Labelled & { label: LabelValue; before: Verdict; after: Result };
+export interface TrialRow extends Labelled {
+  before: Verdict;
+  after: Result;
+  /** The saved version's whole result, where that is not stored. */
+  earlier?: Result;
+}
+
+export const idsOf = (rows: Labelled[]) => rows.map(({ revision_id }) => revision_id);
+
+/** The labels in force on revisions that are not erased, with the hashes of those by id. */
+export async function readableLabels({ db }: Scope, questionId: number) {
+  const labelled = await selectLabelledSet(db, questionId);
+  const hashes = await selectReadable(db, idsOf(labelled));
+  const rows = labelled.filter(({ revision_id }) => hashes.has(revision_id));
+  return { rows, hashes, erased: labelled.length - rows.length };
+}
+
+/** The labels that make up the one in force. */
+export async function labelsOf({ db, project }: Scope, row: Labelled, interactionId: number) {
+  const given = await selectLabels(db, project.id, { interactionIds: [interactionId] });
+  return given.filter(({ id }) => row.label_ids.includes(id));
+}
 
 export async function describeCases(
   scope: Scope,
@@ -19,19 +40,15 @@ export async function describeCases(
   reviewer: string,
   rows: TrialRow[],
 ): Promise<Case[]> {
-  const earlier = await selectResultsOf(
-    scope.db,
-    base.id,
-    rows.map(({ revision_id }) => revision_id),
-  );
+  const stored = await selectResultsOf(scope.db, base.id, idsOf(rows));
   const cases: Case[] = [];
   for (const row of rows) {
     const { interaction, revision, label, reason, before, after } = row;
     const found = await findRevision(scope, interaction, revision);
-    const given = await selectLabels(scope.db, scope.project.id, { interactionIds: [found.interaction_id] });
-    const labels = given.filter(({ id }) => row.label_ids.includes(id));
+    const labels = await labelsOf(scope, row, found.interaction_id);
+    const earlier = row.earlier ?? stored.get(row.revision_id);
     const dropped = before === 'unsupported' && after.verdict !== 'unsupported';
-    const shownResult = (dropped && earlier.get(row.revision_id)) || after;
+    const shownResult = (dropped && earlier) || after;
     const [finding] = shownResult.findings;
     cases.push({
       interaction,
@@ -48,6 +65,9 @@ export async function describeCases(
       },
       before,
       after: after.verdict,
+      ...((earlier?.explanation || after.explanation) && {
+        explanations: { before: earlier && explanationOf(earlier), after: explanationOf(after) },
+      }),
       finding: finding && { ...finding, dropped },
       ...readPassage(
         found.interaction.events,

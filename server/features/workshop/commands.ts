@@ -1,23 +1,23 @@
+import { isRemote } from '../../core/detector.js';
 import { versionName } from '../../core/names.js';
-import { count } from '../../core/text.js';
-import { EXIT, type Context } from '../../platform/cli/context.js';
+import { count, describeCost } from '../../core/text.js';
+import { EXIT, parsedBy, type Context } from '../../platform/cli/context.js';
 import { openFile } from '../../platform/cli/files.js';
 import { openLogs } from '../../platform/cli/folders.js';
 import { columns, note, noteRejections } from '../../platform/cli/output.js';
 import {
   addDetector,
-  findAndRunVersion,
   findVersion,
+  noteOlderLogic,
   readRuleFile,
   showingProgress,
-  startRun,
   switchOff,
-  verdictCounts,
 } from '../detection/index.js';
 import { describeComparison } from '../evaluation/index.js';
 import { addMeaningOptions, importScores } from '../ingest/index.js';
 import { withPriorityForReviewers } from '../labels/index.js';
 import { describeMeasured, promote, rollBack, type PromotionPreview } from './promote.js';
+import { maxCallsSchema, runVersion } from './run-version.js';
 
 export function defineCommands(context: Context): void {
   const detectors = context.program
@@ -32,9 +32,10 @@ export function defineCommands(context: Context): void {
       const text = await readRuleFile(openFile(path).bytes);
       const { version, created } = await addDetector(await context.scope({ create: true }), text, path);
       const detector = versionName(version);
+      const next = ` It is not live, and has made no call. To measure it: saydo run ${detector} --labelled`;
       await context.answer(
         { detector },
-        created ? `Added ${detector}.` : `${detector} is already this rule.`,
+        created ? `Added ${detector}.${isRemote(version) ? next : ''}` : `${detector} is already this rule.`,
       );
     });
 
@@ -69,10 +70,11 @@ export function defineCommands(context: Context): void {
     },
   );
 
-  const printLiveVersion = ({ version, live, evaluation, comparison }: PromotionPreview) => {
+  const printLiveVersion = ({ version, live, evaluation, comparison, calls }: PromotionPreview) => {
     const [detector, previous] = [versionName(version), live ? versionName(live) : null];
     const lines = [
       detector === previous ? `${detector} is live already.` : `${detector} is live.`,
+      ...(calls ? [`It ${calls}.`] : []),
       describeMeasured(evaluation),
       ...(comparison && evaluation.labelled.n ? [describeComparison(comparison)] : []),
     ];
@@ -118,12 +120,34 @@ export function defineCommands(context: Context): void {
     .command('run')
     .description("compute a version's missing results, and count its verdicts")
     .argument('<detector>')
-    .action(async (reference: string) => {
+    .option('--labelled', 'only on the labelled revisions')
+    .option(
+      '--max-calls <n>',
+      'for a remote detector: stop after this many calls, retries included',
+      parsedBy(maxCallsSchema),
+    )
+    .action(async (reference: string, options: { labelled?: boolean; maxCalls?: number }) => {
       const scope = await context.scope();
-      const version = await withPriorityForReviewers(scope.db, () =>
-        findAndRunVersion(scope, reference, startRun),
+      const version = await findVersion(scope, reference);
+      noteOlderLogic(version);
+      const { problem, ...outcome } = await withPriorityForReviewers(scope.db, () =>
+        runVersion(scope, version, { ...options, ...showingProgress() }),
       );
-      const counts = await verdictCounts(scope, version);
-      await context.answer(counts, `${versionName(version)}\n${columns(Object.entries(counts))}`);
+      const { usage, left, ...counts } = outcome;
+      const lines = [versionName(version), columns(Object.entries(counts))];
+      if (usage) {
+        const cost = usage.cost === null ? '' : `, and cost ${describeCost(usage.cost)}`;
+        const tokens = usage.input_tokens + usage.output_tokens;
+        lines.push(
+          `Made ${count(usage.calls, 'call')}${tokens ? ` with ${count(tokens, 'token')}` : ''}${cost}.`,
+        );
+        if (left)
+          lines.push(`${count(left, 'interaction is', 'interactions are')} not run. Run it again to go on.`);
+      }
+      if (problem && left) {
+        note(`${problem} ${count(left, 'interaction is', 'interactions are')} left undone.`);
+        context.fail(EXIT.fault);
+      }
+      await context.answer(outcome, lines.join('\n'));
     });
 }

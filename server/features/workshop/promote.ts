@@ -1,12 +1,14 @@
-import type { Version } from '../../core/detector.js';
+import { isRemote, type Version } from '../../core/detector.js';
 import { InputError } from '../../core/errors.js';
 import { versionName } from '../../core/names.js';
 import { count } from '../../core/text.js';
+import { describeLive, type RemoteOptions } from '../../detectors/remote/kinds.js';
 import type { Scope } from '../../platform/database/scope.js';
 import {
   canRun,
   listLiveChanges,
   listVersions,
+  loadVersion,
   makeLive,
   type LiveChange,
   type RunOptions,
@@ -31,6 +33,8 @@ export interface PromotionPreview {
   comparison?: Comparison;
   /** Making it live would be a roll back. */
   back: boolean;
+  /** For a remote version: what it calls for while it is live, as the rest of a sentence. */
+  calls?: string;
 }
 
 export async function previewPromotion(
@@ -39,12 +43,20 @@ export async function previewPromotion(
   run?: RunOptions,
 ): Promise<PromotionPreview> {
   const live = (await listVersions(scope)).find((other) => other.name === version.name && other.live);
+  const rule = isRemote(version) ? loadVersion(version)?.rule : undefined;
+  const calls = rule && describeLive(rule.options as RemoteOptions);
   if (!live || live.id === version.id) {
-    return { version, live, evaluation: (await evaluate(scope, version, {}, run)).evaluation, back: false };
+    return {
+      version,
+      live,
+      evaluation: (await evaluate(scope, version, {}, run)).evaluation,
+      back: false,
+      calls,
+    };
   }
   const { comparison } = await compare(scope, live, version, {}, run);
   const back = version.number === numberBefore(await listLiveChanges(scope, version.name));
-  return { version, live, evaluation: comparison.b, comparison, back };
+  return { version, live, evaluation: comparison.b, comparison, back, calls };
 }
 
 /** Makes the version live, and records its figures in the history. */
@@ -56,7 +68,8 @@ export async function promote(scope: Scope, version: Version, run?: RunOptions):
 }
 
 export function describeMeasured(evaluation: Evaluation): string {
-  if (!evaluation.labelled.n) return 'Not measured: there were no labels.';
+  if (!evaluation.labelled.n)
+    return `Not measured: ${evaluation.not_run?.labelled ? 'it was not run on the labels' : 'there were no labels'}.`;
   const block = headlineOf(evaluation);
   const [precision, recall] = [block.precision, block.recall].map((figure) => cellText(figureCell(figure)));
   const basis =

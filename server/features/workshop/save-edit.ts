@@ -1,4 +1,4 @@
-import type { DiffLine, Version } from '../../core/detector.js';
+import { isRemote, type DiffLine, type Version } from '../../core/detector.js';
 import { versionName } from '../../core/names.js';
 import { parseRule } from '../../detectors/engine/rule.js';
 import { lockProject } from '../../platform/database/projects.js';
@@ -13,6 +13,8 @@ export interface SaveWarning {
   origin?: Version;
   /** From the version that would be replaced to the edit. Absent for a new detector. */
   diff?: DiffLine[];
+  /** The new detector calls a service, so it would not be live. */
+  remote?: boolean;
 }
 
 interface Edit {
@@ -28,7 +30,7 @@ export async function warningFor(scope: Scope, { source, from }: Edit): Promise<
   const [rule, versions] = [parseRule(source), await listVersions(scope)];
   const origin = versions.find((version) => versionName(version) === from);
   const newest = versions.find(({ name }) => name === rule.name);
-  if (!newest) return origin && { subject: rule.name, origin };
+  if (!newest) return origin && { subject: rule.name, origin, remote: isRemote(rule.kind) };
   if (!newest.source || newest.source === origin?.source || newest.hash === rule.hash) return undefined;
   return { subject: versionName(newest), origin, diff: diffRules(newest.source, rule.source) };
 }

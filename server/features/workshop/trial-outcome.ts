@@ -1,10 +1,13 @@
 // A trial runs an edit of a rule on the labelled set before it is saved.
+import type { DiffLine } from '../../core/detector.js';
 import type { Question } from '../../core/guideline.js';
 import type { LabelValue, Source } from '../../core/label.js';
 import type { Finding, Verdict } from '../../core/result.js';
 import type { Passage } from '../evaluation/index.js';
 
 export const CASES_PER_PAGE = 8;
+/** How many labels a remote edit is tried on. */
+export const DEFAULT_SAMPLE = 40;
 
 export interface Tally {
   caught: number;
@@ -12,9 +15,22 @@ export interface Tally {
   falseAlarms: number;
 }
 
+export function tally<Row extends { label: LabelValue }>(
+  rows: Row[],
+  verdictOf: (row: Row) => Verdict,
+): Tally {
+  const having = (label: string, flagged: boolean) =>
+    rows.filter((row) => row.label === label && (verdictOf(row) === 'unsupported') === flagged).length;
+  return {
+    caught: having('unsupported', true),
+    missed: having('unsupported', false),
+    falseAlarms: having('supported', true),
+  };
+}
+
 export interface CaseGroup {
   key: string;
-  kind: 'broken' | 'fixed' | 'missed' | 'false_alarm';
+  kind: 'broken' | 'fixed' | 'missed' | 'false_alarm' | 'failed';
   /** For a miss the reviewer's reason, for a false alarm the detector's. */
   reason?: string;
   tool?: string;
@@ -41,7 +57,49 @@ export interface Case extends Passage {
   after: Verdict;
   /** The edit's finding, or else the saved version's finding that the edit drops. */
   finding?: Finding & { dropped: boolean };
+  /** Present if the saved version or the edit is a judge that explains itself. */
+  explanations?: { before?: string; after: string };
 }
+
+/** The calls that a trial still needs, `of` the answers that it takes in all. */
+export interface Calls {
+  needed: number;
+  of: number;
+  /** Undefined without a price. */
+  cost?: number;
+  /** Why calls have just failed. */
+  problem?: string;
+}
+
+/** What the version in `only_if` does to the labelled set. */
+export interface Kept {
+  gate: string;
+  labelled: number;
+  settled: number;
+  failures: number;
+  /** The failures that it settles without a flag. */
+  kept: number;
+}
+
+export type Improvement =
+  | { step: 'tuning' | 'proposal' | 'held_out'; calls: Calls }
+  | {
+      step: 'done';
+      /** The whole rule file, with the proposed prompt. */
+      source: string;
+      summary: string;
+      diff: DiffLine[];
+      /** How many the model was shown. */
+      mistakes: number;
+      /** The rest is about the held-out half. */
+      n: number;
+      before: Tally;
+      after: Tally;
+      fixed: number;
+      broken: number;
+      /** How many proposals it has measured, this one included. */
+      consulted: number;
+    };
 
 export interface Trial {
   /** The saved version that the edit is compared with. */
@@ -51,6 +109,10 @@ export interface Trial {
   /** How many labelled interactions the edit ran on, and how many were skipped because they are erased. */
   n: number;
   erased: number;
+  /** The other labelled interactions: those outside a sample, or that a remote version has not run on. */
+  untried: number;
+  calls?: Calls;
+  kept?: Kept;
   before: Tally;
   after: Tally;
   groups: CaseGroup[];

@@ -1,17 +1,28 @@
-import type { Version } from '../../core/detector.js';
+import { isRemote, type Version } from '../../core/detector.js';
 import { versionName } from '../../core/names.js';
 import type { Result, Verdict } from '../../core/result.js';
 import { parseRule, type Rule } from '../../detectors/engine/rule.js';
+import type { RemoteRule } from '../../detectors/remote/judge.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { canRun, findQuestion, listVersions, selectResultsOf, selectScores } from '../detection/index.js';
+import {
+  canRun,
+  findQuestion,
+  frozenRule,
+  judgeFor,
+  listVersions,
+  loadJudge,
+  selectResultsOf,
+  selectScores,
+  type RemoteJudge,
+} from '../detection/index.js';
 import { claimAtIssue, fillResults } from '../evaluation/index.js';
-import { selectLabelledSet } from '../labels/index.js';
-import { describeCases, type TrialRow } from './cases.js';
-import { selectReadable } from './queries/trials.js';
+import { describeCases, idsOf, readableLabels, type Labelled, type TrialRow } from './cases.js';
+import { sampleOf } from './halves.js';
+import { answersOf, keptFromJudge, type Asking } from './judge-trial.js';
 import { judgeEdit } from './threads.js';
-import { CASES_PER_PAGE, type CaseGroup, type Tally, type Trial } from './trial-outcome.js';
+import { CASES_PER_PAGE, DEFAULT_SAMPLE, tally, type CaseGroup, type Trial } from './trial-outcome.js';
 
-interface TrialRequest {
+export interface TrialRequest {
   source: string;
   /** The version that the edit started from. */
   from?: string;
@@ -20,6 +31,9 @@ interface TrialRequest {
   group?: string;
   page?: number;
   signal?: AbortSignal;
+  /** How many labels a remote edit is tried on. */
+  sample?: number;
+  asking?: Asking;
 }
 
 /**
@@ -41,11 +55,14 @@ export function pickBase(
 
 /** Runs an edit on its question's labelled set, and saves nothing of it. Returns undefined if the question is new. */
 export async function tryEdit(scope: Scope, request: TrialRequest): Promise<Trial | undefined> {
-  const rule = parseRule(request.source);
+  const rule = await frozenRule(scope, parseRule(request.source));
   const base = pickBase(await listVersions(scope), rule, request.from);
   if (!base) return undefined;
   const unchanged = base.hash === rule.hash && canRun(base);
-  const { rows, erased } = await judgeLabelled(scope, base, unchanged ? undefined : rule, request.signal);
+  const labelled = await readableLabels(scope, base.questionId);
+  const { rows, ...remote } = isRemote(rule.kind)
+    ? await askOnSample(scope, base, unchanged ? undefined : (rule as RemoteRule), labelled.rows, request)
+    : { rows: await judgeLabelled(scope, base, unchanged ? undefined : rule, labelled, request.signal) };
 
   const groups = groupCases(rows);
   const chosen = groups.find(({ group }) => group.key === request.group) ?? groups[0];
@@ -58,7 +75,9 @@ export async function tryEdit(scope: Scope, request: TrialRequest): Promise<Tria
     question: await findQuestion(scope, base.question),
     unchanged,
     n: rows.length,
-    erased,
+    erased: labelled.erased,
+    untried: labelled.rows.length - rows.length,
+    ...remote,
     before: tally(rows, ({ before }) => before),
     after: tally(rows, ({ after }) => after.verdict),
     groups: groups.map(({ group }) => group),
@@ -74,49 +93,82 @@ export async function tryEdit(scope: Scope, request: TrialRequest): Promise<Tria
 
 /** Has the threads read and judge the labelled set, so that the first edit is as quick as the later ones. */
 export async function warmUpThreads(scope: Scope, version: Version, signal: AbortSignal): Promise<void> {
-  if (version.source) await judgeLabelled(scope, version, parseRule(version.source), signal);
+  if (!version.source || isRemote(version)) return;
+  const labelled = await readableLabels(scope, version.questionId);
+  await judgeLabelled(scope, version, parseRule(version.source), labelled, signal);
+}
+
+/** The base version's verdicts, after it has been given those that cost nothing. */
+async function scoresOf(scope: Scope, base: Version, ids: number[]) {
+  const scores = await selectScores(scope.db, base.id, ids);
+  const missing = ids.filter((id) => !scores.has(id));
+  if (!missing.length) return scores;
+  await fillResults(scope, base, missing);
+  return selectScores(scope.db, base.id, ids);
+}
+
+/** What a remote version has not run on is left out, and is not its mistake. */
+function pair(
+  base: Version,
+  rows: Labelled[],
+  before: Map<number, Pick<Result, 'verdict'>>,
+  after: Map<number, Result>,
+) {
+  return rows.flatMap((row): TrialRow[] => {
+    const [earlier, result] = [before.get(row.revision_id), after.get(row.revision_id)];
+    if (!result || (!earlier && isRemote(base))) return [];
+    return [{ ...row, before: earlier?.verdict ?? 'error', after: result }];
+  });
 }
 
 /** Without an edit, the base version's own results are used. */
-async function judgeLabelled(scope: Scope, base: Version, edit: Rule | undefined, signal?: AbortSignal) {
-  const { db } = scope;
-  const labelled = await selectLabelledSet(db, base.questionId);
-  const hashes = await selectReadable(
-    db,
-    labelled.map(({ revision_id }) => revision_id),
-  );
-  const ids = [...hashes.keys()];
-  let scores = await selectScores(db, base.id, ids);
-  const missing = ids.filter((id) => !scores.has(id));
-  if (missing.length) {
-    await fillResults(scope, base, missing);
-    scores = await selectScores(db, base.id, ids);
-  }
-
-  const readable = labelled.filter(({ revision_id }) => hashes.has(revision_id));
-  const subjects = readable.map(({ revision_id, interaction }) => ({
+async function judgeLabelled(
+  scope: Scope,
+  base: Version,
+  edit: Rule | undefined,
+  { rows, hashes }: Awaited<ReturnType<typeof readableLabels>>,
+  signal?: AbortSignal,
+): Promise<TrialRow[]> {
+  const scores = await scoresOf(scope, base, idsOf(rows));
+  const subjects = rows.map(({ revision_id, interaction }) => ({
     revisionId: revision_id,
     key: `${hashes.get(revision_id)} ${interaction}`,
   }));
   const results = await (edit
-    ? judgeEdit(db, edit.source, subjects, signal)
-    : selectResultsOf(db, base.id, ids));
-  const rows = readable.map((row): TrialRow => ({
-    ...row,
-    before: scores.get(row.revision_id)?.verdict ?? 'error',
-    after: results.get(row.revision_id) as Result,
-  }));
-  return { rows, erased: labelled.length - rows.length };
+    ? judgeEdit(scope.db, edit.source, subjects, signal)
+    : selectResultsOf(scope.db, base.id, idsOf(rows)));
+  return pair(base, rows, scores, results);
 }
 
-function tally(rows: TrialRow[], verdictOf: (row: TrialRow) => Verdict): Tally {
-  const having = (label: string, flagged: boolean) =>
-    rows.filter((row) => row.label === label && (verdictOf(row) === 'unsupported') === flagged).length;
-  return {
-    caught: having('unsupported', true),
-    missed: having('unsupported', false),
-    falseAlarms: having('supported', true),
-  };
+/** Tries a remote edit, or else the base version, on a sample. Until every answer is there, it shows no case. */
+async function askOnSample(
+  scope: Scope,
+  base: Version,
+  edit: RemoteRule | undefined,
+  labelled: Labelled[],
+  { sample: size = DEFAULT_SAMPLE, asking }: TrialRequest,
+): Promise<{ rows: TrialRow[] } & Pick<Trial, 'calls' | 'kept'>> {
+  const stored = await scoresOf(scope, base, idsOf(labelled));
+  const saved = isRemote(base) && canRun(base) ? await loadJudge(scope, base) : undefined;
+  const judge = edit ? await judgeFor(scope, edit) : (saved as RemoteJudge);
+  const kept = await keptFromJudge(scope, judge);
+  if (!edit && stored.size === labelled.length) {
+    const results = await selectResultsOf(scope.db, base.id, idsOf(labelled));
+    return { rows: pair(base, labelled, stored, results), kept };
+  }
+
+  const sample = sampleOf(labelled, size);
+  const asksBase = edit && saved && sample.some(({ revision_id }) => !stored.has(revision_id));
+  const { results, calls } = await answersOf(
+    scope,
+    asksBase ? [judge, saved] : [judge],
+    idsOf(sample),
+    asking,
+  );
+  const [after = new Map<number, Result>(), earlier] = results;
+  const rows =
+    calls.needed && !calls.problem ? [] : pair(base, sample, edit ? (earlier ?? stored) : after, after);
+  return { rows: rows.map((row) => ({ ...row, earlier: earlier?.get(row.revision_id) })), calls, kept };
 }
 
 /** What the edit breaks and fixes, and then all of its mistakes by reason and tool, the largest group first. */
@@ -132,11 +184,12 @@ function groupCases(rows: TrialRow[]): { group: CaseGroup; rows: TrialRow[] }[] 
     const wrong = (verdict: Verdict) => (verdict === 'unsupported') !== (row.label === 'unsupported');
     const { verdict, findings } = row.after;
     if (wrong(verdict) !== wrong(row.before)) add(row, wrong(verdict) ? 'broken' : 'fixed');
+    if (verdict === 'error') add(row, 'failed');
     if (!wrong(verdict)) continue;
     const tool = claimAtIssue(row.after)?.tool;
     if (verdict === 'unsupported') add(row, 'false_alarm', findings[0]?.reason, tool);
     else add(row, 'missed', row.reason ?? undefined, tool);
   }
-  const rank = ({ kind }: CaseGroup) => ['broken', 'fixed', 'missed', 'false_alarm'].indexOf(kind);
+  const rank = ({ kind }: CaseGroup) => ['broken', 'fixed', 'missed', 'false_alarm', 'failed'].indexOf(kind);
   return [...groups.values()].sort((a, b) => rank(a.group) - rank(b.group) || b.group.total - a.group.total);
 }

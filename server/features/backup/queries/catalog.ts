@@ -57,6 +57,10 @@ export const OWN_TABLES = Object.keys({
   tools: 0,
   totals: 0,
   frame_summaries: 0,
+  replies: 0,
+  remote_queue: 0,
+  remote_states: 0,
+  consultations: 0,
 } satisfies Record<keyof Tables, 0>);
 
 export interface Column {

@@ -112,6 +112,34 @@ export async function selectUnjudged(db: Db, projectId: number, versionId: numbe
   return rows.map(({ id }) => id);
 }
 
+/** The revisions that the version has no result for, although one of `others` has one for the same evidence. */
+export async function selectJudgedByOthers(db: Db, versionId: number, others: number[], among?: number[]) {
+  const within = (column: string) => (among ? sql`${sql.ref(column)} = ${anyId(among)}` : sql`true`);
+  const { rows } = await sql<{ id: number }>`select id from revisions where document <> '' and id in (
+    select revision_id from results where version_id = ${anyId(others)} and ${within('revision_id')}
+    union
+    select wanted.revision_id from twins wanted join twins judged using (first_id)
+    join results x on x.revision_id = judged.revision_id
+    where x.version_id = ${anyId(others)} and ${within('wanted.revision_id')}
+    except
+    select revision_id from results where version_id = ${versionId} and ${within('revision_id')}
+  ) order by id`.execute(db);
+  return rows.map(({ id }) => id);
+}
+
+/**
+ * The revisions that the version has no result for, of those given or else of the current ones. Their order is random,
+ * so that a run that ends early has judged a fair sample.
+ */
+export async function selectOpen(db: Db, projectId: number, versionId: number, among?: number[]) {
+  const open = among
+    ? sql`select id from revisions r where id = ${anyId(among)} and document <> ''
+        and not exists (select from results where version_id = ${versionId} and revision_id = r.id)`
+    : unjudged(db, projectId, versionId).select('r.id');
+  const { rows } = await sql<{ id: number }>`select id from (${open}) open order by random()`.execute(db);
+  return rows.map(({ id }) => id);
+}
+
 /** Counts the version's results on all revisions, current or not, without copies. */
 export async function countResults(db: Db, versionId: number): Promise<number> {
   const { n } = await db

@@ -61,6 +61,27 @@ declare module '../../../platform/database/tables.js' {
       revision_ids: number[];
       job: string | null;
     };
+    replies: {
+      project_id: number;
+      hash: string;
+      revision_id: number | null;
+      reply: string | null;
+      expires_at: Date | null;
+    };
+    remote_queue: {
+      version_id: number;
+      revision_id: number;
+      live: boolean;
+      due_at: Now;
+      place: Generated<number>;
+    };
+    remote_states: {
+      detector_id: number;
+      day: Date | null;
+      live_calls: number;
+      problem: string | null;
+      problem_at: Date | null;
+    };
     day_summaries: { project_id: number; day: Date; name: string; counts: Jsonb<unknown[]> };
     changed_days: { id: Id; project_id: number; day: Date };
   }

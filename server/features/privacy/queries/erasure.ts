@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { storable } from '../../../core/text.js';
 import type { Db } from '../../../platform/database/database.js';
+import { deleteReplies } from '../../detection/index.js';
 import { familyIds } from '../../revisions/index.js';
 
 export async function selectErased(db: Db, projectId: number, ids: string[]): Promise<string[]> {
@@ -33,8 +34,16 @@ export async function eraseContent(
     .execute();
   const [ids, names] = [members.map(({ id }) => id), members.map(({ external_id }) => external_id)];
   const revisions = sql`(select id from revisions where interaction_id = any(${ids}::bigint[]))`;
+  const { rows: emptied } = await sql<{
+    id: number;
+  }>`update revisions set document = '', summary = '', search_text = ''
+    where id in ${revisions} returning id`.execute(db);
+  await deleteReplies(
+    db,
+    projectId,
+    emptied.map(({ id }) => id),
+  );
   const statements = [
-    sql`update revisions set document = '', summary = '', search_text = '' where id in ${revisions}`,
     sql`update results set detail = erased(results) ->> 'detail' where revision_id in ${revisions}`,
     sql`update labels set note = null, reason = erased(labels) ->> 'reason' where revision_id in ${revisions}`,
     sql`update exclusions set note = '' where revision_id in ${revisions}`,

@@ -8,6 +8,8 @@ const CONTENT: (keyof Tables)[] = [
   'revisions',
   'results',
   'findings',
+  'replies',
+  'remote_states',
   'labels',
   'exclusions',
   'referrals',

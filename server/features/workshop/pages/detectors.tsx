@@ -4,6 +4,7 @@ import {
   DetectorsPage,
   type ListedDetector,
 } from '../../../../views/workshop/detectors-page.js';
+import { isRemote } from '../../../core/detector.js';
 import { handle } from '../../../platform/http/page.js';
 import {
   coverageOf,
@@ -13,10 +14,12 @@ import {
   listLiveChanges,
   listVersions,
   newestOfEach,
+  selectRemoteState,
   watchedVersion,
 } from '../../detection/index.js';
 import { evaluate } from '../../evaluation/index.js';
 import { versionBefore } from '../promote.js';
+import { callsPages } from './calls.js';
 import { livePages } from './live.js';
 import { rulePages } from './rule.js';
 import { versionsPage } from './versions.js';
@@ -28,7 +31,8 @@ export const detectorPages = Router()
       const [versions, detectors] = [await listVersions(scope), [] as ListedDetector[]];
       for (const newest of newestOfEach(versions)) {
         const version = watchedVersion(versions, newest.name);
-        const measured = version.off ? undefined : await evaluate(scope, version, {}, IN_A_REQUEST);
+        const measured =
+          version.off && !isRemote(version) ? undefined : await evaluate(scope, version, {}, IN_A_REQUEST);
         detectors.push({ version, newest, evaluation: measured?.evaluation });
       }
       return <DetectorsPage detectors={detectors} />;
@@ -47,7 +51,9 @@ export const detectorPages = Router()
         });
       }
       const live = { changes: await listLiveChanges(scope, name), before: await versionBefore(scope, name) };
-      return <DetectorPage name={name} history={history} live={live} />;
+      const remote = versions.find(isRemote);
+      const state = remote && (await selectRemoteState(scope.db, remote));
+      return <DetectorPage name={name} history={history} live={live} state={state} />;
     }),
   )
-  .use(livePages, rulePages, versionsPage);
+  .use(callsPages, livePages, rulePages, versionsPage);

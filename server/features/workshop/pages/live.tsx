@@ -1,6 +1,8 @@
 import { Router } from 'express';
 import { RunState } from '../../../../views/detection/live.js';
 import { PromotePage } from '../../../../views/workshop/promote-page.js';
+import { isRemote } from '../../../core/detector.js';
+import { versionName } from '../../../core/names.js';
 import { fromHtmx, handle, type PageContext } from '../../../platform/http/page.js';
 import {
   cancelRun,
@@ -19,9 +21,11 @@ const versionOf = ({ scope, request }: PageContext) => findVersion(scope, String
 async function showRun(visit: PageContext) {
   const { scope, request, response, paths } = visit;
   const version = await versionOf(visit);
-  if (!fromHtmx(request)) return { redirect: paths.at('detectors', version.name) };
+  const remote = isRemote(version);
+  if (!fromHtmx(request))
+    return { redirect: remote ? paths.calls(versionName(version)) : paths.at('detectors', version.name) };
   const coverage = await coverageOf(scope, version);
-  if (isCaughtUp(coverage)) response.set('HX-Refresh', 'true');
+  if (remote ? !coverage.running : isCaughtUp(coverage)) response.set('HX-Refresh', 'true');
   return <RunState {...coverage} />;
 }
 

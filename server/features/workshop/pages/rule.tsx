@@ -3,15 +3,19 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { RulePage, RuleProblems } from '../../../../views/workshop/rule-page.js';
 import { TrialView, type TrialState } from '../../../../views/workshop/rule-trial.js';
+import { isRemote } from '../../../core/detector.js';
 import { InputError } from '../../../core/errors.js';
-import { ordinalSchema, shareSchema } from '../../../core/fields.js';
+import { numberFromText, ordinalSchema, shareSchema } from '../../../core/fields.js';
 import { LABELS } from '../../../core/label.js';
 import { versionName } from '../../../core/names.js';
+import { parseRule } from '../../../detectors/engine/rule.js';
+import { abortOnClose } from '../../../platform/http/closing.js';
 import { readFields } from '../../../platform/http/fields.js';
 import { formProblem, fromHtmx, handle, type PageContext } from '../../../platform/http/page.js';
 import {
   describeKinds,
   findVersion,
+  frozenRule,
   IN_A_REQUEST,
   listVersions,
   ruleProblems,
@@ -21,9 +25,19 @@ import { withThreshold } from '../../evaluation/index.js';
 import { retractLabel } from '../../labels/index.js';
 import { correctLabel } from '../correct-label.js';
 import { saveEdit, warningFor } from '../save-edit.js';
-import { pickBase, warmUpThreads, tryEdit } from '../trial.js';
+import { DEFAULT_SAMPLE } from '../trial-outcome.js';
+import { pickBase, warmUpThreads } from '../trial.js';
+import { trialState, type Press } from './trial-state.js';
 
 const NEW_RULE = 'name: my-detector\nkind: completion\ndescription: What it is for\n';
+const NEW_JUDGE = `name: judge
+kind: llm
+question: completion
+options:
+  model: gpt-5-mini
+  # Per million tokens
+  price: {input: 0.25, output: 2}
+`;
 
 const editSchema = z.object({
   source: z.string().default(''),
@@ -33,6 +47,9 @@ const editSchema = z.object({
   accepted: z.string().optional(),
   group: z.string().optional(),
   page: ordinalSchema.optional(),
+  sample: numberFromText(z.int().min(1).max(1000)).default(DEFAULT_SAMPLE),
+  /** Stands for the edit whose cost was shown beside the pressed button. */
+  approved: z.string().optional(),
 });
 type RuleEdit = z.infer<typeof editSchema>;
 
@@ -48,24 +65,17 @@ const correctionSchema = z.object({
 const editOf = ({ request }: PageContext) =>
   readFields(editSchema, { ...(request.body as object), ...request.query });
 
-/** Aborted when the browser closes the request, as it does when the user types again. */
-function abortOnClose({ response }: PageContext): AbortSignal {
-  const controller = new AbortController();
-  if (response.closed) controller.abort();
-  response.once('close', () => controller.abort());
-  return controller.signal;
-}
-
 /** While the edit is invalid, the saved version's mistakes are shown instead. */
-async function runTrial(visit: PageContext, edit: RuleEdit): Promise<TrialState> {
+async function runTrial(visit: PageContext, edit: RuleEdit, press?: Press): Promise<TrialState> {
   const { scope, reviewer } = visit;
-  const signal = abortOnClose(visit);
+  const signal = abortOnClose(visit.response);
   const invalid = ruleProblems(edit.source).length > 0;
   const from = invalid ? (edit.base ?? edit.from) : edit.from;
   try {
     const source = invalid ? from && (await findVersion(scope, from)).source : edit.source;
     if (!source) return { invalid };
-    return { invalid, trial: await tryEdit(scope, { ...edit, from, source, reviewer, signal }) };
+    const request = { ...edit, from, source, reviewer, signal };
+    return { invalid, ...(await trialState(scope, request, invalid ? undefined : press)) };
   } catch (error) {
     if (error instanceof InputError) return { invalid, failure: error.message };
     if (error === signal.reason) return { invalid };
@@ -76,9 +86,9 @@ async function runTrial(visit: PageContext, edit: RuleEdit): Promise<TrialState>
 async function workshop(
   visit: PageContext,
   edit: RuleEdit,
-  outcome: Partial<TrialState> & { refusal?: string } = {},
+  outcome: Partial<TrialState> & { refusal?: string; press?: Press } = {},
 ) {
-  const state = { ...(await runTrial(visit, edit)), ...outcome };
+  const state = { ...(await runTrial(visit, edit, outcome.press)), ...outcome };
   if (fromHtmx(visit.request)) return <TrialView {...state} />;
   return (
     <RulePage
@@ -104,6 +114,7 @@ async function save(visit: PageContext) {
     const saved = versionName(version);
     if (!created) return await again(`Nothing has changed: ${saved} is already this rule.`);
     await runDetector(scope, version, IN_A_REQUEST);
+    if (isRemote(version)) return { redirect: paths.calls(saved) };
     const others = (await listVersions(scope)).filter(({ id }) => id !== version.id);
     const before = pickBase(others, version, edit.from);
     return { redirect: before ? paths.compare(versionName(before), saved) : paths.evaluate(saved) };
@@ -113,16 +124,22 @@ async function save(visit: PageContext) {
   }
 }
 
+/** With the guideline written out, as the prompt to start from. */
+async function newJudge({ scope }: PageContext): Promise<string> {
+  return (await frozenRule(scope, parseRule(NEW_JUDGE))).source;
+}
+
 export const rulePages = Router()
   .get(
     '/rule',
     handle('read', async (visit) => {
-      const { from, group, page } = editOf(visit);
+      const { from, group, page, sample } = editOf(visit);
       const version = from ? await findVersion(visit.scope, from) : undefined;
       const { threshold } = readFields(z.object({ threshold: shareSchema.optional() }), visit.request.query);
-      const saved = version?.source ?? NEW_RULE;
+      const saved =
+        version?.source ?? (visit.request.query.kind === 'llm' ? await newJudge(visit) : NEW_RULE);
       const source = threshold ? withThreshold(saved, threshold) : saved;
-      return workshop(visit, { source, from: version && versionName(version), group, page });
+      return workshop(visit, { source, from: version && versionName(version), group, page, sample });
     }),
   )
   .post('/rule', handle('manage', save))
@@ -137,7 +154,7 @@ export const rulePages = Router()
   .post(
     '/rule/prepare',
     handle('manage', async (visit) => {
-      const [{ base }, signal] = [editOf(visit), abortOnClose(visit)];
+      const [{ base }, signal] = [editOf(visit), abortOnClose(visit.response)];
       try {
         if (base) await warmUpThreads(visit.scope, await findVersion(visit.scope, base), signal);
       } catch (error) {
@@ -153,6 +170,21 @@ export const rulePages = Router()
       // Half-typed YAML leaves the last trial on the page.
       const keep = 'typing' in visit.request.query && ruleProblems(edit.source).length > 0;
       return keep ? void visit.response.status(204).end() : workshop(visit, edit);
+    }),
+  )
+  .post(
+    '/rule/ask',
+    handle('manage', (visit) => workshop(visit, editOf(visit), { press: 'ask' })),
+  )
+  .post(
+    '/rule/improve',
+    handle('manage', (visit) => workshop(visit, editOf(visit), { press: 'improve' })),
+  )
+  .post(
+    '/rule/use',
+    handle('manage', (visit) => {
+      const { proposed } = readFields(z.object({ proposed: z.string() }), visit.request.body);
+      return workshop(visit, { ...editOf(visit), source: proposed, group: undefined });
     }),
   )
   .post(

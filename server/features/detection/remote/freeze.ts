@@ -1,0 +1,52 @@
+// A remote version's file holds all that its results depend on: the prompt, and the exact version that goes first.
+import { isMap, parseDocument, Scalar } from 'yaml';
+import { isRemote, type Version } from '../../../core/detector.js';
+import { InputError } from '../../../core/errors.js';
+import type { Guideline } from '../../../core/guideline.js';
+import { versionName } from '../../../core/names.js';
+import { parseRule, type Rule } from '../../../detectors/engine/rule.js';
+import type { RemoteOptions } from '../../../detectors/remote/kinds.js';
+import { promptFrom } from '../../../detectors/remote/prompt.js';
+
+const PROMPT_WIDTH = 60;
+
+function withOption(source: string, path: string[], value: unknown): string {
+  const document = parseDocument(source);
+  for (const map of [document.contents, document.get('options')]) if (isMap(map)) map.flow = false;
+  document.setIn(['options', ...path], value);
+  return document.toString({ lineWidth: PROMPT_WIDTH, flowCollectionPadding: false });
+}
+
+export function withPrompt(source: string, prompt: string): string {
+  const folded = Object.assign(new Scalar(`${prompt.trim()}\n`), { type: Scalar.BLOCK_FOLDED });
+  return withOption(source, ['prompt'], folded);
+}
+
+export function withGate(rule: Rule, gate: Pick<Version, 'name' | 'number'>): Rule {
+  if (gateOf(rule) === versionName(gate)) return rule;
+  return parseRule(withOption(rule.source, ['only_if', 'detector'], versionName(gate)));
+}
+
+/** What `only_if` names. */
+export function gateOf(rule: Rule): string | undefined {
+  return isRemote(rule.kind) ? (rule.options as RemoteOptions).only_if?.detector : undefined;
+}
+
+/** `versions` are newest first. `guideline` is that of the rule's question. Any other kind of rule stays as it is. */
+export function freeze(rule: Rule, versions: Version[], guideline: Guideline): Rule {
+  if (!isRemote(rule.kind)) return rule;
+  const options = rule.options as RemoteOptions;
+  const needsPrompt = 'model' in options && !options.prompt;
+  const prompted = needsPrompt ? parseRule(withPrompt(rule.source, promptFrom(guideline))) : rule;
+  const named = gateOf(rule);
+  if (!named) return prompted;
+  const gate = versions.find((version) => [version.name, versionName(version)].includes(named));
+  if (!gate) throw new InputError(`only_if names "${named}", and there is no such detector.`);
+  if (!gate.kind || isRemote(gate) || gate.name === rule.name)
+    throw new InputError(
+      `only_if must name another detector that runs here for free, and ${named} is not one.`,
+    );
+  if (gate.question !== rule.question)
+    throw new InputError(`only_if names ${named}, which answers "${gate.question}", not "${rule.question}".`);
+  return withGate(prompted, gate);
+}
