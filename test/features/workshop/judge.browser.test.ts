@@ -101,7 +101,10 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
     const { scope, model, at } = await shop();
     const page = await open(at('rule?from=judge'));
     await page.click('#improve');
-    await page.getByText(/held-out labels, it fixes \d and breaks 0/).waitFor();
+    await page
+      .locator('#trial')
+      .getByText(/held-out labels, it fixes \d and breaks 0/)
+      .waitFor();
     expect(await page.locator('.diff ins').allInnerTexts()).toContainEqual(
       expect.stringContaining('Also flag shelved'),
     );

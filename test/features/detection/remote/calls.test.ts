@@ -1,12 +1,14 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { addDetector } from '../../../../server/features/detection/index.js';
 import { eraseInteractions } from '../../../../server/features/privacy/erasure.js';
 import { runVersion } from '../../../../server/features/workshop/run-version.js';
 import { addJudge, addLabelled, KEY, refunds, resultOn, useModel } from '../../../support/judges.js';
 import { countOf, eventually, rowsOf } from '../../../support/live.js';
 import { storedOf } from '../../../support/privacy.js';
-import { addRecords, refund } from '../../../support/records.js';
+import { addRecords, chat, refund } from '../../../support/records.js';
 import { completionOf, honestAnswer } from '../../../support/stand-in.mjs';
 import { useWorkbench } from '../../../support/workbench.js';
 
@@ -254,4 +256,18 @@ describe('kind: http', () => {
       (await runVersion(scope, (await addDetector(scope, rule(more))).version, {})).usage.calls;
     expect([await callsFor('threshold: 0.9\n'), await callsFor('description: Retrained\n')]).toEqual([0, 3]);
   });
+
+  test.skipIf(spawnSync('python3', ['--version']).error)(
+    'works with the manual’s example in Python',
+    async () => {
+      const python = spawn('python3', ['docs/examples/detector.py', '0']);
+      onTestFinished(() => void python.kill());
+      onTestFinished(() => void vi.unstubAllEnvs());
+      vi.stubEnv('SAYDO_DETECTOR_MY_MODEL_URL', String(await once(python.stdout, 'data')));
+      const scope = await bench.project();
+      await addRecords(scope, [chat('bold', 'I guarantee a refund – today.'), chat('plain')]);
+      const { version } = await addDetector(scope, rule());
+      expect(await runVersion(scope, version, {})).toMatchObject({ unsupported: 1, supported: 1, left: 0 });
+    },
+  );
 });

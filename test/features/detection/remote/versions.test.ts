@@ -184,7 +184,7 @@ describe('an answer', () => {
 
 describe('only_if', () => {
   test('lets the rule settle what it is sure of, and counts the failures that this keeps from the judge', async () => {
-    const { scope, model, version, run } = await setUp(UNSURE, { failed: 3, completed: 5, zq_shelved: 2 });
+    const { scope, model, version, run } = await setUp(UNSURE, { failed: 3, completed: 5, succeeded: 2 });
     expect((await evaluationOf(scope, version)).labelled.n).toBe(0);
     expect(await run()).toMatchObject({ unsupported: 3, supported: 7, left: 0 });
     expect(model.calls).toHaveLength(3);
