@@ -71,6 +71,7 @@ test('the whole loop runs through the API, and every route answers as documented
   expect(await body('detectors/completion@1/run', '')).toEqual({
     unsupported: 1,
     unjudged: 0,
+    left: 0,
     supported: 1,
     insufficient_evidence: 0,
     no_claim: 1,

@@ -99,6 +99,7 @@ test('run counts verdicts, and queues create lists its items', async () => {
   expect((await run('run completion@1 --json')).json).toEqual({
     unsupported: 8,
     unjudged: 0,
+    left: 0,
     supported: 12,
     insufficient_evidence: 0,
     no_claim: 0,

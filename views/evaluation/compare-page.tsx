@@ -90,7 +90,7 @@ export function ComparePage({
           <Differences comparison={comparison} rows={rows} />
         </>
       )}
-      {diff && versions.length > 1 && (
+      {diff && versions.length > 1 && remote.length !== 1 && (
         <Card title="What changed in the rule">
           <Diff lines={diff} context={remote.length ? 4 : undefined} />
         </Card>

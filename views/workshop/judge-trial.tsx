@@ -57,7 +57,7 @@ export function JudgeControls({ calls, state }: { calls?: Calls; state: JudgeSta
     );
   }
   return (
-    <section class="card judge-controls">
+    <section class="card">
       {unset && <p class="notice warn">{unset} Then restart Saydo.</p>}
       <div class="row spread">
         <p class="muted small">Typing makes no calls. These buttons do, and each answer is paid for once.</p>

@@ -41,7 +41,7 @@ export function CaseView({ one, trial }: { one: Case; trial: Trial }) {
         )}
         {explanations?.before && !trial.unchanged && (
           <>
-            <dt>{trial.base}</dt>
+            <dt>Before</dt>
             <dd>{excerpt(explanations.before, 1000)}</dd>
           </>
         )}

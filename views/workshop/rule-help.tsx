@@ -43,8 +43,8 @@ options:
 `,
   http: `question: completion
 options:
-  # Its address is in SAYDO_DETECTOR_MINE_URL.
-  endpoint: mine
+  # Its address is in SAYDO_DETECTOR_MY_MODEL_URL.
+  endpoint: my-model
   live: {share: 1, daily_cap: 500}
 `,
   expression: `severity: high

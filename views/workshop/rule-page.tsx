@@ -55,6 +55,9 @@ interface RuleProps extends CheckedRule {
 export function RulePage({ from, source, problems, warning, refusal, kinds, state }: RuleProps) {
   const [paths, editable] = [usePaths(), useCan()('manage')];
   const title = from ? `${editable ? 'Edit' : 'Mistakes of'} ${from}` : 'New detector';
+  const kind = /^kind: *(\S+)/m.exec(source)?.[1] ?? '';
+  // A prompt's long lines wrap, so line numbers would not match them.
+  const prose = kind === 'llm';
   const asOneTypes = editable && {
     'hx-post': paths.at('rule', 'check'),
     'hx-trigger': 'input changed delay:250ms',
@@ -79,12 +82,12 @@ export function RulePage({ from, source, problems, warning, refusal, kinds, stat
               <label for="source">Rule file</label>
             </h2>
             <Problem message={refusal} />
-            <div class="editor">
+            <div class={prose ? 'editor prose' : 'editor'}>
               <textarea
                 id="source"
                 name="source"
                 rows={Math.max(14, source.split('\n').length + 2)}
-                wrap="off"
+                wrap={prose ? 'soft' : 'off'}
                 spellcheck={false}
                 readonly={!editable}
                 {...asOneTypes}
@@ -107,7 +110,7 @@ export function RulePage({ from, source, problems, warning, refusal, kinds, stat
               </p>
             )}
           </div>
-          <RuleHelp kinds={kinds} current={/^kind: *(\S+)/m.exec(source)?.[1] ?? ''} />
+          <RuleHelp kinds={kinds} current={kind} />
         </div>
         <TrialRegion {...state} />
       </Form>

@@ -132,8 +132,7 @@ function VersionTable({ measured, basis }: Shown) {
     ...FIGURES.map(({ name }) => name),
     'Misses seen',
     'False alarms seen',
-    ...(priced ? ['Cost per 1,000', 'Latency'] : []),
-    'Added',
+    ...(priced ? ['Cost per 1,000', 'Latency'] : ['Added']),
     'Against live',
   ];
   return (
@@ -175,7 +174,7 @@ function VersionTable({ measured, basis }: Shown) {
               <FigureCells block={block} />
               <td>{block.n ? missesSeen(block).toLocaleString('en') : '–'}</td>
               <td>{block.n ? block.counts.unsupported.supported.toLocaleString('en') : '–'}</td>
-              {priced && (
+              {priced ? (
                 <>
                   <td>
                     {perThousand === undefined ? '–' : perThousand ? describeCost(perThousand) : 'Free'}
@@ -184,10 +183,11 @@ function VersionTable({ measured, basis }: Shown) {
                     {latencyMs === undefined ? '–' : `${Math.round(latencyMs).toLocaleString('en')} ms`}
                   </td>
                 </>
+              ) : (
+                <td class="muted small">
+                  <Time value={version.createdAt} />
+                </td>
               )}
-              <td class="muted small">
-                <Time value={version.createdAt} />
-              </td>
               <td>
                 {against && against !== detector && (
                   <a

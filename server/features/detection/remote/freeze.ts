@@ -8,18 +8,16 @@ import { parseRule, type Rule } from '../../../detectors/engine/rule.js';
 import type { RemoteOptions } from '../../../detectors/remote/kinds.js';
 import { promptFrom } from '../../../detectors/remote/prompt.js';
 
-const PROMPT_WIDTH = 60;
-
 function withOption(source: string, path: string[], value: unknown): string {
   const document = parseDocument(source);
   for (const map of [document.contents, document.get('options')]) if (isMap(map)) map.flow = false;
   document.setIn(['options', ...path], value);
-  return document.toString({ lineWidth: PROMPT_WIDTH, flowCollectionPadding: false });
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }
 
 export function withPrompt(source: string, prompt: string): string {
-  const folded = Object.assign(new Scalar(`${prompt.trim()}\n`), { type: Scalar.BLOCK_FOLDED });
-  return withOption(source, ['prompt'], folded);
+  const block = Object.assign(new Scalar(`${prompt.trim()}\n`), { type: Scalar.BLOCK_LITERAL });
+  return withOption(source, ['prompt'], block);
 }
 
 export function withGate(rule: Rule, gate: Pick<Version, 'name' | 'number'>): Rule {

@@ -30,19 +30,19 @@ export type Send = (body: string, cutOff?: AbortSignal) => Promise<Reply>;
 function settingsOf(options: RemoteOptions) {
   const prefix =
     'model' in options
-      ? 'SAYDO_LLM'
-      : `SAYDO_DETECTOR_${options.endpoint.toUpperCase().replaceAll('-', '_')}`;
-  const [url, key] = [process.env[`${prefix}_URL`]?.trim(), process.env[`${prefix}_KEY`]?.trim()];
+      ? 'SAYDO_LLM_'
+      : `SAYDO_DETECTOR_${options.endpoint.toUpperCase().replaceAll('-', '_')}_`;
+  const [url, key] = [process.env[`${prefix}URL`]?.trim(), process.env[`${prefix}KEY`]?.trim()];
   if (!url) {
     const what =
       'model' in options
         ? 'a service that speaks OpenAI’s Chat Completions, such as http://127.0.0.1:11434/v1'
         : 'your detector';
-    throw new InputError(`${prefix}_URL is not set, so nothing was sent. Set it to the address of ${what}.`);
+    throw new InputError(`${prefix}URL is not set, so nothing was sent. Set it to the address of ${what}.`);
   }
   if (key && /[^!-~]/.test(key))
-    throw new InputError(`${prefix}_KEY holds a space or a character that is not ASCII.`);
-  return { prefix, url: outboundUrl(`${prefix}_URL`, url), key };
+    throw new InputError(`${prefix}KEY holds a space or a character that is not ASCII.`);
+  return { prefix, url: outboundUrl(`${prefix}URL`, url), key };
 }
 
 /** What is wrong with the service's settings, if anything is. */
@@ -124,9 +124,9 @@ export async function openService(options: RemoteOptions): Promise<Send> {
 function refusal(status: number, said: string, headers: Headers, prefix: string, code?: string | null) {
   // Such a reply may repeat part of the key, so it is never quoted.
   if (status === 401 || status === 403)
-    return new CallError(`refused the key (${status}). Check ${prefix}_KEY`, 'stop');
+    return new CallError(`refused the key (${status}). Check ${prefix}KEY`, 'stop');
   if (status < 400)
-    return new CallError(`answered ${status}, and redirects are not followed. Check ${prefix}_URL`, 'stop');
+    return new CallError(`answered ${status}, and redirects are not followed. Check ${prefix}URL`, 'stop');
   const message = `answered “${said}”`;
   if ([402, 404, 405].includes(status) || code === 'insufficient_quota')
     return new CallError(message, 'stop');
@@ -140,7 +140,7 @@ function readCompletion(text: string, request: string, prefix: string): Omit<Rep
   const { choices, usage, model } = (objectIn(text) ?? {}) as Partial<ChatCompletion>;
   const choice = choices?.[0];
   if (!choice?.message)
-    throw new CallError(`did not answer with a chat completion. Check ${prefix}_URL`, 'retry');
+    throw new CallError(`did not answer with a chat completion. Check ${prefix}URL`, 'retry');
   const { content, refusal: refused } = choice.message;
   const said = typeof content === 'string' ? content : '';
   // A service that reports no usage must not look free.

@@ -52,7 +52,7 @@ export async function trialState(
   if (calls?.problem) state.failed = calls;
   else if (pressed === 'ask' && calls?.needed)
     judge.running = { action: pressed, doing: 'Judging the sample.', calls };
-  if (!judge.running && rule.kind.kind === 'llm' && trial.n + trial.untried > 0)
+  if (!judge.running && !state.proposal && rule.kind.kind === 'llm' && trial.n + trial.untried > 0)
     judge.improving = await estimateImprovement(scope, source, sample);
   return { ...state, trial };
 }
