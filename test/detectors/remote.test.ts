@@ -38,7 +38,7 @@ describe('a flag', () => {
       score: 0.9,
       explanation: 'It failed.',
       findings: [{ ...FINDING, message: 'It failed.' }],
-      claims: [{ event: 3, tool: 'issue_refund', verdict: 'unsupported' }],
+      claims: [{ event: 3, verdict: 'unsupported' }],
     });
   });
 
@@ -121,7 +121,7 @@ describe('a quote', () => {
   });
 
   test('that is found is always the text’s own', () => {
-    const text = fc.string({ unit: fc.constantFrom(...'ab é*_`\n-[]()'), maxLength: 12 });
+    const text = fc.string({ unit: fc.constantFrom(...'ab é*_`\n-[]()'.split('')), maxLength: 12 });
     const holds = (one, other) => one.includes(findQuote(one, other) ?? '');
     fc.assert(fc.property(text, text, holds), { seed: 1, numRuns: 2000 });
   });

@@ -65,7 +65,7 @@ export async function startStandIn(reply = () => undefined) {
       user,
       events,
     };
-    const given = (await standIn.reply(call, standIn.calls.push(call), response)) ?? {};
+    const given = (await Promise.resolve(standIn.reply(call, standIn.calls.push(call), response))) ?? {};
     const { status = 200, headers, body = completionOf(given.content ?? honestAnswer(call)) } = given;
     response.writeHead(status, { 'content-type': 'application/json', ...headers });
     response.end(typeof body === 'string' ? body : JSON.stringify(body));

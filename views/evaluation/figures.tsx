@@ -193,8 +193,7 @@ function Examples({ group, href }: { group: ExampleGroup; href?: ExampleLink }) 
             </p>
             <p class="muted small">
               Verdict: {example.verdicts.map(toWords).join(' → ')}.{' '}
-              {!example.explanations?.some((text) => text?.includes(example.finding?.message ?? '')) &&
-                example.finding?.message}
+              {!example.explanations && example.finding?.message}
             </p>
             {example.explanations?.map(
               (text, index, { length }) =>

@@ -22,8 +22,8 @@ interface Props {
 }
 
 const CHOICES = {
-  labelled: ['The labelled interactions', 'Gives precision and recall on your labels.'],
-  all: ['All interactions', 'Also gives rates, and estimates for all traffic.'],
+  labelled: ['The labelled interactions', 'Gives precision and recall.'],
+  all: ['All interactions', 'Also gives rates, and flags in the inbox once it is live.'],
 } as const;
 
 export function CallsPage({ coverage, options, estimates, state, kept, unset }: Props) {

@@ -172,12 +172,12 @@ export function DetectorPage({
                   : 'outside detector'}{' '}
               · <code title={version.hash}>{version.hash.slice(0, 12)}</code>
             </p>
+            <RunState {...coverage} />
             {diff ? (
               <Diff lines={diff} context={isRemote(version) ? 4 : undefined} />
             ) : (
               version.source && <pre class="code">{version.source}</pre>
             )}
-            <RunState {...coverage} />
           </Card>
         );
       })}

@@ -1,8 +1,7 @@
 // Reads a remote detector's answer, and turns it into a result if it is well formed and proves its flag.
 import { z } from 'zod';
-import { pairCalls } from '../../core/calls.js';
 import type { Event } from '../../core/interaction.js';
-import { verdictAt, type Finding, type Result } from '../../core/result.js';
+import { explanationOf, flagCount, verdictAt, type Finding, type Result } from '../../core/result.js';
 import { excerpt, toIdentifier } from '../../core/text.js';
 import { describePath } from '../../core/validate.js';
 import type { Rule } from '../engine/rule.js';
@@ -56,14 +55,13 @@ export function readAnswer(text: string, events: Event[], rule: Rule): Result | 
     if (rule.kind.kind === 'llm') return 'it flags without a finding';
   }
   const explanation = excerpt(data.explanation ?? '', MAX_EXPLANATION);
-  return withThreshold(toResult({ verdict, score, explanation }, proven, events), rule.threshold);
+  return withThreshold(toResult({ verdict, score, explanation }, proven), rule.threshold);
 }
 
-/** The judge names only the claims that it flags, so in rates its result counts as one claim. */
+/** The judge names only the claims that it flags, so in rates its result counts as one claim, of no tool. */
 function toResult(
   said: Pick<Result, 'verdict' | 'score'> & { explanation: string },
   proven: StatedFinding[],
-  events: Event[],
 ): Result {
   const { verdict } = said;
   if (verdict !== 'unsupported' && verdict !== 'insufficient_evidence')
@@ -74,14 +72,26 @@ function toResult(
     const findings = verdict === 'unsupported' ? [unplaced('flagged', message)] : [];
     return { ...said, findings, claims: [] };
   }
-  const tool = pairCalls(events).calls.find((call) =>
-    [call, ...call.results].some(({ index }) => first.evidence.includes(index)),
-  )?.call.name;
   return {
     ...said,
     findings: proven.map((finding) => ({ ...finding, message })),
-    claims: [{ event: first.event, quote: first.quote, ...(tool && { tool }), verdict }],
+    claims: [{ event: first.event, quote: first.quote, verdict }],
   };
+}
+
+/** The result of the rule in `only_if` as the judge's own. It counts as one claim too, so that rates have one unit. */
+export function settledBy(gate: string, result: Result, threshold?: number): Result {
+  const { verdict, claims, findings } = result;
+  const own = {
+    ...result,
+    findings: verdict === 'unsupported' ? findings.slice(0, flagCount(result)) : findings,
+    claims: claims
+      .filter((claim) => claim.verdict === verdict)
+      .slice(0, 1)
+      .map(({ tool: _tool, ...claim }) => claim),
+    explanation: `${gate} settled this, so the judge was not asked. ${explanationOf(result)}`.trim(),
+  };
+  return withThreshold(own, threshold);
 }
 
 function unplaced(reason: string, message: string): Finding {
@@ -89,7 +99,7 @@ function unplaced(reason: string, message: string): Finding {
 }
 
 /** Flags exactly the interactions that an evaluation at this threshold flags. */
-export function withThreshold(result: Result, threshold?: number): Result {
+function withThreshold(result: Result, threshold?: number): Result {
   const verdict = verdictAt(result, threshold);
   if (verdict === result.verdict) return result;
   const message = `The score of ${result.score} reaches the rule's threshold of ${threshold}.`;

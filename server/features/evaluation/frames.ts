@@ -7,6 +7,7 @@ import {
   countResults,
   IN_A_REQUEST,
   listVersions,
+  runDetector,
   watchedVersion,
   type RunOptions,
 } from '../detection/index.js';
@@ -31,33 +32,30 @@ export interface Frames extends FrameSummary {
 
 /**
  * Counts the frames, after computing missing results. If the budget of `run` ends first, returns how many are left.
- * If a remote version lacks some, it returns how many: only a run can give those.
  */
 export async function readFrames(
   scope: Scope,
   versions: Versions,
   drawIds: number[],
   run?: RunOptions,
-): Promise<Frames | { unjudged: number } | { notRun: number }> {
+): Promise<Frames | { unjudged: number }> {
   const { db, project } = scope;
   const framing = { questionId: versions[0].questionId, drawIds, versionIds: versions.map(({ id }) => id) };
   if (!drawIds.length) return { framing, cells: [], unerased: 0 };
 
-  // Frames and results never change, but an outside detector's results can be added to.
+  let unjudged = 0;
+  for (const version of versions.filter(isRemote)) unjudged += await runDetector(scope, version, run);
+  if (unjudged) return { unjudged };
+
+  // Frames and results never change, but an outside or remote detector's results can be added to.
   const marks = [...drawIds, '|', (await selectTotals(db, project.id)).reframings];
-  for (const { id, kind } of versions) if (!kind) marks.push(await countResults(db, id));
+  const rules = versions.filter((version) => version.kind && !isRemote(version));
+  for (const one of versions) if (!rules.includes(one)) marks.push(await countResults(db, one.id));
   const stamp = marks.join(' ');
   const kept = await selectFrameSummary(db, framing, stamp);
   if (kept) return { framing, ...kept };
 
-  let unjudged = 0;
-  for (const version of versions.filter(isRemote)) {
-    const lacking = () => selectUnjudgedFrame(db, drawIds, version.id);
-    unjudged += await fillResults(scope, version, await lacking(), run);
-    const notRun = unjudged ? 0 : (await lacking()).length;
-    if (notRun) return { notRun };
-  }
-  for (const version of versions.filter((one) => one.kind && !isRemote(one))) {
+  for (const version of rules) {
     const revisions = await selectUnjudgedFrame(db, drawIds, version.id);
     unjudged += await fillResults(scope, version, revisions, run);
   }

@@ -44,7 +44,13 @@ export async function loadSample(
     run,
   );
   if ('unjudged' in frames) return { ...sample, unjudged: frames.unjudged };
-  if ('notRun' in frames) return { ...sample, not_run: { labelled: notRun, sampled_from: frames.notRun } };
+  const unknown = frames.cells.filter(({ results }) =>
+    versions.some((one, at) => isRemote(one) && !results[at]),
+  );
+  const sampled_from = unknown.reduce((sum, { count }) => sum + count, 0);
+  if (sampled_from) sample.not_run = { labelled: notRun, sampled_from };
+  // A drawn label that is not run would look like one that was never given.
+  if (notRun) return sample;
   const totals = await selectTotals(db, project.id);
   const erased = await selectErased(db, [...rows.keys()]);
   const excluded = await selectExcluded(db, questionId);

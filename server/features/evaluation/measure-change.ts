@@ -5,12 +5,14 @@ import { unreachable } from '../../stats/sample.js';
 import type { Basis, Comparison } from './evaluation.js';
 import { figure, wordsForEmptyFigure } from './figures/block.js';
 import { keepDifferencesPossible } from './figures/known-limits.js';
-import { labelledUnits, populationOf, weighted, type Unit } from './figures/units.js';
+import { labelledUnits, populationOf, possibilities, weighted, type Unit } from './figures/units.js';
 import { methodOf, type Sample } from './sample.js';
 import { flags, isBroken, isFixed } from './scored.js';
 
 function paired(units: Unit[]): PairedRow[] {
-  return units.map((unit) => ({ a: flags(unit, 0), b: flags(unit, 1), ...weighted(unit) }));
+  return units
+    .flatMap(possibilities)
+    .map((unit) => ({ a: flags(unit, 0), b: flags(unit, 1), ...weighted(unit) }));
 }
 
 const disagreeing = (rows: PairedRow[]) => rows.filter(({ a, b }) => a !== b);

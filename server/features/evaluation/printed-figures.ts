@@ -40,6 +40,8 @@ export function printedEvaluation(evaluation: Evaluation): string {
   const { basis, best_f1, min_cost, miss_cost } = evaluation.thresholds;
   const { table } = evaluation.labelled;
   const next = describeNext(evaluation);
+  const run = Boolean(evaluation.not_run?.labelled) && `Next: saydo run ${evaluation.detector} --labelled`;
+  if (run && !evaluation.labelled.n) return paragraphs([describeEvaluation(evaluation), run]);
   return paragraphs(
     [describeEvaluation(evaluation), describePlainCount(evaluation)],
     [figures([evaluation])],
@@ -57,7 +59,7 @@ export function printedEvaluation(evaluation: Evaluation): string {
     ],
     describeLabels(evaluation),
     [next && `Next: ${next}`, queueCommand(evaluation)],
-    [Boolean(evaluation.not_run?.labelled) && `Next: saydo run ${evaluation.detector} --labelled`],
+    [run],
   );
 }
 

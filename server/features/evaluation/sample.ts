@@ -67,10 +67,14 @@ export const CURRENT_METHOD = 2;
 export const methodOf = ({ method = 1 }: Pick<Sample, 'method'>): number => method;
 
 export const notRunSchema = z.object({
-  labelled: z.int().describe('Labelled interactions, which are left out of every figure'),
+  labelled: z
+    .int()
+    .describe(
+      'Labelled interactions, which are left out of every figure. While there are any, there is no population.',
+    ),
   sampled_from: z
     .int()
-    .describe('Revisions that the draws were taken from. While there are any, there is no population.'),
+    .describe('Interactions that the draws were taken from. The intervals allow for any verdict on them.'),
 });
 
 export interface Sample {

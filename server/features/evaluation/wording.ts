@@ -232,7 +232,10 @@ export function describeLabels({
     Boolean(not_run?.labelled) &&
       `Not run: ${count(not_run?.labelled ?? 0, 'labelled interaction')}, left out of these figures.`,
     Boolean(not_run?.sampled_from) &&
-      'There is no estimate for all traffic until the judge has run on all that the samples were drawn from.',
+      (not_run?.labelled
+        ? 'There is no estimate for all traffic until those are run.'
+        : population !== null &&
+          'Part of the unlabelled traffic is not run, which can widen the estimate’s intervals.'),
     labels.uncovered > 0 &&
       `${count(labels.uncovered, 'labelled interaction has', 'labelled interactions have')} no result from ${detector} on the revision that was labelled, which counts as an error.`,
     population !== null &&

@@ -42,8 +42,8 @@ export function describeBasis(version: Version, { judged, unjudged, inherited, a
   return [
     unjudged &&
       (isRemote(version)
-        ? `These rates cover ${percent(judged / (judged + unjudged))} of the ${period}: ${name} is not run on the other ${others}.`
-        : `${name} has no result for ${others} of the ${period}.`) + ' That lowers its evidence coverage.',
+        ? `These rates cover ${percent(judged / (judged + unjudged))} of the ${period}: ${name} is not run on the other ${others}. Interactions that were picked for labelling may not be typical.`
+        : `${name} has no result for ${others} of the ${period}. That lowers its evidence coverage.`),
     inherited &&
       `${count(inherited, 'interaction was', 'interactions were')} erased or had expired before ${name} could run. The verdicts of the version that was live then are counted instead.`,
     arriving &&

@@ -65,7 +65,7 @@ export async function describeCases(
       },
       before,
       after: after.verdict,
-      ...((earlier?.explanation || after.explanation) && {
+      ...([earlier, after].some((one) => one?.explanation || one?.model) && {
         explanations: { before: earlier && explanationOf(earlier), after: explanationOf(after) },
       }),
       finding: finding && { ...finding, dropped },

@@ -72,7 +72,6 @@ export async function updateReply(db: Db, key: ReplyKey, reply: Reply): Promise<
 
 /** Deletes all that a service has said of these revisions, or of several at once. For erasure and masking. */
 export async function deleteReplies(db: Db, projectId: number, revisionIds: number[]): Promise<void> {
-  if (!revisionIds.length) return;
   await sql`delete from replies
     where project_id = ${projectId} and (revision_id = ${anyId(revisionIds)} or revision_id is null)`.execute(
     db,

@@ -3,8 +3,8 @@ import type { Version } from '../../../core/detector.js';
 import { InputError } from '../../../core/errors.js';
 import type { Interaction } from '../../../core/interaction.js';
 import { versionName } from '../../../core/names.js';
-import { explanationOf, type Result } from '../../../core/result.js';
-import { withThreshold } from '../../../detectors/remote/answer.js';
+import type { Result } from '../../../core/result.js';
+import { settledBy } from '../../../detectors/remote/answer.js';
 import { judgeRemotely, type Ask, type RemoteRule } from '../../../detectors/remote/judge.js';
 import type { Scope } from '../../../platform/database/scope.js';
 import { selectInteractions } from '../../revisions/index.js';
@@ -58,9 +58,7 @@ async function resultOf(
         `only_if names ${versionName(gate)}, which was made on older built-in logic. Name a newer version.`,
       );
     }
-    const explanation =
-      `${versionName(gate)} settled this, so the judge was not asked. ${explanationOf(first)}`.trim();
-    if (settles(judge, first)) return { ...withThreshold(first, rule.threshold), explanation };
+    if (settles(judge, first)) return settledBy(versionName(gate), first, rule.threshold);
   }
   return judgeRemotely(rule, interaction, ask);
 }

@@ -74,7 +74,7 @@ export function blockOf(units: Unit[], reading: Reading, basis: Basis, method: n
     counts: tableOf(units, reading, () => 1),
     failure_rate: figure(failureRate, `${decided} makes a claim`, eligible),
     insufficient_share: figure(insufficientShare, `nothing ${labelled} makes a claim`, eligible),
-    evidence_coverage: evidenceCoverage,
+    evidence_coverage: units.some(({ notRun }) => notRun) ? null : evidenceCoverage,
     recall_decided: figure(recallOf(rows, ['pass']), `it decided no ${labelled} failure`, rows),
     ranges: { precision: precisionRange, recall: recallRange, failure_rate: ranges(claiming).failureRate },
     curve: points.map((point) => ({ ...point, recall: point.recall * (recallCeiling ?? 1) })),

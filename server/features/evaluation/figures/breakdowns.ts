@@ -12,7 +12,7 @@ import {
 import type { Scored } from '../sample.js';
 import { flags, verdictOf } from '../scored.js';
 import { figure, wordsForEmptyFigure, summarise } from './block.js';
-import { decide, toRows, weighted, type Reading, type Unit } from './units.js';
+import { decide, possibilities, toRows, weighted, type Reading, type Unit } from './units.js';
 
 const MAX_GROUPS = 30;
 
@@ -71,7 +71,7 @@ export function breakdownsOf(units: Unit[], reading: Reading, basis: Basis): Eva
 /** Measures "there is a claim here" as if it were the flag. A crash finds no claim. */
 export function claimExtractionOf(units: Unit[], index: number, basis: Basis): Summary {
   const words = wordsForEmptyFigure(basis);
-  const rows = units.map((unit): Row => {
+  const rows = units.flatMap(possibilities).map((unit): Row => {
     const found = !['no_claim', 'error'].includes(verdictOf(unit, index));
     const claims = unit.label !== 'supported' || unit.row?.reason !== NO_CLAIM;
     const label = unit.label && (claims ? 'unsupported' : 'supported');

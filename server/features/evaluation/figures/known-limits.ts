@@ -2,7 +2,7 @@
 import { ranges } from '../../../stats/metrics.js';
 import type { Block, Comparison, Figure, Summary } from '../evaluation.js';
 import { summarise } from './block.js';
-import { decide, decideClaim, sizeOf, toRows, type Reading, type Unit } from './units.js';
+import { decide, decideClaim, possibilities, sizeOf, toRows, type Reading, type Unit } from './units.js';
 
 /** The interval only ever widens, so it holds the truth as often as before. */
 function within(figure: Figure, range?: [low: number, high: number] | null): Figure {
@@ -23,7 +23,7 @@ function possible(units: Unit[], reading: Reading, read = decide) {
 }
 
 function possibleSummary(summary: Summary, units: Unit[], reading: Reading) {
-  const flagged = units.filter((unit) => decide(unit, reading).decision === 'flag');
+  const flagged = units.flatMap(possibilities).filter((unit) => decide(unit, reading).decision === 'flag');
   return {
     precision: within(summary.precision, possible(flagged, reading)?.precision),
     recall: within(summary.recall, possible(units, reading)?.recall),

@@ -15,6 +15,8 @@ export interface Unit {
   weight: number | null;
   count: number;
   row?: Scored;
+  /** It has no label, and a remote version has not run on it. */
+  notRun?: boolean;
 }
 
 export function labelledUnits(rows: Scored[]): Unit[] {
@@ -73,7 +75,11 @@ export function populationOf(sample: Sample, uses?: (draw: Sample['draws'][numbe
       const counted = draws.some(({ index }) => counted_in.includes(index));
       return [{ strata, results: row.results, count: 1, label: counted ? row.label : null, row }];
     }),
-  ].map((member) => ({ ...member, weight: weightOf(member.strata, member.label) }));
+  ].map((member) => ({
+    ...member,
+    weight: weightOf(member.strata, member.label),
+    notRun: Boolean(sample.not_run?.sampled_from) && !member.label && member.results.includes(null),
+  }));
 
   const within = (some: typeof draws) =>
     members.filter(({ strata }) => some.some(({ index, live }) => live.has(strata[index] ?? '')));
@@ -119,10 +125,25 @@ export function decideClaim(unit: Judged, reading: Reading): Pick<Row, 'decision
   return claimless ? { decision: 'notEligible', score: 0 } : decide(unit, reading);
 }
 
+const EITHER: Results = [
+  { verdict: 'unsupported', score: 1 },
+  { verdict: 'supported', score: 0 },
+];
+
+/**
+ * A unit that is not run, once for each way that it could be judged. Having no label, it moves no estimate, and so
+ * only makes the intervals allow for it on every side.
+ */
+export function possibilities(unit: Unit): Unit[] {
+  const at = unit.notRun ? unit.results.indexOf(null) : -1;
+  if (at === -1) return [unit];
+  return EITHER.flatMap((result) => possibilities({ ...unit, results: unit.results.with(at, result) }));
+}
+
 /** Units that the statistics cannot tell apart become one row. */
 export function toRows(units: readonly Unit[], reading: Reading, read = decide): Row[] {
   const rows = new Map<string, Row>();
-  for (const unit of units) {
+  for (const unit of units.flatMap(possibilities)) {
     const { decision, score } = read(unit, reading);
     const key = `${decision} ${score} ${unit.label} ${unit.weight}`;
     const alike = rows.get(key);

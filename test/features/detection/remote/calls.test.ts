@@ -192,10 +192,9 @@ describe('what is stored', () => {
       content: { ...honestAnswer(call), explanation: `Hello ${KEY}` },
     }));
     await run();
-    expect((await storedOf(scope.db, [KEY, 'Hello [key]'])).sort()).toEqual([
-      'replies: Hello [key]',
-      'results: Hello [key]',
-    ]);
+    expect(new Set(await storedOf(scope.db, [KEY, 'Hello [key]']))).toEqual(
+      new Set(['replies: Hello [key]', 'results: Hello [key]']),
+    );
   });
 
   test('goes with erasure, also if the answer is still on its way', async () => {

@@ -22,9 +22,9 @@ import { keptFromJudge } from '../../../../server/features/workshop/judge-trial.
 import { measureVersions } from '../../../../server/features/workshop/measure-versions.js';
 import { runVersion } from '../../../../server/features/workshop/run-version.js';
 import { addJudge, addLabelled, refunds, resultOn, useModel } from '../../../support/judges.js';
-import { variant } from '../../../support/live.js';
+import { rowsOf, variant } from '../../../support/live.js';
 import { storedOf } from '../../../support/privacy.js';
-import { addRecords, evaluationOf, file, refund } from '../../../support/records.js';
+import { addLabels, addRecords, evaluationOf, file, refund } from '../../../support/records.js';
 import { useServer } from '../../../support/server.js';
 import { guideline } from '../../../wiring/furnish.js';
 
@@ -79,17 +79,47 @@ describe('a judge’s version', () => {
     expect(measured.map((one) => one.evaluation.labelled.n)).toEqual([10, 7]);
   });
 
-  test('gives an estimate for all traffic only once it has run on what the draw framed', async () => {
-    const { scope, version, run } = await setUp();
-    await createQueue(scope, { name: 'sample', strategy: 'random', size: 10 });
-    await run({ maxCalls: 5 });
-    expect(await evaluationOf(scope, version)).toMatchObject({
-      population: null,
-      not_run: { sampled_from: 5 },
+  test('estimates all traffic from a run on the drawn labels, with intervals no narrower than after a whole run', async () => {
+    const { scope, version, run } = await setUp({}, {});
+    const sizes = { failed: 10, pending: 10, completed: 100 };
+    await addRecords(
+      scope,
+      Object.entries(sizes).flatMap(([state, n]) => refunds(state, n)),
+    );
+    await createQueue(scope, { name: 'sample', strategy: 'stratified', size: 30, seed: 1 });
+    const drawn = await rowsOf(
+      scope.db,
+      `select external_id as interaction from queue_items join revisions r on r.id = revision_id
+        join interactions i on i.id = r.interaction_id where i.project_id = ${scope.project.id}`,
+    );
+    const labelOf = (row) => ({
+      ...row,
+      label: row.interaction.startsWith('completed') ? 'supported' : 'unsupported',
     });
+    await addLabels(scope, drawn.map(labelOf), { source: 'model', reviewer: 'model' });
+    await run({ labelled: true, maxCalls: 20 });
+    expect(await evaluationOf(scope, version)).toMatchObject({ population: null, not_run: { labelled: 10 } });
+
+    await run({ labelled: true });
+    const partly = await evaluationOf(scope, version);
+    expect(partly).toMatchObject({
+      not_run: { labelled: 0, sampled_from: 90 },
+      sampling: { interactions: 120 },
+    });
+    const { report } = await openReport(
+      scope,
+      await freezeReport(scope, await findVersion(scope, 'completion'), version),
+    );
+    expect(await verifyReport(file(JSON.stringify(report)))).toMatchObject({ verified: true });
     await run();
-    const evaluation = await evaluationOf(scope, version);
-    expect([evaluation.population.recall.value, evaluation.not_run]).toEqual([1, undefined]);
+    const whole = await evaluationOf(scope, version);
+    expect(whole.not_run).toBeUndefined();
+    for (const name of ['precision', 'recall']) {
+      const [before, after] = [partly.population[name], whole.population[name]];
+      expect(before.value).toBeCloseTo(after.value);
+      expect([before.low <= after.low, before.high >= after.high]).toEqual([true, true]);
+    }
+    expect(partly.population.precision.low).toBeLessThan(whole.population.precision.low);
   });
 
   test('is called by no page, import, draw, report, alert or expiry, even while it is live', async () => {
