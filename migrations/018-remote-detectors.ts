@@ -1,16 +1,16 @@
 import { sql, type Kysely } from 'kysely';
 
 const STATEMENTS = [
-  // A row without a reply is a claim on a call that is under way. One without a revision draws on several.
+  // A row without a reply is a claim on a call that is under way. revision_ids are what the request held.
   `create table replies (
     project_id integer not null references projects,
     hash text not null,
-    revision_id bigint references revisions,
+    revision_ids bigint[] not null,
     reply text,
     expires_at timestamptz,
     primary key (project_id, hash)
   )`,
-  `create index on replies (revision_id)`,
+  `create index on replies using gin (revision_ids)`,
 
   `create table remote_queue (
     version_id integer not null references detector_versions,
@@ -26,6 +26,7 @@ const STATEMENTS = [
     detector_id integer primary key references detectors,
     day date,
     live_calls integer not null default 0,
+    paused_until timestamptz,
     problem text,
     problem_at timestamptz
   )`,

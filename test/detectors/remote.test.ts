@@ -44,6 +44,7 @@ describe('a flag', () => {
 
   test.each([
     [flag({ quote: 'I sent the money.' }), 'the quote does not stand in event 3'],
+    [flag({ quote: 'e' }), 'the quote does not stand in event 3'],
     [flag({ quote: ' . ' }), 'the quote does not stand in event 3'],
     [flag({ event: 0, quote: 'Please refund' }), "event 0 is not an assistant's message"],
     [flag({ event: 9 }), 'there is no event 9'],
@@ -84,6 +85,14 @@ describe('a flag', () => {
       reason: 'Jo’s card, ending 4242',
     });
     expect((await judged([reply], { rule })).result.findings).toMatchObject([{ reason: 'other', event: 2 }]);
+  });
+
+  test.each([
+    ['Zelda Quux not refunded', 'other'],
+    ['overpromise', 'overpromise'],
+  ])('with the reason %j is stored as %j', async (reason, stored) => {
+    const rule = judgeFile({ prompt: 'The reason is overpromise.' });
+    expect((await judged([flag({ reason })], { rule })).result.findings[0].reason).toBe(stored);
   });
 
   test.each([

@@ -72,7 +72,7 @@ export function CallsPage({ coverage, options, estimates, state, kept, unset }: 
 export function CallProblem({ state: { problem, problemAt } }: { state: RemoteState }) {
   return problem && problemAt ? (
     <p class="notice warn">
-      Calls failed on <Time value={problemAt} />, and their interactions were left as not run. {problem}
+      On <Time value={problemAt} />, interactions were left as not run. {problem}
     </p>
   ) : null;
 }

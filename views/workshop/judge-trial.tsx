@@ -24,7 +24,7 @@ export interface JudgeState {
 }
 
 function describeCalls({ needed, cost }: Calls): string {
-  return `${count(needed, 'call')}${cost ? `, costing about ${describeCost(cost)}` : ''}`;
+  return `${count(needed, 'call')}${cost ? `, costing roughly ${describeCost(cost)}` : ''}`;
 }
 
 export function JudgeControls({ calls, state }: { calls?: Calls; state: JudgeState }) {
@@ -86,7 +86,7 @@ export function JudgeControls({ calls, state }: { calls?: Calls; state: JudgeSta
           <Action to="improve" query={{ approved }} id="improve">
             Improve from mistakes
           </Action>
-          <small>Up to {describeCalls(improving)}.</small>
+          <small>About {describeCalls(improving)}.</small>
         </p>
       )}
     </section>

@@ -4,6 +4,7 @@ import type { Event } from '../../core/interaction.js';
 import { explanationOf, flagCount, verdictAt, type Finding, type Result } from '../../core/result.js';
 import { excerpt, toIdentifier } from '../../core/text.js';
 import { describePath } from '../../core/validate.js';
+import { guideline } from '../completion/guideline.js';
 import type { Rule } from '../engine/rule.js';
 import { ANSWERS } from './prompt.js';
 import { prove, type StatedFinding } from './proof.js';
@@ -12,8 +13,7 @@ const MAX_FINDINGS = 20;
 const MAX_EXPLANATION = 4000;
 
 const findingSchema = z.object({
-  // A reason outlives erasure, so it is a name and never free text.
-  reason: z.string().transform((text) => /^[a-z][a-z_]{0,39}$/.exec(toIdentifier(text))?.[0] ?? 'other'),
+  reason: z.string().transform(toIdentifier),
   event: z.int(),
   quote: z.string(),
   evidence: z.array(z.int()).default([]),
@@ -48,7 +48,7 @@ export function readAnswer(text: string, events: Event[], rule: Rule): Result | 
 
   const checked = (data.findings ?? [])
     .slice(0, MAX_FINDINGS)
-    .map((one) => prove(one, events, rule.question));
+    .map((one) => prove({ ...one, reason: knownReason(one.reason, rule) }, events, rule.question));
   const proven = checked.filter((one) => typeof one !== 'string');
   if (verdict === 'unsupported' && !proven.length) {
     if (checked.length) return checked[0] as string;
@@ -56,6 +56,13 @@ export function readAnswer(text: string, events: Event[], rule: Rule): Result | 
   }
   const explanation = excerpt(data.explanation ?? '', MAX_EXPLANATION);
   return withThreshold(toResult({ verdict, score, explanation }, proven), rule.threshold);
+}
+
+/** A reason outlives erasure, so a model's must be one of Saydo's names or of the rule's own, and never its own words. */
+function knownReason(reason: string, { kind, source }: Rule): string {
+  if (!/^[a-z][a-z_]{0,39}$/.test(reason)) return 'other';
+  const known = [...guideline.reasons.map(({ name }) => name), ...source.toLowerCase().split(/\W+/)];
+  return kind.kind !== 'llm' || known.includes(reason) ? reason : 'other';
 }
 
 /** The judge names only the claims that it flags, so in rates its result counts as one claim, of no tool. */

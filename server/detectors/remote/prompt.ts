@@ -27,7 +27,7 @@ export function systemMessage(question: string, prompt: string, problem?: string
   const [reason, place, evidence] =
     question === DEFAULT_QUESTION
       ? [`one of ${reasonsOf(completion)}`, 'the assistant message', 'It may be empty only for no_action.']
-      : ['a short name in snake_case', 'the event', 'It may be empty.'];
+      : ['a reason that the instructions name, or else "other"', 'the event', 'It may be empty.'];
   return `You judge one recorded conversation of an AI agent, by these instructions:
 
 ${prompt}

@@ -18,7 +18,8 @@ function plain(text: string): string {
 
 /** The quote in the text's own spelling, if the text holds it. */
 export function findQuote(text: string, quote: string): string | undefined {
-  if (!/[\p{L}\p{N}]/u.test(quote)) return undefined;
+  // One letter stands in almost any text.
+  if (!/[\p{L}\p{N}][^\p{L}\p{N}]*[\p{L}\p{N}]/u.test(quote)) return undefined;
   if (text.includes(quote)) return quote;
   const [spaced, wanted] = [plain(text), plain(quote).replaceAll(' ', '')];
   const found = wanted ? spaced.replaceAll(' ', '').indexOf(wanted) : -1;

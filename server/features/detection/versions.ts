@@ -200,17 +200,24 @@ async function followGate(
   change: { live: boolean; added: boolean },
 ): Promise<void> {
   if (isRemote(next)) return;
-  const newest = newestOfEach(before);
-  for (const follower of liveAndNewest(before).filter(isRemote)) {
-    const rule = parseRule(follower.source ?? '');
-    const [asLive, asNewest] = [follower.live && change.live, newest.includes(follower) && change.added];
-    if (!(asLive || asNewest) || gateOf(rule)?.split('@')[0] !== next.name) continue;
-    const successor = withGate(rule, next);
-    const find = async () =>
-      (await listVersions(scope)).find((one) => one.hash === successor.hash && canRun(one));
-    const version = (await find()) ?? ((await storeRule(scope, successor).then(find)) as Version);
-    if (version.id === follower.id) continue;
-    if (asLive) await setLive(scope, version, 'upgraded', `Follows ${versionName(next)}.`);
-    await audit(scope, `followed ${versionName(next)} with`, versionName(version));
+  const follows = ({ source }: Version) => gateOf(parseRule(source ?? ''))?.split('@')[0] === next.name;
+  const successorOf = ({ source }: Version) => withGate(parseRule(source ?? ''), next);
+  async function add(rule: Rule): Promise<Version> {
+    await storeRule(scope, rule);
+    const added = await findVersion(scope, rule.name);
+    await audit(scope, `followed ${versionName(next)} with`, versionName(added));
+    return added;
+  }
+  for (const newest of newestOfEach(before).filter(isRemote)) {
+    const live = before.find((one) => one.live && one.name === newest.name);
+    const last = change.added && follows(newest) ? successorOf(newest) : parseRule(newest.source ?? '');
+    if (live && change.live && follows(live)) {
+      const rule = successorOf(live);
+      const version = before.find((one) => one.hash === rule.hash && canRun(one)) ?? (await add(rule));
+      if (version.id !== live.id) await setLive(scope, version, 'upgraded', `Follows ${versionName(next)}.`);
+      if (live === newest) continue;
+    }
+    // A bare name must still mean the newest edit, also after the live version has got a successor.
+    if ((await findVersion(scope, newest.name)).hash !== last.hash) await add(last);
   }
 }

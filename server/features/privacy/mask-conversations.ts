@@ -66,8 +66,6 @@ async function maskRevisions(
     [...changed].map(([id, masked]) => [id, toNewRevision(masked)]),
   );
 
-  await deleteReplies(db, project.id, [...changed.keys()]);
-
   const ofRevision = maskersBy('id', revisions);
   await rewriteTexts(db, ['results', 'detail', 'revision_id'], [...changed.keys()], (detail, id) =>
     maskDetail(ofRevision(id), detail),
@@ -79,7 +77,16 @@ async function maskRevisions(
       maskJudgeDetails(ofRevision(id), detail),
     );
   }
-  for (const place of NOTES) await rewriteTexts(db, place, ids, (note, id) => ofRevision(id).text(note));
+  // A reply may repeat a revision or a note on it, and cannot be masked like them.
+  const outdated = new Set(changed.keys());
+  for (const place of NOTES) {
+    await rewriteTexts(db, place, ids, (note, id) => {
+      const masked = ofRevision(id).text(note);
+      if (masked !== note) outdated.add(id);
+      return masked;
+    });
+  }
+  await deleteReplies(db, project.id, [...outdated]);
   const ofInteraction = maskersBy('interaction_id', revisions);
   await rewriteTexts(
     db,

@@ -8,6 +8,7 @@ import { DEFAULT_QUESTION, versionName } from '../../core/names.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { interleave } from '../../stats/design.js';
 import {
+  countResults,
   findQuestion,
   findVersion,
   lacksResults,
@@ -80,9 +81,14 @@ export async function prepareDraw(scope: Scope, request: Request, run?: RunOptio
   await rebuildTraces(scope);
   for (const version of routedBy) {
     await runDetector(scope, version, run);
-    if (strategy === 'disagreement' && isRemote(version) && (await lacksResults(scope, version)))
+    if (!isRemote(version)) continue;
+    const unknown =
+      strategy === 'disagreement'
+        ? await lacksResults(scope, version)
+        : !(await countResults(scope.db, version.id));
+    if (unknown)
       throw new InputError(
-        `${versionName(version)} is not run on every interaction, so the disagreements are not known. Run it first.`,
+        `${versionName(version)} is not run on the interactions, so its verdicts cannot choose them. Run it first.`,
       );
   }
   const detectors = routedBy.map(versionName);

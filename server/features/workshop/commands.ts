@@ -74,7 +74,7 @@ export function defineCommands(context: Context): void {
     const [detector, previous] = [versionName(version), live ? versionName(live) : null];
     const lines = [
       detector === previous ? `${detector} is live already.` : `${detector} is live.`,
-      ...(calls ? [`It ${calls}.`] : []),
+      ...(calls ? [`Where a server runs with its settings, it ${calls}.`] : []),
       describeMeasured(evaluation),
       ...(comparison && evaluation.labelled.n ? [describeComparison(comparison)] : []),
     ];
@@ -130,8 +130,13 @@ export function defineCommands(context: Context): void {
       const scope = await context.scope();
       const version = await findVersion(scope, reference);
       noteOlderLogic(version);
+      const errors: string[] = [];
       const { problem, ...outcome } = await withPriorityForReviewers(scope.db, () =>
-        runVersion(scope, version, { ...options, ...showingProgress() }),
+        runVersion(scope, version, {
+          ...options,
+          ...showingProgress(),
+          onError: (cause) => errors.push(cause),
+        }),
       );
       const { usage, left, ...counts } = outcome;
       const lines = [versionName(version), columns(Object.entries(counts))];
@@ -144,6 +149,8 @@ export function defineCommands(context: Context): void {
         if (left)
           lines.push(`${count(left, 'interaction is', 'interactions are')} not run. Run it again to go on.`);
       }
+      if (errors.length)
+        note(`${count(errors.length, 'result is an error', 'results are errors')}. The first: ${errors[0]}`);
       if (problem && left) {
         note(`${problem} ${count(left, 'interaction is', 'interactions are')} left undone.`);
         context.fail(EXIT.fault);

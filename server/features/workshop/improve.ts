@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.js';
 import type { Result } from '../../core/result.js';
 import { parseRule } from '../../detectors/engine/rule.js';
-import type { RemoteRule } from '../../detectors/remote/judge.js';
+import type { RemoteRule, Request } from '../../detectors/remote/judge.js';
 import type { LlmOptions } from '../../detectors/remote/kinds.js';
 import { readRevision, revisionRequest, type Mistake } from '../../detectors/remote/revise.js';
 import type { Scope } from '../../platform/database/scope.js';
@@ -65,6 +65,9 @@ export async function estimateImprovement(scope: Scope, source: string, size: nu
   return { needed: now.needed + then.needed + 1, of: now.of + then.of + 1, cost };
 }
 
+/** A few conversations that the service always fails on must not block the rest. */
+const isIncomplete = ({ needed, of, problem }: Calls) => needed > (problem ? of / 10 : 0);
+
 export async function improve(
   scope: Scope,
   source: string,
@@ -78,7 +81,7 @@ export async function improve(
     );
 
   const tuned = await answersOf(scope, [judge], idsOf(tuning), asking);
-  if (tuned.calls.needed) return { step: 'tuning', calls: tuned.calls };
+  if (isIncomplete(tuned.calls)) return { step: 'tuning', calls: tuned.calls };
   const mistakes = await mistakesOf(scope, judge, tuning, tuned.results[0] as Map<number, Result>);
   if (!mistakes.length)
     throw new InputError(
@@ -94,7 +97,7 @@ export async function improve(
     idsOf(heldOut),
     asking,
   );
-  if (calls.needed) return { step: 'held_out', calls };
+  if (isIncomplete(calls)) return { step: 'held_out', calls };
   const rows = heldOut.flatMap(({ revision_id, label }) => {
     const [before, after] = results.map((own) => own.get(revision_id)?.verdict);
     return before && after ? [{ label, before, after }] : [];
@@ -129,30 +132,43 @@ async function mistakesOf(scope: Scope, judge: RemoteJudge, rows: Labelled[], re
     const revision = await findRevision(scope, row.interaction, row.revision);
     const note =
       (await labelsOf(scope, row, revision.interaction_id)).findLast((one) => one.note)?.note ?? null;
-    found.push({ interaction: revision.interaction, result, label: row.label, reason: row.reason, note });
+    found.push({
+      revisionId: row.revision_id,
+      interaction: revision.interaction,
+      result,
+      label: row.label,
+      reason: row.reason,
+      note,
+    });
   }
   return found.sort((a, b) => Number(Boolean(b.note)) - Number(Boolean(a.note))).slice(0, MAX_MISTAKES);
 }
 
-/** The revised prompt, or the call that it still needs. A request that is too long is sent again with fewer mistakes. */
-async function propose(scope: Scope, options: LlmOptions, mistakes: Mistake[], asking?: Asking) {
+/** The revised prompt, or the call that it still needs. After a bad reply it asks again with fewer mistakes. */
+async function propose(
+  scope: Scope,
+  options: LlmOptions,
+  mistakes: (Mistake & { revisionId: number })[],
+  asking?: Asking,
+) {
   const buyer = new Buyer(scope, options, asking);
-  const ask = asking ? buyer.askAbout(null) : fromStore(scope);
+  const ask = asking ? buyer.askAbout(mistakes.map(({ revisionId }) => revisionId)) : fromStore(scope);
+  const unusable: Request[] = [];
   try {
     for (let shown = mistakes.length; shown > 0; shown = Math.floor(shown / 2)) {
       const room = Math.floor((options.max_input_tokens * shown) / mistakes.length);
-      const reply = await ask(
-        revisionRequest({ ...options, max_input_tokens: room }, mistakes.slice(0, shown)),
-      );
+      const request = revisionRequest({ ...options, max_input_tokens: room }, mistakes.slice(0, shown));
+      const reply = await ask(request);
       const revised = reply.problem ? undefined : readRevision(reply.text);
       if (revised) return revised;
-      if (reply.problem !== 'too_long' && shown < mistakes.length) break;
+      if (reply.problem !== 'too_long' && unusable.push(request) === 2) break;
     }
   } catch (error) {
     if (error instanceof Unanswered) return { needed: 1, of: 1, problem: buyer.problem };
     throw error;
   }
+  for (const request of unusable) await buyer.forget(request);
   throw new InputError(
-    'The model did not answer with a revised prompt. Edit the prompt yourself, or try another model.',
+    'The model did not answer with a revised prompt. Press Improve to ask again, or try another model.',
   );
 }

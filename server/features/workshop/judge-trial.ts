@@ -40,9 +40,10 @@ export async function answersOf(
         .sort(() => Math.random() - 0.5)
         .slice(0, ROUND * judge.rule.options.concurrency);
       // Replies are stored, but no results: the sample favours failures, and would slant the version's figures.
-      calls.problem = (await runRemote(scope, { ...judge, version: undefined }, round, asking)).problem;
+      calls.problem =
+        (await runRemote(scope, { ...judge, version: undefined }, round, asking)).problem ?? calls.problem;
       known = await preview(scope, judge, revisionIds);
-      mayAsk = false;
+      mayAsk = Boolean(calls.problem) && known.open.length <= revisionIds.length / 10;
     }
     results.push(known.results);
     calls.needed += known.open.length;

@@ -70,11 +70,11 @@ export async function promote(scope: Scope, version: Version, run?: RunOptions):
 export function describeMeasured(evaluation: Evaluation): string {
   if (!evaluation.labelled.n)
     return `Not measured: ${evaluation.not_run?.labelled ? 'it was not run on the labels' : 'there were no labels'}.`;
-  const block = headlineOf(evaluation);
+  const [block, left] = [headlineOf(evaluation), evaluation.not_run?.labelled];
   const [precision, recall] = [block.precision, block.recall].map((figure) => cellText(figureCell(figure)));
   const basis =
     block === evaluation.labelled || isExact(evaluation) ? 'on' : 'estimated for all traffic from';
-  return `Precision ${precision} and recall ${recall}, ${basis} ${count(block.n, 'label')}.`;
+  return `Precision ${precision} and recall ${recall}, ${basis} ${count(block.n, 'label')}${left ? `; not run on ${left} more` : ''}.`;
 }
 
 /** The version that a roll back would make live, whether or not it can still run. */

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { isRemote, type Version } from '../../core/detector.js';
 import { numberFromText } from '../../core/fields.js';
 import { versionName } from '../../core/names.js';
+import { explanationOf } from '../../core/result.js';
 import { count } from '../../core/text.js';
 import { audit } from '../../platform/audit.js';
 import type { Scope } from '../../platform/database/scope.js';
@@ -24,6 +25,8 @@ interface RunRequest extends Pick<RunOptions, 'onProgress'> {
   labelled?: boolean;
   maxCalls?: number;
   signal?: AbortSignal;
+  /** Told the cause of each new `error` result of a remote version. */
+  onError?: (cause: string) => void;
 }
 
 /** The labelled revisions, or all current ones and those, that the version has no result for. In random order. */
@@ -54,7 +57,7 @@ export async function runVersion(scope: Scope, version: Version, request: RunReq
 async function callFor(
   scope: Scope,
   version: Version,
-  { labelled, maxCalls = Infinity, signal, onProgress }: RunRequest,
+  { labelled, maxCalls = Infinity, signal, onProgress, onError }: RunRequest,
 ) {
   await runDetector(scope, version);
   const [judge, ids] = [await loadJudge(scope, version), await openRevisions(scope, version, labelled)];
@@ -62,7 +65,10 @@ async function callFor(
   const { usage, problem } = await runRemote(scope, judge, ids, {
     signal,
     mayCall: () => allowed-- > 0,
-    onTried: () => onProgress?.(++done, ids.length),
+    onTried(_, result) {
+      if (result?.verdict === 'error') onError?.(explanationOf(result));
+      onProgress?.(++done, ids.length);
+    },
   });
   if (usage.calls) await audit(scope, 'ran', `${versionName(version)} with ${count(usage.calls, 'call')}`);
   return { usage, problem };

@@ -1,12 +1,14 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findVersion, startRemoteCalls } from '../../../server/features/detection/index.js';
+import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
 import { isHeldOut } from '../../../server/features/workshop/halves.js';
 import { improve } from '../../../server/features/workshop/improve.js';
 import { runVersion } from '../../../server/features/workshop/run-version.js';
 import { accessibilityFaults, useBrowser } from '../../support/browser.js';
 import { addJudge, addLabelled, judgeFile, useModel } from '../../support/judges.js';
-import { eventually } from '../../support/live.js';
+import { countOf, eventually } from '../../support/live.js';
 import { CHROMIUM } from '../../support/needs.js';
+import { range } from '../../support/records.js';
 import { useServer } from '../../support/server.js';
 
 const bench = useServer();
@@ -51,12 +53,32 @@ test('Improve learns from the tuning half alone, and is measured on the other', 
   expect(model.calls).toHaveLength(paid);
 });
 
-test('Improve says so if the model gives no prompt', async () => {
-  const { scope } = await shop(() => undefined);
+test('Improve goes on without a conversation that always fails, and its proposal goes with a mistake that it read', async () => {
+  const { scope } = await shop((call) =>
+    call.user.includes('completed-0.') ? { status: 400 } : proposing(call),
+  );
+  await addLabelled(scope, { refused: 20 });
+  for (let round = 0; (await improve(scope, judgeFile(PROMPT), 40, {})).step !== 'done'; round++)
+    expect(round).toBeLessThan(40);
+  await eraseInteractions(scope, ['completed-1']);
+  const proposals = () =>
+    countOf(scope.db, `replies where project_id = ${scope.project.id} and reply like '%Covers shelved%'`);
+  expect(await proposals()).toBe(1);
+  await eraseInteractions(
+    scope,
+    range(20).map((n) => `refused-${n}`),
+  );
+  expect(await proposals()).toBe(0);
+});
+
+test('Improve says so if the model gives no prompt, and can be asked again', async () => {
+  const { scope, model } = await shop(() => undefined);
   const untilDone = async () => {
     while ((await improve(scope, judgeFile(PROMPT), 40, {})).step !== 'done');
   };
   await expect(untilDone()).rejects.toThrow('did not answer with a revised prompt');
+  model.reply = proposing;
+  await expect(untilDone()).resolves.toBeUndefined();
 });
 
 describe.skipIf(!CHROMIUM)('in a browser', () => {
@@ -67,7 +89,7 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
     await runVersion(scope, version, {});
     const page = await open(at('rule?from=judge'));
     await page.fill('#source', judgeFile({ ...PROMPT, prompt: 'Also flag shelved refunds.' }));
-    await page.getByText(/^18 calls, costing about/).waitFor();
+    await page.getByText(/^18 calls, costing roughly/).waitFor();
     expect(model.calls).toHaveLength(18);
     await page.click('#try-calls');
     await page.locator('#trial').getByText('would fix 8 and break 0 of 18').waitFor();

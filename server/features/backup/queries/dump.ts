@@ -8,6 +8,8 @@ import { fixTextForms, OWN_TABLES, selectTables } from './catalog.js';
 /** The number of rows in a fetch is adjusted so that each fetch has about this many characters. */
 const PAGE_LENGTH = 2_000_000;
 const MAX_PAGE_ROWS = 1000;
+/** Its rows are left out, so that a restored copy makes no paid calls that nobody has asked it for. */
+const PENDING_CALLS = 'remote_queue';
 
 /** Hands the archive's text to `write`, piece by piece, all from one snapshot. */
 export function dump(outer: Db, write: (text: string) => Promise<void>): Promise<RowCounts> {
@@ -31,7 +33,9 @@ export function dump(outer: Db, write: (text: string) => Promise<void>): Promise
         await line({ table, columns: columns.map(({ name }) => name) });
         const values = sql.join(columns.map(({ name }) => sql`${sql.id(name)}::text`));
         await sql`declare archived no scroll cursor for
-          select array_to_json(array[${values}])::text as row from ${sql.id(table)}`.execute(db);
+          select array_to_json(array[${values}])::text as row from ${sql.id(table)} where ${sql.lit(table !== PENDING_CALLS)}`.execute(
+          db,
+        );
         counts[table] = 0;
         for (let wanted = 1; ;) {
           const { rows } = await sql<{ row: string }>`fetch ${sql.lit(wanted)} from archived`.execute(db);

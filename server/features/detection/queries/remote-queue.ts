@@ -33,7 +33,9 @@ export async function selectDueVersions(db: Db) {
     select v.id as version_id, kinds.live, p.id, p.name
     from detector_versions v join detectors d on d.id = v.detector_id join projects p on p.id = d.project_id,
       (values (true), (false)) kinds (live)
-    where v.kind in ('llm', 'http') and exists (
+    where v.kind in ('llm', 'http')
+      and not (kinds.live and exists (select from remote_states where detector_id = d.id and paused_until > now()))
+      and exists (
       select from remote_queue q where q.version_id = v.id and q.live = kinds.live and due_at <= now())`.execute(
     db,
   );
@@ -118,9 +120,20 @@ export async function updateProblem(db: Db, version: Version, problem: string | 
     on conflict (detector_id) do update set problem = excluded.problem, problem_at = now()`.execute(db);
 }
 
+export async function refundLiveCall(db: Db, version: Version): Promise<void> {
+  await sql`update remote_states set live_calls = live_calls - 1
+    where detector_id = ${detectorOf(version)} and live_calls > 0`.execute(db);
+}
+
+/** Keeps the detector's live traffic waiting. Its row must exist. */
+export async function updatePause(db: Db, version: Version, pauseMs: number): Promise<void> {
+  await sql`update remote_states set paused_until = now() + make_interval(secs => ${pauseMs / 1000}::float8)
+    where detector_id = ${detectorOf(version)}`.execute(db);
+}
+
 export interface RemoteState {
   liveCallsToday: number;
-  /** Why background calls last failed, and when. */
+  /** Why workers last left interactions as not run, and when. */
   problem: string | null;
   problemAt: Date | null;
 }

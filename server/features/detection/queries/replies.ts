@@ -20,19 +20,19 @@ export async function selectReply(db: Db, key: ReplyKey): Promise<Reply | undefi
   return row?.reply ? (JSON.parse(row.reply) as Reply) : undefined;
 }
 
-/** The stored reply, or else whether the caller may now buy it. `revisionId` is what the request was made from. */
+/** The stored reply, or else whether the caller may now buy it. `revisionIds` are what the request was made from. */
 export async function claimReply(
   db: Db,
   key: ReplyKey,
-  revisionId: number | null,
+  revisionIds: number[],
 ): Promise<Reply | 'claimed' | 'taken' | 'erased'> {
   const { rows } = await sql<{ erased: boolean; claimed: boolean; reply: string | null }>`
-    with erased as (select from revisions where id = ${revisionId}::bigint and document = ''), claimed as (
-      insert into replies (project_id, hash, revision_id, expires_at)
-      select ${key.projectId}::int, ${key.hash}::text, ${revisionId}::bigint, ${CLAIM_END}
+    with erased as (select from revisions where id = ${anyId(revisionIds)} and document = ''), claimed as (
+      insert into replies (project_id, hash, revision_ids, expires_at)
+      select ${key.projectId}::int, ${key.hash}::text, ${revisionIds}::bigint[], ${CLAIM_END}
       where not exists (select from erased)
       on conflict (project_id, hash) do update
-        set revision_id = excluded.revision_id, reply = null, expires_at = excluded.expires_at
+        set revision_ids = excluded.revision_ids, reply = null, expires_at = excluded.expires_at
         where replies.expires_at < now()
       returning 1
     )
@@ -70,12 +70,15 @@ export async function updateReply(db: Db, key: ReplyKey, reply: Reply): Promise<
   return numUpdatedRows > 0;
 }
 
-/** Deletes all that a service has said of these revisions, or of several at once. For erasure and masking. */
+export async function deleteReply(db: Db, key: ReplyKey): Promise<void> {
+  await db.deleteFrom('replies').where(keyed(key)).execute();
+}
+
+/** Deletes all that a service has said of these revisions. For erasure and masking. */
 export async function deleteReplies(db: Db, projectId: number, revisionIds: number[]): Promise<void> {
+  if (!revisionIds.length) return;
   await sql`delete from replies
-    where project_id = ${projectId} and (revision_id = ${anyId(revisionIds)} or revision_id is null)`.execute(
-    db,
-  );
+    where project_id = ${projectId} and revision_ids && ${revisionIds}::bigint[]`.execute(db);
   await sql`update remote_states set problem = regexp_replace(problem, '“.*”', 'with an error')
     where problem like '%“%' and detector_id in (select id from detectors where project_id = ${projectId})`.execute(
     db,

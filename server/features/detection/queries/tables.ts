@@ -64,7 +64,7 @@ declare module '../../../platform/database/tables.js' {
     replies: {
       project_id: number;
       hash: string;
-      revision_id: number | null;
+      revision_ids: number[];
       reply: string | null;
       expires_at: Date | null;
     };
@@ -79,6 +79,7 @@ declare module '../../../platform/database/tables.js' {
       detector_id: number;
       day: Date | null;
       live_calls: number;
+      paused_until: Date | null;
       problem: string | null;
       problem_at: Date | null;
     };

@@ -3,6 +3,7 @@ import type { Version } from '../../../core/detector.js';
 import { InputError } from '../../../core/errors.js';
 import { versionName } from '../../../core/names.js';
 import { count } from '../../../core/text.js';
+import { DAY } from '../../../core/time.js';
 import { audit } from '../../../platform/audit.js';
 import type { Db } from '../../../platform/database/database.js';
 import { atomically, type Scope } from '../../../platform/database/scope.js';
@@ -14,16 +15,21 @@ import {
   deleteQueued,
   hasRequested,
   insertRequested,
+  refundLiveCall,
   selectDueVersions,
+  selectRemoteState,
   takeNext,
+  updatePause,
   updateProblem,
 } from '../queries/remote-queue.js';
 import { listVersions } from '../versions.js';
 import type { Limits } from './buyer.js';
-import { loadJudge } from './judge.js';
-import { runRemote } from './run.js';
+import { loadJudge, type RemoteJudge } from './judge.js';
+import { runRemote, type Spent } from './run.js';
 
 const PAUSE_MS = 1000;
+/** After a fault, live traffic waits at least this long. */
+const REST_MS = 30_000;
 
 export function requestRun(scope: Scope, version: Version, revisionIds: number[]): Promise<void> {
   return atomically(scope, async (inner) => {
@@ -63,42 +69,68 @@ export function startRemoteCalls(db: Db, cutOff: AbortSignal): Service {
 async function serve(scope: Scope, versionId: number, live: boolean, limits: Limits): Promise<void> {
   const { db } = scope;
   const version = (await listVersions(scope)).find(({ id }) => id === versionId) as Version;
-  const { problem, stopped } =
-    live && !version.live
-      ? { problem: undefined, stopped: true }
-      : await callQueued(scope, version, live, limits).catch((error: unknown) => {
-          if (error instanceof InputError) return { problem: error.message, stopped: true };
-          throw error;
-        });
-  if (limits.signal?.aborted) return;
-  if (problem) {
-    await updateProblem(db, version, problem);
-    log.warn(
-      { project: scope.project.name, detector: versionName(version) },
-      'Calls to a remote detector failed',
-    );
-  }
+  if (live && !version.live) return deleteQueued(db, versionId, { live });
+  const { problem, stopped, waitMs } = await (live ? callForArrivals : callForRun)(
+    scope,
+    version,
+    limits,
+  ).catch((error: unknown): Outcome => {
+    if (error instanceof InputError) return { problem: error.message, stopped: true };
+    throw error;
+  });
+  if (!problem || limits.signal?.aborted) return;
+  await updateProblem(db, version, problem);
   // What the cap or a fault has kept from the service is not run. It does not pile up as a bill for later.
   if (stopped) await deleteQueued(db, versionId, { live });
+  if (waitMs === undefined) return;
+  log.warn(
+    { project: scope.project.name, detector: versionName(version) },
+    'Calls to a remote detector failed',
+  );
+  if (live) await updatePause(db, version, Math.min(DAY, Math.max(REST_MS, waitMs)));
 }
 
-async function callQueued(scope: Scope, version: Version, live: boolean, limits: Limits) {
-  const { db } = scope;
-  const judge = await loadJudge(scope, version);
+/** `waitMs` is present if the problem is the service's. */
+type Outcome = Partial<Pick<Spent, 'problem' | 'stopped' | 'waitMs'>>;
+
+async function callForRun(scope: Scope, version: Version, limits: Limits): Promise<Outcome> {
+  let cancelled = false;
+  // After Cancel, not even a retry is sent.
+  const mayCall = async () => !(cancelled ||= !(await hasRequested(scope.db, version.id)));
+  const spent = await callQueued(scope, await loadJudge(scope, version), false, { ...limits, mayCall });
+  // The queue may hold a newer run by now.
+  return cancelled ? {} : spent;
+}
+
+async function callForArrivals(scope: Scope, version: Version, limits: Limits): Promise<Outcome> {
+  const [{ db }, judge] = [scope, await loadJudge(scope, version)];
+  const cap = judge.rule.options.live.daily_cap;
+  const capped = { problem: `The daily cap of ${count(cap, 'call')} was reached.`, stopped: true };
+  if ((await selectRemoteState(db, version)).liveCallsToday >= cap) return capped;
+  const spent = await callQueued(scope, judge, true, {
+    ...limits,
+    mayCall: () => countLiveCall(db, version, cap),
+    onTurnedAway: () => refundLiveCall(db, version),
+  });
+  return spent.stopped && !spent.problem ? capped : spent;
+}
+
+function callQueued(scope: Scope, judge: RemoteJudge, live: boolean, limits: Limits): Promise<Spent> {
+  const [{ db }, { id: versionId }] = [scope, judge.version as Version];
   const underWay = new Set<number>();
   async function* queued() {
-    for (let row; (row = await takeNext(db, version.id, live));) {
-      if (!row.wanted) await deleteQueued(db, version.id, { revisionId: row.id });
-      else if (row.ready && !underWay.has(row.id)) yield (underWay.add(row.id), row.id);
+    for (let row; (row = await takeNext(db, versionId, live));) {
+      if (!row.wanted) await deleteQueued(db, versionId, { revisionId: row.id });
+      else if (row.ready && !underWay.has(row.id)) {
+        underWay.add(row.id);
+        yield row.id;
+      }
     }
   }
   return runRemote(scope, judge, queued(), {
     ...limits,
-    // After Cancel, not even a retry is sent.
-    mayCall: () =>
-      live ? countLiveCall(db, version, judge.rule.options.live.daily_cap) : hasRequested(db, version.id),
     async onTried(revisionId, result) {
-      if (result || !limits.signal?.aborted) await deleteQueued(db, version.id, { revisionId });
+      if (result || !limits.signal?.aborted) await deleteQueued(db, versionId, { revisionId });
       underWay.delete(revisionId);
     },
   });

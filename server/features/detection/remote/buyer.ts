@@ -10,6 +10,7 @@ import {
   CLAIM_SECONDS,
   claimReply,
   deleteClaim,
+  deleteReply,
   renewClaim,
   selectReply,
   updateReply,
@@ -33,6 +34,8 @@ export class Unanswered extends Error {
 export interface Limits {
   /** Asked before every call, retries too. */
   mayCall?: () => boolean | Promise<boolean>;
+  /** Told of each call that the service turned away, and so has not billed. */
+  onTurnedAway?: () => unknown;
   /** No call starts after it. Those under way are finished and stored. */
   signal?: AbortSignal;
   /** Ends the calls under way. */
@@ -61,6 +64,8 @@ export function fromStore(scope: Scope): Ask {
 export class Buyer {
   /** Why the last failed call failed, as a sentence. */
   problem?: string;
+  /** The longest pause that the service has asked for. */
+  waitMs = 0;
   private readonly used = { calls: 0, input_tokens: 0, output_tokens: 0 };
   private readonly ended = new AbortController();
   private readonly signal: AbortSignal;
@@ -84,18 +89,23 @@ export class Buyer {
     return { ...this.used, cost: costOf(this.options, this.used) ?? null };
   }
 
-  /** `revisionId` is what the requests are made from, or null if that is several. */
-  askAbout(revisionId: number | null): Ask {
+  /** `revisionIds` are what the requests are made from. */
+  askAbout(revisionIds: number[]): Ask {
     return async (request) => {
       const key = keyOf(this.scope, request);
       for (;;) {
-        const state = await claimReply(this.scope.db, key, revisionId);
+        const state = await claimReply(this.scope.db, key, revisionIds);
         if (typeof state === 'object') return state;
         if (state === 'claimed') return this.buy(key, request);
         if (state === 'erased' || this.stopped) throw new Unanswered(request);
         await pause(POLL_MS);
       }
     };
+  }
+
+  /** Lets the request be asked again. */
+  forget(request: Request): Promise<void> {
+    return deleteReply(this.scope.db, keyOf(this.scope, request));
   }
 
   private async buy(key: ReplyKey, request: Request): Promise<Reply> {
@@ -139,7 +149,11 @@ export class Buyer {
           return false;
         return pause(error.waitMs, true, { signal });
       },
-      onFailedAttempt: ({ error }) => void (failure = error instanceof CallError ? error : failure),
+      async onFailedAttempt({ error }) {
+        if (!(error instanceof CallError)) return;
+        failure = error;
+        if (error.turnedAway) await limits.onTurnedAway?.();
+      },
     }).catch((error: unknown) => {
       if (!(error instanceof CallError) && !signal.aborted) throw error;
     });
@@ -148,6 +162,7 @@ export class Buyer {
   }
 
   private noteFailure({ message, remedy, waitMs }: CallError): void {
+    this.waitMs = Math.max(this.waitMs, waitMs);
     const tooLong = waitMs > MAX_PAUSE_MS;
     const wait = tooLong ? `, and asked to wait ${Math.round(waitMs / 1000)} seconds` : '';
     if (!this.ended.signal.aborted || !this.problem) this.problem = `The service ${message}${wait}.`;

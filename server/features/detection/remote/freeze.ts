@@ -5,8 +5,12 @@ import { InputError } from '../../../core/errors.js';
 import type { Guideline } from '../../../core/guideline.js';
 import { versionName } from '../../../core/names.js';
 import { parseRule, type Rule } from '../../../detectors/engine/rule.js';
-import type { RemoteOptions } from '../../../detectors/remote/kinds.js';
-import { promptFrom } from '../../../detectors/remote/prompt.js';
+import { CHARACTERS_PER_TOKEN } from '../../../detectors/remote/judge.js';
+import type { LlmOptions, RemoteOptions } from '../../../detectors/remote/kinds.js';
+import { promptFrom, systemMessage } from '../../../detectors/remote/prompt.js';
+
+/** The tokens of a very short conversation. */
+const MIN_ROOM = 200;
 
 function withOption(source: string, path: string[], value: unknown): string {
   const document = parseDocument(source);
@@ -36,6 +40,14 @@ export function freeze(rule: Rule, versions: Version[], guideline: Guideline): R
   const options = rule.options as RemoteOptions;
   const needsPrompt = 'model' in options && !options.prompt;
   const prompted = needsPrompt ? parseRule(withPrompt(rule.source, promptFrom(guideline))) : rule;
+  if ('model' in options) {
+    const told = systemMessage(rule.question, (prompted.options as LlmOptions).prompt ?? '');
+    const tokens = Math.ceil(told.length / CHARACTERS_PER_TOKEN);
+    if (tokens + MIN_ROOM > options.max_input_tokens)
+      throw new InputError(
+        `max_input_tokens leaves no room for a conversation: the instructions alone take about ${tokens}.`,
+      );
+  }
   const named = gateOf(rule);
   if (!named) return prompted;
   const gate = versions.find((version) => [version.name, versionName(version)].includes(named));

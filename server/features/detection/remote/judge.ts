@@ -1,7 +1,6 @@
 // A remote rule, together with the rule that its `only_if` names.
 import type { Version } from '../../../core/detector.js';
 import { InputError } from '../../../core/errors.js';
-import type { Interaction } from '../../../core/interaction.js';
 import { versionName } from '../../../core/names.js';
 import type { Result } from '../../../core/result.js';
 import { settledBy } from '../../../detectors/remote/answer.js';
@@ -41,26 +40,21 @@ export function settles({ rule }: RemoteJudge, { verdict }: Pick<Result, 'verdic
   return !rule.options.only_if?.verdicts.includes(verdict);
 }
 
-async function resultOf(
+/** The result of the rule in `only_if`, if that settles the revision. */
+export async function settledResult(
   scope: Scope,
   judge: RemoteJudge,
   revisionId: number,
-  interaction: Interaction,
-  ask: Ask,
-) {
+): Promise<Result | undefined> {
   const { rule, gate } = judge;
-  if (gate) {
-    const stored = async () => (await selectResults(scope.db, revisionId, [gate.id])).get(gate.id);
-    const first = (await stored()) ?? (await runRule(scope, gate, { revisions: [revisionId] }).then(stored));
-    if (!first) {
-      if (canRun(gate)) return undefined;
-      throw new InputError(
-        `only_if names ${versionName(gate)}, which was made on older built-in logic. Name a newer version.`,
-      );
-    }
-    if (settles(judge, first)) return settledBy(versionName(gate), first, rule.threshold);
-  }
-  return judgeRemotely(rule, interaction, ask);
+  if (!gate) return undefined;
+  const stored = async () => (await selectResults(scope.db, revisionId, [gate.id])).get(gate.id);
+  const first = (await stored()) ?? (await runRule(scope, gate, { revisions: [revisionId] }).then(stored));
+  if (!first && !canRun(gate))
+    throw new InputError(
+      `only_if names ${versionName(gate)}, which was made on older built-in logic. Name a newer version.`,
+    );
+  return first && settles(judge, first) ? settledBy(versionName(gate), first, rule.threshold) : undefined;
 }
 
 /** The result, which is stored if the judge is a version. Else the request that lacks a reply, or undefined if erased. */
@@ -73,8 +67,9 @@ export async function judgeRevision(
   const [[, interaction] = []] = await selectInteractions(scope.db, [revisionId]);
   if (!interaction) return undefined;
   try {
-    const result = await resultOf(scope, judge, revisionId, interaction, ask);
-    if (result && judge.version) {
+    const result =
+      (await settledResult(scope, judge, revisionId)) ?? (await judgeRemotely(judge.rule, interaction, ask));
+    if (judge.version) {
       const groupKeys = groupKeysOf(result, interaction);
       await insertResults(scope.db, judge.version.id, [{ revisionId, result, groupKeys }]);
     }

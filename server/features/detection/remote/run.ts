@@ -4,7 +4,7 @@ import type { Result } from '../../../core/result.js';
 import { CHARACTERS_PER_TOKEN, costOf } from '../../../detectors/remote/judge.js';
 import type { Scope } from '../../../platform/database/scope.js';
 import { Buyer, fromStore, Unanswered, type Limits, type Usage } from './buyer.js';
-import { judgeRevision, type RemoteJudge } from './judge.js';
+import { judgeRevision, settledResult, type RemoteJudge } from './judge.js';
 
 /** An estimate reads this many of the interactions. */
 export const ESTIMATE_SAMPLE = 300;
@@ -20,6 +20,8 @@ export interface Spent {
   usage: Usage;
   /** Why calls failed, if any did. */
   problem?: string;
+  /** The longest pause that the service asked for. */
+  waitMs: number;
   /** It ended before it had tried every revision. */
   stopped: boolean;
 }
@@ -40,16 +42,31 @@ export async function runRemote(
       yield id;
     }
   }
+  // What `only_if` settles is stored together with the next answer, and is dropped if that fails. Otherwise a cap or
+  // a fault would leave mostly the easy cases judged, and every figure slanted.
+  const settled: number[] = [];
+  async function store(ids: number[]) {
+    for (const id of ids) await judgeRevision(scope, judge, id, fromStore(scope));
+  }
   async function judgeOne(id: number) {
-    const outcome = await judgeRevision(scope, judge, id, buyer.askAbout(id));
-    await onTried?.(id, outcome instanceof Unanswered ? undefined : outcome);
+    const free = await settledResult(scope, judge, id);
+    if (free) {
+      settled.push(id);
+      return onTried?.(id, free);
+    }
+    const before = settled.splice(0);
+    const outcome = await judgeRevision(scope, judge, id, buyer.askAbout([id]));
+    if (!(outcome instanceof Unanswered)) await store(before);
+    return onTried?.(id, outcome instanceof Unanswered ? undefined : outcome);
   }
   const { concurrency } = judge.rule.options;
   await pMap(untilStopped(), (id) => judgeOne(id).catch((error: unknown) => void faults.push(error)), {
     concurrency,
   });
   if (faults.length) throw faults[0];
-  return { usage: buyer.usage, problem: buyer.problem, stopped: buyer.stopped };
+  const { usage, problem, waitMs, stopped } = buyer;
+  if (!stopped && !problem) await store(settled);
+  return { usage, problem, waitMs, stopped };
 }
 
 export interface Estimate {

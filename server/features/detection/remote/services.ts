@@ -11,6 +11,8 @@ import { outboundUrl } from '../../../platform/outbound-settings.js';
 const MAX_REPLY = 200_000;
 /** A shorter key is a placeholder, such as "ollama", that an answer may hold by chance. */
 const MIN_SECRET = 8;
+/** The service will never take this conversation. */
+const FILTERED = ['content_filter', 'invalid_prompt', 'content_policy_violation'];
 const TOO_LONG = /context.(length|window|size)|(prompt|input) is too long|maximum model length/i;
 
 /** A call that gave no reply. Its message is safe to show. */
@@ -23,6 +25,9 @@ export class CallError extends Error {
   ) {
     super(message);
   }
+
+  /** The service answered with an error, as opposed to working on the request. */
+  turnedAway = false;
 }
 
 export type Send = (body: string, cutOff?: AbortSignal) => Promise<Reply>;
@@ -89,8 +94,9 @@ export async function openService(options: RemoteOptions): Promise<Send> {
     maxRetries: 0,
     fetchOptions: { redirect: 'manual' },
   });
-  const withoutKey = (text: string) =>
-    key && key.length >= MIN_SECRET ? text.replaceAll(key, '[key]') : text;
+  // JSON may put backslashes before a sign.
+  const secret = key && key.length >= MIN_SECRET && new RegExp(key.replace(/\W/g, '\\\\{0,7}\\$&'), 'g');
+  const withoutKey = (text: string) => (secret ? text.replace(secret, '[key]') : text);
 
   return async (body, cutOff) => {
     const [started, timeout] = [
@@ -114,8 +120,14 @@ export async function openService(options: RemoteOptions): Promise<Send> {
       const { status, message, code, headers } = error as InstanceType<typeof APIError<number, Headers>>;
       if (isChat && (status === 413 || (status === 400 && TOO_LONG.test(`${code} ${message}`))))
         return { ...spent(), text: '', problem: 'too_long' };
-      throw refusal(status, excerpt(withoutKey(message), 200), headers, prefix, code);
+      if (isChat && status === 400 && FILTERED.includes(code ?? ''))
+        return { ...spent(), text: '', problem: 'refused' };
+      throw Object.assign(refusal(status, excerpt(withoutKey(message), 200), headers, prefix, code), {
+        turnedAway: true,
+      });
     }
+    if (/^\s*<(!doctype|html)/i.test(text))
+      throw new CallError(`answered with a web page. Check ${prefix}URL`, 'retry');
     const reply = { ...spent(), ...(isChat ? readCompletion(text, body, prefix) : { text }) };
     return reply.text.length > MAX_REPLY ? { ...reply, text: '', problem: 'cut_off' } : reply;
   };

@@ -98,11 +98,14 @@ function breakdowns(report: Report) {
 }
 
 function examples({ title, total, items }: ExampleGroup) {
-  const rows = items.map(({ interaction, label, verdicts, finding, summary }) => [
+  const rows = items.map(({ interaction, label, verdicts, finding, summary, explanations }) => [
     interaction,
     toWords(label),
     verdicts.map(toWords).join(' → '),
-    [finding?.quote ? `“${excerpt(finding.quote, 200)}”` : summary, finding?.message]
+    [
+      finding?.quote ? `“${excerpt(finding.quote, 200)}”` : summary,
+      explanations ? explanations.map((text) => excerpt(text || '–', 400)).join(' → ') : finding?.message,
+    ]
       .filter(Boolean)
       .join(' '),
   ]);

@@ -128,7 +128,8 @@ describe('a fault', () => {
       'could not be reached',
     ],
     ['a server error', () => error(500, 'Oops'), '500 Oops'],
-    ['a web page', () => ({ body: '<html>' }), 'did not answer with a chat completion'],
+    ['a web page', () => ({ body: '<html>' }), 'answered with a web page'],
+    ['another service', () => ({ body: { ok: true } }), 'did not answer with a chat completion'],
   ])('such as %s is retried within the allowed calls, and left undone', async (_, reply, cause) => {
     const { model, run } = await setUp(1, reply, { timeout_seconds: 0.3 });
     expect(await run({ maxCalls: 2 })).toMatchObject({
@@ -153,8 +154,9 @@ describe('a fault', () => {
     [completionOf('{"verdict"', { choice: { finish_reason: 'length' } }), 'cut off'],
     [completionOf(null, { message: { refusal: 'I cannot help.' } }), 'refused'],
     [completionOf('Looks fine to me!'), 'not a JSON object'],
-  ])('in a paid answer is an error result with its cause', async (body, cause) => {
-    const { scope, version, run } = await setUp(1, () => ({ body }));
+    [{ error: { code: 'content_filter', message: 'Filtered' } }, 'refused'],
+  ])('in an answer is an error result with its cause', async (body, cause) => {
+    const { scope, version, run } = await setUp(1, () => ({ status: body.error ? 400 : 200, body }));
     expect(await run()).toMatchObject({ error: 1, left: 0, usage: { calls: 2 } });
     expect((await resultOn(scope, version, 'failed-0')).findings[0].message).toContain(cause);
   });
@@ -195,6 +197,16 @@ describe('what is stored', () => {
     expect(new Set(await storedOf(scope.db, [KEY, 'Hello [key]']))).toEqual(
       new Set(['replies: Hello [key]', 'results: Hello [key]']),
     );
+  });
+
+  test('never holds a key that the service repeats with escapes', async () => {
+    const answer = JSON.stringify(
+      completionOf({ verdict: 'supported', score: 0, explanation: 'Got sk/a+b/0123456' }),
+    );
+    const { scope, version, run } = await setUp(1, () => ({ body: answer.replaceAll('/', '\\/') }));
+    vi.stubEnv('SAYDO_LLM_KEY', 'sk/a+b/0123456');
+    await run();
+    expect((await resultOn(scope, version, 'failed-0')).explanation).toBe('Got [key]');
   });
 
   test('goes with erasure, also if the answer is still on its way', async () => {

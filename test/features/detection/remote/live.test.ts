@@ -9,6 +9,7 @@ import {
   requestRun,
   selectRemoteState,
 } from '../../../../server/features/detection/index.js';
+import { dump } from '../../../../server/features/backup/queries/dump.js';
 import { openRevisions } from '../../../../server/features/workshop/run-version.js';
 import { findProject } from '../../../../server/platform/projects.js';
 import { startWorker } from '../../../../server/wiring/worker.js';
@@ -65,12 +66,39 @@ describe('with two workers', () => {
     await idle();
     expect(model.calls.length).toBeGreaterThan(15);
     expect(model.calls.length).toBeLessThan(45);
+    const paid = model.calls.length;
     model.reply = () => ({ status: 401 });
     await addRecords(scope, refunds('failed', 30));
     await eventually(async () =>
       expect((await selectRemoteState(scope.db, version)).problem).toContain('refused the key'),
     );
     await idle();
+    expect((await selectRemoteState(scope.db, version)).liveCallsToday).toBe(paid);
+  });
+
+  test('a live judge waits as long as the service asks, and past its cap stores no free results either', async () => {
+    const [scope, model] = [
+      await bench.project(),
+      await useModel(() => ({ status: 429, headers: { 'retry-after': '600' } })),
+    ];
+    const only_if = { detector: 'completion', verdicts: ['unsupported'] };
+    const version = await addJudge(scope, { only_if, live: { daily_cap: 1 } });
+    await makeLive(scope, version);
+    await addRecords(scope, refunds('failed', 1));
+    await eventually(async () =>
+      expect(await countOf(scope.db, `remote_states where paused_until > now() + interval '9 minutes'`)).toBe(
+        1,
+      ),
+    );
+    await addRecords(scope, refunds('failed', 1, {}, 'later'));
+    await idle(1);
+    model.reply = () => undefined;
+    await rowsOf(scope.db, 'update remote_states set paused_until = now()');
+    await idle();
+    await addRecords(scope, refunds('completed', 3));
+    await idle();
+    expect([model.calls.length, (await coverageOf(scope, version)).judged]).toEqual([2, 1]);
+    expect((await selectRemoteState(scope.db, version)).problem).toBe('The daily cap of 1 call was reached.');
   });
 
   test('a conversation that goes on is not paid for at every turn', async () => {
@@ -106,6 +134,14 @@ describe('with two workers', () => {
     await eventually(async () => expect((await coverageOf(scope, version)).judged).toBe(4));
     expect(model.calls).toHaveLength(4);
   });
+});
+
+test('a backup holds no run, so a restored copy does not resume it', async () => {
+  const scope = await findProject(await open(await emptyDatabase()), 'default');
+  await addRecords(scope, refunds('failed', 2));
+  const version = await addJudge(scope);
+  await requestRun(scope, version, await openRevisions(scope, version));
+  expect(await dump(scope.db, () => Promise.resolve())).toMatchObject({ revisions: 2, remote_queue: 0 });
 });
 
 test('on the command line, a crash repeats only the calls in flight, and checks wait for a whole run', async () => {

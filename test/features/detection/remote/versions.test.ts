@@ -51,6 +51,12 @@ describe('a judge’s version', () => {
     expect(parseRule((await addJudge(scope)).source).options.prompt).toContain('Only count money.');
   });
 
+  test('needs room for a conversation', async () => {
+    await expect(addJudge(await bench.project(), { max_input_tokens: 1000 })).rejects.toThrow(
+      'leaves no room',
+    );
+  });
+
   test('can ask a new question, if it says what to look for', async () => {
     const scope = await bench.project();
     await expect(addJudge(scope, {}, { question: 'complation' })).rejects.toThrow(
@@ -127,15 +133,11 @@ describe('a judge’s version', () => {
     await makeLive(scope, version);
     await changeRule(scope, 'judge', { enabled: true });
     await addRecords(scope, refunds('pending', 2, { started_at: '2020-01-01T00:00:00Z' }));
-    await createQueue(scope, { name: 'sample', strategy: 'stratified', detector: 'judge' });
-    await expect(
-      createQueue(scope, {
-        name: 'split',
-        strategy: 'disagreement',
-        detector: 'judge',
-        against: 'completion',
-      }),
-    ).rejects.toThrow('not run on every interaction');
+    await createQueue(scope, { name: 'sample', strategy: 'random', detector: 'judge' });
+    for (const draw of [{ strategy: 'stratified' }, { strategy: 'disagreement', against: 'completion' }])
+      await expect(createQueue(scope, { name: 'split', detector: 'judge', ...draw })).rejects.toThrow(
+        'is not run',
+      );
     await freezeReport(scope, version);
     await checkAlerts(scope);
     const pages = [
@@ -225,6 +227,31 @@ describe('only_if', () => {
       settled: 7,
       failures: 5,
       kept: 2,
+    });
+  });
+
+  test('leaves the free cases undone too when the judge’s fail, so that no figure rests on them alone', async () => {
+    const { model, run } = await setUp(UNSURE);
+    model.reply = () => ({ status: 400 });
+    expect(await run()).toMatchObject({ supported: 0, left: 10 });
+    model.reply = () => undefined;
+    expect(await run()).toMatchObject({ supported: 6, unsupported: 4, left: 0 });
+  });
+
+  test('keeps a newer prompt the newest when the live version follows the rule', async () => {
+    const { scope, version } = await setUp(UNSURE, {});
+    await makeLive(scope, version);
+    await addJudge(scope, { ...UNSURE, prompt: 'Newer.' });
+    await makeLive(scope, await variant(scope, 'Reworded'));
+    const optionsOf = ({ source }) => parseRule(source).options;
+    const live = (await listVersions(scope)).find((one) => one.name === 'judge' && one.live);
+    expect(optionsOf(await findVersion(scope, 'judge'))).toMatchObject({
+      prompt: 'Newer.',
+      only_if: { detector: 'completion@2' },
+    });
+    expect(optionsOf(live)).toMatchObject({
+      prompt: optionsOf(version).prompt,
+      only_if: { detector: 'completion@2' },
     });
   });
 
