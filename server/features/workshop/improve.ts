@@ -62,11 +62,8 @@ export async function estimateImprovement(scope: Scope, source: string, size: nu
   const then = (await answersOf(scope, [other], idsOf(heldOut))).calls;
   // The proposal reads about as much as one call for each of its mistakes.
   const cost = then.cost && then.cost * (1 + MAX_MISTAKES / then.needed) + (now.cost ?? 0);
-  return { needed: now.needed + then.needed + 1, of: now.of + then.of + 1, cost };
+  return { state: 'open', needed: now.needed + then.needed + 1, of: now.of + then.of + 1, cost };
 }
-
-/** A few conversations that the service always fails on must not block the rest. */
-const isIncomplete = ({ needed, of, problem }: Calls) => needed > (problem ? of / 10 : 0);
 
 export async function improve(
   scope: Scope,
@@ -81,7 +78,7 @@ export async function improve(
     );
 
   const tuned = await answersOf(scope, [judge], idsOf(tuning), asking);
-  if (isIncomplete(tuned.calls)) return { step: 'tuning', calls: tuned.calls };
+  if (tuned.calls.state !== 'done') return { step: 'tuning', calls: tuned.calls };
   const mistakes = await mistakesOf(scope, judge, tuning, tuned.results[0] as Map<number, Result>);
   if (!mistakes.length)
     throw new InputError(
@@ -97,7 +94,7 @@ export async function improve(
     idsOf(heldOut),
     asking,
   );
-  if (isIncomplete(calls)) return { step: 'held_out', calls };
+  if (calls.state !== 'done') return { step: 'held_out', calls };
   const rows = heldOut.flatMap(({ revision_id, label }) => {
     const [before, after] = results.map((own) => own.get(revision_id)?.verdict);
     return before && after ? [{ label, before, after }] : [];
@@ -164,7 +161,13 @@ async function propose(
       if (reply.problem !== 'too_long' && unusable.push(request) === 2) break;
     }
   } catch (error) {
-    if (error instanceof Unanswered) return { needed: 1, of: 1, problem: buyer.problem };
+    if (error instanceof Unanswered)
+      return {
+        state: buyer.problem ? 'failed' : 'open',
+        needed: 1,
+        of: 1,
+        problem: buyer.problem,
+      } satisfies Calls;
     throw error;
   }
   for (const request of unusable) await buyer.forget(request);

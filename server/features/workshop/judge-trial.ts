@@ -16,6 +16,8 @@ import type { Calls, Kept } from './trial-outcome.js';
 
 /** A round is this many times as large as the rule's concurrency. */
 const ROUND = 2;
+/** A trial goes on without this share of its answers, if their calls fail. */
+const FEW = 0.1;
 
 /** Permission to make calls, which only a press of Try or Improve gives. */
 export interface Asking {
@@ -29,26 +31,28 @@ export async function answersOf(
   revisionIds: number[],
   asking?: Asking,
 ): Promise<{ results: Map<number, Result>[]; calls: Calls }> {
-  const calls: Calls = { needed: 0, of: judges.length * revisionIds.length, cost: 0 };
+  const calls: Calls = { state: 'done', needed: 0, of: judges.length * revisionIds.length, cost: 0 };
   const results = [];
-  let mayAsk = Boolean(asking);
   for (const judge of judges) {
     let known = await preview(scope, judge, revisionIds);
-    if (mayAsk && known.open.length) {
+    let problem: string | undefined;
+    if (asking && calls.state === 'done' && known.open.length) {
       // In random order, so that a few calls that always fail cannot hold up the rest.
       const round = known.open
         .sort(() => Math.random() - 0.5)
         .slice(0, ROUND * judge.rule.options.concurrency);
       // Replies are stored, but no results: the sample favours failures, and would slant the version's figures.
-      calls.problem =
-        (await runRemote(scope, { ...judge, version: undefined }, round, asking)).problem ?? calls.problem;
+      ({ problem } = await runRemote(scope, { ...judge, version: undefined }, round, asking));
       known = await preview(scope, judge, revisionIds);
-      mayAsk = Boolean(calls.problem) && known.open.length <= revisionIds.length / 10;
     }
     results.push(known.results);
-    calls.needed += known.open.length;
-    if (known.open.length)
-      calls.cost = known.cost === undefined || calls.cost === undefined ? undefined : calls.cost + known.cost;
+    const { length } = known.open;
+    if (!length) continue;
+    calls.needed += length;
+    calls.cost = known.cost === undefined || calls.cost === undefined ? undefined : calls.cost + known.cost;
+    calls.problem = problem ?? calls.problem;
+    const canDoWithout = length <= FEW * revisionIds.length && (problem || !asking);
+    if (calls.state === 'done' && !canDoWithout) calls.state = problem ? 'failed' : 'open';
   }
   return { results, calls };
 }

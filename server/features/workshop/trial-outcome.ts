@@ -63,6 +63,8 @@ export interface Case extends Passage {
 
 /** The calls that a trial still needs, `of` the answers that it takes in all. */
 export interface Calls {
+  /** A trial can be `done` without a few answers. */
+  state: 'done' | 'open' | 'failed';
   needed: number;
   of: number;
   /** Undefined without a price. */

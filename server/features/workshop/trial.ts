@@ -140,7 +140,7 @@ async function judgeLabelled(
   return pair(base, rows, scores, results);
 }
 
-/** Tries a remote edit, or else the base version, on a sample. Until every answer is there, it shows no case. */
+/** Tries a remote edit, or else the base version, on a sample. Until the answers are there, it shows no case. */
 async function askOnSample(
   scope: Scope,
   base: Version,
@@ -166,8 +166,7 @@ async function askOnSample(
     asking,
   );
   const [after = new Map<number, Result>(), earlier] = results;
-  const rows =
-    calls.needed && !calls.problem ? [] : pair(base, sample, edit ? (earlier ?? stored) : after, after);
+  const rows = calls.state !== 'done' ? [] : pair(base, sample, edit ? (earlier ?? stored) : after, after);
   return { rows: rows.map((row) => ({ ...row, earlier: earlier?.get(row.revision_id) })), calls, kept };
 }
 

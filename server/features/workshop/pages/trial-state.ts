@@ -37,7 +37,7 @@ export async function trialState(
     try {
       const step = await improve(scope, source, sample, { signal });
       if (step.step === 'done') state.proposal = step;
-      else if (step.calls.problem) state.failed = step.calls;
+      else if (step.calls.state === 'failed') state.failed = step.calls;
       else judge.running = { action: pressed, doing: DOING[step.step], calls: step.calls };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -49,8 +49,8 @@ export async function trialState(
   const trial = await tryEdit(scope, { ...request, asking: pressed === 'ask' ? { signal } : undefined });
   if (!trial) return {};
   const { calls } = trial;
-  if (calls?.problem) state.failed = calls;
-  else if (pressed === 'ask' && calls?.needed)
+  if (calls?.problem && calls.state !== 'open') state.failed = calls;
+  else if (pressed === 'ask' && calls?.state === 'open')
     judge.running = { action: pressed, doing: 'Judging the sample.', calls };
   if (!judge.running && !state.proposal && rule.kind.kind === 'llm' && trial.n + trial.untried > 0)
     judge.improving = await estimateImprovement(scope, source, sample);
