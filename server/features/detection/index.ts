@@ -60,7 +60,7 @@ export { Buyer, fromStore, Unanswered, type Usage } from './remote/buyer.js';
 export { withPrompt } from './remote/freeze.js';
 export { judgeFor, loadJudge, settles, type RemoteJudge } from './remote/judge.js';
 export { estimateRun, preview, runRemote, type Estimate, type Spent } from './remote/run.js';
-export { settingsProblem } from './remote/services.js';
+export { settingsProblem } from './remote/settings.js';
 export { findAndRunVersion, noteOlderLogic, showingProgress } from './run-command.js';
 export { handleKey } from './response-gate.js';
 export { diffRules, readRuleFile, ruleProblems } from './rule-file.js';

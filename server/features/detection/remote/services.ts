@@ -1,11 +1,9 @@
-// Sends one request to a remote detector's service. Its address and key come from Saydo's own settings alone.
-import type { ChatCompletion } from 'openai/resources';
-import { InputError } from '../../../core/errors.js';
+// Sends one request to a remote detector's service.
 import { excerpt } from '../../../core/text.js';
-import { objectIn } from '../../../detectors/remote/answer.js';
-import { CHARACTERS_PER_TOKEN, type Reply } from '../../../detectors/remote/judge.js';
+import type { Reply } from '../../../detectors/remote/judge.js';
 import type { RemoteOptions } from '../../../detectors/remote/kinds.js';
-import { outboundUrl } from '../../../platform/outbound-settings.js';
+import { readCompletion } from './chat-completion.js';
+import { settingsOf } from './settings.js';
 
 /** A longer reply is taken as cut off. */
 const MAX_REPLY = 200_000;
@@ -26,38 +24,11 @@ export class CallError extends Error {
     super(message);
   }
 
-  /** The service answered with an error, as opposed to working on the request. */
+  /** The service has certainly not worked on the request. Behind a timeout or a gateway's error, it may have. */
   turnedAway = false;
 }
 
 export type Send = (body: string, cutOff?: AbortSignal) => Promise<Reply>;
-
-function settingsOf(options: RemoteOptions) {
-  const prefix =
-    'model' in options
-      ? 'SAYDO_LLM_'
-      : `SAYDO_DETECTOR_${options.endpoint.toUpperCase().replaceAll('-', '_')}_`;
-  const [url, key] = [process.env[`${prefix}URL`]?.trim(), process.env[`${prefix}KEY`]?.trim()];
-  if (!url) {
-    const what =
-      'model' in options
-        ? 'a service that speaks OpenAI’s Chat Completions, such as http://127.0.0.1:11434/v1'
-        : 'your detector';
-    throw new InputError(`${prefix}URL is not set, so nothing was sent. Set it to the address of ${what}.`);
-  }
-  if (key && /[^!-~]/.test(key))
-    throw new InputError(`${prefix}KEY holds a space or a character that is not ASCII.`);
-  return { prefix, url: outboundUrl(`${prefix}URL`, url), key };
-}
-
-/** What is wrong with the service's settings, if anything is. */
-export function settingsProblem(options: RemoteOptions): string | undefined {
-  try {
-    return void settingsOf(options);
-  } catch (error) {
-    return (error as InputError).message;
-  }
-}
 
 export async function openService(options: RemoteOptions): Promise<Send> {
   const { prefix, url, key } = settingsOf(options);
@@ -116,21 +87,29 @@ export async function openService(options: RemoteOptions): Promise<Send> {
     } catch (error) {
       if (timeout.aborted)
         throw new CallError(`did not answer within ${options.timeout_seconds} seconds`, 'retry');
-      if (!(error instanceof APIError) || !error.status) throw new CallError('could not be reached', 'retry');
+      if (!(error instanceof APIError) || !error.status) throw unreached(error);
       const { status, message, code, headers } = error as InstanceType<typeof APIError<number, Headers>>;
       if (isChat && (status === 413 || (status === 400 && TOO_LONG.test(`${code} ${message}`))))
         return { ...spent(), text: '', problem: 'too_long' };
       if (isChat && status === 400 && FILTERED.includes(code ?? ''))
         return { ...spent(), text: '', problem: 'refused' };
       throw Object.assign(refusal(status, excerpt(withoutKey(message), 200), headers, prefix, code), {
-        turnedAway: true,
+        turnedAway: status < 500 || status === 503,
       });
     }
     if (/^\s*<(!doctype|html)/i.test(text))
       throw new CallError(`answered with a web page. Check ${prefix}URL`, 'retry');
-    const reply = { ...spent(), ...(isChat ? readCompletion(text, body, prefix) : { text }) };
+    const read = isChat ? readCompletion(text, body) : { text };
+    if (!read) throw new CallError(`did not answer with a chat completion. Check ${prefix}URL`, 'retry');
+    const reply = { ...spent(), ...read };
     return reply.text.length > MAX_REPLY ? { ...reply, text: '', problem: 'cut_off' } : reply;
   };
+}
+
+function unreached(error: unknown): CallError {
+  const code = (error as { cause?: { cause?: { code?: string } } }).cause?.cause?.code;
+  const failure = new CallError(`could not be reached${code ? ` (${code})` : ''}`, 'retry');
+  return Object.assign(failure, { turnedAway: code === 'ECONNREFUSED' || code === 'ENOTFOUND' });
 }
 
 function refusal(status: number, said: string, headers: Headers, prefix: string, code?: string | null) {
@@ -146,41 +125,4 @@ function refusal(status: number, said: string, headers: Headers, prefix: string,
   const after = headers.get('retry-after') ?? '';
   const waitMs = Number(after) * 1000 || Date.parse(after) - Date.now();
   return new CallError(message, 'retry', waitMs > 0 && after !== '0' ? waitMs : 0);
-}
-
-function readCompletion(text: string, request: string, prefix: string): Omit<Reply, 'latency_ms'> {
-  const { choices, usage, model } = (objectIn(text) ?? {}) as Partial<ChatCompletion>;
-  const choice = choices?.[0];
-  if (!choice?.message)
-    throw new CallError(`did not answer with a chat completion. Check ${prefix}URL`, 'retry');
-  const { content, refusal: refused } = choice.message;
-  const said = typeof content === 'string' ? content : '';
-  // A service that reports no usage must not look free.
-  const tokens = (given: unknown, of: string) =>
-    typeof given === 'number' && given >= 0 ? given : Math.ceil(of.length / CHARACTERS_PER_TOKEN);
-  const input_tokens = tokens(usage?.prompt_tokens, request);
-  const problem = wasTruncated(input_tokens, request)
-    ? 'too_long'
-    : refused || choice.finish_reason === 'content_filter'
-      ? 'refused'
-      : choice.finish_reason === 'length'
-        ? 'cut_off'
-        : undefined;
-  const named = typeof model === 'string' ? excerpt(model, 200) : undefined;
-  return {
-    text: said,
-    problem,
-    model: named,
-    input_tokens,
-    output_tokens: tokens(usage?.completion_tokens, said),
-  };
-}
-
-/**
- * Ollama drops what does not fit its context, and says so only in its own log. The sign is a count that is too small
- * for the request, and lies at a power of two.
- */
-function wasTruncated(tokens: number, request: string): boolean {
-  const atLimit = Math.abs(tokens - 2 ** Math.round(Math.log2(tokens))) <= 4;
-  return tokens > 2000 && atLimit && request.length > 5 * tokens;
 }

@@ -140,6 +140,12 @@ describe('a fault', () => {
     expect(model.calls).toHaveLength(2);
   });
 
+  test('such as a service that is down is named', async () => {
+    const { model, run } = await setUp(1);
+    model.stop();
+    expect((await run({ maxCalls: 1 })).problem).toBe('The service could not be reached (ECONNREFUSED).');
+  });
+
   test('on one conversation holds up no other, and on all of them ends the run', async () => {
     const { model, run } = await setUp(30, ({ user }) =>
       user.includes('failed-3.') ? error(400, 'Filtered') : undefined,
