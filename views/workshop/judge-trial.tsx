@@ -33,7 +33,7 @@ export function JudgeControls({ calls, state }: { calls?: Calls; state: JudgeSta
   if (!useCan()('manage')) return null;
   if (running) {
     const { needed, of } = running.calls;
-    const next = withQuery(paths.at('rule', running.action), { approved });
+    const next = withQuery(paths.at('rule', running.action), { approved, round: 'next' });
     return (
       <section class="card">
         <Hidden values={{ sample }} />

@@ -14,7 +14,9 @@ export function settingsOf(options: RemoteOptions) {
       'model' in options
         ? 'a service that speaks OpenAI’s Chat Completions, such as http://127.0.0.1:11434/v1'
         : 'your detector';
-    throw new InputError(`${prefix}URL is not set, so nothing was sent. Set it to the address of ${what}.`);
+    throw new InputError(
+      `${prefix}URL is not set, so nothing can be sent. Set it to the address of ${what}.`,
+    );
   }
   if (key && /[^!-~]/.test(key))
     throw new InputError(`${prefix}KEY holds a space or a character that is not ASCII.`);

@@ -50,6 +50,8 @@ const editSchema = z.object({
   sample: numberFromText(z.int().min(1).max(1000)).default(DEFAULT_SAMPLE),
   /** Stands for the edit whose cost was shown beside the pressed button. */
   approved: z.string().optional(),
+  /** Present when the page goes on with a press. */
+  round: z.string().optional(),
 });
 type RuleEdit = z.infer<typeof editSchema>;
 

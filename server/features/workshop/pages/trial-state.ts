@@ -21,7 +21,7 @@ const DOING = {
 
 export async function trialState(
   scope: Scope,
-  request: TrialRequest & { sample: number; approved?: string },
+  request: TrialRequest & { sample: number; approved?: string; round?: string },
   press?: Press,
 ): Promise<Omit<TrialState, 'invalid'>> {
   const { source, sample, signal } = request;
@@ -31,11 +31,13 @@ export async function trialState(
   // A press counts only for the edit whose cost was shown, so typing during a run cannot start calls for another.
   const approved = sha256(`${rule.hash} ${sample}`).slice(0, 16);
   const pressed = request.approved === approved ? press : undefined;
+  // The press itself makes no call, so that the progress and Cancel are on the page before the first.
+  const asking = request.round ? { signal } : undefined;
   const judge: JudgeState = { sample, approved, unset: settingsProblem(rule.options as RemoteOptions) };
   const state: Omit<TrialState, 'invalid'> = { judge };
   if (pressed === 'improve') {
     try {
-      const step = await improve(scope, source, sample, { signal });
+      const step = await improve(scope, source, sample, asking);
       if (step.step === 'done') state.proposal = step;
       else if (step.calls.state === 'failed') state.failed = step.calls;
       else judge.running = { action: pressed, doing: DOING[step.step], calls: step.calls };
@@ -46,11 +48,11 @@ export async function trialState(
     if (judge.running) return state;
   }
 
-  const trial = await tryEdit(scope, { ...request, asking: pressed === 'ask' ? { signal } : undefined });
+  const trial = await tryEdit(scope, { ...request, asking: pressed === 'ask' ? asking : undefined });
   if (!trial) return {};
   const { calls } = trial;
   if (calls?.problem && calls.state !== 'open') state.failed = calls;
-  else if (pressed === 'ask' && calls?.state === 'open')
+  else if (pressed === 'ask' && calls?.needed)
     judge.running = { action: pressed, doing: 'Judging the sample.', calls };
   if (!judge.running && !state.proposal && rule.kind.kind === 'llm' && trial.n + trial.untried > 0)
     judge.improving = await estimateImprovement(scope, source, sample);
