@@ -73,7 +73,10 @@ describe('with two workers', () => {
       expect((await selectRemoteState(scope.db, version)).problem).toContain('refused the key'),
     );
     await idle();
-    expect((await selectRemoteState(scope.db, version)).liveCallsToday).toBe(paid);
+    // One worker empties the queue while the other may still have a call under way.
+    await eventually(async () =>
+      expect((await selectRemoteState(scope.db, version)).liveCallsToday).toBe(paid),
+    );
   });
 
   test('a live judge waits as long as the service asks, and past its cap stores no free results either', async () => {
