@@ -49,6 +49,11 @@ export function flagCount({ verdict, claims, findings }: Result): number {
     : having('unsupported');
 }
 
+/** Whether a remote or outside judge has said more than a verdict. */
+export function isExplained(result?: JudgeDetails): boolean {
+  return Boolean(result?.explanation || result?.model);
+}
+
 /** A judge's own explanation, or else the findings' messages. */
 export function explanationOf({ explanation, findings }: Pick<Result, 'explanation' | 'findings'>): string {
   return explanation ?? findings.map(({ message }) => message).join(' ');

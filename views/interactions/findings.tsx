@@ -1,4 +1,5 @@
 import { versionName } from '../../server/core/names.js';
+import { isExplained } from '../../server/core/result.js';
 import { count, describeCost, describeScore, excerpt, toWords } from '../../server/core/text.js';
 import type { Trust } from '../../server/features/detection/index.js';
 import type { FindingMark } from '../../server/features/interactions/finding-marks.js';
@@ -89,7 +90,7 @@ function Explanation({ version, result, marks }: VersionResult & { marks: Findin
 }
 
 export function FindingsCard({ marks, results }: { marks: FindingMark[]; results: VersionResult[] }) {
-  const explained = results.filter(({ result }) => result.explanation || result.model);
+  const explained = results.filter(({ result }) => isExplained(result));
   return (
     <Card title={`Findings (${marks.length + explained.length})`}>
       {marks.length + explained.length === 0 && <p class="muted">No detector has a finding here.</p>}

@@ -106,7 +106,7 @@ export function CallsFailed({ calls }: { calls?: Calls }) {
 export function KeptNote({ gate, labelled, settled, failures, kept }: Kept) {
   if (!labelled) return null;
   return (
-    <p class={kept ? 'notice warn' : 'notice'} data-kept={kept}>
+    <p class={kept ? 'notice warn' : 'notice'}>
       {gate} goes first, and settles {settled.toLocaleString('en')} of{' '}
       {count(labelled, 'labelled interaction')} for free. That keeps {kept.toLocaleString('en')} of{' '}
       {count(failures, 'labelled failure')} from the judge

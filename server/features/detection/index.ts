@@ -35,6 +35,7 @@ export {
   selectResults,
   selectResultsOf,
   selectScores,
+  selectUnjudged,
   unjudged,
 } from './queries/results.js';
 export { selectFirstAwaited, selectRemoteState, type RemoteState } from './queries/remote-queue.js';

@@ -102,8 +102,8 @@ export async function makeLive(
     throw new InputError(`${versionName(version)} cannot run on new interactions, so it cannot be live.`);
   await atomically(scope, async (inner) => {
     await lockProject(inner.db, inner.project.id, 'detectors');
-    if ((await findVersion(inner, versionName(version))).live) return;
     const before = await listVersions(inner);
+    if (pickVersion(before, versionName(version)).live) return;
     await setLive(inner, version, cause, note);
     await followGate(inner, before, version, { live: true, added: false });
     await audit(inner, cause === 'rolled back' ? 'rolled back to' : 'made live', versionName(version));

@@ -1,6 +1,6 @@
 import type { Version } from '../../core/detector.js';
 import type { LabelValue } from '../../core/label.js';
-import { explanationOf, type Finding, type Verdict } from '../../core/result.js';
+import { explanationOf, isExplained, type Finding, type Verdict } from '../../core/result.js';
 import { excerpt, toWords } from '../../core/text.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { selectResults } from '../detection/index.js';
@@ -61,8 +61,9 @@ async function describe(
     const { words } = readPassage(found.interaction.events, result ?? { findings: [], claims: [] });
     const said = words ? `“${excerpt(words.quote, 200)}”` : 'The agent says nothing.';
     const summary = row.reason ? `${said} Label’s reason: ${toWords(row.reason).toLowerCase()}.` : said;
-    const explained = results.some((one) => one?.explanation || one?.model);
-    const explanations = explained ? results.map((one) => one && explanationOf(one)) : undefined;
+    const explanations = results.some(isExplained)
+      ? results.map((one) => one && explanationOf(one))
+      : undefined;
     examples.push({ ...example, summary, finding: result?.findings[0], explanations });
   }
   return examples;

@@ -1,5 +1,5 @@
 import type { Version } from '../../core/detector.js';
-import { explanationOf, type Result, type Verdict } from '../../core/result.js';
+import { explanationOf, isExplained, type Result, type Verdict } from '../../core/result.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { selectResultsOf } from '../detection/index.js';
 import { readPassage } from '../evaluation/index.js';
@@ -65,7 +65,7 @@ export async function describeCases(
       },
       before,
       after: after.verdict,
-      ...([earlier, after].some((one) => one?.explanation || one?.model) && {
+      ...([earlier, after].some(isExplained) && {
         explanations: { before: earlier && explanationOf(earlier), after: explanationOf(after) },
       }),
       finding: finding && { ...finding, dropped },

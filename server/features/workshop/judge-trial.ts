@@ -12,6 +12,7 @@ import {
   type RemoteJudge,
 } from '../detection/index.js';
 import { selectLabelledSet } from '../labels/index.js';
+import { idsOf } from './cases.js';
 import type { Calls, Kept } from './trial-outcome.js';
 
 /** A round is this many times as large as the rule's concurrency. */
@@ -62,7 +63,7 @@ export async function keptFromJudge(scope: Scope, judge: RemoteJudge): Promise<K
   const { gate } = judge;
   if (!gate) return undefined;
   const labelled = await selectLabelledSet(scope.db, gate.questionId);
-  const revisions = labelled.map(({ revision_id }) => revision_id);
+  const revisions = idsOf(labelled);
   await runDetector(scope, gate, { revisions });
   const scores = await selectScores(scope.db, gate.id, revisions);
   const judged = labelled.flatMap(({ label, revision_id }) => {

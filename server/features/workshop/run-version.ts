@@ -12,12 +12,14 @@ import {
   runDetector,
   runRemote,
   selectOpen,
+  selectUnjudged,
   startRun,
   verdictCounts,
   type RunOptions,
   type Usage,
 } from '../detection/index.js';
 import { selectLabelledSet } from '../labels/index.js';
+import { idsOf } from './cases.js';
 
 export const maxCallsSchema = numberFromText(z.int().min(0));
 
@@ -32,9 +34,9 @@ interface RunRequest extends Pick<RunOptions, 'onProgress'> {
 /** The labelled revisions, or all current ones and those, that the version has no result for. In random order. */
 export async function openRevisions(scope: Scope, version: Version, onlyLabelled = false): Promise<number[]> {
   const { db, project } = scope;
-  const labelled = (await selectLabelledSet(db, version.questionId)).map(({ revision_id }) => revision_id);
-  const current = onlyLabelled ? [] : await selectOpen(db, project.id, version.id);
-  return selectOpen(db, project.id, version.id, [...labelled, ...current]);
+  const labelled = idsOf(await selectLabelledSet(db, version.questionId));
+  const current = onlyLabelled ? [] : await selectUnjudged(db, project.id, version.id);
+  return selectOpen(db, version.id, [...labelled, ...current]);
 }
 
 /** `left` counts what the run was to judge and did not. */
@@ -50,7 +52,7 @@ export async function runVersion(scope: Scope, version: Version, request: RunReq
   const open =
     labelled || isRemote(version)
       ? openRevisions(scope, version, labelled)
-      : selectOpen(db, project.id, version.id);
+      : selectUnjudged(db, project.id, version.id);
   return { ...counts, left: (await open).length, ...spent };
 }
 

@@ -128,15 +128,14 @@ export async function selectJudgedByOthers(db: Db, versionId: number, others: nu
 }
 
 /**
- * The revisions that the version has no result for, of those given or else of the current ones. Their order is random,
- * so that a run that ends early has judged a fair sample.
+ * Those of the revisions that the version has no result for. Their order is random, so that a run that ends early has
+ * judged a fair sample.
  */
-export async function selectOpen(db: Db, projectId: number, versionId: number, among?: number[]) {
-  const open = among
-    ? sql`select id from revisions r where id = ${anyId(among)} and document <> ''
-        and not exists (select from results where version_id = ${versionId} and revision_id = r.id)`
-    : unjudged(db, projectId, versionId).select('r.id');
-  const { rows } = await sql<{ id: number }>`select id from (${open}) open order by random()`.execute(db);
+export async function selectOpen(db: Db, versionId: number, among: number[]): Promise<number[]> {
+  const { rows } = await sql<{ id: number }>`select id from revisions r
+    where id = ${anyId(among)} and document <> ''
+      and not exists (select from results where version_id = ${versionId} and revision_id = r.id)
+    order by random()`.execute(db);
   return rows.map(({ id }) => id);
 }
 

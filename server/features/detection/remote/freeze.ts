@@ -34,9 +34,8 @@ export function gateOf(rule: Rule): string | undefined {
   return isRemote(rule.kind) ? (rule.options as RemoteOptions).only_if?.detector : undefined;
 }
 
-/** `versions` are newest first. `guideline` is that of the rule's question. Any other kind of rule stays as it is. */
+/** For a remote rule. `versions` are newest first. `guideline` is that of the rule's question. */
 export function freeze(rule: Rule, versions: Version[], guideline: Guideline): Rule {
-  if (!isRemote(rule.kind)) return rule;
   const options = rule.options as RemoteOptions;
   const needsPrompt = 'model' in options && !options.prompt;
   const prompted = needsPrompt ? parseRule(withPrompt(rule.source, promptFrom(guideline))) : rule;

@@ -37,6 +37,7 @@ export async function reuseReplies(scope: Scope, version: Version, options: RunO
   const own = requestsOf(version);
   const alike = (await listVersions(scope)).filter((other) => requestsOf(other) === own).map(({ id }) => id);
   const ids = await selectJudgedByOthers(scope.db, version.id, alike, among);
+  if (!ids.length) return 0;
   const [judge, deadline] = [await loadJudge(scope, version), performance.now() + budgetMs];
   for (const [done, id] of ids.entries()) {
     if (performance.now() > deadline) return ids.length - done;

@@ -7,7 +7,7 @@ import { Buyer, fromStore, Unanswered, type Limits, type Usage } from './buyer.j
 import { judgeRevision, settledResult, type RemoteJudge } from './judge.js';
 
 /** An estimate reads this many of the interactions. */
-export const ESTIMATE_SAMPLE = 300;
+const ESTIMATE_SAMPLE = 300;
 /** A guess at one reply, which allows for some reasoning. */
 const OUTPUT_TOKENS = 400;
 
