@@ -20,7 +20,7 @@ const trial = document.getElementById('trial');
 if (trial) {
   new MutationObserver(() => {
     // Repeated beside the editor, which stays in view while the mistakes scroll.
-    const said = trial.querySelector('.lead');
+    const said = trial.querySelector('.lead:has(+ .tallies)');
     document.getElementById('trial-said')?.replaceChildren(said?.textContent ?? '');
     // A corrected case is removed from the list, which loses the focus. Move it to the Undo button.
     if (pressed?.matches('.corrections *')) document.getElementById('undo')?.focus({ preventScroll: true });

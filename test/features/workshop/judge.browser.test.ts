@@ -131,6 +131,7 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
       expect.stringContaining('Also flag shelved'),
     );
     expect(await page.locator('#trial').innerText()).toContain('weak evidence');
+    expect(await page.locator('#trial-said').innerText()).not.toContain('held-out');
     expect(await accessibilityFaults(page)).toEqual([]);
     await page.click('#use-proposal');
     await eventually(async () => expect(await page.inputValue('#source')).toContain('Also flag shelved'));
