@@ -13,6 +13,7 @@ const FEATURES = [
   'interactions',
   'evaluation',
   'review',
+  'releases',
   'workshop',
   'reports',
   'alerts',

@@ -28,6 +28,22 @@ export function stratumShares([flag = 0, high = 0, low = 0, abstain = 0]: readon
 }
 
 /**
+ * The shares for measuring how often everything fails. Failures that the detector takes for no claim count there too,
+ * so that stratum gets as many labels as in a random sample.
+ */
+export function failureShares([
+  flag = 0,
+  high = 0,
+  low = 0,
+  abstain = 0,
+  none = 0,
+]: readonly number[]): number[] {
+  const [claims, weights] = [flag + high + low + abstain, [3 * flag, 2 * high, low, 2 * abstain]];
+  const scale = claims / (weights.reduce((sum, weight) => sum + weight) || 1);
+  return [...weights.map((weight) => weight * scale), none].map((part) => part / (claims + none || 1));
+}
+
+/**
  * Labels per stratum. Each gets two even if that exceeds the budget, because nothing is known about a stratum
  * without labels.
  */

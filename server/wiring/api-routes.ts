@@ -7,6 +7,7 @@ import { exportRoutes, interactionRoutes } from '../features/interactions/api.js
 import { rateRoutes } from '../features/monitoring/api/rates.js';
 import { erasureRoutes } from '../features/privacy/api.js';
 import { projectRoutes } from '../features/projects/api.js';
+import { releaseRoutes } from '../features/releases/api.js';
 import { queueRoutes } from '../features/review/api.js';
 import { detectorRoutes } from '../features/workshop/api.js';
 
@@ -21,6 +22,7 @@ export const ROUTES = [
   ...queueRoutes,
   ...detectorRoutes,
   ...evaluationRoutes,
+  ...releaseRoutes,
   ...rateRoutes,
   ...alertRoutes,
 ];

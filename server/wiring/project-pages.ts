@@ -16,6 +16,7 @@ import { monitorPage } from '../features/monitoring/pages/monitor.js';
 import { standingPages } from '../features/monitoring/pages/standing-queues.js';
 import { privacyPages } from '../features/privacy/pages.js';
 import { overviewPage } from '../features/projects/pages/overview.js';
+import { releasePages } from '../features/releases/pages.js';
 import { reportPages } from '../features/reports/pages.js';
 import { agreementPages } from '../features/review/pages/agreement.js';
 import { disputePages } from '../features/review/pages/disputes.js';
@@ -40,6 +41,7 @@ export const SECTIONS = [
   questionPages,
   detectorPages,
   evaluationPages,
+  releasePages,
   reportPages,
   monitorPage,
   inboxPages,

@@ -1,8 +1,14 @@
-import { REPORT_FORMATS, type OpenReport } from '../../server/features/reports/report.js';
+import type { Reference } from '../../server/features/releases/index.js';
+import {
+  REPORT_FORMATS,
+  type OpenReleaseReport,
+  type OpenReport,
+} from '../../server/features/reports/report.js';
 import { describeReport, subjectOf } from '../../server/features/reports/wording.js';
 import { Empty, Heading, Table, Time } from '../shared/basics.js';
 import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
+import { ReleaseReportBody } from './release-report.js';
 import { ReportBody } from './report.js';
 
 const FORMAT_NAMES = { html: 'HTML', md: 'Markdown', csv: 'CSV', json: 'JSON' };
@@ -50,7 +56,7 @@ export function ReportsPage({ reports }: { reports: { number: number; title: str
         </div>
       ) : (
         <Empty title="No reports yet">
-          <p>Make one from an evaluation or a comparison.</p>
+          <p>Make one from an evaluation, or a comparison of versions or releases.</p>
           <a class="button primary" href={paths.at('evaluate')}>
             Evaluate a detector
           </a>
@@ -60,20 +66,22 @@ export function ReportsPage({ reports }: { reports: { number: number; title: str
   );
 }
 
-export function ReportPage({ open }: { open: OpenReport }) {
-  const { detector, threshold } = subjectOf(open.report);
+export function ReportPage({ open }: { open: OpenReport | OpenReleaseReport }) {
+  const { detector, threshold } =
+    'verdict' in open ? { ...open.verdict, threshold: null } : subjectOf(open.report);
   const paths = usePaths();
+  const href = ({ interaction, revision }: Reference) =>
+    paths.interaction(interaction, { revision, detector, threshold });
   return (
     <Page title={open.title} section="reports">
       <Heading title={open.title} about={describeReport(open.report)}>
         <Downloads number={open.report.number} />
       </Heading>
-      <ReportBody
-        open={open}
-        href={({ interaction, revision }) =>
-          paths.interaction(interaction, { revision, detector, threshold })
-        }
-      />
+      {'verdict' in open ? (
+        <ReleaseReportBody open={open} href={href} />
+      ) : (
+        <ReportBody open={open} href={href} />
+      )}
     </Page>
   );
 }

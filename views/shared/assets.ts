@@ -12,6 +12,7 @@ export const ASSETS = {
     'accounts',
     'team',
     'figures',
+    'releases',
     'workshop',
     'imports',
     'connect',

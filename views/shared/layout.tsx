@@ -11,6 +11,7 @@ const SECTIONS = {
   detectors: ['Detectors', 'read'],
   evaluate: ['Evaluate', 'read'],
   compare: ['Compare', 'read'],
+  releases: ['Releases', 'read'],
   monitor: ['Monitor', 'read'],
   reports: ['Reports', 'read'],
   imports: ['Import', 'read'],

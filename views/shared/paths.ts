@@ -36,6 +36,7 @@ export function pathsOf(project: string) {
     /** Without a detector, it is the one that answers the question. */
     evaluate: (detector?: string | null, question?: string | null) =>
       withQuery(at('evaluate'), detector ? { detector } : { question }),
+    releases: (a: string, b: string) => withQuery(at('releases'), { a, b }),
     compare: (a: string, b: string) => withQuery(at('compare'), { a, b }),
   };
 }

@@ -183,10 +183,15 @@ const STRATUM_NAMES: Partial<Record<string, string>> = {
 
 /** A draw's strata with their display names, in the order of `STRATUM_NAMES`. */
 export function namedStrata<T extends { name: string }>(strata: T[]): T[] {
-  const order = Object.keys(STRATUM_NAMES);
+  const names = new Map(
+    Object.entries({ '': '', 'a:': 'First release: ', 'b:': 'Second release: ' }).flatMap(([prefix, words]) =>
+      Object.entries(STRATUM_NAMES).map(([key, name]) => [prefix + key, `${words}${name}`]),
+    ),
+  );
+  const order = [...names.keys()];
   return strata
     .toSorted((a, b) => order.indexOf(a.name) - order.indexOf(b.name))
-    .map((stratum) => ({ ...stratum, name: STRATUM_NAMES[stratum.name] ?? stratum.name }));
+    .map((stratum) => ({ ...stratum, name: names.get(stratum.name) ?? stratum.name }));
 }
 
 /** How a queue's items were chosen. This reveals verdicts, so reviewers never see it. */

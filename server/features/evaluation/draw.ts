@@ -11,6 +11,10 @@ export const FRAMES = ['all', 'new'] as const;
 /** The stratum of the interactions that a flagged or disagreement draw framed but could not pick. */
 export const UNDRAWN = 'rest';
 
+/** The strata of a draw from two releases are named `a:flag`, `b:flag` and so on. */
+export const SIDES = ['a', 'b'] as const;
+export const isOfRelease = (stratum: string | null): boolean => stratum?.[1] === ':';
+
 export type Strategy = (typeof STRATEGIES)[number];
 
 /** Draws with the same key put interactions in the same order, and so are not independent of each other. */

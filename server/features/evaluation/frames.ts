@@ -35,12 +35,13 @@ export interface Frames extends FrameSummary {
  */
 export async function readFrames(
   scope: Scope,
-  versions: Versions,
+  questionId: number,
+  versions: Version[],
   drawIds: number[],
   run?: RunOptions,
 ): Promise<Frames | { unjudged: number }> {
   const { db, project } = scope;
-  const framing = { questionId: versions[0].questionId, drawIds, versionIds: versions.map(({ id }) => id) };
+  const framing = { questionId, drawIds, versionIds: versions.map(({ id }) => id) };
   if (!drawIds.length) return { framing, cells: [], unerased: 0 };
 
   let unjudged = 0;
@@ -92,5 +93,6 @@ export async function splitAt({ db }: Scope, frames: Frames, threshold?: number)
 export async function summariseFrames(scope: Scope): Promise<void> {
   const version = watchedVersion(await listVersions(scope));
   const drawIds = (await selectDraws(scope.db, version.questionId)).map(({ id }) => id);
-  if (version.live && canRun(version)) await readFrames(scope, [version], drawIds, IN_A_REQUEST);
+  if (version.live && canRun(version))
+    await readFrames(scope, version.questionId, [version], drawIds, IN_A_REQUEST);
 }

@@ -13,6 +13,7 @@ export {
   DEFAULT_QUEUE_SIZE,
   DRAWS,
   FRAMES,
+  isOfRelease,
   shuffleKey,
   STRATEGIES,
   type Strategy,
@@ -34,10 +35,10 @@ export {
   type Evaluation,
 } from './evaluation.js';
 export { findExamples, type Example, type ExampleGroup } from './examples.js';
-export { stratify } from './figures/strata.js';
-export { decideClaim, populationOf, toRows } from './figures/units.js';
+export { stratify, stratifyReleases } from './figures/strata.js';
+export { blindRows, decideClaim, populationOf, sizeOf, toRows, weighted } from './figures/units.js';
 export { summariseFrames } from './frames.js';
-export { loadSample, requireOneQuestion } from './load-sample.js';
+export { loadParts, loadSample, requireOneQuestion } from './load-sample.js';
 export { diffBlock, document, fenced, figureTable, list, plain, table } from './markdown.js';
 export { measure, type MeasureOptions } from './measure.js';
 export { measureChange } from './measure-change.js';
@@ -53,6 +54,8 @@ export {
   methodOf,
   type DrawDesign,
   type Results,
+  type Sample,
+  type Scored,
 } from './sample.js';
 export { isBroken, verdictOf } from './scored.js';
 export {

@@ -9,8 +9,8 @@ import { selectLabelledSet } from '../labels/index.js';
 import { selectTotals } from '../revisions/index.js';
 import { countLabels } from './count-labels.js';
 import { fillResults } from './fill-results.js';
-import { readFrames, splitAt, type Versions } from './frames.js';
-import { selectCells } from './queries/frame-summaries.js';
+import { readFrames, splitAt, splitOff, type Versions } from './frames.js';
+import { countFrames, selectCells } from './queries/frame-summaries.js';
 import { countDisagreements, selectDraws } from './queries/frames.js';
 import { selectBlindLabels, selectLabelDetails, selectOutcomes } from './queries/scored.js';
 import { selectErased, selectExcluded, selectOutlived } from './queries/unlabelled.js';
@@ -28,10 +28,52 @@ export async function loadSample(
   threshold?: number,
 ): Promise<Sample> {
   requireOneQuestion(versions);
+  return sampleOf(
+    scope,
+    versions[0],
+    versions,
+    await scoreLabels(scope, versions[0], versions),
+    run,
+    threshold,
+  );
+}
+
+type Asked = Pick<Version, 'question' | 'questionId'>;
+
+/**
+ * The question's draws, and the labels and frame of each part of the traffic, which is given by its interactions'
+ * keys. It holds no version's results, so it needs no detector to have run.
+ */
+export async function loadParts(scope: Scope, asked: Asked, parts: number[][]) {
+  const scored = await scoreLabels(scope, asked, []);
+  const { draws } = await sampleOf(scope, asked, [], scored);
+  const drawIds = (await selectDraws(scope.db, asked.questionId)).slice(0, draws.length).map(({ id }) => id);
+  const framing = { questionId: asked.questionId, drawIds, versionIds: [] };
+  const loaded = [];
+  for (const keys of parts) {
+    const rows = new Map(
+      keys.flatMap((key) => (scored.rows.has(key) ? [[key, scored.rows.get(key) as Scored]] : [])),
+    );
+    const drawn = [...rows.values()].flatMap(({ drawn }) =>
+      drawn ? { ...drawn, results: [], count: 1 } : [],
+    );
+    const cells = draws.length ? (await countFrames(scope.db, framing, keys)).cells : [];
+    loaded.push({ rows, frame: splitOff(cells, drawn) });
+  }
+  return { draws, parts: loaded };
+}
+
+async function sampleOf(
+  scope: Scope,
+  { question, questionId }: Asked,
+  versions: Version[],
+  { rows, notRun }: Awaited<ReturnType<typeof scoreLabels>>,
+  run?: RunOptions,
+  threshold?: number,
+): Promise<Sample> {
   const { db, project } = scope;
-  const [{ question, questionId }, second] = versions;
+  const [first, second] = versions;
   const all = await listVersions(scope);
-  const { rows, notRun } = await scoreLabels(scope, versions);
   const named = versions.map((one) => ({ detector: versionName(one), created_at: writtenAt(one, all) }));
   const sample = labelledSample(question, named, [...rows.values()]);
   if (notRun) sample.not_run = { labelled: notRun, sampled_from: 0 };
@@ -39,6 +81,7 @@ export async function loadSample(
   const draws = await selectDraws(db, questionId);
   const frames = await readFrames(
     scope,
+    questionId,
     versions,
     draws.map(({ id }) => id),
     run,
@@ -63,15 +106,12 @@ export async function loadSample(
   sample.unlabelled = unlabelled;
   sample.unframed = Math.max(0, present - frames.unerased - outlived.size + [...framed].length);
   if (outlived.size) sample.outlived = outlived.size;
-  if (second && versions.length === 2) {
+  if (first && second && versions.length === 2) {
     let left = 0;
     for (const version of versions) left += await runDetector(scope, version, run);
     for (const version of versions.filter(isRemote)) left += Number(await lacksResults(scope, version));
     if (!left)
-      sample.disagreements = await countDisagreements(db, project.id, questionId, [
-        versions[0].id,
-        second.id,
-      ]);
+      sample.disagreements = await countDisagreements(db, project.id, questionId, [first.id, second.id]);
   }
   if (!draws.length) return sample;
   const split = await splitAt(scope, frames, threshold);
@@ -95,8 +135,8 @@ function writtenAt(version: Version, all: Version[]): string | null {
  * Each label in force with the versions' results on the revision that was labelled, by the interaction's key. One
  * that a remote version has not run on is only counted, so that it is never taken for a miss.
  */
-async function scoreLabels(scope: Scope, versions: Versions) {
-  const [{ db }, [{ questionId }]] = [scope, versions];
+async function scoreLabels(scope: Scope, { questionId }: Asked, versions: Version[]) {
+  const { db } = scope;
   const labelled = await selectLabelledSet(db, questionId);
   const details = await selectLabelDetails(db, questionId);
   const notBlind = [...details.values()].filter(({ awaiting_blind }) => awaiting_blind.length);

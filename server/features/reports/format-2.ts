@@ -13,7 +13,7 @@ const resultsSchema = z.array(
   z.object({ verdict: z.enum(VERDICTS), score: z.number(), reason: z.string().optional() }).nullable(),
 );
 const strataSchema = z.array(z.string().nullable());
-const scoredSchema = z.object({
+export const scoredSchema = z.object({
   interaction: z.string(),
   revision: z.int(),
   label: z.enum(LABELS),
@@ -36,7 +36,7 @@ const scoredSchema = z.object({
   drawn: z.object({ strata: strataSchema, counted_in: z.array(z.int()) }).optional(),
 });
 
-const drawDesignSchema = z.object({
+export const drawDesignSchema = z.object({
   queue: z.string(),
   strategy: z.string(),
   detectors: z.array(z.string()),
@@ -59,7 +59,7 @@ const drawDesignSchema = z.object({
 
 const notRunSchema = z.object({ labelled: z.int(), sampled_from: z.int() }).optional();
 
-const sampleSchema = z.object({
+export const sampleSchema = z.object({
   method: z.int().min(1).optional(),
   question: z.string(),
   versions: z.array(z.object({ detector: z.string(), created_at: z.string().nullable() })),

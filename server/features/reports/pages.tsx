@@ -6,8 +6,10 @@ import { readFields } from '../../platform/http/fields.js';
 import { handle } from '../../platform/http/page.js';
 import { findVersion } from '../detection/index.js';
 import { BASES, missCostSchema } from '../evaluation/index.js';
+import { compareReleases, releaseRequestSchema } from '../releases/index.js';
 import { writeReport } from './formats/index.js';
 import { selectReports } from './queries/reports.js';
+import { freezeReleases } from './release-reports.js';
 import { REPORT_FORMATS } from './report.js';
 import { freezeReport, openReport } from './reports.js';
 
@@ -40,6 +42,13 @@ export const reportPages = Router()
           await freezeReport(scope, await findVersion(scope, a), second, options),
         ),
       };
+    }),
+  )
+  .post(
+    '/release-reports',
+    handle('manage', async ({ scope, request, paths }) => {
+      const compared = await compareReleases(scope, readFields(releaseRequestSchema, request.body));
+      return { redirect: paths.at('reports', await freezeReleases(scope, compared)) };
     }),
   )
   .get(

@@ -1,7 +1,11 @@
 import type { DiffLine } from '../../core/detector.js';
 import { InputError } from '../../core/errors.js';
 import { CURRENT_METHOD, type ExampleGroup } from '../evaluation/index.js';
+import type { ReleaseVerdict } from '../releases/index.js';
 import type { Report } from './format-2.js';
+import type { ReleaseReport } from './format-3.js';
+
+export type AnyReport = Report | ReleaseReport;
 
 export const REPORT_FORMATS = ['html', 'md', 'csv', 'json'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
@@ -17,6 +21,11 @@ export interface OpenReport {
   diff?: DiffLine[];
 }
 
+export interface OpenReleaseReport extends Pick<OpenReport, 'title' | 'fingerprint'> {
+  report: ReleaseReport;
+  verdict: ReleaseVerdict;
+}
+
 export interface Verification {
   project: string;
   report: number;
@@ -29,8 +38,16 @@ export interface Verification {
   fingerprint: string;
 }
 
-export function requireKnownFormat({ format, method }: { format: number; method?: unknown }): void {
-  if (format > 2 || Number(method) > CURRENT_METHOD)
+export function requireKnownFormat({
+  format,
+  kind,
+  method,
+}: {
+  format: number;
+  kind?: unknown;
+  method?: unknown;
+}): void {
+  if (format > (kind === 'releases' ? 3 : 2) || Number(method) > CURRENT_METHOD)
     throw new InputError('this report is from a newer Saydo; upgrade to read it');
   if (format < 2)
     throw new InputError(`this report has format ${format}, which is no longer read; make it again`);

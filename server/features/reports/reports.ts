@@ -2,9 +2,7 @@ import type { Version } from '../../core/detector.js';
 import { InputError, NotFoundError } from '../../core/errors.js';
 import { versionName } from '../../core/names.js';
 import { RELEASE } from '../../core/package.js';
-import { audit } from '../../platform/audit.js';
-import { lockProject } from '../../platform/database/projects.js';
-import { atomically, type Scope } from '../../platform/database/scope.js';
+import type { Scope } from '../../platform/database/scope.js';
 import { diffRules, findQuestion, listVersions, pickVersion } from '../detection/index.js';
 import {
   DEFAULT_MISS_COST,
@@ -18,8 +16,10 @@ import {
 import { opinionsOn } from '../review/index.js';
 import { figuresOf, fingerprintOf, weightsOf, type Inputs } from './figures.js';
 import type { Report } from './format-2.js';
-import { insertReport, nextReportNumber, selectLabelNumbers, selectReport } from './queries/reports.js';
-import { requireKnownFormat, type OpenReport } from './report.js';
+import { selectLabelNumbers, selectReport } from './queries/reports.js';
+import { openReleaseReport } from './release-reports.js';
+import { requireKnownFormat, type OpenReleaseReport, type OpenReport } from './report.js';
+import { storeReport } from './store-report.js';
 
 const EXAMPLES = 10;
 
@@ -37,23 +37,18 @@ export async function freezeReport(
   }
   const inputs = await loadInputs(scope, b ? [a, b] : [a], options);
   const { conclusion, ...figures } = figuresOf(inputs);
-  return atomically(scope, async (inner) => {
-    const { db, project } = inner;
-    await lockProject(db, project.id, 'reports');
-    const number = await nextReportNumber(db, project.id);
-    // For whoever opens the file: the conclusion first, and the long lists last.
-    const { rows, frame, opinions, ...rest } = inputs;
-    const head = {
-      format: inputs.format,
-      project: project.name,
-      number,
-      created_at: new Date().toISOString(),
-    };
-    const report: Report = { ...head, conclusion, ...rest, ...figures, rows, frame, opinions };
-    await insertReport(db, project.id, titleOf(report), report);
-    await audit(inner, 'froze', `report ${number}`);
-    return number;
-  });
+  // For whoever opens the file: the conclusion first, and the long lists last.
+  const { format, rows, frame, opinions, ...rest } = inputs;
+  return storeReport(scope, titleOf(inputs), (head) => ({
+    format,
+    ...head,
+    conclusion,
+    ...rest,
+    ...figures,
+    rows,
+    frame,
+    opinions,
+  }));
 }
 
 async function loadInputs(
@@ -102,15 +97,16 @@ async function loadInputs(
   };
 }
 
-function titleOf({ versions }: Report): string {
+function titleOf({ versions }: Pick<Report, 'versions'>): string {
   const names = versions.map(({ detector }) => detector);
   return `${names.length > 1 ? 'Comparison' : 'Evaluation'} of ${names.join(' and ')}`;
 }
 
-export async function openReport(scope: Scope, number: number): Promise<OpenReport> {
+export async function openReport(scope: Scope, number: number): Promise<OpenReport | OpenReleaseReport> {
   const report = await selectReport(scope.db, scope.project.id, number);
   if (!report) throw new NotFoundError(`There is no report ${number} in this project.`);
   requireKnownFormat(report);
+  if (report.format === 3) return openReleaseReport(scope, report);
   return {
     report,
     title: titleOf(report),

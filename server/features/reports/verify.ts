@@ -7,9 +7,11 @@ import { describePath, validate } from '../../core/validate.js';
 import { readText } from '../../importers/text.js';
 import type { Upload } from '../../importers/upload.js';
 import { CURRENT_METHOD } from '../evaluation/index.js';
+import { describeReleases, measureReleases } from '../releases/index.js';
 import { figuresOf, fingerprintOf } from './figures.js';
-import { reportSchema, type Report } from './format-2.js';
-import { requireKnownFormat, type Verification } from './report.js';
+import { reportSchema } from './format-2.js';
+import { releaseReportSchema } from './format-3.js';
+import { requireKnownFormat, type AnyReport, type Verification } from './report.js';
 
 const MAX_MEGABYTES = 400;
 /** Logarithms differ in their last digits between machines. */
@@ -18,7 +20,7 @@ const TOLERANCE = 1e-9;
 /** Computes every figure of a report's JSON again from the rows in it. It needs no database. */
 export async function verifyReport(file: Upload): Promise<Verification> {
   const { document, report } = await readReport(file);
-  const computed = figuresOf(report);
+  const { conclusion, ...computed } = computedFrom(report);
 
   // Another release may word the reasons differently and suggest another next step, so those are not compared.
   const sameWording = report.release === RELEASE && report.method === CURRENT_METHOD;
@@ -42,10 +44,9 @@ export async function verifyReport(file: Upload): Promise<Verification> {
   }
 
   // Only the figures in the file are checked, so it still verifies after later releases add figures.
-  for (const key of ['evaluations', 'comparison', 'agreement'] as const)
-    check([key], document[key], computed[key]);
-  if (sameWording) check(['conclusion'], report.conclusion, computed.conclusion);
-  for (const [index, { hash, source }] of report.versions.entries()) {
+  for (const [key, figures] of Object.entries(computed)) check([key], document[key], figures);
+  if (sameWording) check(['conclusion'], report.conclusion, conclusion);
+  for (const [index, { hash, source }] of (report.format === 2 ? report.versions : []).entries()) {
     if (source !== null) check(['versions', index, 'hash'], hash, sha256(source));
   }
   return {
@@ -54,9 +55,15 @@ export async function verifyReport(file: Upload): Promise<Verification> {
     verified: differences.length === 0,
     checked,
     differences,
-    conclusion: computed.conclusion,
+    conclusion,
     fingerprint: fingerprintOf(document),
   };
+}
+
+function computedFrom(report: AnyReport) {
+  if (report.format === 2) return figuresOf(report);
+  const comparison = measureReleases(report);
+  return { conclusion: describeReleases(comparison), comparison };
 }
 
 function same(a: unknown, b: unknown): boolean {
@@ -64,7 +71,7 @@ function same(a: unknown, b: unknown): boolean {
   return Math.abs(a - b) <= TOLERANCE * Math.max(1, Math.abs(b));
 }
 
-async function readReport({ name, bytes }: Upload): Promise<{ document: JsonObject; report: Report }> {
+async function readReport({ name, bytes }: Upload): Promise<{ document: JsonObject; report: AnyReport }> {
   let text = '';
   try {
     text = (await readText(bytes, MAX_MEGABYTES)).trimEnd();
@@ -74,8 +81,11 @@ async function readReport({ name, bytes }: Upload): Promise<{ document: JsonObje
     if (!isJsonObject(document) || typeof document.format !== 'number') {
       throw new InputError('this is not the JSON form of a report; export one with --format json');
     }
-    requireKnownFormat({ format: document.format, method: document.method });
-    return { document, report: validate(reportSchema, document) };
+    requireKnownFormat({ ...document, format: document.format });
+    return {
+      document,
+      report: validate<AnyReport>(document.format === 2 ? reportSchema : releaseReportSchema, document),
+    };
   } catch (error) {
     if (error instanceof InputError) throw new InputError(`${name}: ${error.message}`);
     if (!(error instanceof SyntaxError)) throw error;

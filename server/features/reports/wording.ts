@@ -19,7 +19,11 @@ import type { Report } from './format-2.js';
 
 const sentences = (...all: (string | false | null)[]) => all.filter((one) => typeof one === 'string');
 
-export function describeReport({ number, project, created_at }: Report): string {
+export function describeReport({
+  number,
+  project,
+  created_at,
+}: Pick<Report, 'number' | 'project' | 'created_at'>): string {
   return `Report ${number} of the project ${project}, frozen ${describeTime(created_at)}`;
 }
 

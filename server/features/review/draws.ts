@@ -28,9 +28,11 @@ import {
   shuffleKey,
   STRATEGIES,
   stratify,
+  stratifyReleases,
   type Strategy,
 } from '../evaluation/index.js';
 import { rebuildTraces } from '../ingest/index.js';
+import { requireTwoReleases } from '../revisions/index.js';
 import { activeConversationsNotice, nothingToQueue } from './active-conversations.js';
 import { insertDraw, selectCandidates, type Candidate } from './queries/draws.js';
 
@@ -38,6 +40,10 @@ export const drawSchema = z.object({
   strategy: z.enum(STRATEGIES),
   detector: z.string().optional(),
   against: z.string().optional().describe('The second version, for disagreement or stratified'),
+  releases: z
+    .union([z.array(z.string()), z.string().transform((text) => text.split(',').map((name) => name.trim()))])
+    .optional()
+    .describe('For stratified: two releases of the agent, to be measured equally well'),
   question: z.string().optional(),
   size: ordinalSchema.optional(),
   seed: numberFromText(z.int().min(0)).optional(),
@@ -73,12 +79,13 @@ const NOTHING: Partial<Record<Strategy, (names: string) => string>> = {
 
 /** Computes the results that the strategy needs. Without a size, `flagged` takes all that are flagged. */
 export async function prepareDraw(scope: Scope, request: Request, run?: RunOptions): Promise<Choice> {
-  const { strategy, seed = randomInt(1e9) } = request;
+  const { strategy, releases, seed = randomInt(1e9) } = request;
   const size = request.size ?? (strategy === 'flagged' ? Infinity : DEFAULT_QUEUE_SIZE);
   const versions = await versionsOf(scope, request);
   const question = await findQuestion(scope, versions[0]?.question ?? request.question ?? DEFAULT_QUESTION);
   const routedBy = strategy === 'random' ? [] : versions;
   await rebuildTraces(scope);
+  if (releases) await requireTwoReleases(scope, releases);
   for (const version of routedBy) {
     await runDetector(scope, version, run);
     if (!isRemote(version)) continue;
@@ -103,12 +110,13 @@ export async function prepareDraw(scope: Scope, request: Request, run?: RunOptio
       versionIds: routedBy.map(({ id }) => id),
       earlierDraws: earlier.map(({ id }) => id),
       key,
+      releases,
     });
     const isDraw = DRAWS.some((draw) => draw === strategy);
     const candidates = queueable.filter(({ outlived }) => !(isDraw && outlived));
     const unframedCandidates = candidates.filter(({ unframed }) => unframed);
-    const wanted =
-      request.frame ?? (COVERING.includes(strategy) && unframedCandidates.length >= size ? 'new' : 'all');
+    const prefersNew = COVERING.includes(strategy) && !releases && unframedCandidates.length >= size;
+    const wanted = request.frame ?? (prefersNew ? 'new' : 'all');
     const frame = wanted === 'new' ? unframedCandidates : candidates;
 
     let chosen: number[];
@@ -118,7 +126,9 @@ export async function prepareDraw(scope: Scope, request: Request, run?: RunOptio
     } else if (strategy === 'instrumentation') {
       chosen = idsOf(frame.filter(lacksEvidence).slice(0, size));
     } else {
-      const strata = stratify(strategy, frame, size).map((one) => ({ ...one, members: idsOf(one.members) }));
+      const parts = releases?.map((name) => frame.filter(({ release }) => release === name));
+      const split = parts ? stratifyReleases(parts, size) : stratify(strategy, frame, size);
+      const strata = split.map((one) => ({ ...one, members: idsOf(one.members) }));
       await insertDraw(db, { queue_id: queueId, seed }, strata);
       chosen = interleave(
         strata.map(({ members, drawn }) => members.slice(0, drawn)),
@@ -131,14 +141,18 @@ export async function prepareDraw(scope: Scope, request: Request, run?: RunOptio
       ? 'No interaction has arrived since the last sample'
       : queueable.length
         ? 'Only interactions that were kept from expiry are left, and they are no fair sample'
-        : 'The project has no interactions that are finished';
+        : `The ${releases ? 'releases have' : 'project has'} no interactions that are finished`;
     const cause = frame.length ? NOTHING[strategy]?.(detectors.join(' and ')) : noFrame;
     throw nothingToQueue(cause ?? noFrame, notice);
   }
   return { question: question.name, routedBy, choose };
 }
 
-async function versionsOf(scope: Scope, { strategy, detector, against, question, threshold }: Request) {
+async function versionsOf(scope: Scope, request: Request) {
+  const { strategy, detector, against, question, threshold, releases } = request;
+  if (releases && (strategy !== 'stratified' || against)) {
+    throw new InputError('Releases go with the stratified strategy and one detector version.');
+  }
   if (strategy === 'disagreement' && !against) {
     throw new InputError('A queue of disagreements needs a second version to go against.');
   }

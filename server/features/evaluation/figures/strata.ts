@@ -1,6 +1,13 @@
 // How each kind of draw splits its frame, and how many items it takes from each part.
-import { allocate, PAIR_SHARES, STRATA, stratifier, stratumShares } from '../../../stats/design.js';
-import { UNDRAWN, type DRAWS } from '../draw.js';
+import {
+  allocate,
+  failureShares,
+  PAIR_SHARES,
+  STRATA,
+  stratifier,
+  stratumShares,
+} from '../../../stats/design.js';
+import { SIDES, UNDRAWN, type DRAWS } from '../draw.js';
 import type { Results } from '../sample.js';
 import { flags } from '../scored.js';
 import { decideClaim } from './units.js';
@@ -30,22 +37,44 @@ export function stratify<T extends Judged>(
     { name, members: frame.filter(belongs), drawn: size },
     { name: UNDRAWN, members: frame.filter((member) => !belongs(member)), drawn: 0 },
   ];
-  const shared = (names: readonly string[], nameOf: (member: T) => string, shares: typeof stratumShares) => {
-    const groups = names.map((name) => ({
-      name,
-      members: frame.filter((member) => nameOf(member) === name),
-    }));
-    const sizes = groups.map(({ members }) => members.length);
-    const labels = allocate(sizes, shares(sizes), size);
-    return groups.map((group, index) => ({ ...group, drawn: labels[index] ?? 0 }));
-  };
-
   if (strategy === 'random') return only('all', () => true);
   if (strategy === 'flagged') return only('flag', (member) => flags(member, 0));
   if (strategy === 'disagreement') return only('disagree', (member) => flags(member, 0) !== flags(member, 1));
   if (frame[0]?.results.length === 2)
-    return shared(Object.keys(PAIR_SHARES), pairOf, () => Object.values(PAIR_SHARES));
+    return shared(frame, size, Object.keys(PAIR_SHARES), pairOf, () => Object.values(PAIR_SHARES));
+  return byVerdict(frame, size, stratumShares);
+}
+
+/** Each release has strata of its own and half of the items. What a small one cannot fill goes to the other. */
+export function stratifyReleases<T extends Judged>(frames: T[][], size: number): Stratum<T>[] {
+  const sizes = allocate(
+    frames.map(({ length }) => length),
+    [1, 1],
+    size,
+  );
+  return SIDES.flatMap((side, index) =>
+    byVerdict(frames[index] ?? [], sizes[index] ?? 0, failureShares).map((stratum) => ({
+      ...stratum,
+      name: `${side}:${stratum.name}`,
+    })),
+  );
+}
+
+function byVerdict<T extends Judged>(frame: T[], size: number, shares: typeof stratumShares): Stratum<T>[] {
   const decided = (member: T) => decideClaim(member, { index: 0 });
   const stratumOf = stratifier(frame.map(decided));
-  return shared(STRATA, (member) => stratumOf(decided(member)), stratumShares);
+  return shared(frame, size, STRATA, (member) => stratumOf(decided(member)), shares);
+}
+
+function shared<T>(
+  frame: T[],
+  size: number,
+  names: readonly string[],
+  nameOf: (member: T) => string,
+  shares: typeof stratumShares,
+): Stratum<T>[] {
+  const groups = names.map((name) => ({ name, members: frame.filter((member) => nameOf(member) === name) }));
+  const sizes = groups.map(({ members }) => members.length);
+  const labels = allocate(sizes, shares(sizes), size);
+  return groups.map((group, index) => ({ ...group, drawn: labels[index] ?? 0 }));
 }

@@ -48,7 +48,10 @@ interface Population {
  * frames of the draws that have begun, and some figures are undefined. Without `uses`, it also has the interactions
  * outside every frame, if those are labelled in full.
  */
-export function populationOf(sample: Sample, uses?: (draw: Sample['draws'][number]) => boolean): Population {
+export function populationOf(
+  sample: Pick<Sample, 'draws' | 'frame' | 'rows' | 'not_run'>,
+  uses?: (draw: Sample['draws'][number]) => boolean,
+): Population {
   const draws = sample.draws.flatMap((draw, index) =>
     (uses?.(draw) ?? true) && draw.strata.some(labelsCounted)
       ? [{ ...draw, index, key: shuffleKey(draw), live: liveStrata(draw) }]

@@ -40,7 +40,8 @@ function framed({ drawIds, versionIds, threshold = 0 }: Framing, among?: number[
   });
   return sql`(
     select interaction_id, revision, erased, strata,
-      array[${sql.join(results.map((x) => sql`${x}.verdict`))}] as verdicts, array[${sql.join(scores)}] as scores
+      array[${sql.join(results.map((x) => sql`${x}.verdict`))}]::text[] as verdicts,
+      array[${sql.join(scores)}]::float8[] as scores
     from (
       select coalesce(i.merged_into, i.id) as interaction_id, max(r.id) as revision_id, max(r.number) as revision,
         bool_and(i.erased_at is not null) as erased, max(${erasedAt}) as erased_at, array[${sql.join(strata)}] as strata

@@ -1,15 +1,12 @@
 import { reportDocument } from '../../../../views/reports/report.js';
-import type { OpenReport, ReportFormat } from '../report.js';
+import type { OpenReleaseReport, OpenReport, ReportFormat } from '../report.js';
 import { reportCsv } from './csv.js';
 import { reportMarkdown } from './markdown.js';
+import { RELEASE_WRITERS } from './releases.js';
 
-const WRITERS: Record<ReportFormat, (open: OpenReport) => string> = {
-  html: reportDocument,
-  md: reportMarkdown,
-  csv: reportCsv,
-  json: ({ report }) => `${JSON.stringify(report, null, 2)}\n`,
-};
+const WRITERS = { html: reportDocument, md: reportMarkdown, csv: reportCsv };
 
-export function writeReport(open: OpenReport, format: ReportFormat): string {
-  return WRITERS[format](open);
+export function writeReport(open: OpenReport | OpenReleaseReport, format: ReportFormat): string {
+  if (format === 'json') return `${JSON.stringify(open.report, null, 2)}\n`;
+  return 'verdict' in open ? RELEASE_WRITERS[format](open) : WRITERS[format](open);
 }

@@ -1,5 +1,5 @@
 import type { Db } from '../../../platform/database/database.js';
-import type { Report } from '../format-2.js';
+import type { AnyReport } from '../report.js';
 
 /** Hold the project's lock on reports from here to `insertReport`. */
 export async function nextReportNumber(db: Db, projectId: number): Promise<number> {
@@ -11,7 +11,12 @@ export async function nextReportNumber(db: Db, projectId: number): Promise<numbe
   return (last ?? 0) + 1;
 }
 
-export async function insertReport(db: Db, projectId: number, title: string, report: Report): Promise<void> {
+export async function insertReport(
+  db: Db,
+  projectId: number,
+  title: string,
+  report: AnyReport,
+): Promise<void> {
   await db
     .insertInto('reports')
     .values({ project_id: projectId, number: report.number, title, document: JSON.stringify(report) })
@@ -27,14 +32,18 @@ export function selectReports(db: Db, projectId: number) {
     .execute();
 }
 
-export async function selectReport(db: Db, projectId: number, number: number): Promise<Report | undefined> {
+export async function selectReport(
+  db: Db,
+  projectId: number,
+  number: number,
+): Promise<AnyReport | undefined> {
   const row = await db
     .selectFrom('reports')
     .select('document')
     .where('project_id', '=', projectId)
     .where('number', '=', number)
     .executeTakeFirst();
-  return row && (JSON.parse(row.document) as Report);
+  return row && (JSON.parse(row.document) as AnyReport);
 }
 
 /** Each label's `label_id` in an export, by its key: its place among the question's labels, counted from 1. */

@@ -21,6 +21,11 @@ export function defineCommands(context: Context): void {
     .option('--size <n>', `at most this many items (default: ${DEFAULT_QUEUE_SIZE}, or all that are flagged)`)
     .option('--seed <n>', 'the same seed draws the same items')
     .option('--against <detector>', 'the second version, for disagreement or stratified')
+    .option(
+      '--releases <a,b>',
+      'for stratified: measure these two releases equally well (give it twice if a name has a comma)',
+      (text, earlier?: string | string[]) => (earlier === undefined ? text : [earlier, text].flat()),
+    )
     .addOption(new Option('--frame <frame>', 'new: only what no earlier sample could draw').choices(FRAMES))
     .option(
       '--threshold <score>',

@@ -9,6 +9,7 @@ const BATCH = 50_000;
 export interface Candidate {
   revision_id: number;
   results: Results;
+  release: string | null;
   complete: boolean;
   labelled: boolean;
   /** None of the earlier draws framed it. */
@@ -19,7 +20,14 @@ export interface Candidate {
 /** All candidates, shuffled by `key`. */
 export function selectCandidates(
   db: Db,
-  where: { projectId: number; questionId: number; versionIds: number[]; earlierDraws: number[]; key: string },
+  where: {
+    projectId: number;
+    questionId: number;
+    versionIds: number[];
+    earlierDraws: number[];
+    key: string;
+    releases?: string[];
+  },
 ): Promise<Candidate[]> {
   const results = where.versionIds.map(
     (id) => sql`(select json_build_object('verdict', verdict, 'score', score)
@@ -29,12 +37,14 @@ export function selectCandidates(
     queueableRevisions(db, where.projectId)
       .select([
         'r.id as revision_id',
+        'i.release',
         'r.complete',
         sql<Results>`json_build_array(${sql.join(results)})`.as('results'),
         isLabelled(where.questionId).as('labelled'),
         sql<boolean>`not ${inFrame(where.earlierDraws)}`.as('unframed'),
         hasOutlived(where.projectId).as('outlived'),
       ])
+      .$if(where.releases !== undefined, (all) => all.where('i.release', 'in', where.releases ?? []))
       // Ordering by a hash of the user's own ids gives a seed the same draw in any database.
       .orderBy(sql`sha256(convert_to(${`${where.key}:`} || i.external_id, 'UTF8'))`)
       .execute()

@@ -1,0 +1,213 @@
+// A comparison of two releases, as its page and its report show it.
+import type { ComponentChildren } from 'preact';
+import { count, percent } from '../../server/core/text.js';
+import { describeInterval } from '../../server/features/evaluation/index.js';
+import type { ReleaseFigures, ReleaseVerdict } from '../../server/features/releases/comparison.js';
+import type { Reference } from '../../server/features/releases/sample.js';
+import {
+  changedTasks,
+  describeExample,
+  describeLimits,
+  describeMix,
+  describeNextStep,
+  describePairs,
+  describeReleaseMethod,
+  intentRows,
+  kindName,
+  kindRows,
+  signed,
+  signedRange,
+  taskRows,
+  TASKS_SHOWN,
+} from '../../server/features/releases/wording.js';
+import { IntervalBar } from '../evaluation/interval-bar.js';
+import { Card, Table } from '../shared/basics.js';
+
+type Link = (reference: Reference) => string;
+
+interface Props {
+  verdict: ReleaseVerdict;
+  action?: ComponentChildren;
+  /** Without it there are no links, so a report can be read without the server. */
+  href?: Link;
+}
+
+export function ReleaseVerdictView({ verdict, action, href }: Props) {
+  const { a, b, basis, kinds, examples, pairs, intents } = verdict;
+  const mix = (
+    <>
+      <p>{describeMix(verdict)}</p>
+      {intents.groups.length > 0 && <RowsTable name="Intents" {...intentRows(verdict)} />}
+    </>
+  );
+  return (
+    <>
+      <p class="lead">{verdict.summary}</p>
+      <div class="grid three">
+        <Rate verdict={verdict} side={a} series="series-a" />
+        <Rate verdict={verdict} side={b} />
+        <Difference verdict={verdict} />
+      </div>
+      <section class="card suggestion">
+        <div>
+          <h2>Next step</h2>
+          <p>{describeNextStep(verdict)}</p>
+        </div>
+        {action}
+      </section>
+      {kinds.length > 0 && (
+        <div class="grid two">
+          <Card title={basis === 'labels' ? 'Kinds of failure' : 'Kinds of flag'}>
+            <RowsTable name="Kinds of failure" {...kindRows(verdict)} />
+          </Card>
+          <Card title={examples[0] ? `Examples from ${examples[0].release}` : 'Examples'}>
+            {!examples.length && <p class="muted">None.</p>}
+            <ul class="list">
+              {examples.map((example) => (
+                <li>
+                  <div class="row spread">
+                    {href ? <a href={href(example)}>{example.interaction}</a> : <b>{example.interaction}</b>}
+                    <span class="badge bad">{kindName(example.reason)}</span>
+                  </div>
+                  <p>{describeExample(example)}</p>
+                </li>
+              ))}
+            </ul>
+          </Card>
+        </div>
+      )}
+      {pairs && <Tasks verdict={verdict} pairs={pairs} href={href} />}
+      {intents.differ && <Card title="Mix of intents">{mix}</Card>}
+      <details class="card">
+        <summary>Method and limits</summary>
+        <div class="stack">
+          <ul class="bullets">
+            {[...describeLimits(verdict), ...describeReleaseMethod(verdict)].map((text) => (
+              <li>{text}</li>
+            ))}
+          </ul>
+          {!intents.differ && mix}
+        </div>
+      </details>
+    </>
+  );
+}
+
+function RowsTable({ name, head, rows }: { name: string; head: string[]; rows: ComponentChildren[][] }) {
+  return (
+    <Table name={name} head={head}>
+      {rows.map(([first, ...cells]) => (
+        <tr>
+          <th scope="row">{first}</th>
+          {cells.map((cell) => (
+            <td class="nowrap">{cell}</td>
+          ))}
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+const scaled = ({ value, low, high }: Record<'value' | 'low' | 'high', number>, end: number) => ({
+  value: value / end,
+  low: low / end,
+  high: high / end,
+});
+
+function Rate({ verdict, side, series }: { verdict: ReleaseVerdict; side: ReleaseFigures; series?: string }) {
+  const { release, n, flagged, unjudged, failed_share: failed, labels } = side;
+  const shown = (share: number | null) => (share === null ? 'not known' : percent(share));
+  // Both bars have the same scale, which ends a little after the higher limit.
+  const end = Math.min(
+    1,
+    1.25 * Math.max(...[verdict.a, verdict.b].map((one) => one.failed_share?.high ?? 0)),
+  );
+  const beside = {
+    ...(failed && { Flagged: shown(side.flagged_rate), 'Lack evidence': shown(side.insufficient_share) }),
+    'With a claim': shown(side.claim_share),
+    'Evidence coverage': shown(side.evidence_coverage),
+  };
+  return (
+    <section class={`card figure release ${series ?? ''}`}>
+      <h2 class="key">{release}</h2>
+      {failed ? (
+        <>
+          <p class="number">
+            {percent(failed.value)} <small>of {count(n, 'interaction')} fail</small>
+          </p>
+          <IntervalBar {...scaled(failed, end)} />
+          <p class="muted small">
+            95% interval: {describeInterval(failed)}, from {count(labels.counted, 'label')}
+          </p>
+        </>
+      ) : (
+        <p class="number">
+          {flagged.toLocaleString('en')}{' '}
+          <small>
+            of {(n - unjudged).toLocaleString('en')} flagged
+            {side.flagged_rate !== null && ` (${percent(side.flagged_rate)})`}
+          </small>
+        </p>
+      )}
+      <dl class="beside small">
+        {Object.entries(beside).map(([name, value]) => (
+          <div>
+            <dt class="muted">{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+const OUTCOMES = { a_better: ['bad', 'Worse'], b_better: ['good', 'Better'], unclear: ['', 'Unclear'] };
+
+function Difference({ verdict: { basis, conclusion, difference, a, b } }: { verdict: ReleaseVerdict }) {
+  const [tone, outcome] = OUTCOMES[conclusion];
+  return (
+    <section class="card figure release">
+      <h2>Change in {basis === 'labels' ? 'failures' : 'flags'}</h2>
+      {difference ? (
+        <>
+          <p class="number">
+            {signed(difference.value)} <small>points</small>
+          </p>
+          <IntervalBar {...scaled(difference, 1.25 * Math.max(-difference.low, difference.high))} even={0} />
+          <p class="muted small">95% interval: {signedRange(difference)}</p>
+        </>
+      ) : (
+        <p class="number">Not known</p>
+      )}
+      <p class="row tags">
+        <span class={`badge ${tone}`}>{outcome}</span>
+        {basis === 'flags' && <span class="badge warn">Not checked by labels</span>}
+        {basis === 'labels' && a.labels.by_models + b.labels.by_models > 0 && (
+          <span class="badge warn">Model-labelled</span>
+        )}
+      </p>
+    </section>
+  );
+}
+
+function Tasks({ verdict, pairs, href }: Props & { pairs: NonNullable<ReleaseVerdict['pairs']> }) {
+  const link = (to: Reference, text?: string) => (href ? <a href={href(to)}>{text}</a> : text);
+  const rows = changedTasks(pairs).map(({ a, b, cells: [task, change, inA, inB, by] }) => [
+    task,
+    <span class={`badge ${change === 'Worse' ? 'bad' : 'good'}`}>{change}</span>,
+    link(a, inA),
+    link(b, inB),
+    by,
+  ]);
+  return (
+    <Card title="Tasks that changed">
+      <p>{describePairs(pairs)}</p>
+      {rows.length > 0 && (
+        <RowsTable name="Tasks that changed" head={taskRows(verdict, pairs).head} rows={rows} />
+      )}
+      {rows.length < pairs.worse.length + pairs.better.length && (
+        <p class="muted small">Up to {TASKS_SHOWN} of each are shown. The JSON lists them all.</p>
+      )}
+    </Card>
+  );
+}
