@@ -39,7 +39,7 @@ export async function furnish(db, name, extraText = '') {
     ['pending', 'completed', 'failed'].map((state, n) => {
       const record = refund(id(n), state, {
         tenant: text,
-        release: text,
+        release: n ? text : `earlier ${text}`,
         intent: text,
         attributes: { [text]: text },
       });
