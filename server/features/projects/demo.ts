@@ -7,6 +7,8 @@ import { atomically, type Scope } from '../../platform/database/scope.js';
 import { changeRule, checkAlerts, markAnnounced } from '../alerts/index.js';
 import { addDetector, makeLive } from '../detection/index.js';
 import { importInteractions, importLabels } from '../ingest/index.js';
+import { compareReleases } from '../releases/index.js';
+import { freezeReleases } from '../reports/index.js';
 import { createQueue, findQueue, setClosed } from '../review/index.js';
 import { selectRevisionHistories, totalInteractions } from '../revisions/index.js';
 import { demoCases, demoRule, type DemoCase } from './demo-cases.js';
@@ -69,6 +71,9 @@ export async function loadDemo(db: Db): Promise<Scope> {
     await setClosed(scope, await findQueue(scope, sample.queue), true);
     await createQueue(scope, { name: 'Weekly review', strategy: 'flagged', size: 20, seed: 1 });
     await createQueue(scope, { name: 'Spot check', strategy: 'random', size: 40, seed: 2 });
+    // The third release is the one that got worse.
+    const [, a = '', b = ''] = new Set(cases.map(({ interaction }) => interaction.release));
+    await freezeReleases(scope, await compareReleases(scope, { a, b }));
     // The demo's alerts are not real, so they go into the history but are never sent to webhooks.
     await checkAlerts(scope);
     await markAnnounced(scope.db, scope.project.id);

@@ -1,0 +1,2 @@
+export { selectReports } from './queries/reports.js';
+export { freezeReleases } from './release-reports.js';
