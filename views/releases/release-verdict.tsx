@@ -13,6 +13,7 @@ import {
   describePairs,
   describeReleaseMethod,
   intentRows,
+  isTooFew,
   kindName,
   kindRows,
   signed,
@@ -123,14 +124,19 @@ function Rate({ verdict, side, series }: { verdict: ReleaseVerdict; side: Releas
     1.25 * Math.max(...[verdict.a, verdict.b].map((one) => one.failed_share?.high ?? 0)),
   );
   const beside = {
-    ...(failed && { Flagged: shown(side.flagged_rate), 'Lack evidence': shown(side.insufficient_share) }),
+    ...(failed && { Flagged: shown(side.flagged_rate) }),
+    ...(failed && !isTooFew(verdict) && { 'Lack evidence': shown(side.insufficient_share) }),
     'With a claim': shown(side.claim_share),
     'Evidence coverage': shown(side.evidence_coverage),
   };
   return (
     <section class={`card figure release ${series ?? ''}`}>
       <h2 class="key">{release}</h2>
-      {failed ? (
+      {isTooFew(verdict) ? (
+        <p class="number">
+          {labels.failed} <small>of {labels.counted} labelled failed</small>
+        </p>
+      ) : failed ? (
         <>
           <p class="number">
             {percent(failed.value)} <small>of {count(n, 'interaction')} fail</small>
@@ -163,12 +169,13 @@ function Rate({ verdict, side, series }: { verdict: ReleaseVerdict; side: Releas
 
 const OUTCOMES = { a_better: ['bad', 'Worse'], b_better: ['good', 'Better'], unclear: ['', 'Unclear'] };
 
-function Difference({ verdict: { basis, conclusion, difference, a, b } }: { verdict: ReleaseVerdict }) {
+function Difference({ verdict }: { verdict: ReleaseVerdict }) {
+  const { basis, conclusion, difference, a, b } = verdict;
   const [tone, outcome] = OUTCOMES[conclusion];
   return (
     <section class="card figure release">
       <h2>Change in {basis === 'labels' ? 'failures' : 'flags'}</h2>
-      {difference ? (
+      {difference && !isTooFew(verdict) ? (
         <>
           <p class="number">
             {signed(difference.value)} <small>points</small>

@@ -3,5 +3,6 @@ export type { ReleaseVerdict } from './comparison.js';
 export { weightedLabels } from './figures/weighted-labels.js';
 export { measureReleases } from './measure.js';
 export { printedReleases, releasesInMarkdown } from './printed.js';
+export { recentReleases, type RecentRelease } from './recent-releases.js';
 export type { Reference } from './sample.js';
 export { describeReleases, regressionIn } from './wording.js';

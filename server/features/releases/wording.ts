@@ -31,7 +31,19 @@ export function describeReleases(comparison: ReleaseComparison): string {
   return (comparison.basis === 'labels' ? describeByLabels : describeByFlags)(comparison) + cause;
 }
 
-function describeByLabels({ a, b, conclusion, difference, lost_evidence }: ReleaseComparison): string {
+/** A rate whose interval is wider than this is not worth stating. */
+const TOO_WIDE = 0.5;
+
+export function isTooFew({ a, b, conclusion, lost_evidence }: ReleaseComparison): boolean {
+  const wide = [a, b].some(({ failed_share: one }) => one && one.high - one.low > TOO_WIDE);
+  return wide && conclusion === 'unclear' && !lost_evidence;
+}
+
+function describeByLabels(comparison: ReleaseComparison): string {
+  const { a, b, conclusion, difference, lost_evidence } = comparison;
+  const labelled = ({ labels }: ReleaseFigures) => `${number(labels.failed)} of ${number(labels.counted)}`;
+  if (isTooFew(comparison))
+    return `Too few labels to tell whether ${b.release} is better than ${a.release}: ${labelled(b)} labelled interactions failed, against ${labelled(a)}.`;
   const rates = `${failsOf(b)} of its interactions fail, against ${failsOf(a)}`;
   if (conclusion !== 'unclear')
     return `${b.release} is ${conclusion === 'b_better' ? 'better' : 'worse'} than ${a.release}: ${rates}.`;
@@ -68,7 +80,7 @@ export function describeNextStep({ next, conclusion, lost_evidence, a, b }: Rele
     return `Label ${count(next.size, 'interaction')} of both releases. ${describeReach(next.detects)}`;
   if (conclusion === 'a_better')
     return `Look at the kinds of failure that grew before ${b.release} gets more traffic.`;
-  if (conclusion === 'b_better') return `The labels give no reason to go back to ${a.release}.`;
+  if (conclusion === 'b_better') return `Keep ${b.release}. The labels give no reason to go back.`;
   return lost_evidence
     ? 'Record the evidence that is missing, and compare again.'
     : 'Every interaction has a label. Only more interactions can tell the releases apart.';
@@ -112,12 +124,9 @@ export function kindRows({ a, b, basis, kinds }: ReleaseComparison): Rows {
     `${count(part.count, basis === 'labels' ? 'label' : 'flag')} (${percent(part.share)})`;
   return {
     head: ['Kind of failure', a.release, b.release, 'Change'],
-    rows: kinds.map((kind) => [
-      kindName(kind.reason),
-      cell(kind.a),
-      cell(kind.b),
-      `${signed(kind.change)} points`,
-    ]),
+    rows: kinds
+      .toSorted((x, y) => Math.abs(y.change) - Math.abs(x.change))
+      .map((kind) => [kindName(kind.reason), cell(kind.a), cell(kind.b), `${signed(kind.change)} points`]),
   };
 }
 
@@ -187,11 +196,11 @@ export function describeExample({ quote, finding, reason }: ReleaseExample): str
 /** What limits the conclusion. */
 export function describeLimits({ a, b, basis, detector, open_labels }: ReleaseComparison): string[] {
   const [sides, byLabels] = [[a, b], basis === 'labels'];
-  const byModels = a.labels.by_models + b.labels.by_models;
+  const [counted, byModels] = [a.labels.counted + b.labels.counted, a.labels.by_models + b.labels.by_models];
   return sentences(
     byLabels &&
       byModels > 0 &&
-      `${number(byModels)} of the ${count(a.labels.counted + b.labels.counted, 'label')} are model-labelled.`,
+      `${byModels === counted ? 'All labels are' : `Of the ${number(counted)} labels, ${count(byModels, 'is', 'are')}`} model-labelled.`,
     byLabels &&
       (open_labels > 0 || sides.some(({ labels }) => labels.samples > 1)) &&
       `${open_labels ? 'The queue is not finished' : 'The labels come from more than one queue'}. The 95% holds for a sample whose size was fixed beforehand: to label until a difference appears makes a false one more likely.`,

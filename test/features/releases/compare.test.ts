@@ -129,6 +129,14 @@ test('a small sample asks for one that can show a smaller difference', async () 
   expect((await compare()).a.labels.samples).toBe(2);
 });
 
+test('a handful of labels gives counts, and no rates', async () => {
+  const { compare, draw, label } = await given({ a: { fine: 90, caught: 10 }, b: { fine: 100 } });
+  await label(await draw({ size: 6 }));
+  expect((await compare()).summary).toBe(
+    'Too few labels to tell whether b is better than a: 0 of 3 labelled interactions failed, against 2 of 4.',
+  );
+});
+
 test('a difference that comes from the mix of intents is told apart', async () => {
   // Refunds fail in half of the cases and questions never, in both releases.
   const counts = (refunds) => ({ caught: refunds / 2, fine: 200 - refunds / 2 });
