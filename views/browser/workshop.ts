@@ -7,7 +7,8 @@ let submitted = false;
 // An edit exists only in this page, so warn before leaving it.
 addEventListener('beforeunload', (event) => {
   const refused = document.querySelector('.bench [role=alert]');
-  if (!submitted && (refused || source?.value !== source?.defaultValue)) event.preventDefault();
+  const proposed = /\/(apply|use)$/.test(location.pathname);
+  if (!submitted && (refused || proposed || source?.value !== source?.defaultValue)) event.preventDefault();
 });
 source?.form?.addEventListener('submit', () => (submitted = true));
 

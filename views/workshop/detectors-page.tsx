@@ -1,27 +1,51 @@
-import { isRemote, type DiffLine, type Version } from '../../server/core/detector.js';
+import { isRemote, type Version } from '../../server/core/detector.js';
 import { DEFAULT_QUESTION, versionName } from '../../server/core/names.js';
-import { count } from '../../server/core/text.js';
-import type { Coverage, RemoteState } from '../../server/features/detection/index.js';
+import type { Verdict } from '../../server/core/result.js';
+import { count, percent } from '../../server/core/text.js';
+import type { Coverage } from '../../server/features/detection/index.js';
 import { estimateOf, FIGURES, headlineOf, type Evaluation } from '../../server/features/evaluation/index.js';
-import { LiveAction, LiveHistory, RunState, type LiveHistoryProps } from '../detection/live.js';
 import { FigureCells } from '../evaluation/figure-cells.js';
-import { Card, Heading, Table, Time } from '../shared/basics.js';
-import { Diff } from '../shared/diff.js';
-import { Form } from '../shared/form.js';
-import { useCan, usePaths } from '../shared/layout-context.js';
+import { Card, Heading, Table } from '../shared/basics.js';
+import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
-import { CallProblem } from './calls-page.js';
 
 export interface ListedDetector {
   /** The live version, if there is one. */
   version: Version;
   newest: Version;
-  /** Absent if the detector is off. */
+  /** The rest is absent if the detector is off. */
   evaluation?: Evaluation;
+  coverage?: Coverage;
+  verdicts?: Record<Verdict, number>;
 }
 
-function DetectorRow({ version, newest, evaluation }: ListedDetector) {
+const flagsOf = ({ verdicts }: ListedDetector) => verdicts?.unsupported ?? 0;
+const totalOf = ({ verdicts }: ListedDetector) =>
+  Object.values(verdicts ?? {}).reduce((sum, n) => sum + n, 0);
+const isMain = ({ version }: ListedDetector) => version.name === DEFAULT_QUESTION;
+
+/** A live built-in that has found nothing to judge, and that nobody has given labels. */
+function isIdle(detector: ListedDetector): boolean {
+  const { version, coverage, verdicts, evaluation } = detector;
+  if (!version.live || version.name !== version.kind || isMain(detector) || evaluation?.labelled.n)
+    return false;
+  return verdicts?.no_claim === totalOf(detector) && (totalOf(detector) > 0 || coverage?.total === 0);
+}
+
+function Flagged({ detector }: { detector: ListedDetector }) {
+  const [flags, total] = [flagsOf(detector), totalOf(detector)];
+  if (!total) return <td class="muted nowrap">{detector.coverage?.total ? 'Not run yet' : '–'}</td>;
+  return (
+    <td class="nowrap" data-flagged>
+      <b>{flags.toLocaleString('en')}</b> <span class="muted">of {total.toLocaleString('en')}</span>
+      {flags > 0 && <small class="below">{percent(flags / total)}</small>}
+    </td>
+  );
+}
+
+function DetectorRow(listed: ListedDetector) {
+  const { version, newest, evaluation } = listed;
   const [paths, detector] = [usePaths(), versionName(version)];
   return (
     <tr>
@@ -29,6 +53,7 @@ function DetectorRow({ version, newest, evaluation }: ListedDetector) {
         <a href={paths.at('detectors', version.name)}>{version.name}</a>
         <small class="below">{version.description}</small>
       </td>
+      <Flagged detector={listed} />
       <td class="nowrap">
         Version {version.number}{' '}
         {version.live ? (
@@ -54,7 +79,13 @@ function DetectorRow({ version, newest, evaluation }: ListedDetector) {
           </small>
         )}
       </td>
-      {evaluation ? <FigureCells block={headlineOf(evaluation)} /> : <td colspan={FIGURES.length} />}
+      {evaluation?.labelled.n ? (
+        <FigureCells block={headlineOf(evaluation)} />
+      ) : (
+        <td class="muted small" colspan={FIGURES.length}>
+          {evaluation && !evaluation.not_run?.labelled && 'No labels yet'}
+        </td>
+      )}
       <td class="nowrap">
         <a class="button" href={paths.interactions({ detector, verdict: 'unsupported' })}>
           Flags
@@ -72,8 +103,38 @@ function DetectorRow({ version, newest, evaluation }: ListedDetector) {
   );
 }
 
+function DetectorTable({ name, detectors }: { name: string; detectors: ListedDetector[] }) {
+  return (
+    <Table
+      name={name}
+      head={['Detector', 'Flagged', 'Version', ...FIGURES.map((figure) => figure.name), 'Actions']}
+    >
+      {detectors.map((detector) => (
+        <DetectorRow {...detector} />
+      ))}
+    </Table>
+  );
+}
+
+function describeLive(live: ListedDetector[]): string {
+  const [first] = live;
+  if (!first) return 'No detector is live, so new interactions are not checked.';
+  const opening = `${count(live.length, 'detector is', 'detectors are')} live.`;
+  if (!first.coverage?.total) return `${opening} There are no interactions to check yet.`;
+  if (!totalOf(first)) return opening;
+  const others = live.slice(1).filter(flagsOf).length;
+  const rest = others ? `, and ${count(others, 'other detector has', 'other detectors have')} flags too` : '';
+  return `${opening} ${first.version.name} flags ${flagsOf(first).toLocaleString('en')} of ${count(totalOf(first), 'interaction')}${rest}.`;
+}
+
 export function DetectorsPage({ detectors }: { detectors: ListedDetector[] }) {
   const paths = usePaths();
+  const ordered = detectors.toSorted(
+    (a, b) => Number(isMain(b)) - Number(isMain(a)) || flagsOf(b) - flagsOf(a),
+  );
+  const live = ordered.filter(({ version }) => version.live);
+  const [busy, idle] = [live.filter((one) => !isIdle(one)), live.filter(isIdle)];
+  const others = ordered.filter(({ version }) => !version.live);
   return (
     <Page title="Detectors" section="detectors">
       <Heading
@@ -93,94 +154,26 @@ export function DetectorsPage({ detectors }: { detectors: ListedDetector[] }) {
           New detector
         </a>
       </Heading>
-      <div class="card flush">
-        <Table name="Detectors" head={['Detector', 'Version', ...FIGURES.map(({ name }) => name), 'Actions']}>
-          {detectors.map((detector) => (
-            <DetectorRow {...detector} />
-          ))}
-        </Table>
-      </div>
-    </Page>
-  );
-}
-
-export function DetectorPage({
-  name,
-  history,
-  live,
-  state,
-}: {
-  name: string;
-  history: (Coverage & { diff?: DiffLine[] })[];
-  live: LiveHistoryProps;
-  /** For a remote detector. */
-  state?: RemoteState;
-}) {
-  const [paths, can] = [usePaths(), useCan()];
-  return (
-    <Page title={name} section="detectors">
-      <Heading title={name} about={`${count(history.length, 'version')}, newest first`}>
-        {history[0] && (
-          <a class="button" href={paths.versions(history[0].version.question)}>
-            Figures of all versions
-          </a>
-        )}
-        {can('manage') && history.some(({ version }) => version.live) && (
-          <Form action={paths.at('detectors', name, 'off')}>
-            <button title="It keeps its results, and you can switch it on again">Switch off</button>
-          </Form>
-        )}
-      </Heading>
-      {history[0]?.version.off && (
-        <p class="notice warn">
-          {name} is {live.changes.length ? 'switched off' : 'not live'}. It runs on nothing new, and is not
-          part of the inbox, the trust score, the metrics or the alerts. To switch it on, make a version live.
-        </p>
-      )}
-      {state && <CallProblem state={state} />}
-      <LiveHistory {...live} />
-      {history.map(({ diff, ...coverage }, index) => {
-        const { version } = coverage;
-        const [own, previous] = [versionName(version), history[index + 1]?.version];
-        const actions = (
-          <div class="row">
-            <a class="button" href={paths.evaluate(own)}>
-              Evaluate
-            </a>
-            {previous && (
-              <a class="button" href={paths.compare(versionName(previous), own)}>
-                Compare with version {previous.number}
-              </a>
-            )}
-            <LiveAction {...coverage} />
-            {version.source && (
-              <a class={index ? 'button' : 'button primary'} href={paths.edit(own)}>
-                {index ? 'Edit from here' : 'Edit'}
-              </a>
-            )}
+      <section class="card detectors">
+        <p class="lead">{describeLive(live)}</p>
+        {busy.length > 0 && <DetectorTable name="Live detectors" detectors={busy} />}
+      </section>
+      {others.length > 0 && (
+        <Card title="Not live">
+          <div class="detectors">
+            <DetectorTable name="Detectors that are not live" detectors={others} />
           </div>
-        );
-        return (
-          <Card title={own} aside={actions}>
-            {version.description && <p>{version.description}</p>}
-            <p class="muted small">
-              <Time value={version.createdAt} /> ·{' '}
-              {isRemote(version)
-                ? 'calls a service'
-                : version.kind
-                  ? `built-in logic revision ${version.logicRevision}`
-                  : 'outside detector'}{' '}
-              · <code title={version.hash}>{version.hash.slice(0, 12)}</code>
-            </p>
-            <RunState {...coverage} />
-            {diff ? (
-              <Diff lines={diff} context={isRemote(version) ? 4 : undefined} />
-            ) : (
-              version.source && <pre class="code">{version.source}</pre>
-            )}
-          </Card>
-        );
-      })}
+        </Card>
+      )}
+      {idle.length > 0 && (
+        <details class="card detectors">
+          <summary>
+            <b>{count(idle.length, 'built-in has', 'built-ins have')} nothing to judge so far</b>{' '}
+            <span class="muted">{idle.map(({ version }) => version.name).join(', ')}</span>
+          </summary>
+          <DetectorTable name="Built-ins with nothing to judge" detectors={idle} />
+        </details>
+      )}
     </Page>
   );
 }

@@ -1,5 +1,6 @@
 // The controls of a trial that makes calls, and the prompt that Improve proposes.
 import { count, describeCost, percent } from '../../server/core/text.js';
+import { heldOutWarnings } from '../../server/features/workshop/halves.js';
 import type { Calls, Improvement, Kept, Tally } from '../../server/features/workshop/trial-outcome.js';
 import { Card, Field, Hidden, Options, Problem, Table } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
@@ -8,8 +9,6 @@ import { withQuery } from '../shared/paths.js';
 import { Action, INTO_TRIAL } from './rule-action.js';
 
 const SAMPLES = [20, 40, 100, 300];
-const FEW_FAILURES = 10;
-const OFTEN_CONSULTED = 5;
 
 export interface JudgeState {
   sample: number;
@@ -132,7 +131,6 @@ function TallyRow({ name, caught, missed, falseAlarms }: Tally & { name: string 
 
 export function Proposal(proposal: Extract<Improvement, { step: 'done' }>) {
   const { source, summary, diff, mistakes, n, before, after, fixed, broken, consulted } = proposal;
-  const failures = before.caught + before.missed;
   return (
     <Card title="A proposed prompt">
       <p class="lead">
@@ -145,17 +143,9 @@ export function Proposal(proposal: Extract<Improvement, { step: 'done' }>) {
         <TallyRow name="Yours" {...before} />
         <TallyRow name="Proposed" {...after} />
       </Table>
-      {failures < FEW_FAILURES && (
-        <p class="notice warn">
-          The held-out half has only {count(failures, 'failure')}, so these figures are weak evidence.
-        </p>
-      )}
-      {consulted > OFTEN_CONSULTED && (
-        <p class="notice warn">
-          The held-out half has now measured {consulted} proposals. The best of many looks better than it is,
-          so label new interactions before you trust this.
-        </p>
-      )}
+      {heldOutWarnings(before.caught + before.missed, consulted).map((warning) => (
+        <p class="notice warn">{warning}</p>
+      ))}
       <p class="muted small">
         The model read {count(mistakes, 'mistake')} from the other half, and none of these labels. Failures
         get up to half of the sample, so precision on all traffic will be lower.

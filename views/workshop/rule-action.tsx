@@ -6,7 +6,7 @@ import { withQuery } from '../shared/paths.js';
 export const INTO_TRIAL = { 'hx-target': '#trial', 'hx-sync': '#trial:replace', 'hx-indicator': '#trial' };
 
 interface ActionProps {
-  to: 'try' | 'ask' | 'improve' | 'label' | 'undo';
+  to: 'try' | 'ask' | 'improve' | 'label' | 'undo' | 'queue';
   query: Record<string, string | number | undefined>;
   /** Users who cannot edit get a link to this saved version's mistakes instead of a button. */
   base?: string;

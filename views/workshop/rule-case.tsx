@@ -11,7 +11,7 @@ import { Action } from './rule-action.js';
 export function CaseView({ one, trial }: { one: Case; trial: Trial }) {
   const [paths, can] = [usePaths(), useCan()];
   const { interaction, revision, label, reason, note, before, after, words, finding, evidence, cited } = one;
-  const { explanations } = one;
+  const { explanations, deciding } = one;
   return (
     <li data-case={interaction}>
       <div class="row spread">
@@ -58,7 +58,11 @@ export function CaseView({ one, trial }: { one: Case; trial: Trial }) {
           </>
         )}
         <dt>{cited ? 'Evidence' : 'Calls before'}</dt>
-        <dd>{evidence.length ? evidence.map((item) => <Evidence item={item} />) : 'None.'}</dd>
+        <dd>
+          {evidence.length
+            ? evidence.map((item, index) => <Evidence item={item} field={deciding[index]} />)
+            : 'None.'}
+        </dd>
         {(reason ?? note) && (
           <>
             <dt>Label says</dt>
@@ -104,7 +108,7 @@ function describeCorrectionEffect({ adjudicated, source, others }: LabelAuthors)
   return `${others.join(' and ')} gave this label. Yours would make it disputed until it is adjudicated.`;
 }
 
-function Evidence({ item }: { item: Case['evidence'][number] }) {
+function Evidence({ item, field }: { item: Case['evidence'][number]; field: Case['deciding'][number] }) {
   if ('type' in item) {
     const { type, ...fields } = item;
     return (
@@ -116,13 +120,20 @@ function Evidence({ item }: { item: Case['evidence'][number] }) {
   }
   const { call, results } = item;
   const last = results.at(-1)?.result;
+  const shown = field ? [field.path.join('.'), excerpt(field.text, 160)].filter(Boolean).join(': ') : '';
+  const rest = brief(last?.content, 140)
+    .split(' · ')
+    .filter((part) => part !== shown)
+    .join(' · ');
   return (
     <details class="step">
       <summary>
         <code>{call.name}</code> <span class="muted">{brief(call.arguments, 70)}</span>
         <span class="below">
           → {last?.status && `${last.status}: `}
-          {last ? brief(last.content, 180) || 'Empty' : 'No result recorded'}
+          {field && <mark title="The verdict rests on this">{shown}</mark>}
+          {field && rest && ' · '}
+          {field ? rest : last ? brief(last.content, 180) || 'Empty' : 'No result recorded'}
         </span>
       </summary>
       {[call.arguments, ...results.slice(-1).map(({ result }) => result.content)].map((value, index) => (

@@ -1,5 +1,6 @@
 import type { RuleProblem } from '../../server/detectors/engine/rule.js';
 import type { SaveWarning } from '../../server/features/workshop/save-edit.js';
+import type { Suggestions } from '../../server/features/workshop/suggestions/suggest.js';
 import { Heading, Hidden, Problem } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Form } from '../shared/form.js';
@@ -7,6 +8,7 @@ import { Page } from '../shared/layout.js';
 import { RuleHelp, type KindHelp } from './rule-help.js';
 import { TrialRegion, type TrialState } from './rule-trial.js';
 import { SaveWarningNotice } from './save-warning.js';
+import { SuggestionsCard } from './suggestions.js';
 
 const SPARE_LINES = 40;
 
@@ -50,9 +52,10 @@ interface RuleProps extends CheckedRule {
   refusal?: string;
   kinds: KindHelp[];
   state: TrialState;
+  suggestions?: Suggestions;
 }
 
-export function RulePage({ from, source, problems, warning, refusal, kinds, state }: RuleProps) {
+export function RulePage({ from, source, problems, warning, refusal, kinds, state, suggestions }: RuleProps) {
   const [paths, editable] = [usePaths(), useCan()('manage')];
   const title = from ? `${editable ? 'Edit' : 'Mistakes of'} ${from}` : 'New detector';
   const kind = /^kind: *(\S+)/m.exec(source)?.[1] ?? '';
@@ -112,7 +115,10 @@ export function RulePage({ from, source, problems, warning, refusal, kinds, stat
           </div>
           <RuleHelp kinds={kinds} current={kind} />
         </div>
-        <TrialRegion {...state} />
+        <div class="stack">
+          {editable && <SuggestionsCard found={suggestions} />}
+          <TrialRegion {...state} />
+        </div>
       </Form>
     </Page>
   );

@@ -5,6 +5,7 @@ import type {
   CaseGroup,
   Correction,
   Improvement,
+  Queued,
   Tally,
   Trial,
 } from '../../server/features/workshop/trial-outcome.js';
@@ -14,6 +15,7 @@ import { withQuery } from '../shared/paths.js';
 import { CallsFailed, JudgeControls, KeptNote, Proposal, type JudgeState } from './judge-trial.js';
 import { Action, INTO_TRIAL } from './rule-action.js';
 import { CaseView } from './rule-case.js';
+import { UnlabelledCard } from './unlabelled.js';
 
 export interface TrialState {
   /** Absent if the question is new, or the edit could not run. */
@@ -23,6 +25,7 @@ export interface TrialState {
   failure?: string;
   correction?: Correction;
   undone?: boolean;
+  queued?: Queued;
   /** The rest is for a remote edit. */
   judge?: JudgeState;
   failed?: Calls;
@@ -55,12 +58,16 @@ export function TrialView({
   failure,
   correction,
   undone,
+  queued,
   judge,
   failed,
   proposal,
 }: TrialState) {
   const paths = usePaths();
   const untried = ((failure || invalid || judge?.running) && !trial) || (judge && trial?.untried);
+  const unlabelled = trial?.unlabelled && trial.unlabelled.n > 0 && (
+    <UnlabelledCard effect={trial.unlabelled} base={trial.base} queued={queued} />
+  );
   return (
     <>
       <Problem message={failure} />
@@ -74,11 +81,13 @@ export function TrialView({
       )}
       {proposal && <Proposal {...proposal} />}
       {trial?.kept && <KeptNote {...trial.kept} />}
+      {!trial?.n && unlabelled}
       {trial?.n ? (
         <>
           <Hidden values={{ base: trial.base }} />
           {trial.shown?.asked && <Hidden values={{ group: trial.shown.group.key, page: trial.shown.page }} />}
           <Summary trial={trial} />
+          {unlabelled}
           {trial.groups.length > 0 && <Groups trial={trial} />}
           {correction && <Corrected {...correction} />}
           {undone && <p class="notice told">The correction is undone.</p>}

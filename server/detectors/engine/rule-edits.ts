@@ -6,8 +6,13 @@ import type { Interaction } from '../../core/interaction.js';
 import { compileRule, type Judge } from './judge.js';
 import type { Rule } from './rule.js';
 
-/** How each interaction was last judged, before any threshold. */
-export type JudgementCache = WeakMap<Interaction, { logic: string; judged: Judgement[]; trace?: Trace }>;
+/** How an interaction was last judged, before any threshold. */
+export interface CachedJudgements {
+  logic: string;
+  judged: Judgement[];
+  trace?: Trace;
+}
+export type JudgementCache = WeakMap<Interaction, CachedJudgements>;
 
 /** Gives the same results as `compileRule`, but judges again only the interactions that this edit can change. */
 export function compileEdit(rule: Rule, cache: JudgementCache): Judge {

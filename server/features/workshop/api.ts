@@ -17,6 +17,9 @@ import {
 import { importScores } from '../ingest/index.js';
 import { promote } from './promote.js';
 import { maxCallsSchema, runVersion } from './run-version.js';
+import { suggestionsSchema, suggestionsToJson } from './suggestions/output.js';
+import { suggestEdits } from './suggestions/suggest.js';
+import { UNLABELLED_LIMIT } from './unlabelled.js';
 
 export const detectorRoutes = [
   route({
@@ -130,6 +133,19 @@ export const detectorRoutes = [
     async handle(scope, { labelled, max_calls: maxCalls, ...input }, request) {
       const signal = request.res && abortOnClose(request.res);
       return runVersion(scope, await findVersion(scope, input.detector), { labelled, maxCalls, signal });
+    },
+  }),
+  route({
+    id: 'suggestEdits',
+    method: 'post',
+    need: 'manage',
+    path: '/detectors/:detector/suggest',
+    summary: "Propose edits of a version's rule, from its mistakes on the labels. No version is saved.",
+    input: z.object({ detector }),
+    reply: suggestionsSchema,
+    async handle(scope, input, request) {
+      const options = { limit: UNLABELLED_LIMIT.command, signal: request.res && abortOnClose(request.res) };
+      return suggestionsToJson(await suggestEdits(scope, await findVersion(scope, input.detector), options));
     },
   }),
   route({

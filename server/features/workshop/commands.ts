@@ -18,6 +18,9 @@ import { addMeaningOptions, importScores } from '../ingest/index.js';
 import { withPriorityForReviewers } from '../labels/index.js';
 import { describeMeasured, promote, rollBack, type PromotionPreview } from './promote.js';
 import { maxCallsSchema, runVersion } from './run-version.js';
+import { describeSuggestions, suggestionsToJson } from './suggestions/output.js';
+import { suggestEdits } from './suggestions/suggest.js';
+import { UNLABELLED_LIMIT } from './unlabelled.js';
 
 export function defineCommands(context: Context): void {
   const detectors = context.program
@@ -69,6 +72,19 @@ export function defineCommands(context: Context): void {
       );
     },
   );
+
+  detectors
+    .command('suggest')
+    .description("propose edits of a version's rule, from its mistakes on the labels")
+    .argument('<detector>')
+    .action(async (reference: string) => {
+      const scope = await context.scope();
+      const version = await findVersion(scope, reference);
+      const found = await suggestEdits(scope, version, { limit: UNLABELLED_LIMIT.command });
+      if (context.options.json)
+        for (const line of found.list.length ? found.warnings : [found.conclusion]) note(line);
+      await context.answer(suggestionsToJson(found), describeSuggestions(found));
+    });
 
   const printLiveVersion = ({ version, live, evaluation, comparison, calls }: PromotionPreview) => {
     const [detector, previous] = [versionName(version), live ? versionName(live) : null];

@@ -2,6 +2,10 @@
 import { sha256 } from '../../core/hash.js';
 import type { LabelValue } from '../../core/label.js';
 import type { Verdict } from '../../core/result.js';
+import { count } from '../../core/text.js';
+
+const FEW_FAILURES = 10;
+const OFTEN_CONSULTED = 5;
 
 export function isHeldOut(interaction: string): boolean {
   return sha256(`half ${interaction}`) < '8';
@@ -10,6 +14,19 @@ export function isHeldOut(interaction: string): boolean {
 /** An abstention is never right, so one that becomes the right verdict counts as fixed. */
 export function isRight(verdict: Verdict, label: LabelValue): boolean {
   return label === 'unsupported' ? verdict === label : verdict === 'supported' || verdict === 'no_claim';
+}
+
+/** A new false alarm counts as broken, even where the detector abstained before. */
+export function changeOf(before: Verdict, after: Verdict, label: LabelValue): 'fixed' | 'broken' | undefined {
+  if (isRight(after, label)) return isRight(before, label) ? undefined : 'fixed';
+  return isRight(before, label) || (after === 'unsupported' && before !== after) ? 'broken' : undefined;
+}
+
+/** Why the held-out figures may mislead. `consulted` counts the different proposals that the half has measured. */
+export function heldOutWarnings(failures: number, consulted: number): string[] {
+  const few = `The held-out half has only ${count(failures, 'failure')}, so these figures are weak evidence.`;
+  const often = `The held-out half has now measured ${consulted} proposals. The best of many looks better than it is, so label new interactions before you trust this.`;
+  return [...(failures < FEW_FAILURES ? [few] : []), ...(consulted > OFTEN_CONSULTED ? [often] : [])];
 }
 
 /**

@@ -21,7 +21,7 @@ import {
 } from '../detection/index.js';
 import { findRevision } from '../revisions/index.js';
 import { idsOf, labelsOf, readableLabels, type Labelled } from './cases.js';
-import { isHeldOut, isRight, sampleOf } from './halves.js';
+import { changeOf, isHeldOut, isRight, sampleOf } from './halves.js';
 import { answersOf, type Asking } from './judge-trial.js';
 import { insertConsultation } from './queries/trials.js';
 import { tally, type Calls, type Improvement } from './trial-outcome.js';
@@ -99,10 +99,8 @@ export async function improve(
     const [before, after] = results.map((own) => own.get(revision_id)?.verdict);
     return before && after ? [{ label, before, after }] : [];
   });
-  const changed = (from: boolean) =>
-    rows.filter(
-      ({ label, before, after }) => isRight(before, label) === from && isRight(after, label) !== from,
-    ).length;
+  const changed = (kind: string) =>
+    rows.filter(({ label, before, after }) => changeOf(before, after, label) === kind).length;
   return {
     step: 'done',
     source: proposed.source,
@@ -112,8 +110,8 @@ export async function improve(
     n: rows.length,
     before: tally(rows, ({ before }) => before),
     after: tally(rows, ({ after }) => after),
-    fixed: changed(false),
-    broken: changed(true),
+    fixed: changed('fixed'),
+    broken: changed('broken'),
     consulted: await insertConsultation(scope.db, question.id, proposed.hash),
   };
 }

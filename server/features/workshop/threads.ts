@@ -18,7 +18,7 @@ const IDLE_MS = 5 * 60_000;
 const KEPT_LIMIT = 30_000_000;
 
 /** A revision to judge. `key` is the same only for the same content. */
-interface Subject {
+export interface Subject {
   revisionId: number;
   key: string;
 }
@@ -37,7 +37,7 @@ class Thread {
 
   private async run(db: Db, source: string, subjects: Subject[]): Promise<Result[]> {
     clearTimeout(this.idle);
-    const running = (this.running ??= { worker: startWorker(), kept: new Set<string>(), size: 0 });
+    const running = (this.running ??= { worker: startWorker('thread'), kept: new Set<string>(), size: 0 });
     try {
       const lacking = subjects.filter(({ key }) => !running.kept.has(key));
       const documents = await selectDocuments(
@@ -74,10 +74,14 @@ class Thread {
   }
 }
 
-function startWorker(): Worker {
+/** `file` is in this folder, and has no extension. */
+export function startWorker(file: string, workerData?: unknown): Worker {
   // A thread cannot load TypeScript, so this names the compiled file, also under test.
   const root = dirname(createRequire(import.meta.url).resolve('#package'));
-  const worker = new Worker(join(root, 'dist/server/features/workshop/thread.js'), { execArgv: [] });
+  const worker = new Worker(join(root, `dist/server/features/workshop/${file}.js`), {
+    execArgv: [],
+    workerData,
+  });
   worker.unref();
   return worker;
 }

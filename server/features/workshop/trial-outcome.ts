@@ -3,6 +3,7 @@ import type { DiffLine } from '../../core/detector.js';
 import type { Question } from '../../core/guideline.js';
 import type { LabelValue, Source } from '../../core/label.js';
 import type { Finding, Verdict } from '../../core/result.js';
+import type { ResultField } from '../../detectors/evidence/deciding-field.js';
 import type { Passage } from '../evaluation/index.js';
 
 export const CASES_PER_PAGE = 8;
@@ -57,6 +58,8 @@ export interface Case extends Passage {
   after: Verdict;
   /** The edit's finding, or else the saved version's finding that the edit drops. */
   finding?: Finding & { dropped: boolean };
+  /** For each item of the evidence, the field of its result that the verdict rests on. */
+  deciding: (ResultField | undefined)[];
   /** Present if the saved version or the edit is a judge that explains itself. */
   explanations?: { before?: string; after: string };
 }
@@ -103,6 +106,24 @@ export type Improvement =
       consulted: number;
     };
 
+/** What an edit does to the flags of `n` unlabelled interactions. */
+export interface UnlabelledEffect {
+  n: number;
+  isSample: boolean;
+  flagsBefore: number;
+  /** The ids of the interactions. */
+  flagged: string[];
+  cleared: string[];
+  examples: { interaction: string; isFlagged: boolean; quote?: string; message?: string }[];
+}
+
+/** The review queue that was just made of them. */
+export interface Queued {
+  queue: string;
+  size: number;
+  notice?: string;
+}
+
 export interface Trial {
   /** The saved version that the edit is compared with. */
   base: string;
@@ -115,6 +136,8 @@ export interface Trial {
   untried: number;
   calls?: Calls;
   kept?: Kept;
+  /** Absent if nothing is edited, or if the edit is remote, so that counting would cost money. */
+  unlabelled?: UnlabelledEffect;
   before: Tally;
   after: Tally;
   groups: CaseGroup[];

@@ -1,6 +1,6 @@
 import { isRemote, type Version } from '../../core/detector.js';
 import { versionName } from '../../core/names.js';
-import type { Result, Verdict } from '../../core/result.js';
+import type { Result } from '../../core/result.js';
 import { parseRule, type Rule } from '../../detectors/engine/rule.js';
 import type { RemoteRule } from '../../detectors/remote/judge.js';
 import type { Scope } from '../../platform/database/scope.js';
@@ -17,10 +17,21 @@ import {
 } from '../detection/index.js';
 import { claimAtIssue, fillResults } from '../evaluation/index.js';
 import { describeCases, idsOf, readableLabels, type Labelled, type TrialRow } from './cases.js';
-import { sampleOf } from './halves.js';
+import { changeOf, sampleOf } from './halves.js';
 import { answersOf, keptFromJudge, type Asking } from './judge-trial.js';
-import { judgeEdit } from './threads.js';
-import { CASES_PER_PAGE, DEFAULT_SAMPLE, tally, type CaseGroup, type Trial } from './trial-outcome.js';
+import { judgeEdit, type Subject } from './threads.js';
+import {
+  CASES_PER_PAGE,
+  DEFAULT_SAMPLE,
+  tally,
+  type CaseGroup,
+  type Trial,
+  type UnlabelledEffect,
+} from './trial-outcome.js';
+import { changedFlags, readUnlabelled, UNLABELLED_LIMIT } from './unlabelled.js';
+
+/** How many of the newly flagged are shown, and how many of the cleared. */
+const EXAMPLES = 3;
 
 export interface TrialRequest {
   source: string;
@@ -78,6 +89,8 @@ export async function tryEdit(scope: Scope, request: TrialRequest): Promise<Tria
     erased: labelled.erased,
     untried: labelled.rows.length - rows.length,
     ...remote,
+    unlabelled:
+      unchanged || isRemote(rule.kind) ? undefined : await tryUnlabelled(scope, base, rule, request.signal),
     before: tally(rows, ({ before }) => before),
     after: tally(rows, ({ after }) => after.verdict),
     groups: groups.map(({ group }) => group),
@@ -86,20 +99,47 @@ export async function tryEdit(scope: Scope, request: TrialRequest): Promise<Tria
       asked,
       page,
       pages,
-      cases: await describeCases(scope, base, request.reviewer, listed),
+      cases: await describeCases(scope, base, rule, request.reviewer, listed),
     },
   };
 }
 
-/** Has the threads read and judge the labelled set, so that the first edit is as quick as the later ones. */
+/** Has the threads read and judge what a trial needs, so that the first edit is as quick as the later ones. */
 export async function warmUpThreads(scope: Scope, version: Version, signal: AbortSignal): Promise<void> {
   if (!version.source || isRemote(version)) return;
   const labelled = await readableLabels(scope, version.questionId);
-  await judgeLabelled(scope, version, parseRule(version.source), labelled, signal);
+  const rule = parseRule(version.source);
+  await judgeLabelled(scope, version, rule, labelled, signal);
+  await tryUnlabelled(scope, version, rule, signal);
+}
+
+async function tryUnlabelled(
+  scope: Scope,
+  base: Version,
+  edit: Rule,
+  signal?: AbortSignal,
+): Promise<UnlabelledEffect> {
+  const unlabelled = await readUnlabelled(scope, base.questionId, UNLABELLED_LIMIT.page);
+  const revisionsOf = (subjects: Subject[]) => subjects.map(({ revisionId }) => revisionId);
+  const before = await scoresOf(scope, base, revisionsOf(unlabelled.subjects));
+  const after = await judgeEdit(scope.db, edit.source, unlabelled.subjects, signal);
+  const { flagged, cleared, ...counts } = changedFlags(unlabelled, before, after);
+  const dropped = await selectResultsOf(scope.db, base.id, revisionsOf(cleared.slice(0, EXAMPLES)));
+  const examplesOf = (subjects: typeof flagged, results: Map<number, Result>) =>
+    subjects.slice(0, EXAMPLES).map(({ interaction, revisionId }) => {
+      const { quote, message } = results.get(revisionId)?.findings[0] ?? {};
+      return { interaction, isFlagged: subjects === flagged, quote, message };
+    });
+  return {
+    ...counts,
+    flagged: flagged.map(({ interaction }) => interaction),
+    cleared: cleared.map(({ interaction }) => interaction),
+    examples: [...examplesOf(flagged, after), ...examplesOf(cleared, dropped)],
+  };
 }
 
 /** The base version's verdicts, after it has been given those that cost nothing. */
-async function scoresOf(scope: Scope, base: Version, ids: number[]) {
+export async function scoresOf(scope: Scope, base: Version, ids: number[]) {
   const scores = await selectScores(scope.db, base.id, ids);
   const missing = ids.filter((id) => !scores.has(id));
   if (!missing.length) return scores;
@@ -126,14 +166,10 @@ async function judgeLabelled(
   scope: Scope,
   base: Version,
   edit: Rule | undefined,
-  { rows, hashes }: Awaited<ReturnType<typeof readableLabels>>,
+  { rows, subjects }: Awaited<ReturnType<typeof readableLabels>>,
   signal?: AbortSignal,
 ): Promise<TrialRow[]> {
   const scores = await scoresOf(scope, base, idsOf(rows));
-  const subjects = rows.map(({ revision_id, interaction }) => ({
-    revisionId: revision_id,
-    key: `${hashes.get(revision_id)} ${interaction}`,
-  }));
   const results = await (edit
     ? judgeEdit(scope.db, edit.source, subjects, signal)
     : selectResultsOf(scope.db, base.id, idsOf(rows)));
@@ -180,11 +216,11 @@ function groupCases(rows: TrialRow[]): { group: CaseGroup; rows: TrialRow[] }[] 
     groups.set(key, entry);
   };
   for (const row of rows.filter(({ label }) => label !== 'insufficient_evidence')) {
-    const wrong = (verdict: Verdict) => (verdict === 'unsupported') !== (row.label === 'unsupported');
     const { verdict, findings } = row.after;
-    if (wrong(verdict) !== wrong(row.before)) add(row, wrong(verdict) ? 'broken' : 'fixed');
+    const change = changeOf(row.before, verdict, row.label);
+    if (change) add(row, change);
     if (verdict === 'error') add(row, 'failed');
-    if (!wrong(verdict)) continue;
+    if ((verdict === 'unsupported') === (row.label === 'unsupported')) continue;
     const tool = claimAtIssue(row.after)?.tool;
     if (verdict === 'unsupported') add(row, 'false_alarm', findings[0]?.reason, tool);
     else add(row, 'missed', row.reason ?? undefined, tool);

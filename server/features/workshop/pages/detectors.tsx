@@ -1,9 +1,6 @@
 import { Router } from 'express';
-import {
-  DetectorPage,
-  DetectorsPage,
-  type ListedDetector,
-} from '../../../../views/workshop/detectors-page.js';
+import { DetectorPage } from '../../../../views/workshop/detector-page.js';
+import { DetectorsPage, type ListedDetector } from '../../../../views/workshop/detectors-page.js';
 import { isRemote } from '../../../core/detector.js';
 import { handle } from '../../../platform/http/page.js';
 import {
@@ -14,6 +11,7 @@ import {
   listLiveChanges,
   listVersions,
   newestOfEach,
+  resultsSoFar,
   selectRemoteState,
   watchedVersion,
 } from '../../detection/index.js';
@@ -33,7 +31,8 @@ export const detectorPages = Router()
         const version = watchedVersion(versions, newest.name);
         const measured =
           version.off && !isRemote(version) ? undefined : await evaluate(scope, version, {}, IN_A_REQUEST);
-        detectors.push({ version, newest, evaluation: measured?.evaluation });
+        const counts = version.off ? undefined : await resultsSoFar(scope, version);
+        detectors.push({ version, newest, evaluation: measured?.evaluation, ...counts });
       }
       return <DetectorsPage detectors={detectors} />;
     }),

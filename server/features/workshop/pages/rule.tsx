@@ -3,6 +3,7 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { RulePage, RuleProblems } from '../../../../views/workshop/rule-page.js';
 import { TrialView, type TrialState } from '../../../../views/workshop/rule-trial.js';
+import { SuggestionsCard } from '../../../../views/workshop/suggestions.js';
 import { isRemote } from '../../../core/detector.js';
 import { InputError } from '../../../core/errors.js';
 import { numberFromText, ordinalSchema, shareSchema } from '../../../core/fields.js';
@@ -23,10 +24,14 @@ import {
 } from '../../detection/index.js';
 import { withThreshold } from '../../evaluation/index.js';
 import { retractLabel } from '../../labels/index.js';
+import { createQueue } from '../../review/index.js';
 import { correctLabel } from '../correct-label.js';
 import { saveEdit, warningFor } from '../save-edit.js';
+import { applyChanges, readChanges } from '../suggestions/edit.js';
+import type { Suggestions } from '../suggestions/suggest.js';
 import { DEFAULT_SAMPLE } from '../trial-outcome.js';
 import { pickBase, warmUpThreads } from '../trial.js';
+import { suggestForDraft } from './suggest-for-draft.js';
 import { trialState, type Press } from './trial-state.js';
 
 const NEW_RULE = 'name: my-detector\nkind: completion\ndescription: What it is for\n';
@@ -88,7 +93,7 @@ async function runTrial(visit: PageContext, edit: RuleEdit, press?: Press): Prom
 async function workshop(
   visit: PageContext,
   edit: RuleEdit,
-  outcome: Partial<TrialState> & { refusal?: string; press?: Press } = {},
+  outcome: Partial<TrialState> & { refusal?: string; press?: Press; suggestions?: Suggestions } = {},
 ) {
   const state = { ...(await runTrial(visit, edit, outcome.press)), ...outcome };
   if (fromHtmx(visit.request)) return <TrialView {...state} />;
@@ -101,6 +106,7 @@ async function workshop(
       warning={await warningFor(visit.scope, edit)}
       refusal={outcome.refusal}
       state={state}
+      suggestions={outcome.suggestions}
     />
   );
 }
@@ -187,6 +193,55 @@ export const rulePages = Router()
     handle('manage', (visit) => {
       const { proposed } = readFields(z.object({ proposed: z.string() }), visit.request.body);
       return workshop(visit, { ...editOf(visit), source: proposed, group: undefined });
+    }),
+  )
+  .post(
+    '/rule/suggest',
+    handle('manage', async (visit) => {
+      const edit = editOf(visit);
+      const suggestions = await suggestForDraft(visit.scope, edit, abortOnClose(visit.response));
+      return fromHtmx(visit.request) ? (
+        <SuggestionsCard found={suggestions} />
+      ) : (
+        workshop(visit, edit, { suggestions })
+      );
+    }),
+  )
+  .post(
+    '/rule/apply',
+    handle('manage', (visit) => {
+      const [edit, { changes }] = [
+        editOf(visit),
+        readFields(z.object({ changes: z.string() }), visit.request.body),
+      ];
+      const source = ruleProblems(edit.source).length
+        ? undefined
+        : applyChanges(edit.source, readChanges(changes));
+      return source
+        ? workshop(visit, { ...edit, source, group: undefined })
+        : workshop(visit, edit, {
+            refusal: 'The suggestion was not applied, because it does not fit this rule file.',
+          });
+    }),
+  )
+  .post(
+    '/rule/queue',
+    handle('manage', async (visit) => {
+      const edit = editOf(visit);
+      try {
+        const { trial } = await runTrial(visit, edit);
+        const interactions = [...(trial?.unlabelled?.flagged ?? []), ...(trial?.unlabelled?.cleared ?? [])];
+        if (!interactions.length)
+          throw new InputError('This edit changes no flag on unlabelled interactions.');
+        const { queue, items, notice } = await createQueue(visit.scope, {
+          interactions,
+          question: trial?.question.name,
+        });
+        return await workshop(visit, edit, { queued: { queue, size: items.length, notice } });
+      } catch (error) {
+        if (fromHtmx(visit.request)) throw error;
+        return workshop(visit, edit, { failure: formProblem(visit.response, error) });
+      }
     }),
   )
   .post(

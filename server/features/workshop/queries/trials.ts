@@ -1,6 +1,8 @@
 import type { JudgeDetails } from '../../../core/result.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
+import { isLabelled } from '../../evaluation/index.js';
+import { currentRevisions } from '../../revisions/index.js';
 
 declare module '../../../platform/database/tables.js' {
   interface Tables {
@@ -19,6 +21,22 @@ export async function selectReadable(db: Db, revisionIds: number[]): Promise<Map
   return new Map(
     rows.map(({ id, content_hash, other_hashes }) => [id, [content_hash, ...other_hashes].join()]),
   );
+}
+
+/** The current revisions that are not erased and have no label on the question, newest first. */
+export async function selectNewestUnlabelled(db: Db, projectId: number, questionId: number, limit: number) {
+  const rows = await currentRevisions(db, projectId)
+    .select(['r.id', 'i.external_id', 'r.content_hash', 'r.other_hashes'])
+    .where('i.erased_at', 'is', null)
+    .where(({ not }) => not(isLabelled(questionId)))
+    .orderBy('i.id', 'desc')
+    .limit(limit)
+    .execute();
+  return rows.map(({ id, external_id, content_hash, other_hashes }) => ({
+    revisionId: id,
+    interaction: external_id,
+    hashes: [content_hash, ...other_hashes].join(),
+  }));
 }
 
 /** Records that the held-out half has measured this proposal, and returns how many different ones it has. */
