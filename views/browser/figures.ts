@@ -1,5 +1,5 @@
 // Lets the evaluation page's charts and slider fill in its threshold. Without a script, it is typed.
-import './app.js';
+import { onHtmx } from './app.js';
 
 /** The step of the curve, or the bar of the histogram, that is nearest to the pointer. */
 function pointedAt({ target, clientX, clientY }: MouseEvent): SVGElement | undefined {
@@ -33,6 +33,10 @@ const slider = document.querySelector<HTMLInputElement>('#threshold');
 const field = document.querySelector<HTMLInputElement>('#exact-threshold');
 
 if (slider && field) {
+  // The mistakes above the slider change with it, and must not move it from under the pointer.
+  let top = 0;
+  onHtmx('before:swap', () => (top = slider.getBoundingClientRect().top));
+  onHtmx('after:swap', () => scrollBy(0, slider.getBoundingClientRect().top - top));
   slider.addEventListener('input', () => {
     const digits = 3 - Math.round(Math.log10(Number(slider.max) - Number(slider.min)));
     field.value = String(Number(slider.valueAsNumber.toFixed(digits)));

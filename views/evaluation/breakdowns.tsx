@@ -6,10 +6,11 @@ import {
   type Evaluation,
   type Figure,
 } from '../../server/features/evaluation/evaluation.js';
-import { describeInterval } from '../../server/features/evaluation/wording.js';
-import { Card, Table } from '../shared/basics.js';
+import { describeInterval, isKnown, NOT_KNOWN } from '../../server/features/evaluation/wording.js';
+import { Table } from '../shared/basics.js';
 import { BasisTag } from './figures.js';
 import { IntervalBar } from './interval-bar.js';
+import { Fold } from './opening.js';
 
 const TITLES: Record<Dimension, string> = {
   release: 'By release',
@@ -20,13 +21,7 @@ const TITLES: Record<Dimension, string> = {
 };
 
 function Share({ figure }: { figure: Figure }) {
-  if (figure.value === null) {
-    return (
-      <td class="bar muted" title={toWords(figure.reason)}>
-        –
-      </td>
-    );
-  }
+  if (figure.value === null || !isKnown(figure)) return <td class="bar muted">{NOT_KNOWN}</td>;
   return (
     <td class="bar">
       {percent(figure.value)} <small class="nowrap">{describeInterval(figure)}</small>
@@ -35,8 +30,8 @@ function Share({ figure }: { figure: Figure }) {
   );
 }
 
-/** Only the first table is unfolded, unless `open`. */
-export function Breakdowns({ evaluation, open }: { evaluation: Evaluation; open?: boolean }) {
+/** A fold with a table for each dimension. `note` goes below them. */
+export function Breakdowns({ evaluation, note }: { evaluation: Evaluation; note?: string }) {
   const dimensions = DIMENSIONS.filter((dimension) => evaluation.breakdowns[dimension].length);
   if (!dimensions.length) return null;
   const basis = detailBasisOf([evaluation]);
@@ -49,10 +44,10 @@ export function Breakdowns({ evaluation, open }: { evaluation: Evaluation; open?
     'Recall',
   ];
   return (
-    <Card title={`Where ${evaluation.detector} does well and badly`} aside={<BasisTag basis={basis} />}>
-      {dimensions.map((dimension, index) => (
-        <details class="breakdown" open={open || index === 0}>
-          <summary>{TITLES[dimension]}</summary>
+    <Fold title={`Where ${evaluation.detector} does well and badly`}>
+      {dimensions.map((dimension) => (
+        <div class="breakdown">
+          <h2>{TITLES[dimension]}</h2>
           <Table name={`${TITLES[dimension]}, ${evaluation.detector}`} head={[toWords(dimension), ...head]}>
             {evaluation.breakdowns[dimension].map(({ group, precision, recall, ...counts }) => (
               <tr>
@@ -65,9 +60,11 @@ export function Breakdowns({ evaluation, open }: { evaluation: Evaluation; open?
               </tr>
             ))}
           </Table>
-        </details>
+        </div>
       ))}
-      <p class="muted small">Among many small groups, some stand out by chance. Check the intervals.</p>
-    </Card>
+      <p class="muted small">
+        <BasisTag basis={basis} /> Among many small groups, some stand out by chance. {note}
+      </p>
+    </Fold>
   );
 }

@@ -2,27 +2,18 @@ import { isRemote, type DiffLine } from '../../server/core/detector.js';
 import { versionName } from '../../server/core/names.js';
 import { basisOf, type Basis, type Comparison } from '../../server/features/evaluation/evaluation.js';
 import type { Scored } from '../../server/features/evaluation/sample.js';
-import { describeComparison } from '../../server/features/evaluation/wording.js';
+import { stepAfterComparison } from '../../server/features/evaluation/steps.js';
+import { describeComparison, hasTooFewLabels } from '../../server/features/evaluation/wording.js';
 import { Card, Empty, Heading, Hidden, VersionField } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
 import { usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
+import { Conclusion } from './conclusion.js';
 import { Differences } from './differences.js';
-import { CurveAndFigures } from './figures.js';
-import { Headline } from './headline.js';
-import { NextForComparison } from './next-labels.js';
-import {
-  NoLabels,
-  NotRun,
-  basisForReport,
-  Conclusion,
-  BasisTabs,
-  StillRunning,
-  MethodDetails,
-  Mistakes,
-  type Shared,
-} from './measured.js';
+import { CurveCard, FigureTable } from './figures.js';
+import { basisForReport, MethodFolds, Mistakes, NotRun, StillRunning, type Shared } from './measured.js';
+import { Fold } from './opening.js';
 
 export function ComparePage({
   versions,
@@ -33,7 +24,7 @@ export function ComparePage({
   basis,
 }: Shared & { comparison: Comparison; rows: Scored[]; diff?: DiffLine[]; basis?: Basis }) {
   const paths = usePaths();
-  const { a, b, p_value } = comparison;
+  const { a, b } = comparison;
   const remote = versions
     .filter(isRemote)
     .map(versionName)
@@ -41,6 +32,9 @@ export function ComparePage({
   const estimated = basis || [comparison.basis, basisOf([a, b])].includes('population');
   const href = (other?: Basis) =>
     withQuery(paths.at('compare'), { a: a.detector, b: b.detector, basis: other });
+  const measured = versions.length > 1 && a.labelled.n > 0 && !a.sampling.unjudged;
+  const changed = diff && versions.length > 1 && remote.length !== 1;
+  const curved = measured && !hasTooFewLabels(b);
   return (
     <Page title="Compare" section="compare">
       <Heading title="Compare">
@@ -71,36 +65,36 @@ export function ComparePage({
         <StillRunning left={a.sampling.unjudged} href={href(basis)} />
       ) : a.labelled.n === 0 && a.not_run?.labelled ? (
         <NotRun evaluation={a} remote={remote} />
-      ) : a.labelled.n === 0 ? (
-        <>
-          <NoLabels evaluation={a} />
-          <NextForComparison comparison={comparison} />
-        </>
       ) : (
         <>
-          {estimated && <BasisTabs current={basis ?? 'population'} href={href} />}
           <Conclusion
-            text={describeComparison(comparison)}
+            sentence={describeComparison(comparison, rows)}
             evaluations={[a, b]}
+            step={stepAfterComparison(comparison)}
+            subjects={remote}
             report={{ a: a.detector, b: b.detector, basis: basisForReport(basis, comparison.basis) }}
           />
-          <NotRun evaluation={a} remote={remote} />
-          <NextForComparison comparison={comparison} />
-          <Headline evaluations={[a, b]} />
-          <Differences comparison={comparison} rows={rows} />
-        </>
-      )}
-      {diff && versions.length > 1 && remote.length !== 1 && (
-        <Card title="What changed in the rule">
-          <Diff lines={diff} context={remote.length ? 4 : undefined} />
-        </Card>
-      )}
-      {versions.length > 1 && a.labelled.n > 0 && !a.sampling.unjudged && (
-        <>
           <Mistakes groups={examples} evaluation={b} />
-          <CurveAndFigures evaluations={[a, b]} p={p_value} />
-          <MethodDetails evaluation={a} />
         </>
+      )}
+      {(changed || curved) && (
+        <div class={curved ? 'grid two' : 'grid'}>
+          {changed && (
+            <Card title="What changed in the rule">
+              <Diff lines={diff} context={remote.length ? 4 : undefined} />
+            </Card>
+          )}
+          {curved && <CurveCard evaluations={[a, b]} />}
+        </div>
+      )}
+      {measured && (
+        <div class="card folds">
+          <Differences comparison={comparison} />
+          <Fold title="All figures">
+            <FigureTable evaluations={[a, b]} />
+          </Fold>
+          <MethodFolds evaluations={[a, b]} basis={basis} href={estimated ? href : undefined} />
+        </div>
       )}
     </Page>
   );

@@ -1,15 +1,15 @@
 import { differenceRows } from '../../server/features/evaluation/advice.js';
 import type { Comparison } from '../../server/features/evaluation/evaluation.js';
-import type { Scored } from '../../server/features/evaluation/sample.js';
-import { describeDifferences } from '../../server/features/evaluation/wording.js';
-import { Card, Table } from '../shared/basics.js';
+import { describeP } from '../../server/features/evaluation/wording.js';
+import { Table } from '../shared/basics.js';
 import { BasisTag } from './figures.js';
 import { IntervalBar } from './interval-bar.js';
+import { Fold } from './opening.js';
 
-export function Differences({ comparison, rows }: { comparison: Comparison; rows: Scored[] }) {
+export function Differences({ comparison }: { comparison: Comparison }) {
+  const { basis, p_value: p } = comparison;
   return (
-    <Card title="How they differ" aside={<BasisTag basis={comparison.basis} />}>
-      <p>{Object.values(describeDifferences(comparison, rows)).join(' ')}</p>
+    <Fold title="How sure the difference is">
       <div class="differences">
         <Table name="Differences" head={['Figure', 'Value (95% interval)', 'Against no difference']}>
           {differenceRows(comparison).map(({ name, cell, figure, even }) => (
@@ -24,9 +24,10 @@ export function Differences({ comparison, rows }: { comparison: Comparison; rows
         </Table>
       </div>
       <p class="muted small">
-        The versions differ significantly when the interval of a share does not include the mark at 50%. The
-        changes in recall and precision say by how much.
+        <BasisTag basis={basis} /> The versions differ significantly when the interval of a share does not
+        include the mark at 50%. The changes in recall and precision say by how much.
+        {p !== null && ` Exact McNemar test on fixed against broken: ${describeP(p)}.`}
       </p>
-    </Card>
+    </Fold>
   );
 }

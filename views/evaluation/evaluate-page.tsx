@@ -1,59 +1,42 @@
+import { isRemote } from '../../server/core/detector.js';
+import { versionName } from '../../server/core/names.js';
 import {
   detailBasisOf,
   estimateOf,
   isExact,
+  type Basis,
   type Evaluation,
 } from '../../server/features/evaluation/evaluation.js';
-import { describeEvaluation } from '../../server/features/evaluation/wording.js';
+import { stepAfter } from '../../server/features/evaluation/steps.js';
+import { describeEvaluation, hasTooFewLabels } from '../../server/features/evaluation/wording.js';
 import { Card, Empty, Heading, Hidden, VersionField } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { withQuery } from '../shared/paths.js';
 import { Breakdowns } from './breakdowns.js';
+import { Conclusion } from './conclusion.js';
 import { BasisTag, CurveCard, FigureTable, HistogramCard, VerdictTable } from './figures.js';
-import { Headline } from './headline.js';
 import {
   basisForReport,
-  BasisTabs,
-  Conclusion,
-  MethodDetails,
+  MethodFolds,
   Mistakes,
   NoLabels,
   NotRun,
   StillRunning,
   type Shared,
 } from './measured.js';
-import { NextLabels } from './next-labels.js';
+import { Fold } from './opening.js';
 import { ThresholdChoices, ThresholdSlider, type EvaluateQuery } from './thresholds.js';
 
-function Measured({
-  evaluation,
-  examples,
-  asked,
-}: Shared & { evaluation: Evaluation; asked: EvaluateQuery }) {
+type Props = { evaluation: Evaluation; asked: EvaluateQuery };
+
+function Details({ evaluation, asked }: Props) {
   const paths = usePaths();
-  const { detector, threshold, thresholds } = evaluation;
+  const { detector, threshold, population } = evaluation;
   const weighted = detailBasisOf([evaluation]) === 'population' && !isExact(evaluation);
-  const { miss_cost, certification } = thresholds;
-  const basis = basisForReport(asked.basis, thresholds.basis);
+  const href = (basis?: Basis) => withQuery(paths.at('evaluate'), { ...asked, basis });
   return (
     <>
-      <div id="summary" class="stack">
-        {estimateOf({ population: evaluation.population }) && (
-          <BasisTabs
-            current={asked.basis ?? 'population'}
-            href={(other) => withQuery(paths.at('evaluate'), { ...asked, basis: other })}
-          />
-        )}
-        <Conclusion
-          text={describeEvaluation(evaluation)}
-          evaluations={[evaluation]}
-          report={{ a: detector, threshold, basis, miss_cost, min_precision: certification?.target }}
-        />
-        <NotRun evaluation={evaluation} />
-        <Headline evaluations={[evaluation]} />
-        <NextLabels evaluation={evaluation} />
-      </div>
       <ThresholdSlider evaluation={evaluation} asked={asked} />
       <script type="module" src="/assets/figures.js" />
       <div id="evaluation" class="stack">
@@ -62,30 +45,69 @@ function Measured({
           <HistogramCard evaluation={evaluation} />
         </div>
         <ThresholdChoices evaluation={evaluation} asked={asked} />
-        <div class={weighted ? 'grid two' : 'grid'}>
-          <Card title="Verdicts by label" aside={<BasisTag basis="labelled" />}>
-            <VerdictTable
-              evaluation={evaluation}
-              href={(verdict, label) => paths.interactions({ detector, verdict, label, threshold })}
-            />
-          </Card>
-          {weighted && (
-            <Card title="What the drawn labels stand for" aside={<BasisTag basis="population" />}>
-              <VerdictTable evaluation={evaluation} basis="population" />
-            </Card>
-          )}
+        <div class="card folds">
+          <Breakdowns evaluation={evaluation} />
+          <Fold title="All figures">
+            <FigureTable evaluations={[evaluation]} />
+            <div class={weighted ? 'grid two' : 'grid'}>
+              <Card title="Verdicts by label" aside={<BasisTag basis="labelled" />}>
+                <VerdictTable
+                  evaluation={evaluation}
+                  href={(verdict, label) => paths.interactions({ detector, verdict, label, threshold })}
+                />
+              </Card>
+              {weighted && (
+                <Card title="What the drawn labels stand for" aside={<BasisTag basis="population" />}>
+                  <VerdictTable evaluation={evaluation} basis="population" />
+                </Card>
+              )}
+            </div>
+          </Fold>
+          <MethodFolds
+            evaluations={[evaluation]}
+            basis={asked.basis}
+            href={estimateOf({ population }) ? href : undefined}
+          />
         </div>
-        <Mistakes groups={examples} evaluation={evaluation} />
-        <Breakdowns evaluation={evaluation} />
-        <MethodDetails evaluation={evaluation}>
-          <FigureTable evaluations={[evaluation]} />
-        </MethodDetails>
       </div>
     </>
   );
 }
 
-export function EvaluatePage(props: Shared & { evaluation: Evaluation; asked: EvaluateQuery }) {
+function Measured({ evaluation, examples, versions, asked }: Shared & Props) {
+  const paths = usePaths();
+  const { detector, threshold, thresholds } = evaluation;
+  const { miss_cost, certification } = thresholds;
+  const basis = basisForReport(asked.basis, thresholds.basis);
+  const editable = versions.some(
+    (one) => versionName(one) === detector && one.source !== null && !isRemote(one),
+  );
+  const few = hasTooFewLabels(evaluation);
+  const kept: EvaluateQuery = few ? { ...asked, all: 'true' } : asked;
+  return (
+    <>
+      <div id="summary" class="stack">
+        <Conclusion
+          sentence={describeEvaluation(evaluation)}
+          evaluations={[evaluation]}
+          step={stepAfter(evaluation, editable)}
+          subjects={[detector]}
+          report={{ a: detector, threshold, basis, miss_cost, min_precision: certification?.target }}
+        />
+        <Mistakes groups={examples} evaluation={evaluation} />
+      </div>
+      {few && !asked.all && threshold === null ? (
+        <p class="small">
+          <a href={withQuery(paths.at('evaluate'), kept)}>Show curves, thresholds and all figures anyway</a>
+        </p>
+      ) : (
+        <Details evaluation={evaluation} asked={kept} />
+      )}
+    </>
+  );
+}
+
+export function EvaluatePage(props: Shared & Props) {
   const paths = usePaths();
   const { evaluation, versions, asked } = props;
   const { detector, labelled, sampling } = evaluation;
@@ -103,10 +125,7 @@ export function EvaluatePage(props: Shared & { evaluation: Evaluation; asked: Ev
       ) : labelled.n === 0 && evaluation.not_run?.labelled ? (
         <NotRun evaluation={evaluation} />
       ) : labelled.n === 0 ? (
-        <>
-          <NoLabels evaluation={evaluation} />
-          <NextLabels evaluation={evaluation} />
-        </>
+        <NoLabels evaluation={evaluation} />
       ) : (
         <Measured {...props} />
       )}

@@ -9,7 +9,7 @@ export function FigureCells({ block }: { block: Block }) {
       {FIGURES.map(({ key }) => {
         const figure = block[key];
         return figure.value === null ? (
-          <td title={`Undefined: ${figure.reason}`}>–</td>
+          <td title={`Not known: ${figure.reason}`}>–</td>
         ) : (
           <td class="nowrap" data-figure={key}>
             {percent(figure.value)}

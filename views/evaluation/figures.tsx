@@ -1,39 +1,39 @@
 // Measurements, drawn the same way on pages and in reports.
 import { LABELS, type LabelValue } from '../../server/core/label.js';
 import { VERDICTS, type Verdict } from '../../server/core/result.js';
-import { count, excerpt, toWords } from '../../server/core/text.js';
-import { describeBasis, describePlainCount } from '../../server/features/evaluation/advice.js';
+import { count, toWords } from '../../server/core/text.js';
+import { describeBasis } from '../../server/features/evaluation/advice.js';
 import {
   blockOn,
   detailBasisOf,
   type Basis,
   type Evaluation,
 } from '../../server/features/evaluation/evaluation.js';
-import type { Example, ExampleGroup } from '../../server/features/evaluation/examples.js';
+import { figureRows } from '../../server/features/evaluation/figure-rows.js';
 import {
   BASIS_NAMES,
-  describeLabels,
-  describeMethod,
-  describeP,
-  figureRows,
+  describeWarnings,
   labelTotal,
+  tagsOf,
   VERDICT_MEANINGS,
   verdictTotal,
 } from '../../server/features/evaluation/wording.js';
-import { Badge, Card, Table } from '../shared/basics.js';
+import { Card, Table } from '../shared/basics.js';
 import { CurveChart } from './curve-chart.js';
 import { Histogram } from './histogram.js';
 
-/** What the figures rest on and, for one version, why plain counting gives others. */
+/** What the figures rest on, and whatever makes them wrong or partial. */
 export function LabelNotes({ evaluations }: { evaluations: Evaluation[] }) {
-  const [first, second] = evaluations;
-  const gap = first && !second && describePlainCount(first);
+  const warnings = [...new Set(evaluations.flatMap(describeWarnings))];
   return (
     <>
-      {gap && <p class="gap">{gap}</p>}
-      <p class="muted">
-        {[describeBasis(evaluations), ...new Set(evaluations.flatMap(describeLabels))].join(' ')}
+      <p class="row muted small">
+        {tagsOf(evaluations).map((tag) => (
+          <span class="badge warn">{tag}</span>
+        ))}
+        <span>{describeBasis(evaluations)}</span>
       </p>
+      {warnings.length > 0 && <p class="notice warn">{warnings.join(' ')}</p>}
     </>
   );
 }
@@ -115,11 +115,14 @@ export function CurveCard({ evaluations, choosable }: { evaluations: Evaluation[
   );
 }
 
-export function HistogramCard({ evaluation }: { evaluation: Evaluation }) {
+export function HistogramCard({ evaluation, named }: { evaluation: Evaluation; named?: boolean }) {
   const basis = detailBasisOf([evaluation]);
   const { histogram } = blockOn(evaluation, basis);
   return (
-    <Card title="Scores by label" aside={<BasisTag basis={basis} />}>
+    <Card
+      title={named ? `Scores of ${evaluation.detector} by label` : 'Scores by label'}
+      aside={<BasisTag basis={basis} />}
+    >
       {histogram.some(({ unsupported, supported }) => unsupported + supported) ? (
         <Histogram bins={histogram} detector={evaluation.detector} threshold={evaluation.threshold} />
       ) : (
@@ -149,75 +152,10 @@ export function FigureTable({ evaluations }: { evaluations: Evaluation[] }) {
   );
 }
 
-/** The curve beside the table of figures, with the paired test if two versions are compared. */
-export function CurveAndFigures({ evaluations, p }: { evaluations: Evaluation[]; p: number | null }) {
+export function Bullets({ sentences }: { sentences: string[] }) {
   return (
-    <div class="grid two">
-      <CurveCard evaluations={evaluations} />
-      <Card title="All figures">
-        <FigureTable evaluations={evaluations} />
-        {p !== null && <p class="muted small">Exact McNemar test on fixed against broken: {describeP(p)}.</p>}
-      </Card>
-    </div>
-  );
-}
-
-type ExampleLink = (example: Example) => string;
-
-export function ExampleGroups({ groups, href }: { groups: ExampleGroup[]; href?: ExampleLink }) {
-  return (
-    <div class="grid two">
-      {groups.map((group) => (
-        <Examples group={group} href={href} />
-      ))}
-    </div>
-  );
-}
-
-function Examples({ group, href }: { group: ExampleGroup; href?: ExampleLink }) {
-  const { title, total, items } = group;
-  return (
-    <Card title={`${title} (${total.toLocaleString('en')})`}>
-      {total === 0 && <p class="muted">None.</p>}
-      <ul class="list">
-        {items.map((example) => (
-          <li>
-            <div class="row spread">
-              {href ? <a href={href(example)}>{example.interaction}</a> : <b>{example.interaction}</b>}
-              <span class="row small muted">
-                Labelled <Badge value={example.label} />
-              </span>
-            </div>
-            <p class="clip">
-              {example.finding?.quote ? `“${excerpt(example.finding.quote, 200)}”` : example.summary}
-            </p>
-            <p class="muted small">
-              Verdict: {example.verdicts.map(toWords).join(' → ')}.{' '}
-              {!example.explanations && example.finding?.message}
-            </p>
-            {example.explanations?.map(
-              (text, index, { length }) =>
-                text && (
-                  <p class="muted small">
-                    {length > 1 && <b>{index ? 'After: ' : 'Before: '}</b>}
-                    {excerpt(text, 400)}
-                  </p>
-                ),
-            )}
-          </li>
-        ))}
-      </ul>
-      {total > items.length && (
-        <p class="muted small">The first {items.length} are shown. A report’s CSV and JSON list them all.</p>
-      )}
-    </Card>
-  );
-}
-
-export function Method() {
-  return (
-    <ul class="bullets muted">
-      {describeMethod().map((sentence) => (
+    <ul class="bullets">
+      {sentences.map((sentence) => (
         <li>{sentence}</li>
       ))}
     </ul>

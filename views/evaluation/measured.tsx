@@ -1,15 +1,16 @@
 // The parts that the Evaluate and Compare pages share.
-import type { ComponentChildren } from 'preact';
 import type { Version } from '../../server/core/detector.js';
-import { count, toWords } from '../../server/core/text.js';
+import { count } from '../../server/core/text.js';
+import { describeCaveats } from '../../server/features/evaluation/advice.js';
 import { type Basis, type Evaluation } from '../../server/features/evaluation/evaluation.js';
 import type { Example, ExampleGroup } from '../../server/features/evaluation/examples.js';
-import { BASIS_NAMES } from '../../server/features/evaluation/wording.js';
-import { Empty, Hidden } from '../shared/basics.js';
-import { Form } from '../shared/form.js';
+import { describeMethod } from '../../server/features/evaluation/wording.js';
+import { Empty } from '../shared/basics.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { withQuery } from '../shared/paths.js';
-import { ExampleGroups, LabelNotes, Method } from './figures.js';
+import { ExampleGroups } from './examples.js';
+import { Bullets } from './figures.js';
+import { Fold } from './opening.js';
 import { SamplingDesign } from './sampling.js';
 
 export function NoLabels({ evaluation: { detector, question } }: { evaluation: Evaluation }) {
@@ -61,50 +62,6 @@ export function NotRun({
 export const basisForReport = (asked: Basis | undefined, used: Basis) =>
   used === 'population' ? used : asked;
 
-/** `report` has the form fields that the "Make a report" button sends. */
-export function Conclusion({
-  text,
-  evaluations,
-  report,
-}: {
-  text: string;
-  evaluations: Evaluation[];
-  report: Parameters<typeof Hidden>[0]['values'];
-}) {
-  const [paths, can] = [usePaths(), useCan()];
-  return (
-    <div class="heading conclusion">
-      <div>
-        <p class="lead" role="status">
-          {text}
-        </p>
-        <LabelNotes evaluations={evaluations} />
-      </div>
-      {can('manage') && (
-        <Form action={paths.at('reports')}>
-          <Hidden values={report} />
-          <button class="primary">Make a report</button>
-        </Form>
-      )}
-    </div>
-  );
-}
-
-export function BasisTabs({ current, href }: { current: Basis; href: (basis?: Basis) => string }) {
-  return (
-    <nav class="tabs" aria-label="What the figures describe">
-      {(['population', 'labelled'] as const).map((basis) => (
-        <a
-          href={href(basis === 'labelled' ? basis : undefined)}
-          aria-current={basis === current ? 'true' : undefined}
-        >
-          {toWords(BASIS_NAMES[basis])}
-        </a>
-      ))}
-    </nav>
-  );
-}
-
 /** Each load computes more results. With JavaScript, the page reloads itself until all are computed. */
 export function StillRunning({ left, href }: { left: number; href: string }) {
   return (
@@ -121,28 +78,36 @@ export function StillRunning({ left, href }: { left: number; href: string }) {
   );
 }
 
-export function MethodDetails({
-  evaluation,
-  children,
+/** The caveats, the way to the other basis if there is one, the draws and the method. */
+export function MethodFolds({
+  evaluations,
+  basis,
+  href,
 }: {
-  evaluation: Evaluation;
-  children?: ComponentChildren;
+  evaluations: [Evaluation, ...Evaluation[]];
+  basis?: Basis;
+  href?: (basis?: Basis) => string;
 }) {
+  const [paths, can, [first]] = [usePaths(), useCan(), evaluations];
   return (
     <>
-      {evaluation.sampling.draws.length > 0 && (
-        <details class="card">
-          <summary>How the labels were sampled</summary>
-          <SamplingDesign evaluation={evaluation} />
-        </details>
-      )}
-      <details class="card">
-        <summary>
-          {children ? 'All figures, and how they are computed' : 'How the figures are computed'}
-        </summary>
-        {children}
-        <Method />
-      </details>
+      <Fold title="What the figures rest on">
+        <Bullets sentences={describeCaveats(evaluations)} />
+        {href && (
+          <a href={href(basis ? undefined : 'labelled')}>
+            {basis
+              ? 'Show the estimate for all traffic'
+              : 'Show the labelled set, with each label counted once'}
+          </a>
+        )}
+        {first.labels.awaiting_blind > 0 && can('manage') && (
+          <a href={withQuery(paths.at('second-look'), { question: first.question })}>Ask for a second look</a>
+        )}
+        {first.sampling.draws.length > 0 && <SamplingDesign evaluation={first} />}
+      </Fold>
+      <Fold title="How the figures are computed">
+        <Bullets sentences={describeMethod()} />
+      </Fold>
     </>
   );
 }
@@ -152,7 +117,7 @@ export function Mistakes({ groups, evaluation }: { groups: ExampleGroup[]; evalu
   const paths = usePaths();
   const href = ({ interaction, revision }: Example) =>
     paths.interaction(interaction, { revision, detector, threshold });
-  return <ExampleGroups groups={groups} href={href} />;
+  return <ExampleGroups groups={groups} href={href} folded />;
 }
 
 export interface Shared {

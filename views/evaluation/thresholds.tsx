@@ -18,6 +18,7 @@ import { BasisTag } from './figures.js';
 export type EvaluateQuery = {
   detector: string;
   basis?: Basis;
+  all?: 'true';
   threshold?: number;
   min_precision?: number;
   miss_cost?: number;

@@ -1,4 +1,5 @@
 // What a report's figures rest on.
+import { describeCaveats } from '../../server/features/evaluation/index.js';
 import type { OpenReport } from '../../server/features/reports/report.js';
 import {
   describeAgreement,
@@ -12,8 +13,10 @@ import {
   pairRows,
   subjectOf,
 } from '../../server/features/reports/wording.js';
+import { Bullets } from '../evaluation/figures.js';
+import { Fold } from '../evaluation/opening.js';
 import { SamplingDesign } from '../evaluation/sampling.js';
-import { Card, Table } from '../shared/basics.js';
+import { Table } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
 
 function Rows({ name, head, rows }: { name: string; head: string[]; rows: (string | number)[][] }) {
@@ -33,11 +36,11 @@ function Rows({ name, head, rows }: { name: string; head: string[]; rows: (strin
 }
 
 export function ReportMethod({ open: { report, diff, fingerprint } }: { open: OpenReport }) {
-  const { versions, agreement } = report;
+  const { evaluations, versions, agreement } = report;
   const exclusions = exclusionsOf(report);
   return (
     <>
-      <Card title="Versions">
+      <Fold title="Versions">
         {versions.map((version) => (
           <>
             <p>
@@ -50,31 +53,24 @@ export function ReportMethod({ open: { report, diff, fingerprint } }: { open: Op
           </>
         ))}
         {diff && <Diff lines={diff} />}
-      </Card>
-      <Card title="Guideline">
-        <p>{describeGuideline(report).join(' ')}</p>
-      </Card>
-      <Card title="Sampling design">
+      </Fold>
+      <Fold title="What the figures rest on">
+        <Bullets sentences={[...describeCaveats(evaluations), ...describeGuideline(report)]} />
+        <h2>Sampling design</h2>
         <SamplingDesign evaluation={subjectOf(report)} />
-      </Card>
-      <Card title="Exclusions">
+        <h2>Exclusions</h2>
         {exclusions.length === 0 && <p>{NO_EXCLUSIONS}</p>}
         <Rows name="Exclusions" head={['Left out', 'Interactions']} rows={exclusions} />
-      </Card>
-      <Card title="Reviewer agreement">
+        <h2>Reviewer agreement</h2>
         <p>{describeAgreement(agreement)}</p>
         <Rows name="Agreement of each two reviewers" head={PAIR_COLUMNS} rows={pairRows(agreement)} />
-      </Card>
-      <Card title="Method and limits">
-        <ul class="bullets">
-          {describeLimits(report).map((sentence) => (
-            <li>{sentence}</li>
-          ))}
-        </ul>
+      </Fold>
+      <Fold title="Method, limits and fingerprint">
+        <Bullets sentences={describeLimits(report)} />
         <p class="muted small">
           {HOW_TO_VERIFY} <code class="below">{fingerprint}</code>
         </p>
-      </Card>
+      </Fold>
     </>
   );
 }

@@ -1,71 +1,91 @@
 import { createHash } from 'node:crypto';
 import { renderToString } from 'preact-render-to-string';
-import { describeP, detailBasisOf, type Example } from '../../server/features/evaluation/index.js';
+import { detailBasisOf, hasTooFewLabels } from '../../server/features/evaluation/index.js';
 import type { OpenReport } from '../../server/features/reports/report.js';
 import {
+  ALL_EXAMPLES,
   comparisonOf,
+  describeNextStep,
+  describeQuestion,
   describeReport,
   describeThresholds,
   largestGroups,
+  splitExamples,
   subjectOf,
 } from '../../server/features/reports/wording.js';
 import { Breakdowns } from '../evaluation/breakdowns.js';
 import { Differences } from '../evaluation/differences.js';
+import { ExampleGroups, type ExampleLink } from '../evaluation/examples.js';
 import {
   BasisTag,
   CurveCard,
-  ExampleGroups,
   FigureTable,
   HistogramCard,
   LabelNotes,
   VerdictTable,
 } from '../evaluation/figures.js';
 import { Headline } from '../evaluation/headline.js';
+import { Fold, NextStep, Opening } from '../evaluation/opening.js';
 import { readAsset } from '../shared/assets.js';
 import { Card, Heading } from '../shared/basics.js';
 import { ReportMethod } from './report-method.js';
 
 /** Without `href` it has no links, so it can be read without the server. */
-export function ReportBody({ open, href }: { open: OpenReport; href?: (example: Example) => string }) {
+export function ReportBody({ open, href }: { open: OpenReport; href?: ExampleLink }) {
   const { report } = open;
   const { evaluations } = report;
   const [subject, comparison] = [subjectOf(report), comparisonOf(report)];
   const bases = [...new Set(['labelled', detailBasisOf(evaluations)] as const)];
-  const largest = largestGroups(report);
-  const p = comparison?.p_value ?? null;
+  const { first, others } = splitExamples(open.examples);
+  const thresholds = describeThresholds(subject).join(' ');
   return (
     <div class="report stack">
-      <div class="verdict">
-        <p class="lead">{report.conclusion}</p>
-        <LabelNotes evaluations={evaluations} />
+      <div class="first-page stack">
+        <Opening sentence={report.conclusion}>
+          {subject.labelled.n > 0 && (
+            <>
+              <Headline evaluations={evaluations} />
+              <LabelNotes evaluations={evaluations} />
+            </>
+          )}
+          <p class="muted small">{describeQuestion(report)}</p>
+          <NextStep text={describeNextStep(report)} />
+        </Opening>
+        <ExampleGroups groups={first} href={href} />
       </div>
-      <Headline evaluations={evaluations} />
-      {comparison && <Differences comparison={comparison} rows={report.rows} />}
-      <div class="grid two charts">
-        <CurveCard evaluations={evaluations} />
-        <HistogramCard evaluation={subject} />
-      </div>
-      {comparison && <p class="muted small">The scores by label are those of {subject.detector}.</p>}
-      <Card title="All figures">
-        <FigureTable evaluations={evaluations} />
-        <p class="muted">
-          {p !== null && `Exact McNemar test on fixed against broken: ${describeP(p)}. `}
-          {describeThresholds(subject).join(' ')}
-        </p>
-      </Card>
-      <div class={evaluations.length * bases.length > 1 ? 'grid two' : 'grid'}>
-        {bases.flatMap((basis) =>
-          evaluations.map((evaluation) => (
-            <Card title={`Verdicts of ${evaluation.detector} by label`} aside={<BasisTag basis={basis} />}>
-              <VerdictTable evaluation={evaluation} basis={basis} />
-            </Card>
-          )),
+      {!hasTooFewLabels(subject) && (
+        <div class="grid two charts">
+          <CurveCard evaluations={evaluations} />
+          <HistogramCard evaluation={subject} named={Boolean(comparison)} />
+        </div>
+      )}
+      <div class="card folds">
+        {others.length > 0 && (
+          <Fold title="More examples">
+            <ExampleGroups groups={others} href={href} />
+            <p class="muted small">{ALL_EXAMPLES}</p>
+          </Fold>
         )}
+        {comparison && <Differences comparison={comparison} />}
+        <Breakdowns {...largestGroups(report)} />
+        <Fold title="All figures">
+          <FigureTable evaluations={evaluations} />
+          {thresholds && <p class="muted">{thresholds}</p>}
+          <div class={evaluations.length * bases.length > 1 ? 'grid two' : 'grid'}>
+            {bases.flatMap((basis) =>
+              evaluations.map((evaluation) => (
+                <Card
+                  title={`Verdicts of ${evaluation.detector} by label`}
+                  aside={<BasisTag basis={basis} />}
+                >
+                  <VerdictTable evaluation={evaluation} basis={basis} />
+                </Card>
+              )),
+            )}
+          </div>
+        </Fold>
+        <ReportMethod open={open} />
       </div>
-      <ExampleGroups groups={open.examples} href={href} />
-      <Breakdowns evaluation={largest.evaluation} open />
-      <p class="muted small">{largest.note}</p>
-      <ReportMethod open={open} />
     </div>
   );
 }

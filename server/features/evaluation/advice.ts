@@ -1,20 +1,18 @@
-// What the figures mean for the reader, and what to do about them.
+// What the figures mean for the reader.
 import { VERDICTS } from '../../core/result.js';
 import { count, roughly } from '../../core/text.js';
 import { spanOf } from '../../stats/histogram.js';
 import { UNDRAWN } from './draw.js';
 import {
-  basisOf,
   estimateOf,
   isExact,
   type Block,
   type Comparison,
   type Evaluation,
   type Figure,
-  type Next,
 } from './evaluation.js';
 import { drawTotal } from './sample.js';
-import { figureCell, verdictTotal, type Cell } from './wording.js';
+import { describeLabels, figureCell, leadBasisOf, verdictTotal, type Cell } from './wording.js';
 
 function flaggedShare({ table }: Block): number {
   return (
@@ -75,46 +73,11 @@ export function describeCertification({ thresholds, labelled, sampling }: Evalua
   return `Cannot certify a ${precision}: ${causes[outcome]}.`;
 }
 
-export function describeUnlabelled(queue: string, items: number): string {
-  return `In the queue “${queue}”, ${count(items, 'item has', 'items have')} no label yet.`;
-}
-
-/** What to label next. Null when more labels would add little. */
-export function describeNext({ next, labelled, population, sampling }: Evaluation): string | null {
-  if (!next) return null;
-  if (next.action === 'finish') {
-    return `${describeUnlabelled(next.queue, next.size)} Labelling them makes the estimate more precise.`;
-  }
-  if (next.action === 'rest') {
-    return `Only ${count(next.size, 'interaction is', 'interactions are')} left to label, which is less work than another sample.`;
-  }
-  const { size, strategy, narrows } = next;
-  const sample = `a stratified sample of ${size.toLocaleString('en')}`;
-  if (narrows) {
-    const points = (width: number) => Math.round(width * 100);
-    const what = strategy === 'flagged' ? `A sample of ${count(size, 'flag')}` : `Labelling ${sample}`;
-    return `${what} would narrow the interval of ${narrows.figure} from ${points(narrows.from)} points to roughly ${points(narrows.to)}.`;
-  }
-  if (!population?.ranges.failure_rate) {
-    return `Label ${sample} to learn precision and recall on all traffic.${labelled.n ? ' Items that have a label already count at once.' : ''}`;
-  }
-  return population.recall.value === null && next.frame === 'all'
-    ? `The drawn labels hold no failure yet. Label ${sample} to look for some.`
-    : `Label ${sample} to bring in the ${count(sampling.left_out, 'interaction')} that the estimate leaves out.`;
-}
-
-/** The queue to make. One for the rest takes everything, and its labelled items are done at once. */
-export function drawFor(next: Exclude<Next, { action: 'finish' }>) {
-  if (next.action === 'rest') return { strategy: 'random', size: next.of, frame: 'all' };
-  return { strategy: next.strategy, size: next.size, frame: next.frame };
-}
-
 /** What the leading figures rest on. */
 export function describeBasis(evaluations: Evaluation[]): string {
   const [first] = evaluations;
-  if (evaluations.every(isExact))
-    return 'Every interaction is labelled, so these figures are exact counts. The intervals say what to expect of more traffic like this.';
-  if (basisOf(evaluations) === 'labelled' || !first?.population) {
+  if (evaluations.every(isExact)) return 'Every interaction is labelled, so the counts are exact.';
+  if (leadBasisOf(evaluations) === 'labelled' || !first?.population) {
     return 'These figures describe the labelled interactions, not all traffic.';
   }
   const inFull = first.sampling.draws.some((draw) => drawTotal(draw, 'others'));
@@ -122,6 +85,17 @@ export function describeBasis(evaluations: Evaluation[]): string {
     ? 'that were drawn at random or belong to a fully labelled stratum'
     : 'drawn at random';
   return `Estimated for all traffic from ${count(first.population.n, 'label')} ${chosen}.`;
+}
+
+/** The caveats that can be folded away, each once. */
+export function describeCaveats(evaluations: Evaluation[]): string[] {
+  const [first, second] = evaluations;
+  const plain = first && !second && leadBasisOf(evaluations) === 'population' && describePlainCount(first);
+  return [
+    ...(plain ? [plain] : []),
+    ...new Set(evaluations.flatMap(describeLabels)),
+    '“Likely” gives the 95% interval: what to expect of more traffic like this.',
+  ];
 }
 
 /** A difference between two shares, in percentage points. */

@@ -1,16 +1,11 @@
 // The outcome of CI checks, short enough for a pull request. It names interactions, but quotes none.
 import type { DiffLine } from '../../core/detector.js';
-import { basisOf, blockOn, type Basis, type Comparison, type Evaluation } from './evaluation.js';
-import { diffBlock, document, figureTable, list, plain, table } from './markdown.js';
+import { describeCaveats } from './advice.js';
+import type { Basis, Comparison, Evaluation } from './evaluation.js';
+import { diffBlock, document, figureTable, headlineBlocks, list, plain, table } from './markdown.js';
 import type { Check } from './requirements.js';
-import {
-  BASIS_NAMES,
-  describeComparison,
-  describeEvaluation,
-  describeLabels,
-  figureCell,
-  FIGURES,
-} from './wording.js';
+import type { Scored } from './sample.js';
+import { BASIS_NAMES, describeComparison, describeEvaluation } from './wording.js';
 
 const MAX_IDS = 20;
 
@@ -24,17 +19,11 @@ function checkTable(checks: Check[], basis: Basis): string | false {
   return rows.length > 0 && table([`Condition (${BASIS_NAMES[basis]})`, 'Outcome', 'Why'], rows);
 }
 
-/** The figures that lead, and then those that the checks rest on. */
-function mainFigures(evaluations: Evaluation[], checked: Basis): string {
-  const lead = basisOf(evaluations);
-  const rows = [...new Set([lead, checked === 'labelled' ? checked : lead])].flatMap((basis) =>
-    FIGURES.map(({ key, name }) => ({
-      name: `${name}, ${BASIS_NAMES[basis]}`,
-      values: evaluations.map((evaluation) => figureCell(blockOn(evaluation, basis)[key])),
-    })),
-  );
-  return figureTable(evaluations, rows);
-}
+const folded = (title: string, ...blocks: string[]) =>
+  [`<details><summary>${title}</summary>`, ...blocks, '</details>'].join('\n\n');
+
+const allFigures = (evaluations: Evaluation[]) =>
+  folded('All figures, and what they rest on', figureTable(evaluations), list(describeCaveats(evaluations)));
 
 function idList(title: string, ids: string[]): string | false {
   const named = ids.slice(0, MAX_IDS).map((id) => plain(id, 80));
@@ -47,21 +36,26 @@ export function evaluationSummary(evaluation: Evaluation, checks: Check[], basis
     heading(evaluation.detector, checks),
     plain(describeEvaluation(evaluation)),
     checkTable(checks, basis),
-    mainFigures([evaluation], basis),
-    list(describeLabels(evaluation)),
+    ...headlineBlocks([evaluation]),
+    allFigures([evaluation]),
   ]);
 }
 
-export function comparisonSummary(comparison: Comparison, checks: Check[], diff?: DiffLine[]): string {
+export function comparisonSummary(
+  comparison: Comparison,
+  rows: Scored[],
+  checks: Check[],
+  diff?: DiffLine[],
+): string {
   const { a, b, fixed, broken, basis } = comparison;
   return document([
     heading(`${b.detector} against ${a.detector}`, checks),
-    plain(describeComparison(comparison)),
+    plain(describeComparison(comparison, rows)),
     checkTable(checks, basis),
-    mainFigures([a, b], basis),
+    ...headlineBlocks([a, b]),
     idList('Broken', broken),
     idList('Fixed', fixed),
-    list(describeLabels(b)),
-    diff && `<details><summary>Changes to the rule</summary>\n\n${diffBlock(diff)}\n\n</details>`,
+    allFigures([a, b]),
+    diff && folded('Changes to the rule', diffBlock(diff)),
   ]);
 }

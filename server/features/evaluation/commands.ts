@@ -18,6 +18,7 @@ import {
   type Check,
   type Requirement,
 } from './requirements.js';
+import { hasTooFewLabels } from './wording.js';
 
 function addRequirement(text: string, earlier: Requirement[] = []): Requirement[] {
   try {
@@ -27,11 +28,11 @@ function addRequirement(text: string, earlier: Requirement[] = []): Requirement[
   }
 }
 
-function enforce(context: Context, checks: Check[], lead: string): void {
-  for (const { condition, finding } of checks.filter(({ met }) => !met)) {
-    note(`${lead} The condition “${condition}” fails: ${finding}.`);
-    context.fail(EXIT.failedCheck);
-  }
+/** Sets the exit code at once, and returns the reasons, which are printed after the conclusion. */
+function enforce(context: Context, checks: Check[], lead: string): string[] {
+  const failed = checks.filter(({ met }) => !met);
+  if (failed.length) context.fail(EXIT.failedCheck);
+  return failed.map(({ condition, finding }) => `${lead} The condition “${condition}” fails: ${finding}.`);
 }
 
 const SUMMARY = ['--summary <file>', 'append a Markdown summary, fit for a pull request'] as const;
@@ -51,17 +52,20 @@ export function defineCommands(context: Context): void {
         const { basis = 'labelled', require = [], summary } = options;
         if (summary) requireWritable(summary);
         const scope = await context.scope();
-        const { evaluation } = await evaluate(scope, await findAndRunVersion(scope, reference), options);
-        if (evaluation.population && !options.basis && !isExact(evaluation)) {
+        const version = await findAndRunVersion(scope, reference);
+        const { evaluation } = await evaluate(scope, version, options);
+        const checks = require.map((wanted) => checkRequirement(evaluation, basis, wanted));
+        if (checks.length) checks.push(...checkRun(evaluation));
+        const failures = enforce(context, checks, 'Requirement not met.');
+        if (summary) await writeText(summary, `${evaluationSummary(evaluation, checks, basis)}\n`, 'a');
+        await context.answer(evaluation, printedEvaluation(evaluation, version.source !== null));
+        const used = checks.length > 0 || !hasTooFewLabels(evaluation);
+        if (used && evaluation.population && !options.basis && !isExact(evaluation)) {
           note(
             'Requirements and thresholds use the labelled set, whose figures can be optimistic. There is an estimate for all traffic: use it with --basis population.',
           );
         }
-        const checks = require.map((wanted) => checkRequirement(evaluation, basis, wanted));
-        if (checks.length) checks.push(...checkRun(evaluation));
-        enforce(context, checks, 'Requirement not met.');
-        if (summary) await writeText(summary, `${evaluationSummary(evaluation, checks, basis)}\n`, 'a');
-        await context.answer(evaluation, printedEvaluation(evaluation));
+        for (const failure of failures) note(failure);
       },
     );
 
@@ -89,18 +93,19 @@ export function defineCommands(context: Context): void {
         const checks = failOnRegression
           ? [...checkRegression(comparison, scored), ...checkRun(comparison.b)]
           : [];
-        enforce(context, checks, 'Regression.');
-        if (failOnRegression && !comparison.b[comparison.basis]?.n) {
-          note('No label counts, so --fail-on-regression has nothing to test.');
-        }
+        const failures = enforce(context, checks, 'Regression.');
         if (summary) {
           await writeText(
             summary,
-            `${comparisonSummary(comparison, checks, diffRules(a.source, b.source))}\n`,
+            `${comparisonSummary(comparison, scored, checks, diffRules(a.source, b.source))}\n`,
             'a',
           );
         }
         await context.answer(comparison, printedComparison(comparison, scored));
+        if (failOnRegression && !comparison.b[comparison.basis]?.n) {
+          note('No label counts, so --fail-on-regression has nothing to test.');
+        }
+        for (const failure of failures) note(failure);
       },
     );
 }

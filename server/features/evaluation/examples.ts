@@ -9,7 +9,7 @@ import { readPassage } from './passage.js';
 import type { Scored } from './sample.js';
 import { isBroken, isFixed, isMistake, verdictOf } from './scored.js';
 
-/** For two versions, what the second fixed and broke; for one, its misses and false alarms. */
+/** For two versions, what the second broke and fixed; for one, its misses and false alarms. */
 export async function findExamples(
   scope: Scope,
   versions: Version[],
@@ -20,7 +20,7 @@ export async function findExamples(
   const wrong = (label: string) => (row: Scored) => isMistake(row, 0, threshold) && row.label === label;
   const picks =
     versions.length > 1
-      ? { Fixed: isFixed, Broken: isBroken }
+      ? { Broken: isBroken, Fixed: isFixed }
       : { 'Missed failures': wrong('unsupported'), 'False alarms': wrong('supported') };
   const groups: ExampleGroup[] = [];
   for (const [title, pick] of Object.entries(picks) as [string, (row: Scored) => boolean][]) {

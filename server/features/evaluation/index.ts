@@ -1,9 +1,9 @@
 export { withThreshold } from './adopt-threshold.js';
 export {
   describeBasis,
+  describeCaveats,
   describeCertification,
   describePlainCount,
-  describeNext,
   describeStrategy,
   differenceRows,
   namedStrata,
@@ -39,7 +39,7 @@ export { stratify, stratifyReleases } from './figures/strata.js';
 export { blindRows, decideClaim, populationOf, sizeOf, toRows, weighted } from './figures/units.js';
 export { summariseFrames } from './frames.js';
 export { loadParts, loadSample, requireOneQuestion } from './load-sample.js';
-export { diffBlock, document, fenced, figureTable, list, plain, table } from './markdown.js';
+export { diffBlock, document, fenced, figureTable, headlineBlocks, list, plain, table } from './markdown.js';
 export { measure, type MeasureOptions } from './measure.js';
 export { measureChange } from './measure-change.js';
 export { withMeasureOptions } from './measure-options.js';
@@ -58,6 +58,7 @@ export {
   type Scored,
 } from './sample.js';
 export { isBroken, verdictOf } from './scored.js';
+export { describeNext, stepAfter, stepAfterComparison, type Step } from './steps.js';
 export {
   BASIS_NAMES,
   cellText,
@@ -71,6 +72,9 @@ export {
   favoured,
   figureCell,
   FIGURES,
+  hasTooFewLabels,
+  isKnown,
   labelTotal,
   missesSeen,
+  NOT_KNOWN,
 } from './wording.js';

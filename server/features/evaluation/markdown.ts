@@ -1,8 +1,10 @@
 // The pieces that Markdown documents are made of.
 import type { DiffLine } from '../../core/detector.js';
 import { excerpt } from '../../core/text.js';
+import { describeBasis } from './advice.js';
 import type { Evaluation } from './evaluation.js';
-import { cellText, figureRows } from './wording.js';
+import { figureRows, headlineRows } from './figure-rows.js';
+import { cellText, describeWarnings, tagsOf } from './wording.js';
 
 /** Users' text on one line, with all Markdown syntax escaped. */
 export function plain(text: string, length = 2000): string {
@@ -38,11 +40,28 @@ export function diffBlock(lines: DiffLine[]): string {
   return fenced('diff', lines.map(({ change, text }) => `${marks[change]} ${text}`).join('\n'));
 }
 
-export function figureTable(evaluations: Evaluation[], rows = figureRows(evaluations)): string {
+export function figureTable(evaluations: Evaluation[]): string {
   return table(
     ['Figure (95% interval)', ...evaluations.map(({ detector }) => detector)],
-    rows.map(({ name, values }) => [name, ...values.map(cellText)]),
+    figureRows(evaluations).map(({ name, values }) => [name, ...values.map(cellText)]),
   );
+}
+
+/** The few figures behind a conclusion, and what they rest on. */
+export function headlineBlocks(evaluations: Evaluation[]): string[] {
+  if (!evaluations[0]?.labelled.n) return [];
+  const tags = tagsOf(evaluations).map((tag) => `**${tag}.**`);
+  return [
+    table(
+      ['Figure', ...evaluations.map(({ detector }) => detector)],
+      headlineRows(evaluations).map(({ name, term, values }) => [
+        `${name} (${term})`,
+        ...values.map(cellText),
+      ]),
+    ),
+    [...tags, plain(describeBasis(evaluations))].join(' '),
+    list([...new Set(evaluations.flatMap(describeWarnings))]),
+  ];
 }
 
 /** Empty blocks are left out. */

@@ -32,6 +32,8 @@ const askedSchema = z.object({
   /** Stands for the question's own detector, if none is named. */
   question: z.string().optional(),
   basis,
+  /** Shows curves and thresholds although there are too few labels. */
+  all: z.literal('true').optional(),
   threshold: shareSchema.optional(),
   min_precision: shareSchema.optional(),
   miss_cost: missCostSchema.optional(),

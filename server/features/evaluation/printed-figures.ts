@@ -1,29 +1,27 @@
-// Figures as the commands print them.
+// Figures as the commands print them: the conclusion, its figures and the next step, and then the rest.
 import { LABELS } from '../../core/label.js';
 import { VERDICTS } from '../../core/result.js';
 import { count } from '../../core/text.js';
 import { columns } from '../../platform/cli/output.js';
-import {
-  describeCertification,
-  describeNext,
-  describePlainCount,
-  differenceRows,
-  drawFor,
-} from './advice.js';
+import { describeBasis, describeCaveats, describeCertification, differenceRows } from './advice.js';
 import type { Comparison, Evaluation } from './evaluation.js';
+import { figureRows, headlineRows } from './figure-rows.js';
 import type { Scored } from './sample.js';
+import { stepAfter, stepAfterComparison, type Step } from './steps.js';
 import {
   BASIS_NAMES,
   cellText,
   describeComparison,
-  describeDifferences,
   describeEvaluation,
-  describeLabels,
   describeP,
-  figureRows,
+  describeWarnings,
+  hasTooFewLabels,
+  tagsOf,
 } from './wording.js';
 
-const paragraphs = (...all: (string | null | false)[][]) =>
+type Paragraph = (string | null | false)[];
+
+const paragraphs = (...all: Paragraph[]) =>
   all
     .map((lines) => lines.filter(Boolean).join('\n'))
     .filter(Boolean)
@@ -36,14 +34,32 @@ function figures(evaluations: Evaluation[]): string {
   ]);
 }
 
-export function printedEvaluation(evaluation: Evaluation): string {
+function headline(evaluations: Evaluation[]): Paragraph {
+  if (!evaluations[0]?.labelled.n) return [];
+  const rows = headlineRows(evaluations).flatMap(({ name, term, values }) =>
+    evaluations.map(({ detector }, index) => [
+      index ? '' : `${name} (${term})`,
+      ...(evaluations.length > 1 ? [detector] : []),
+      values[index] ? cellText(values[index]) : '',
+    ]),
+  );
+  return [
+    columns(rows),
+    [...tagsOf(evaluations).map((tag) => `${tag}.`), describeBasis(evaluations)].join(' '),
+    ...new Set(evaluations.flatMap(describeWarnings)),
+  ];
+}
+
+function nextStep(step: Step): Paragraph {
+  const options =
+    step.action === 'draw' && Object.entries(step.draw).map(([name, value]) => `--${name} ${value}`);
+  return [`Next: ${step.text}`, options && `  saydo queues create NAME ${options.join(' ')}`];
+}
+
+function details(evaluation: Evaluation): Paragraph[] {
   const { basis, best_f1, min_cost, miss_cost } = evaluation.thresholds;
   const { table } = evaluation.labelled;
-  const next = describeNext(evaluation);
-  const run = Boolean(evaluation.not_run?.labelled) && `Next: saydo run ${evaluation.detector} --labelled`;
-  if (run && !evaluation.labelled.n) return paragraphs([describeEvaluation(evaluation), run]);
-  return paragraphs(
-    [describeEvaluation(evaluation), describePlainCount(evaluation)],
+  return [
     [figures([evaluation])],
     [
       'Labelled set:',
@@ -55,37 +71,36 @@ export function printedEvaluation(evaluation: Evaluation): string {
     [
       best_f1 !== null &&
         `Thresholds, tuned on these labels (${BASIS_NAMES[basis]}): ${best_f1} for the best F1, ${min_cost} for the least cost when a miss costs ${count(miss_cost, 'false alarm')}.`,
-      describeCertification(evaluation),
     ],
-    describeLabels(evaluation),
-    [next && `Next: ${next}`, queueCommand(evaluation)],
-    [run],
-  );
+    describeCaveats([evaluation]),
+  ];
 }
 
-function queueCommand({ next, detector }: Evaluation): string | false {
-  if (!next || next.action === 'finish') return false;
-  const { strategy, size, frame } = drawFor(next);
-  return `  saydo queues create NAME --strategy ${strategy} --detector ${detector} --size ${size} --frame ${frame}`;
+export function printedEvaluation(evaluation: Evaluation, editable = false): string {
+  const { detector, not_run } = evaluation;
+  return paragraphs(
+    [describeEvaluation(evaluation)],
+    headline([evaluation]),
+    not_run
+      ? [`Next: saydo run ${detector}${not_run.labelled ? ' --labelled' : ''}`]
+      : nextStep(stepAfter(evaluation, editable)),
+    [describeCertification(evaluation)],
+    ...(hasTooFewLabels(evaluation) ? [] : details(evaluation)),
+  );
 }
 
 export function printedComparison(comparison: Comparison, rows: Scored[]): string {
   const { a, b, fixed, broken, p_value, basis } = comparison;
+  const differences = columns([
+    [`Differences, ${BASIS_NAMES[basis]}`],
+    ...differenceRows(comparison).map(({ name, cell }) => [name, cellText(cell)]),
+  ]);
+  const test = p_value !== null && `Exact McNemar test: ${describeP(p_value)}`;
   return paragraphs(
-    [describeComparison(comparison)],
-    [figures([a, b])],
-    Object.values(describeDifferences(comparison, rows)),
-    [
-      columns([
-        [`Differences, ${BASIS_NAMES[basis]}`],
-        ...differenceRows(comparison).map(({ name, cell }) => [name, cellText(cell)]),
-      ]),
-    ],
-    [
-      `Fixed: ${fixed.join(', ') || 'none'}`,
-      `Broken: ${broken.join(', ') || 'none'}`,
-      p_value !== null && `Exact McNemar test: ${describeP(p_value)}`,
-    ],
-    [...new Set([a, b].flatMap(describeLabels))],
+    [describeComparison(comparison, rows)],
+    headline([a, b]),
+    nextStep(stepAfterComparison(comparison)),
+    a.labelled.n ? [`Broken: ${broken.join(', ') || 'none'}`, `Fixed: ${fixed.join(', ') || 'none'}`] : [],
+    ...(hasTooFewLabels(b) ? [] : [[figures([a, b])], [differences, test], describeCaveats([a, b])]),
   );
 }

@@ -37,7 +37,7 @@ export function checkRequirement(evaluation: Evaluation, basis: Basis, wanted: R
   const condition = `${figure} ${operator} ${floor}`;
   const measured = evaluation[basis]?.[figure] ?? NO_POPULATION;
   if (measured.value === null) {
-    return { condition, met: false, finding: `${figure} is undefined: ${measured.reason}` };
+    return { condition, met: false, finding: `${figure} is not known: ${measured.reason}` };
   }
   const meets = (share: number) => (operator === '>' ? share > floor : share >= floor);
   const met = meets(measured.low);

@@ -3,8 +3,7 @@ import { LABELS, type LabelValue } from '../../core/label.js';
 import { VERDICTS, type Verdict } from '../../core/result.js';
 import { count, percent, roughly } from '../../core/text.js';
 import {
-  blockOn,
-  detailBasisOf,
+  basisOf,
   estimateOf,
   isExact,
   type Basis,
@@ -50,6 +49,27 @@ export const describeMethod = (method = CURRENT_METHOD): string[] => [
  */
 const FEW_MISSES = 5;
 
+/** With fewer labelled failures than this, only counts are given. */
+export const ENOUGH_FAILURES = 10;
+
+/** An interval wider than this tells a reader nothing. */
+const WIDEST = 0.7;
+
+export const NOT_KNOWN = 'not known';
+
+export function hasTooFewLabels({ labelled }: Evaluation): boolean {
+  return labelTotal(labelled.counts, 'unsupported') < ENOUGH_FAILURES;
+}
+
+export function isKnown(figure: Figure): boolean {
+  return figure.value !== null && figure.high - figure.low <= WIDEST;
+}
+
+/** What the opening figures rest on. Too few labels are counted, not weighted. */
+export function leadBasisOf(evaluations: Evaluation[]): Basis {
+  return evaluations.some(hasTooFewLabels) ? 'labelled' : basisOf(evaluations);
+}
+
 export function describeInterval({ low, high }: { low: number; high: number }): string {
   return `${percent(low)} to ${percent(high)}`;
 }
@@ -62,81 +82,12 @@ export interface Cell {
 
 export function figureCell(figure: Figure): Cell {
   return figure.value === null
-    ? { value: 'undefined', detail: figure.reason }
+    ? { value: NOT_KNOWN, detail: figure.reason }
     : { value: percent(figure.value), detail: describeInterval(figure) };
 }
 
 export function cellText({ value, detail }: Cell): string {
   return detail ? `${value} (${detail})` : value;
-}
-
-/** The rows of a table with a column for each evaluation. */
-export function figureRows(evaluations: Evaluation[]): { name: string; values: Cell[] }[] {
-  const row = (name: string, cell: (evaluation: Evaluation) => Cell) => ({
-    name,
-    values: evaluations.map(cell),
-  });
-  const rowsIf = (test: (evaluation: Evaluation) => unknown, rows: () => ReturnType<typeof row>[]) =>
-    evaluations.some(test) ? rows() : [];
-  const decimal = (value: number | null) => ({ value: value?.toFixed(3) ?? 'undefined' });
-  const figure = (given?: Figure) => (given ? figureCell(given) : { value: '–' });
-  const estimated = evaluations.some(({ population }) => estimateOf({ population }));
-  const on = (name: string, basis: Basis) => (estimated ? `${name}, ${BASIS_NAMES[basis]}` : name);
-  const basis = detailBasisOf(evaluations);
-  const detail = (name: string, cell: (block: Block) => Cell) =>
-    row(on(name, basis), (one) => cell(blockOn(one, basis)));
-  const main = [FIGURES[0], FIGURES[1]];
-  const onBasis = (one: Basis) =>
-    FIGURES.map(({ key, name }) => row(on(name, one), (evaluation) => figure(evaluation[one]?.[key])));
-  const failureRate = row(on('Failure rate among claims', 'population'), ({ population }) =>
-    figure(population?.failure_rate),
-  );
-  const [plain, estimates] = [onBasis('labelled'), estimated ? [...onBasis('population'), failureRate] : []];
-
-  return [
-    ...(evaluations.some(estimateOf) ? [...estimates, ...plain] : [...plain, ...estimates]),
-    ...rowsIf(
-      ({ since }) => since?.population,
-      () =>
-        main.map(({ key, name }) =>
-          row(`${name}, samples drawn since the version`, ({ since }) => figure(since?.population?.[key])),
-        ),
-    ),
-    ...rowsIf(
-      ({ since }) => since?.labelled.n,
-      () =>
-        main.map(({ key, name }) =>
-          row(`${name}, labels made since the version`, ({ since }) => figure(since?.labelled[key])),
-        ),
-    ),
-    ...rowsIf(
-      ({ labelled }) => labelTotal(labelled.table, 'insufficient_evidence'),
-      () =>
-        main.map(({ key, name }) =>
-          detail(`${name} if undecided labels went either way`, ({ ranges: { [key]: range } }) => ({
-            value: range ? [...new Set(range.map(percent))].join(' to ') : 'undefined',
-          })),
-        ),
-    ),
-    ...rowsIf(
-      (one) => (blockOn(one, basis).evidence_coverage ?? 1) < 1,
-      () => [
-        detail('Claims that it decides', ({ evidence_coverage: share }) => ({
-          value: share === null ? 'undefined' : percent(share),
-        })),
-        detail('Recall where it decides', ({ recall_decided }) => figure(recall_decided)),
-      ],
-    ),
-    ...rowsIf(
-      ({ claim_extraction }) => claim_extraction.recall.value !== null,
-      () =>
-        main.map(({ key }) =>
-          row(`Finding claims: ${key}`, ({ claim_extraction }) => figure(claim_extraction[key])),
-        ),
-    ),
-    detail('Average precision', ({ average_precision }) => decimal(average_precision)),
-    detail('ROC AUC', ({ roc_auc }) => decimal(roc_auc)),
-  ];
 }
 
 export function describeP(p: number): string {
@@ -156,6 +107,14 @@ function isCensus({ table, n, recall }: Block): boolean {
   return recall.value !== null && LABELS.reduce((sum, label) => sum + labelTotal(table, label), 0) === n;
 }
 
+/** Whether the figures that lead are estimates, and not counts of labels. */
+export function isWeighted(evaluation: Evaluation): boolean {
+  const estimate = estimateOf(evaluation);
+  return (
+    estimate !== null && !isExact(evaluation) && !(isCensus(estimate) && estimate.n === evaluation.labelled.n)
+  );
+}
+
 export function missesSeen({ counts }: Block): number {
   return labelTotal(counts, 'unsupported') - counts.unsupported.unsupported;
 }
@@ -173,16 +132,23 @@ export function describeEvaluation(evaluation: Evaluation): string {
   if (labelled.n === 0 && evaluation.not_run?.labelled)
     return `${detector} is not run on the labelled interactions, so it cannot be measured yet.`;
   if (labelled.n === 0) return `No interaction is labelled yet, so ${detector} cannot be measured.`;
+  const say = (text: string) => (threshold === null ? text : `at a threshold of ${threshold}, ${text}`);
+  const counted = (block: Block) => say(`${detector} ${describeCounts(block)}`);
+  if (hasTooFewLabels(evaluation)) return `Too few labels to tell yet: ${counted(labelled)}.`;
   const estimate = estimateOf(evaluation);
-  const counted = isExact(evaluation) || (estimate && isCensus(estimate) && estimate.n === labelled.n);
-  if (estimate && !counted) return describeEstimate(evaluation, estimate);
-  const { n, counts: table } = estimate ?? labelled;
-  const subject = threshold === null ? detector : `At a threshold of ${threshold}, ${detector}`;
-  const failures = labelTotal(table, 'unsupported');
-  const alarms = `raised ${count(table.unsupported.supported, 'false alarm')}, on ${count(n, 'labelled interaction')}`;
+  const estimated = estimate && isWeighted(evaluation) ? describeEstimate(evaluation, estimate) : undefined;
+  if (estimated === null) return `Too few drawn labels to tell for all traffic yet: ${counted(labelled)}.`;
+  const text = estimated ? say(estimated) : counted(estimate ?? labelled);
+  // A detector's name keeps its case.
+  return `${estimated || threshold !== null ? text.charAt(0).toUpperCase() + text.slice(1) : text}.`;
+}
+
+function describeCounts({ n, counts }: Block): string {
+  const failures = labelTotal(counts, 'unsupported');
+  const alarms = `raised ${count(counts.unsupported.supported, 'false alarm')}, on ${count(n, 'labelled interaction')}`;
   return failures
-    ? `${subject} caught ${table.unsupported.unsupported.toLocaleString('en')} of ${count(failures, 'failure')} and ${alarms}.`
-    : `${subject} ${alarms}. None is labelled unsupported.`;
+    ? `caught ${counts.unsupported.unsupported.toLocaleString('en')} of ${count(failures, 'failure')} and ${alarms}`
+    : `${alarms} without a failure`;
 }
 
 /** A sample value of 0% or 100% does not prove the same of all traffic, so the interval's limit is given instead. */
@@ -191,21 +157,43 @@ function about({ value, low, high }: Record<'value' | 'low' | 'high', number>): 
   return value === 1 ? `at least ${roughly(low)}` : `about ${roughly(value)}`;
 }
 
-function describeEstimate({ detector, threshold, sampling }: Evaluation, block: Block): string {
+/** Null if the sample says too little about both figures. */
+function describeEstimate({ detector, sampling }: Evaluation, block: Block): string | null {
   const { precision, recall } = block;
-  const traffic = count(sampling.interactions, 'interaction');
-  const where =
-    threshold === null ? `Across ${traffic}` : `At a threshold of ${threshold}, across ${traffic}`;
-  const right = precision.value === null ? null : `${about(precision)} of its flags are right`;
-  if (recall.value === null) return `${where}, what ${detector} misses is not known yet, but ${right}.`;
-  const few = fewMisses(block);
-  const caught = few
-    ? `between ${roughly(recall.low)} and ${roughly(recall.high)} of the failures (${few})`
-    : `${about(recall)} of the failures`;
-  return `${where}, ${detector} catches ${caught}${right ? `, and ${right}` : ''}.`;
+  const where = `across ${count(sampling.interactions, 'interaction')}`;
+  const right =
+    precision.value !== null && isKnown(precision) ? `${about(precision)} of its flags are right` : null;
+  if (recall.value === null || !isKnown(recall))
+    return right && `${where}, what ${detector} misses is not known yet, but ${right}`;
+  const caught = fewMisses(block)
+    ? `between ${roughly(recall.low)} and ${roughly(recall.high)}`
+    : about(recall);
+  return `${where}, ${detector} catches ${caught} of the failures${right ? `, and ${right}` : ''}`;
 }
 
-/** What a reader should know about the labels before trusting the figures. */
+const notes = (...all: (string | false)[]) => all.filter((note) => note !== false);
+
+/** What makes the figures wrong or partial. It is never folded away. */
+export function describeWarnings({ detector, labels, not_run, sampling }: Evaluation): string[] {
+  return notes(
+    Boolean(not_run?.labelled) &&
+      `Not run: ${count(not_run?.labelled ?? 0, 'labelled interaction')}, left out of these figures.`,
+    labels.uncovered > 0 &&
+      `${count(labels.uncovered, 'labelled interaction has', 'labelled interactions have')} no result from ${detector} on the revision that was labelled, which counts as an error.`,
+    sampling.unjudged > 0 && `There is no estimate for all traffic until ${detector} has run on all of it.`,
+  );
+}
+
+/** The words that change how figures are read. `describeLabels` explains them. */
+export function tagsOf(evaluations: Evaluation[]): string[] {
+  const { model = 0, person = 0 } = evaluations[0]?.labels ?? {};
+  return notes(
+    evaluations.some(({ labels }) => labels.in_sample > 0) && 'In-sample',
+    model > 0 && (person ? 'Partly model-labelled' : 'Model-labelled'),
+  );
+}
+
+/** What else a reader may want to know about the labels. */
 export function describeLabels({
   detector,
   lead,
@@ -215,7 +203,7 @@ export function describeLabels({
   sampling,
 }: Evaluation): string[] {
   const total = labels.person + labels.model;
-  return [
+  return notes(
     labels.model > 0 && labels.person === 0 && 'All labels are model-labelled.',
     labels.model === 0 && labels.person > 0 && 'All labels are by people.',
     labels.model > 0 &&
@@ -229,31 +217,49 @@ export function describeLabels({
       `${count(labels.disputed, 'interaction is', 'interactions are')} disputed, and counted as insufficient evidence.`,
     labels.stale > 0 &&
       `${count(labels.stale, 'label is', 'labels are')} stale: the evidence has changed since.`,
-    Boolean(not_run?.labelled) &&
-      `Not run: ${count(not_run?.labelled ?? 0, 'labelled interaction')}, left out of these figures.`,
     Boolean(not_run?.sampled_from) &&
       (not_run?.labelled
         ? 'There is no estimate for all traffic until those are run.'
         : population !== null &&
           'Part of the unlabelled traffic is not run, which can widen the estimate’s intervals.'),
-    labels.uncovered > 0 &&
-      `${count(labels.uncovered, 'labelled interaction has', 'labelled interactions have')} no result from ${detector} on the revision that was labelled, which counts as an error.`,
     population !== null &&
       lead !== 'labelled' &&
       sampling.left_out > 0 &&
       `The estimate leaves out ${count(sampling.left_out, 'interaction')} that no labelled sample covers yet.`,
-    sampling.unjudged > 0 && `There is no estimate for all traffic until ${detector} has run on all of it.`,
-  ].filter((note) => note !== false);
+  );
+}
+
+/** What the second version does that the first does not, on the labelled interactions. */
+function changesOf(rows: Scored[]) {
+  const only = (index: number, label: LabelValue) =>
+    rows.filter((row) => row.label === label && flags(row, index) && !flags(row, 1 - index)).length;
+  return {
+    caught: only(1, 'unsupported'),
+    missed: only(0, 'unsupported'),
+    added: only(1, 'supported'),
+    removed: only(0, 'supported'),
+  };
 }
 
 /** What the labels say about the interactions that only one of two versions flags. */
 export function describeDifferences({ a, b }: Comparison, rows: Scored[]) {
-  const only = (index: number, label: LabelValue) =>
-    rows.filter((row) => row.label === label && flags(row, index) && !flags(row, 1 - index)).length;
+  const { caught, missed, added, removed } = changesOf(rows);
   return {
-    failures: `${b.detector} catches ${count(only(1, 'unsupported'), 'labelled failure')} that ${a.detector} misses, and misses ${only(0, 'unsupported').toLocaleString('en')} that ${a.detector} catches.`,
-    falseAlarms: `${b.detector} raises ${count(only(1, 'supported'), 'labelled false alarm')} that ${a.detector} avoids, and avoids ${only(0, 'supported').toLocaleString('en')} that ${a.detector} raises.`,
+    failures: `${b.detector} catches ${count(caught, 'labelled failure')} that ${a.detector} misses, and misses ${missed.toLocaleString('en')} that ${a.detector} catches.`,
+    falseAlarms: `${b.detector} raises ${count(added, 'labelled false alarm')} that ${a.detector} avoids, and avoids ${removed.toLocaleString('en')} that ${a.detector} raises.`,
   };
+}
+
+/** "catches 21 more failures, misses 2 more and removes 5 false alarms" */
+function describeChanges(rows: Scored[]): string {
+  const { caught, missed, added, removed } = changesOf(rows);
+  const parts = notes(
+    caught > 0 && `catches ${count(caught, 'more failure')}`,
+    missed > 0 && `misses ${caught ? count(missed, 'more', 'more') : count(missed, 'more failure')}`,
+    removed > 0 && `removes ${count(removed, 'false alarm')}`,
+    added > 0 && `adds ${removed ? added.toLocaleString('en') : count(added, 'false alarm')}`,
+  );
+  return new Intl.ListFormat('en-GB').format(parts);
 }
 
 /** Which version each paired share favours at 95% confidence, if either. */
@@ -267,53 +273,43 @@ export function favoured({ caught_share, false_flag_share }: Comparison) {
   } as const;
 }
 
-/** How many disagreements to suggest labelling at a time. */
-const DISAGREEMENTS_ASKED = 100;
-
-/** For an inconclusive comparison: how many disagreements to label, and the size of the draw that queues that many. */
-export function disagreementsToLabel(comparison: Comparison): { labels: number; size: number } | null {
-  const { catches, fewerFalseAlarms } = favoured(comparison);
-  if (catches || fewerFalseAlarms || !comparison.disagreements?.unlabelled) return null;
-  const { total, unlabelled } = comparison.disagreements;
-  const labels = unlabelled > 2 * DISAGREEMENTS_ASKED ? DISAGREEMENTS_ASKED : unlabelled;
-  // A draw also picks labelled disagreements, which need no work, so it has to be larger.
-  return { labels, size: Math.round((labels * total) / unlabelled) };
-}
-
 /** Without weights, fewer labels than this can never show a significant difference between two versions. */
 const FEWEST_TO_DIFFER = 6;
 
-export function describeComparison(comparison: Comparison): string {
+/** With the labelled `rows`, it says which kinds of mistake are fixed and broken. */
+export function describeComparison(comparison: Comparison, rows?: Scored[]): string {
   const { a, b, fixed, broken, disagreements } = comparison;
-  if (disagreements?.total === 0 && !fixed.length && !broken.length) {
+  const same = !fixed.length && !broken.length;
+  if (same && disagreements?.total === 0)
     return `${a.detector} and ${b.detector} flag the same interactions.`;
-  }
-  const open = disagreementsToLabel(comparison);
-  const which =
-    open && open.labels === disagreements?.unlabelled
-      ? `the ${count(open.labels, 'unlabelled interaction')}`
-      : `${open?.labels} of the ${count(disagreements?.total ?? 0, 'interaction')}`;
-  const advice = open ? `: label ${which} on which they disagree.` : '.';
   if (a.labelled.n === 0 && a.not_run?.labelled)
     return 'A version is not run on the labelled interactions, so the two cannot be compared yet.';
-  if (a.labelled.n === 0)
-    return `No interaction is labelled yet, so the versions cannot be compared${advice}`;
-  if (!fixed.length && !broken.length) {
-    const same = `${a.detector} and ${b.detector} flag the same interactions among those labelled supported or unsupported`;
-    return open ? `${same}. That is not enough evidence${advice}` : `${same}.`;
+  if (a.labelled.n === 0) return 'No interaction is labelled yet, so the versions cannot be compared.';
+  if (same) {
+    const open = disagreements?.unlabelled ? ': not enough evidence to say which is better' : '';
+    return `${a.detector} and ${b.detector} flag the same interactions among those labelled supported or unsupported${open}.`;
   }
+  const changes = rows
+    ? describeChanges(rows)
+    : `fixes ${count(fixed.length, 'interaction')} and breaks ${broken.length.toLocaleString('en')}`;
+  return `Against ${a.detector}, ${b.detector} ${changes}: ${describeEvidence(comparison)}`;
+}
+
+function describeEvidence(comparison: Comparison): string {
+  const { b, fixed, broken, basis } = comparison;
   const { catches, fewerFalseAlarms } = favoured(comparison);
-  const shown = [
-    catches && `${comparison[catches].detector} catches more failures`,
-    fewerFalseAlarms && `${comparison[fewerFalseAlarms].detector} raises fewer false alarms`,
-  ].filter(Boolean);
-  const where = comparison.basis === 'population' ? ' across all traffic' : '';
+  if (!catches && !fewerFalseAlarms)
+    return hasTooFewLabels(b)
+      ? 'too few labels to tell which is better.'
+      : 'not enough evidence to say which is better.';
+  const shown = notes(
+    catches !== null && `catches ${catches === 'b' ? 'more' : 'fewer'} failures`,
+    fewerFalseAlarms !== null && `raises ${fewerFalseAlarms === 'b' ? 'fewer' : 'more'} false alarms`,
+  );
+  const mixed = catches && fewerFalseAlarms && catches !== fewerFalseAlarms;
   const why =
     Math.max(fixed.length, broken.length) < FEWEST_TO_DIFFER
       ? ' So few are enough because each drawn label stands for many interactions.'
       : '';
-  const conclusion = shown.length
-    ? `At 95% confidence, ${shown.join(', and ')}${where}.${why}`
-    : `That is not enough evidence to say that either catches more failures or raises fewer false alarms${where}${advice}`;
-  return `Against ${a.detector}, ${b.detector} fixes ${count(fixed.length, 'interaction')} and breaks ${broken.length.toLocaleString('en')}. ${conclusion}`;
+  return `enough evidence that it ${shown.join(mixed ? ' but ' : ' and ')}${basis === 'population' ? ' across all traffic' : ''}.${why}`;
 }

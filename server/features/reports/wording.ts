@@ -6,13 +6,16 @@ import {
   BASIS_NAMES,
   describeCertification,
   describeMethod,
-  describeNext,
   DIMENSIONS,
   drawTotal,
+  hasTooFewLabels,
   labelTotal,
   methodOf,
+  stepAfter,
+  stepAfterComparison,
   type Comparison,
   type Evaluation,
+  type ExampleGroup,
 } from '../evaluation/index.js';
 import { describeCoefficient, type Agreement } from '../review/index.js';
 import type { Report } from './format-2.js';
@@ -56,19 +59,19 @@ export function describeThresholds(evaluation: Evaluation): string[] {
   const { basis, best_f1, min_cost, miss_cost } = evaluation.thresholds;
   return sentences(
     best_f1 !== null &&
+      !hasTooFewLabels(evaluation) &&
       `${evaluation.detector} has its best F1 at the threshold ${best_f1}, and its least cost at ${min_cost} if a miss costs as much as ${count(miss_cost, 'false alarm')}. Both are tuned on these labels (${BASIS_NAMES[basis]}), so they may do worse on new interactions.`,
     describeCertification(evaluation),
   );
 }
 
-export function describeGuideline({ question, guideline, rows }: Report): string[] {
+export function describeGuideline({ guideline, rows }: Report): string[] {
   const used = [...new Set(rows.map(({ guideline_version }) => guideline_version))].sort((a, b) => b - a);
   const under = used.map((version) => {
     const n = rows.filter(({ guideline_version }) => guideline_version === version).length;
     return `${count(n, 'interaction')} under guideline version ${version}`;
   });
   return sentences(
-    `The question is “${question}”${guideline ? `: ${guideline.prompt}` : '.'}`,
     used.length > 0 && `Labelled: ${under.join(', ')}.`,
     guideline !== null &&
       used[0] !== guideline.version &&
@@ -127,9 +130,37 @@ export function pairRows(agreement: Agreement | null): string[][] {
 }
 
 export function describeLimits(report: Report): string[] {
-  const next = report.versions.length === 1 && describeNext(subjectOf(report));
-  return sentences(...describeMethod(methodOf(report)), next && `To know more: ${next}`);
+  return describeMethod(methodOf(report));
 }
+
+export function describeNextStep(report: Report): string {
+  const comparison = comparisonOf(report);
+  const editable = report.versions.every(({ source }) => source !== null);
+  return (comparison ? stepAfterComparison(comparison) : stepAfter(subjectOf(report), editable)).text;
+}
+
+/** What was asked of the labels, for a reader who has only the first page. */
+export function describeQuestion({ question, guideline }: Report): string {
+  return `The question is “${question}”${guideline ? `: ${guideline.prompt}` : '.'}`;
+}
+
+const FIRST_GROUPS = 2;
+const FIRST_EXAMPLES = 3;
+
+/** The examples that the first page has room for, and the others. Each is in one of the two. */
+export function splitExamples(groups: ExampleGroup[]): Record<'first' | 'others', ExampleGroup[]> {
+  const filled = groups.filter(({ total }) => total);
+  const part = (keep: (onFirstPage: boolean) => boolean) =>
+    filled
+      .map((group, place) => ({
+        ...group,
+        items: group.items.filter((_, index) => keep(place < FIRST_GROUPS && index < FIRST_EXAMPLES)),
+      }))
+      .filter(({ items }) => items.length);
+  return { first: part((first) => first), others: part((first) => !first) };
+}
+
+export const ALL_EXAMPLES = 'At most ten of each kind are shown. The CSV and JSON forms list them all.';
 
 export const HOW_TO_VERIFY =
   'The command “saydo report verify” computes every figure again from this report’s JSON, and prints this fingerprint:';

@@ -4,14 +4,10 @@ import { excerpt, toWords } from '../../../core/text.js';
 import { describeTime } from '../../../core/time.js';
 import {
   BASIS_NAMES,
-  basisOf,
   blockOn,
   cellText,
-  describeBasis,
-  describeDifferences,
-  describeLabels,
+  describeCaveats,
   describeP,
-  describePlainCount,
   describeStrategy,
   detailBasisOf,
   diffBlock,
@@ -21,10 +17,12 @@ import {
   fenced,
   figureCell,
   figureTable,
-  isExact,
+  headlineBlocks,
+  isKnown,
   labelsCounted,
   list,
   namedStrata,
+  NOT_KNOWN,
   plain,
   table,
   type Basis,
@@ -35,11 +33,14 @@ import {
 import type { Report } from '../format-2.js';
 import type { OpenReport } from '../report.js';
 import {
+  ALL_EXAMPLES,
   comparisonOf,
   describeAgreement,
   describeGuideline,
   describeLimits,
+  describeNextStep,
   describeOrigin,
+  describeQuestion,
   describeReport,
   describeThresholds,
   exclusionsOf,
@@ -48,14 +49,16 @@ import {
   NO_EXCLUSIONS,
   PAIR_COLUMNS,
   pairRows,
+  splitExamples,
   subjectOf,
 } from '../wording.js';
 
-function differences(comparison: Comparison, { rows }: Report) {
+const PAGE_BREAK = '<div style="break-after: page"></div>';
+
+function differences(comparison: Comparison) {
   const { basis, p_value } = comparison;
   return [
-    `## How they differ (${BASIS_NAMES[basis]})`,
-    list(Object.values(describeDifferences(comparison, rows))),
+    `## How sure the difference is (${BASIS_NAMES[basis]})`,
     table(
       ['Figure', 'Value (95% interval)'],
       differenceRows(comparison).map(({ name, cell }) => [name, cellText(cell)]),
@@ -89,7 +92,7 @@ function breakdowns(report: Report) {
         caught,
         missed,
         false_alarms,
-        ...[precision, recall].map((figure) => (figure.value === null ? '–' : cellText(figureCell(figure)))),
+        ...[precision, recall].map((figure) => (isKnown(figure) ? cellText(figureCell(figure)) : NOT_KNOWN)),
       ]),
     ),
   );
@@ -111,8 +114,7 @@ function examples({ title, total, items }: ExampleGroup) {
   ]);
   return [
     `### ${title} (${total.toLocaleString('en')})`,
-    total ? table(['Interaction', 'Label', 'Verdict', 'What happened'], rows) : 'None.',
-    total > items.length && `The first ${items.length} are shown. The CSV and JSON forms list them all.`,
+    table(['Interaction', 'Label', 'Verdict', 'What happened'], rows),
   ];
 }
 
@@ -134,22 +136,24 @@ export function reportMarkdown({ report, title, fingerprint, diff, examples: gro
   const [subject, comparison, exclusions] = [subjectOf(report), comparisonOf(report), exclusionsOf(report)];
   const bases: Basis[] =
     detailBasisOf(evaluations) === 'population' ? ['labelled', 'population'] : ['labelled'];
-  const estimated = basisOf(evaluations) === 'population' && !evaluations.every(isExact);
-  const gap = estimated ? describePlainCount(subject) : describeBasis(evaluations);
+  const { first, others } = splitExamples(groups);
   return document([
     `# ${plain(title)}`,
     `${plain(describeReport(report))}.`,
     `**${plain(report.conclusion)}**`,
-    gap && plain(comparison && estimated ? `For ${subject.detector}: ${gap}` : gap),
-    list([...new Set(evaluations.flatMap(describeLabels))]),
-    '## Figures',
+    ...headlineBlocks(evaluations),
+    `**Next step:** ${plain(describeNextStep(report))}`,
+    plain(describeQuestion(report)),
+    first.length > 0 && '## Examples',
+    ...first.flatMap(examples),
+    PAGE_BREAK,
+    ...(others.length ? ['## More examples', ...others.flatMap(examples), ALL_EXAMPLES] : []),
+    ...(comparison ? differences(comparison) : []),
+    '## All figures',
     figureTable(evaluations),
     list(describeThresholds(subject)),
-    ...(comparison ? differences(comparison, report) : []),
     '## Verdicts by label',
     ...evaluations.flatMap((evaluation) => bases.flatMap((basis) => verdictTable(evaluation, basis))),
-    '## Examples',
-    ...groups.flatMap(examples),
     ...breakdowns(report),
     '## Versions',
     ...versions.flatMap((version) => [
@@ -157,8 +161,8 @@ export function reportMarkdown({ report, title, fingerprint, diff, examples: gro
       version.source && !diff && fenced('yaml', version.source),
     ]),
     diff && diffBlock(diff),
-    '## Guideline',
-    list(describeGuideline(report)),
+    '## Labels',
+    list([...describeCaveats(evaluations), ...describeGuideline(report)]),
     '## Sampling design',
     ...sampling(report),
     '## Exclusions',
