@@ -29,7 +29,7 @@ export function figuresOf(inputs: Omit<Inputs, 'number' | 'created_at'>): Figure
   }
   const [b, comparison] = [measure(inputs, 1, options), measureChange(inputs, options.basis)];
   return {
-    conclusion: describeComparison({ a, b, ...comparison }),
+    conclusion: describeComparison({ a, b, ...comparison }, inputs.rows),
     evaluations: [a, b],
     comparison,
     agreement,
