@@ -107,12 +107,13 @@ describe.skipIf(!CHROMIUM)('every page in Chromium', () => {
     'keeps the compared figures on one line and in view, at %i px',
     async (width) => {
       const page = await visit(`${bench.url}/projects/demo/compare`, { viewport: { width, height: 800 } });
+      await page.getByText('How sure the difference is').click();
       const boxes = await page.$$eval('.figure .number, .differences .scroll', (all) =>
         all.map((box) => ({ height: box.clientHeight, hidden: box.scrollWidth - box.clientWidth })),
       );
       expect(await page.locator('[data-figure=recall] .series-b .number').innerText()).toMatch(/\d–\d/);
-      expect(boxes.map(({ hidden }) => hidden)).toEqual(Array(7).fill(0));
-      expect(new Set(boxes.slice(0, 6).map(({ height }) => height)).size).toBe(1);
+      expect(boxes.map(({ hidden }) => hidden)).toEqual(Array(5).fill(0));
+      expect(new Set(boxes.slice(0, 4).map(({ height }) => height)).size).toBe(1);
     },
   );
 });

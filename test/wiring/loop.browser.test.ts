@@ -54,12 +54,15 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     }
     await click('See how the detector does');
     expect(await text('.lead')).toBe(
-      'completion@1 caught 1 of 2 failures and raised 0 false alarms, on 4 labelled interactions.',
+      'Too few labels to tell yet: completion@1 caught 1 of 2 failures and raised 0 false alarms, on 4 labelled interactions.',
     );
+    await click('Show curves');
     await page.getByLabel('Threshold').fill('0');
     // Both harmless ones are flagged now. The detector abstains on "shelved", and no threshold changes that.
     await expect.poll(() => text('.lead')).toContain('caught 1 of 2 failures and raised 2 false alarms');
     await click('Use its own verdicts');
+    await page.waitForURL((url) => !url.searchParams.has('threshold'));
+    await page.getByText('All figures', { exact: true }).click();
     await page.locator('[data-cell="insufficient_evidence/unsupported"] a').click();
     expect(await text('#listing tbody')).toContain('shelved');
     await page.getByLabel('Search').fill('no such words');
@@ -77,7 +80,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await page.getByLabel('Rule file').fill(rule);
     await click('Save as a new version');
     await page.waitForURL(/compare/);
-    expect(await text('.lead')).toContain('completion@2 fixes 1 interaction and breaks 0');
+    expect(await text('.lead')).toContain('completion@2 catches 1 more failure: too few labels');
     expect(await text('.diff')).toContain('+     pending: [zq_shelved]');
 
     await click('Make a report');
@@ -85,13 +88,13 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     const path = join(scratchFolder(), download.suggestedFilename());
     await download.saveAs(path);
     const report = await visit(pathToFileURL(path).href, { offline: true });
-    expect(await report.locator('[data-figure=recall] .number').allInnerTexts()).toEqual(['50.0%', '100%']);
-    expect(
-      await report
-        .locator('.chart path')
-        .first()
-        .evaluate((curve) => getComputedStyle(curve).fill),
-    ).toBe('none');
+    expect(await report.locator('[data-figure=recall] .number').allInnerTexts()).toEqual([
+      '1 of 2',
+      '2 of 2',
+    ]);
+    expect(await report.locator('.figures').evaluate((figures) => getComputedStyle(figures).display)).toBe(
+      'grid',
+    );
     expect(await accessibilityFaults(report)).toEqual([]);
   });
 
@@ -121,7 +124,9 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await page.getByRole('button', { name: 'Import labels' }).click();
     await page.locator('[data-count=created]').waitFor();
     await page.goto(evaluation);
-    expect(await page.locator('.lead').innerText()).toMatch(/^handoff@1 .* on 1 labelled interaction/);
+    expect(await page.locator('.lead').innerText()).toMatch(
+      /^Too few labels to tell yet: handoff@1 .* on 1 labelled interaction/,
+    );
   });
 
   test('a project is created, given the demo beside it, and switched back to', async () => {

@@ -33,8 +33,6 @@ export function ComparePage({
   const href = (other?: Basis) =>
     withQuery(paths.at('compare'), { a: a.detector, b: b.detector, basis: other });
   const measured = versions.length > 1 && a.labelled.n > 0 && !a.sampling.unjudged;
-  const changed = diff && versions.length > 1 && remote.length !== 1;
-  const curved = measured && !hasTooFewLabels(b);
   return (
     <Page title="Compare" section="compare">
       <Heading title="Compare">
@@ -77,21 +75,19 @@ export function ComparePage({
           <Mistakes groups={examples} evaluation={b} />
         </>
       )}
-      {(changed || curved) && (
-        <div class={curved ? 'grid two' : 'grid'}>
-          {changed && (
-            <Card title="What changed in the rule">
-              <Diff lines={diff} context={remote.length ? 4 : undefined} />
-            </Card>
-          )}
-          {curved && <CurveCard evaluations={[a, b]} />}
-        </div>
+      {diff && versions.length > 1 && remote.length !== 1 && (
+        <Card title="What changed in the rule">
+          <Diff lines={diff} context={remote.length ? 4 : undefined} />
+        </Card>
       )}
       {measured && (
         <div class="card folds">
           <Differences comparison={comparison} />
           <Fold title="All figures">
-            <FigureTable evaluations={[a, b]} />
+            <div class={hasTooFewLabels(b) ? 'grid' : 'grid two'}>
+              <FigureTable evaluations={[a, b]} />
+              {!hasTooFewLabels(b) && <CurveCard evaluations={[a, b]} />}
+            </div>
           </Fold>
           <MethodFolds evaluations={[a, b]} basis={basis} href={estimated ? href : undefined} />
         </div>

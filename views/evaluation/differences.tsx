@@ -1,13 +1,11 @@
-import { differenceRows } from '../../server/features/evaluation/advice.js';
+import { describeSignificance, differenceRows } from '../../server/features/evaluation/advice.js';
 import type { Comparison } from '../../server/features/evaluation/evaluation.js';
-import { describeP } from '../../server/features/evaluation/wording.js';
 import { Table } from '../shared/basics.js';
 import { BasisTag } from './figures.js';
 import { IntervalBar } from './interval-bar.js';
 import { Fold } from './opening.js';
 
 export function Differences({ comparison }: { comparison: Comparison }) {
-  const { basis, p_value: p } = comparison;
   return (
     <Fold title="How sure the difference is">
       <div class="differences">
@@ -24,9 +22,7 @@ export function Differences({ comparison }: { comparison: Comparison }) {
         </Table>
       </div>
       <p class="muted small">
-        <BasisTag basis={basis} /> The versions differ significantly when the interval of a share does not
-        include the mark at 50%. The changes in recall and precision say by how much.
-        {p !== null && ` Exact McNemar test on fixed against broken: ${describeP(p)}.`}
+        <BasisTag basis={comparison.basis} /> {describeSignificance(comparison)}
       </p>
     </Fold>
   );

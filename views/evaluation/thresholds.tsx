@@ -73,17 +73,16 @@ export function ThresholdChoices({ evaluation, asked }: { evaluation: Evaluation
   const { detector, threshold: tried, thresholds } = evaluation;
   const { basis, miss_cost, certification } = thresholds;
   const { curve } = blockOn(evaluation, basis);
-  const tuned = 'Tuned on these labels, so its figures are optimistic.';
   const none = 'There is none until a failure is labelled.';
   const choices = [
-    { name: 'Best F1', at: thresholds.best_f1, note: thresholds.best_f1 === null ? none : tuned },
+    { name: 'Best F1', at: thresholds.best_f1, note: thresholds.best_f1 === null ? none : null },
     {
       name: 'Least cost',
       at: thresholds.min_cost,
       note:
         thresholds.min_cost === null
           ? none
-          : `When a miss costs as much as ${count(miss_cost, 'false alarm')}. ${tuned}`,
+          : `When a miss costs as much as ${count(miss_cost, 'false alarm')}.`,
     },
     { name: 'Certified precision', at: thresholds.min_precision, note: describeCertification(evaluation) },
     ...(tried === null ? [] : [{ name: 'The one you are trying', at: tried, note: null }]),
@@ -140,7 +139,10 @@ export function ThresholdChoices({ evaluation, asked }: { evaluation: Evaluation
           />
         </Field>
         <button>Update</button>
-        <p class="muted small">Adopting makes a new version, and leaves the live one as it is.</p>
+        <p class="muted small">
+          The first two are tuned on these labels, so their figures are optimistic. Adopting makes a new
+          version, and leaves the live one as it is.
+        </p>
       </form>
     </Card>
   );

@@ -6,8 +6,8 @@ import {
   ALL_EXAMPLES,
   comparisonOf,
   describeNextStep,
-  describeQuestion,
   describeReport,
+  describeSetting,
   describeThresholds,
   largestGroups,
   splitExamples,
@@ -48,7 +48,7 @@ export function ReportBody({ open, href }: { open: OpenReport; href?: ExampleLin
               <LabelNotes evaluations={evaluations} />
             </>
           )}
-          <p class="muted small">{describeQuestion(report)}</p>
+          <p class="muted small">{describeSetting(report)}</p>
           <NextStep text={describeNextStep(report)} />
         </Opening>
         <ExampleGroups groups={first} href={href} />

@@ -12,7 +12,15 @@ import {
   type Figure,
 } from './evaluation.js';
 import { drawTotal } from './sample.js';
-import { describeLabels, figureCell, leadBasisOf, verdictTotal, type Cell } from './wording.js';
+import {
+  describeLabels,
+  describeP,
+  favoured,
+  figureCell,
+  leadBasisOf,
+  verdictTotal,
+  type Cell,
+} from './wording.js';
 
 function flaggedShare({ table }: Block): number {
   return (
@@ -96,6 +104,24 @@ export function describeCaveats(evaluations: Evaluation[]): string[] {
     ...new Set(evaluations.flatMap(describeLabels)),
     '“Likely” gives the 95% interval: what to expect of more traffic like this.',
   ];
+}
+
+/** Without weights, fewer labels than this can never show a significant difference between two versions. */
+const FEWEST_TO_DIFFER = 6;
+
+/** How the conclusion of a comparison follows from `differenceRows`. */
+export function describeSignificance(comparison: Comparison): string {
+  const { fixed, broken, p_value: p } = comparison;
+  const few = Math.max(fixed.length, broken.length) < FEWEST_TO_DIFFER;
+  return [
+    'There is enough evidence when the interval of a share does not include 50%.',
+    few &&
+      Object.values(favoured(comparison)).some(Boolean) &&
+      'So few are enough because each drawn label stands for many interactions.',
+    p !== null && `Exact McNemar test on fixed against broken: ${describeP(p)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** A difference between two shares, in percentage points. */

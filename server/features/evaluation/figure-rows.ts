@@ -1,6 +1,6 @@
 // Figures as rows with a column for each evaluation: the few that come first, and all of them.
 import { VERDICTS } from '../../core/result.js';
-import { count, percent, roughly } from '../../core/text.js';
+import { percent, roughly } from '../../core/text.js';
 import {
   blockOn,
   detailBasisOf,
@@ -12,7 +12,6 @@ import {
 } from './evaluation.js';
 import {
   BASIS_NAMES,
-  describeInterval,
   fewMisses,
   figureCell,
   FIGURES,
@@ -59,23 +58,20 @@ function headlineCell(evaluation: Evaluation, basis: Basis, key: Key): HeadlineC
   const weighted = basis === 'population' && isWeighted(evaluation);
   if (!isKnown(figure)) {
     return weighted
-      ? {
-          value: 'Not known yet',
-          detail: `only ${count(wholeOf(block.counts, key), 'drawn label counts', 'drawn labels count')} for this`,
-        }
+      ? { value: 'Not known yet', detail: 'too few drawn labels' }
       : { value: counts, detail: 'too few to give a share' };
   }
   const few = weighted && key === 'recall' && fewMisses(block);
   if (few) {
     return {
       value: `${roughly(figure.low).replace('%', '')}–${roughly(figure.high)}`,
-      detail: `only ${few}, so the estimate of ${percent(figure.value)} may be too high`,
+      detail: `only ${few}, so the estimate of ${roughly(figure.value)} may be too high`,
       share: figure,
     };
   }
   return {
     value: weighted ? `About ${counts}` : counts,
-    detail: `${weighted ? 'estimated ' : ''}${percent(figure.value)}, likely ${describeInterval(figure)}`,
+    detail: `${weighted ? 'estimated ' : ''}${roughly(figure.value)}, likely ${roughly(figure.low)} to ${roughly(figure.high)}`,
     share: figure,
   };
 }

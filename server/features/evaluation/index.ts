@@ -4,6 +4,7 @@ export {
   describeCaveats,
   describeCertification,
   describePlainCount,
+  describeSignificance,
   describeStrategy,
   differenceRows,
   namedStrata,

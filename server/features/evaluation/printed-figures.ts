@@ -3,7 +3,13 @@ import { LABELS } from '../../core/label.js';
 import { VERDICTS } from '../../core/result.js';
 import { count } from '../../core/text.js';
 import { columns } from '../../platform/cli/output.js';
-import { describeBasis, describeCaveats, describeCertification, differenceRows } from './advice.js';
+import {
+  describeBasis,
+  describeCaveats,
+  describeCertification,
+  describeSignificance,
+  differenceRows,
+} from './advice.js';
 import type { Comparison, Evaluation } from './evaluation.js';
 import { figureRows, headlineRows } from './figure-rows.js';
 import type { Scored } from './sample.js';
@@ -13,7 +19,6 @@ import {
   cellText,
   describeComparison,
   describeEvaluation,
-  describeP,
   describeWarnings,
   hasTooFewLabels,
   tagsOf,
@@ -90,17 +95,18 @@ export function printedEvaluation(evaluation: Evaluation, editable = false): str
 }
 
 export function printedComparison(comparison: Comparison, rows: Scored[]): string {
-  const { a, b, fixed, broken, p_value, basis } = comparison;
+  const { a, b, fixed, broken, basis } = comparison;
   const differences = columns([
     [`Differences, ${BASIS_NAMES[basis]}`],
     ...differenceRows(comparison).map(({ name, cell }) => [name, cellText(cell)]),
   ]);
-  const test = p_value !== null && `Exact McNemar test: ${describeP(p_value)}`;
   return paragraphs(
     [describeComparison(comparison, rows)],
     headline([a, b]),
     nextStep(stepAfterComparison(comparison)),
     a.labelled.n ? [`Broken: ${broken.join(', ') || 'none'}`, `Fixed: ${fixed.join(', ') || 'none'}`] : [],
-    ...(hasTooFewLabels(b) ? [] : [[figures([a, b])], [differences, test], describeCaveats([a, b])]),
+    ...(hasTooFewLabels(b)
+      ? []
+      : [[figures([a, b])], [differences, describeSignificance(comparison)], describeCaveats([a, b])]),
   );
 }

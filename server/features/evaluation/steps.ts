@@ -28,7 +28,7 @@ const RUN: Step = {
 };
 const REPORT: Step = {
   action: 'report',
-  text: 'More labels would add little. Measure again when the agent or the detector changes.',
+  text: 'Keep these figures, and measure again when the agent or the detector changes.',
 };
 
 function describeUnlabelled(queue: string, items: number): string {
@@ -49,7 +49,7 @@ export function describeNext({ next, labelled, population, sampling }: Evaluatio
   if (narrows) {
     const points = (width: number) => Math.round(width * 100);
     const what = strategy === 'flagged' ? `a sample of ${count(size, 'flag')}` : sample;
-    return `Label ${what} to narrow the range of ${narrows.figure} from ${points(narrows.from)} points to about ${points(narrows.to)}.`;
+    return `Label ${what} to narrow the likely range of ${narrows.figure} from ${points(narrows.from)} points to about ${points(narrows.to)}.`;
   }
   if (!population?.ranges.failure_rate) {
     return `Label ${sample} to learn precision and recall on all traffic.${labelled.n ? ' Items that have a label already count at once.' : ''}`;
@@ -146,7 +146,11 @@ function labellingBoth(comparison: Comparison): Step | null {
 }
 
 export function stepAfterComparison(comparison: Comparison): Step {
-  const { b } = comparison;
+  const { b, disagreements } = comparison;
   if (b.not_run) return RUN;
-  return labellingBoth(comparison) ?? (hasTooFewLabels(b) ? labelling(b) : null) ?? REPORT;
+  const label = labellingBoth(comparison) ?? (hasTooFewLabels(b) ? labelling(b) : null);
+  if (label) return label;
+  const undecided = disagreements?.total && !Object.values(favoured(comparison)).some(Boolean);
+  const text = 'Import more interactions. All on which the versions disagree are labelled.';
+  return undecided && !disagreements.unlabelled ? { action: 'import', text } : REPORT;
 }

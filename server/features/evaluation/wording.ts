@@ -273,9 +273,6 @@ export function favoured({ caught_share, false_flag_share }: Comparison) {
   } as const;
 }
 
-/** Without weights, fewer labels than this can never show a significant difference between two versions. */
-const FEWEST_TO_DIFFER = 6;
-
 /** With the labelled `rows`, it says which kinds of mistake are fixed and broken. */
 export function describeComparison(comparison: Comparison, rows?: Scored[]): string {
   const { a, b, fixed, broken, disagreements } = comparison;
@@ -292,11 +289,13 @@ export function describeComparison(comparison: Comparison, rows?: Scored[]): str
   const changes = rows
     ? describeChanges(rows)
     : `fixes ${count(fixed.length, 'interaction')} and breaks ${broken.length.toLocaleString('en')}`;
-  return `Against ${a.detector}, ${b.detector} ${changes}: ${describeEvidence(comparison)}`;
+  // The figures beside the sentence are then estimates, which are larger than these counts.
+  const where = leadBasisOf([a, b]) === 'population' && isWeighted(b) ? ' among the labels' : '';
+  return `Against ${a.detector}, ${b.detector} ${changes}${where}: ${describeEvidence(comparison)}`;
 }
 
 function describeEvidence(comparison: Comparison): string {
-  const { b, fixed, broken, basis } = comparison;
+  const { b, basis } = comparison;
   const { catches, fewerFalseAlarms } = favoured(comparison);
   if (!catches && !fewerFalseAlarms)
     return hasTooFewLabels(b)
@@ -307,9 +306,5 @@ function describeEvidence(comparison: Comparison): string {
     fewerFalseAlarms !== null && `raises ${fewerFalseAlarms === 'b' ? 'fewer' : 'more'} false alarms`,
   );
   const mixed = catches && fewerFalseAlarms && catches !== fewerFalseAlarms;
-  const why =
-    Math.max(fixed.length, broken.length) < FEWEST_TO_DIFFER
-      ? ' So few are enough because each drawn label stands for many interactions.'
-      : '';
-  return `enough evidence that it ${shown.join(mixed ? ' but ' : ' and ')}${basis === 'population' ? ' across all traffic' : ''}.${why}`;
+  return `enough evidence that it ${shown.join(mixed ? ' but ' : ' and ')}${basis === 'population' ? ' across all traffic' : ''}.`;
 }

@@ -11,6 +11,7 @@ import {
   hasTooFewLabels,
   labelTotal,
   methodOf,
+  NOT_KNOWN,
   stepAfter,
   stepAfterComparison,
   type Comparison,
@@ -106,13 +107,15 @@ export function exclusionsOf(report: Report): [what: string, n: number][] {
 
 export const NO_EXCLUSIONS = 'No label and no drawn item is left out.';
 
+const coefficient = (value: number | null) => (value === null ? NOT_KNOWN : describeCoefficient(value));
+
 export function describeAgreement(agreement: Agreement | null): string {
   if (!agreement) return 'This report did not record it.';
   const { n, agreement: alike, alpha, mix, with_models } = agreement;
   if (alike === null)
     return 'No interaction has two independent labels, so how far reviewers agree is unknown.';
   const given = LABELS.map((label) => `${mix[label].toLocaleString('en')} ${toWords(label).toLowerCase()}`);
-  return `Reviewers${with_models ? ', models among them,' : ''} agree on ${percent(alike)} of the ${count(n, 'interaction')} with several independent labels (${given.join(', ')}). Krippendorff’s alpha is ${describeCoefficient(alpha)}.`;
+  return `Reviewers${with_models ? ', models among them,' : ''} agree on ${percent(alike)} of the ${count(n, 'interaction')} with several independent labels (${given.join(', ')}). Krippendorff’s alpha is ${coefficient(alpha)}.`;
 }
 
 export const PAIR_COLUMNS = ['Reviewers', 'Items', 'Alike', 'Cohen’s kappa (95% interval)'];
@@ -123,7 +126,7 @@ export function pairRows(agreement: Agreement | null): string[][] {
       `${a} and ${b}`,
       n.toLocaleString('en'),
       percent(alike),
-      describeCoefficient(kappa) +
+      coefficient(kappa) +
         (low === null || high === null ? '' : ` (${low.toFixed(2)} to ${high.toFixed(2)})`),
     ],
   );
@@ -139,9 +142,13 @@ export function describeNextStep(report: Report): string {
   return (comparison ? stepAfterComparison(comparison) : stepAfter(subjectOf(report), editable)).text;
 }
 
-/** What was asked of the labels, for a reader who has only the first page. */
-export function describeQuestion({ question, guideline }: Report): string {
-  return `The question is “${question}”${guideline ? `: ${guideline.prompt}` : '.'}`;
+/** What was measured, for a reader who has only the first page. */
+export function describeSetting({ question, guideline, evaluations }: Report): string {
+  return sentences(
+    `A detector flags the interactions that it takes for failures. Its flags are checked against labels on the question “${question}”${guideline ? `: ${guideline.prompt}` : '.'}`,
+    evaluations.some(({ labels }) => labels.in_sample > 0) &&
+      'In-sample figures may be too good: the detector was written after labels that they count.',
+  ).join(' ');
 }
 
 const FIRST_GROUPS = 2;

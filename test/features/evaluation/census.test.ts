@@ -1,8 +1,9 @@
 // Labels that no draw picked, when there are so many that they settle a figure.
 import { expect, test } from 'vitest';
-import { describeBasis, describeNext, drawFor } from '../../../server/features/evaluation/advice.js';
+import { describeBasis } from '../../../server/features/evaluation/advice.js';
 import { compare } from '../../../server/features/evaluation/evaluate.js';
 import { evaluationSchema } from '../../../server/features/evaluation/evaluation.js';
+import { stepAfter } from '../../../server/features/evaluation/steps.js';
 import { describeEvaluation } from '../../../server/features/evaluation/wording.js';
 import { eraseInteractions } from '../../../server/features/privacy/erasure.js';
 import { freezeReport, openReport } from '../../../server/features/reports/reports.js';
@@ -91,8 +92,9 @@ test.each([3, 25])(
     const { recall_difference } = (await compare(scope, judge, everything)).comparison;
     expect(recall_difference.value).toBeCloseTo(1 - population.recall.value, 10);
     if (left === 3) return expect(next).toBeNull();
-    expect(describeNext(evaluation)).toContain('Only 25 interactions are left');
-    expect(await draw(drawFor(next))).toEqual(expect.arrayContaining(idsOf(misses)));
+    const step = stepAfter(evaluation, false);
+    expect(step.text).toContain('Only 25 interactions are left');
+    expect(await draw(step.draw)).toEqual(expect.arrayContaining(idsOf(misses)));
   },
 );
 

@@ -101,6 +101,7 @@ test('a comparison suggests no queue once all that can be labelled is, although 
   await eraseInteractions(scope, ['gone']);
   await addLabels(scope, FAILURES);
   const page = await open('compare?a=completion&b=judge');
-  expect(page).toContain('fixes 2 interactions');
-  expect(page).not.toContain('card suggestion');
+  expect(page).toContain('catches 2 more failures');
+  expect(page).not.toMatch(/action="[^"]*\/queues"|Go on labelling/);
+  expect(page).toContain('Import more interactions');
 });

@@ -2,12 +2,14 @@ import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { MIGRATIONS } from '../../../migrations/index.js';
 import { addDetector, findVersion } from '../../../server/features/detection/versions.js';
-import { describePlainCount } from '../../../server/features/evaluation/advice.js';
+import { describePlainCount, describeSignificance } from '../../../server/features/evaluation/advice.js';
 import { compare } from '../../../server/features/evaluation/evaluate.js';
 import { evaluationSchema } from '../../../server/features/evaluation/evaluation.js';
+import { headlineRows } from '../../../server/features/evaluation/figure-rows.js';
 import { loadSample } from '../../../server/features/evaluation/load-sample.js';
 import { measure } from '../../../server/features/evaluation/measure.js';
 import { drawTotal } from '../../../server/features/evaluation/sample.js';
+import { stepAfterComparison } from '../../../server/features/evaluation/steps.js';
 import { describeComparison, describeEvaluation } from '../../../server/features/evaluation/wording.js';
 import { mergeInteraction } from '../../../server/features/ingest/merge.js';
 import { createQueue } from '../../../server/features/review/new-queue.js';
@@ -59,9 +61,13 @@ test('all flags and a random fifth of the rest give a recall of 0.80, where plai
   const alike = structuredClone(evaluation);
   [alike.labelled.recall.value, alike.population.recall.value] = [0.884, 0.876];
   expect(describePlainCount(alike)).toContain('much the same');
-  expect(describeEvaluation(evaluation)).toMatch(
-    /catches between \d+% and \d+% of the failures \(4 misses in the sample\)/,
-  );
+  expect(describeEvaluation(evaluation)).toContain('catches between 60% and 94% of the failures');
+  // The labels hold 80 caught failures of 84, which must not pass for the estimate.
+  expect(headlineRows([evaluation]).map(({ values: [cell] }) => [cell.value, cell.detail])).toEqual([
+    ['60–94%', 'only 4 misses in the sample, so the estimate of 80% may be too high'],
+    ['About 80 of 100', expect.stringMatching(/^estimated 80%, likely/)],
+    ['About 100 of 1,000', expect.stringMatching(/^estimated 10%, likely/)],
+  ]);
 });
 
 test('a draw of flags that was stored without the rest of its frame gets it, and so claims no recall', async () => {
@@ -353,15 +359,16 @@ test('labelling the disagreements settles a comparison, and a sample of all four
   );
   const compared = async () => (await compare(scope, judge, better)).comparison;
   await label(['t30', 't31']);
-  expect(describeComparison(await compared())).toMatch(
-    /not enough evidence.*: label the 13 unlabelled interactions on which they disagree/,
+  expect(describeComparison(await compared())).toContain('too few labels to tell which is better');
+  expect(stepAfterComparison(await compared()).text).toContain(
+    'Label the 13 unlabelled interactions on which they disagree',
   );
 
   const items = await draw({ strategy: 'disagreement', against: 'better' });
   expect(items.toSorted()).toEqual(range(15).map((index) => `t${30 + index}`));
   await label(items);
   const settled = await compared();
-  expect(describeComparison(settled)).toContain('better@1 catches more failures');
+  expect(describeComparison(settled)).toContain('enough evidence that it catches more failures');
   expect(settled).toMatchObject({
     p_value: expect.closeTo(2 ** -14, 10),
     recall_difference: { value: null },
@@ -416,13 +423,12 @@ test('one drawn false alarm decides only where the verdicts leave the other vers
   // The label weighs 100 and the empty group's guard 1, and Q(0.025; 1, 1) is 0.025.
   const decided = await against(await findVersion(scope, 'judge'));
   expect(decided.false_flag_share.low).toBeCloseTo(2.5 / (2.5 + 0.975), 8);
-  expect(describeComparison(decided)).toMatch(
-    /judge@1 raises fewer false alarms.* So few are enough because/,
-  );
+  expect(describeComparison(decided)).toContain(': enough evidence that it raises more false alarms');
+  expect(describeSignificance(decided)).toContain('So few are enough because');
   // Here 50 unlabelled flags of the other version could all be false alarms.
   const open = await against(await flagging('other', undrawn.slice(0, 50)));
   expect(open.false_flag_share.low).toBeCloseTo(2.5 / (2.5 + 0.975 * 50), 8);
-  expect(describeComparison(open)).toContain('not enough evidence');
+  expect(describeComparison(open)).toContain('too few labels to tell which is better');
 });
 
 test('the hand-picking strategies find the nearest scores and the missing evidence', async () => {

@@ -53,7 +53,7 @@ test.each([
   const read = async (format) => (await client.get(location + format)).text;
 
   const shown = leadOf(page);
-  expect(shown.numbers.length).toBeGreaterThanOrEqual(3);
+  expect(shown.numbers.length).toBe(address.startsWith('compare') ? 4 : basis === 'all traffic' ? 3 : 2);
   expect([leadOf(await read('')), leadOf(await read('/html'))]).toEqual([shown, shown]);
   expect(all(await read('/md'), /\| Precision, ([a-z ]+) \|/g)[0]).toBe(basis);
   const json = await read('/json');
@@ -78,10 +78,10 @@ test.each([
 ])('with the basis %s, printed text and summaries lead with the %s', async (basis, name, words) => {
   const { scope, judge, eager } = worlds.stratified;
   const evaluation = await evaluationOf(scope, judge, { basis });
-  const { comparison } = await compare(scope, judge, eager, { basis });
+  const { comparison, scored } = await compare(scope, judge, eager, { basis });
   const texts = [printedEvaluation(evaluation), evaluationSummary(evaluation, [], basis ?? 'labelled')];
   expect(texts).toEqual(texts.map(() => expect.stringContaining(words)));
-  for (const text of [...texts, comparisonSummary(comparison, [])])
+  for (const text of [...texts, comparisonSummary(comparison, scored, [])])
     expect(all(text, /Precision, (all traffic|labelled set)/g)[0]).toBe(name);
   expect(evaluation.population.n).toBe(70);
 });

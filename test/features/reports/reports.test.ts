@@ -235,10 +235,11 @@ test.each(['close-scores', 'fully-labelled'])(
   'the report “%s” of release 0.1.0 verifies by its own method alone',
   async (name) => {
     const old = JSON.parse(readFileSync(`fixtures/reports-0.1.0/${name}.json`, 'utf8'));
-    expect(await verify(old)).toMatchObject({ differences: [], conclusion: old.conclusion });
+    expect(await verify(old)).toMatchObject({ verified: true, differences: [] });
     const { differences } = await verify({ ...old, method: 2 });
     expect(differences.map(({ path }) => path).join()).toContain('thresholds.best_f1');
     const text = writeReport({ report: old, title: '', fingerprint: '', examples: [] }, 'md');
+    expect(text).toContain(`**${old.conclusion}**`);
     expect(text).toMatch(/Precision, all traffic[^]*Precision, labelled set/);
   },
 );

@@ -7,7 +7,7 @@ import {
   blockOn,
   cellText,
   describeCaveats,
-  describeP,
+  describeSignificance,
   describeStrategy,
   detailBasisOf,
   diffBlock,
@@ -40,8 +40,8 @@ import {
   describeLimits,
   describeNextStep,
   describeOrigin,
-  describeQuestion,
   describeReport,
+  describeSetting,
   describeThresholds,
   exclusionsOf,
   HOW_TO_VERIFY,
@@ -56,14 +56,14 @@ import {
 const PAGE_BREAK = '<div style="break-after: page"></div>';
 
 function differences(comparison: Comparison) {
-  const { basis, p_value } = comparison;
+  const { basis } = comparison;
   return [
     `## How sure the difference is (${BASIS_NAMES[basis]})`,
     table(
       ['Figure', 'Value (95% interval)'],
       differenceRows(comparison).map(({ name, cell }) => [name, cellText(cell)]),
     ),
-    p_value !== null && plain(`Exact McNemar test on fixed against broken: ${describeP(p_value)}.`),
+    plain(describeSignificance(comparison)),
   ];
 }
 
@@ -143,7 +143,7 @@ export function reportMarkdown({ report, title, fingerprint, diff, examples: gro
     `**${plain(report.conclusion)}**`,
     ...headlineBlocks(evaluations),
     `**Next step:** ${plain(describeNextStep(report))}`,
-    plain(describeQuestion(report)),
+    plain(describeSetting(report)),
     first.length > 0 && '## Examples',
     ...first.flatMap(examples),
     PAGE_BREAK,
