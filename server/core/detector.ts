@@ -24,6 +24,11 @@ export function isRemote({ kind }: Pick<Version, 'kind'>): boolean {
   return kind === 'llm' || kind === 'http';
 }
 
+/** Whether it has a rule file that runs here, so that edits can be tried for free. */
+export function hasLocalRule(version: Pick<Version, 'kind' | 'source'>): boolean {
+  return version.source !== null && !isRemote(version);
+}
+
 /** One line of the difference between two rule files. */
 export interface DiffLine {
   change: 'added' | 'removed' | 'kept';

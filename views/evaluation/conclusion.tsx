@@ -20,7 +20,7 @@ interface Props {
   report: Fields;
 }
 
-function StepButton({ step, subjects, report }: Pick<Props, 'step' | 'subjects' | 'report'>) {
+export function StepButton({ step, subjects, report }: Pick<Props, 'step' | 'subjects' | 'report'>) {
   const [paths, can] = [usePaths(), useCan()];
   const link = (href: string, text: string) => (
     <a class="button primary" href={href}>

@@ -1,4 +1,4 @@
-import { isRemote } from '../../server/core/detector.js';
+import { hasLocalRule } from '../../server/core/detector.js';
 import { versionName } from '../../server/core/names.js';
 import {
   detailBasisOf,
@@ -79,10 +79,9 @@ function Measured({ evaluation, examples, versions, asked }: Shared & Props) {
   const { detector, threshold, thresholds } = evaluation;
   const { miss_cost, certification } = thresholds;
   const basis = basisForReport(asked.basis, thresholds.basis);
-  const editable = versions.some(
-    (one) => versionName(one) === detector && one.source !== null && !isRemote(one),
-  );
+  const editable = versions.some((one) => versionName(one) === detector && hasLocalRule(one));
   const few = hasTooFewLabels(evaluation);
+  const step = stepAfter(evaluation, editable);
   const kept: EvaluateQuery = few ? { ...asked, all: 'true' } : asked;
   return (
     <>
@@ -90,11 +89,16 @@ function Measured({ evaluation, examples, versions, asked }: Shared & Props) {
         <Conclusion
           sentence={describeEvaluation(evaluation)}
           evaluations={[evaluation]}
-          step={stepAfter(evaluation, editable)}
+          step={step}
           subjects={[detector]}
           report={{ a: detector, threshold, basis, miss_cost, min_precision: certification?.target }}
         />
         <Mistakes groups={examples} evaluation={evaluation} />
+        {editable && !few && step.action !== 'edit' && examples.some(({ total }) => total) && (
+          <p class="small">
+            <a href={`${paths.edit(detector)}#suggestions`}>Work on these mistakes in the rule editor</a>
+          </p>
+        )}
       </div>
       {few && !asked.all && threshold === null ? (
         <p class="small">

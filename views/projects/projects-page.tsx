@@ -4,7 +4,7 @@ import { Form } from '../shared/form.js';
 import { useLayout } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
 import { pathsOf } from '../shared/paths.js';
-import { DemoCard } from './overview-page.js';
+import { DemoCard } from './welcome-page.js';
 
 export function ProjectsPage({ name, mask, problem }: { name?: string; mask?: boolean; problem?: string }) {
   const { projects, serverAdmin } = useLayout();

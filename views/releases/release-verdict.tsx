@@ -21,19 +21,23 @@ import {
   taskRows,
   TASKS_SHOWN,
 } from '../../server/features/releases/wording.js';
+import { Bullets } from '../evaluation/figures.js';
 import { IntervalBar } from '../evaluation/interval-bar.js';
+import { Fold, NextStep, Opening } from '../evaluation/opening.js';
 import { Card, Table } from '../shared/basics.js';
 
 type Link = (reference: Reference) => string;
 
 interface Props {
   verdict: ReleaseVerdict;
+  /** The button of the next step, and one that stands beside the sentence. */
   action?: ComponentChildren;
+  aside?: ComponentChildren;
   /** Without it there are no links, so a report can be read without the server. */
   href?: Link;
 }
 
-export function ReleaseVerdictView({ verdict, action, href }: Props) {
+export function ReleaseVerdictView({ verdict, action, aside, href }: Props) {
   const { a, b, basis, kinds, examples, pairs, intents } = verdict;
   const mix = (
     <>
@@ -43,53 +47,49 @@ export function ReleaseVerdictView({ verdict, action, href }: Props) {
   );
   return (
     <>
-      <p class="lead">{verdict.summary}</p>
-      <div class="grid three">
-        <Rate verdict={verdict} side={a} series="series-a" />
-        <Rate verdict={verdict} side={b} />
-        <Difference verdict={verdict} />
+      <div class="first-page stack">
+        <Opening sentence={verdict.summary} action={aside}>
+          <div class="figures">
+            <Rate verdict={verdict} side={a} series="series-a" />
+            <Rate verdict={verdict} side={b} />
+            <Difference verdict={verdict} />
+          </div>
+          <NextStep text={describeNextStep(verdict)}>{action}</NextStep>
+        </Opening>
+        {kinds.length > 0 && (
+          <div class="grid two">
+            <Card title={basis === 'labels' ? 'Kinds of failure' : 'Kinds of flag'}>
+              <RowsTable name="Kinds of failure" {...kindRows(verdict)} />
+            </Card>
+            <Card title={examples[0] ? `Examples from ${examples[0].release}` : 'Examples'}>
+              {!examples.length && <p class="muted">None.</p>}
+              <ul class="list examples">
+                {examples.map((example) => (
+                  <li>
+                    <div class="row spread">
+                      {href ? (
+                        <a href={href(example)}>{example.interaction}</a>
+                      ) : (
+                        <b>{example.interaction}</b>
+                      )}
+                      <span class="badge bad">{kindName(example.reason)}</span>
+                    </div>
+                    <p>{describeExample(example)}</p>
+                  </li>
+                ))}
+              </ul>
+            </Card>
+          </div>
+        )}
       </div>
-      <section class="card suggestion">
-        <div>
-          <h2>Next step</h2>
-          <p>{describeNextStep(verdict)}</p>
-        </div>
-        {action}
-      </section>
-      {kinds.length > 0 && (
-        <div class="grid two">
-          <Card title={basis === 'labels' ? 'Kinds of failure' : 'Kinds of flag'}>
-            <RowsTable name="Kinds of failure" {...kindRows(verdict)} />
-          </Card>
-          <Card title={examples[0] ? `Examples from ${examples[0].release}` : 'Examples'}>
-            {!examples.length && <p class="muted">None.</p>}
-            <ul class="list">
-              {examples.map((example) => (
-                <li>
-                  <div class="row spread">
-                    {href ? <a href={href(example)}>{example.interaction}</a> : <b>{example.interaction}</b>}
-                    <span class="badge bad">{kindName(example.reason)}</span>
-                  </div>
-                  <p>{describeExample(example)}</p>
-                </li>
-              ))}
-            </ul>
-          </Card>
-        </div>
-      )}
       {pairs && <Tasks verdict={verdict} pairs={pairs} href={href} />}
       {intents.differ && <Card title="Mix of intents">{mix}</Card>}
-      <details class="card">
-        <summary>Method and limits</summary>
-        <div class="stack">
-          <ul class="bullets">
-            {[...describeLimits(verdict), ...describeReleaseMethod(verdict)].map((text) => (
-              <li>{text}</li>
-            ))}
-          </ul>
-          {!intents.differ && mix}
-        </div>
-      </details>
+      <div class="card folds">
+        {!intents.differ && <Fold title="Mix of intents">{mix}</Fold>}
+        <Fold title="Method and limits">
+          <Bullets sentences={[...describeLimits(verdict), ...describeReleaseMethod(verdict)]} />
+        </Fold>
+      </div>
     </>
   );
 }
@@ -130,7 +130,7 @@ function Rate({ verdict, side, series }: { verdict: ReleaseVerdict; side: Releas
     'Evidence coverage': shown(side.evidence_coverage),
   };
   return (
-    <section class={`card figure release ${series ?? ''}`}>
+    <section class={`figure release ${series ?? ''}`}>
       <h2 class="key">{release}</h2>
       {isTooFew(verdict) ? (
         <p class="number">
@@ -173,7 +173,7 @@ function Difference({ verdict }: { verdict: ReleaseVerdict }) {
   const { basis, conclusion, difference, a, b } = verdict;
   const [tone, outcome] = OUTCOMES[conclusion];
   return (
-    <section class="card figure release">
+    <section class="figure release">
       <h2>Change in {basis === 'labels' ? 'failures' : 'flags'}</h2>
       {difference && !isTooFew(verdict) ? (
         <>

@@ -40,7 +40,7 @@ interface Props {
 }
 
 export function ReleasesPage({ releases, versions, asked, verdict, problem }: Props) {
-  const paths = usePaths();
+  const [paths, can] = [usePaths(), useCan()];
   const choices = releases
     .toReversed()
     .filter((name, index) => index < MAX_CHOICES || name === asked.a || name === asked.b)
@@ -68,6 +68,14 @@ export function ReleasesPage({ releases, versions, asked, verdict, problem }: Pr
         <ReleaseVerdictView
           verdict={verdict}
           action={<NextAction verdict={verdict} asked={{ ...asked, detector }} />}
+          aside={
+            can('manage') && (
+              <Form action={paths.at('release-reports')}>
+                <Hidden values={{ ...asked, detector }} />
+                <button>Make a report</button>
+              </Form>
+            )
+          }
           href={({ interaction, revision }) => paths.interaction(interaction, { revision, detector })}
         />
       )}
@@ -75,7 +83,6 @@ export function ReleasesPage({ releases, versions, asked, verdict, problem }: Pr
   );
 }
 
-/** The button for the next step, and one that freezes a report. */
 function NextAction({ verdict, asked }: { verdict: ReleaseVerdict; asked: ReleaseRequest }) {
   const [paths, can] = [usePaths(), useCan()];
   const { next, lost_evidence } = verdict;
@@ -107,12 +114,6 @@ function NextAction({ verdict, asked }: { verdict: ReleaseVerdict; asked: Releas
         <a class="button primary" href={paths.at('instrumentation')}>
           See what is missing
         </a>
-      )}
-      {can('manage') && (
-        <Form action={paths.at('release-reports')}>
-          <Hidden values={asked} />
-          <button>Make a report</button>
-        </Form>
       )}
     </>
   );

@@ -1,12 +1,9 @@
-import { createHash } from 'node:crypto';
-import { renderToString } from 'preact-render-to-string';
 import { detailBasisOf, hasTooFewLabels } from '../../server/features/evaluation/index.js';
 import type { OpenReport } from '../../server/features/reports/report.js';
 import {
   ALL_EXAMPLES,
   comparisonOf,
   describeNextStep,
-  describeReport,
   describeSetting,
   describeThresholds,
   largestGroups,
@@ -26,9 +23,9 @@ import {
 } from '../evaluation/figures.js';
 import { Headline } from '../evaluation/headline.js';
 import { Fold, NextStep, Opening } from '../evaluation/opening.js';
-import { readAsset } from '../shared/assets.js';
-import { Card, Heading } from '../shared/basics.js';
+import { Card } from '../shared/basics.js';
 import { ReportMethod } from './report-method.js';
+import { standalone } from './standalone.js';
 
 /** Without `href` it has no links, so it can be read without the server. */
 export function ReportBody({ open, href }: { open: OpenReport; href?: ExampleLink }) {
@@ -90,26 +87,4 @@ export function ReportBody({ open, href }: { open: OpenReport; href?: ExampleLin
   );
 }
 
-/** One file that includes its styles and charts. Its content security policy forbids loading or running anything. */
-export function reportDocument(open: OpenReport): string {
-  const style = readAsset('saydo.css');
-  const policy = `default-src 'none'; style-src 'sha256-${createHash('sha256').update(style).digest('base64')}'`;
-  const page = (
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta http-equiv="Content-Security-Policy" content={policy} />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>{`${open.title} · Saydo`}</title>
-        <style dangerouslySetInnerHTML={{ __html: style }} />
-      </head>
-      <body>
-        <main>
-          <Heading title={open.title} about={describeReport(open.report)} />
-          <ReportBody open={open} />
-        </main>
-      </body>
-    </html>
-  );
-  return `<!doctype html>\n${renderToString(page)}\n`;
-}
+export const reportDocument = (open: OpenReport): string => standalone(open, <ReportBody open={open} />);

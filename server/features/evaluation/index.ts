@@ -59,7 +59,7 @@ export {
   type Scored,
 } from './sample.js';
 export { isBroken, verdictOf } from './scored.js';
-export { describeNext, stepAfter, stepAfterComparison, type Step } from './steps.js';
+export { describeNext, isMeasured, stepAfter, stepAfterComparison, type Step } from './steps.js';
 export {
   BASIS_NAMES,
   cellText,

@@ -1,8 +1,8 @@
 // The one thing to do after reading an evaluation or a comparison.
 import { count } from '../../core/text.js';
-import type { Comparison, Evaluation } from './evaluation.js';
+import { estimateOf, isExact, type Comparison, type Evaluation } from './evaluation.js';
 import { drawTotal } from './sample.js';
-import { ENOUGH_FAILURES, favoured, hasTooFewLabels, labelTotal, missesSeen } from './wording.js';
+import { ENOUGH_FAILURES, favoured, hasTooFewLabels, isKnown, labelTotal, missesSeen } from './wording.js';
 
 /** The fields of a request for a queue. */
 interface Draw {
@@ -21,6 +21,7 @@ export type Step = { text: string } & (
 
 /** The size of a sample that nothing else gives a size for. */
 const SAMPLE = 200;
+const MANY_MISTAKES = 10;
 
 const RUN: Step = {
   action: 'run',
@@ -85,13 +86,24 @@ function labelling(evaluation: Evaluation): Step | null {
   return { action: 'draw', draw: { strategy, detector, size, frame }, button, text };
 }
 
-/** The first that applies: run, label, edit, report. `editable` says whether the version has a rule to edit. */
+/** Whether the figures hold for all traffic, and rest on enough failures. */
+export function isMeasured(evaluation: Evaluation): boolean {
+  const recall = estimateOf(evaluation)?.recall;
+  return !hasTooFewLabels(evaluation) && (isExact(evaluation) || (recall !== undefined && isKnown(recall)));
+}
+
+/**
+ * The first that applies: run, label, edit, report. `editable` says whether the version has a rule to edit.
+ * Many mistakes come before labels that would only narrow the figures, unless the rule was fitted to these labels.
+ */
 export function stepAfter(evaluation: Evaluation, editable: boolean): Step {
-  const { not_run, labelled } = evaluation;
+  const { not_run, labelled, labels } = evaluation;
   if (not_run) return RUN;
   const mistakes = missesSeen(labelled) + labelled.counts.unsupported.supported;
   const text = `Improve the rule: it makes ${count(mistakes, 'mistake')} on these labels.`;
-  return labelling(evaluation) ?? (editable && mistakes ? { action: 'edit', text } : REPORT);
+  const edit: Step | null = editable && mistakes ? { action: 'edit', text } : null;
+  const isUrgent = mistakes >= MANY_MISTAKES && isMeasured(evaluation) && !labels.in_sample;
+  return (isUrgent ? edit : null) ?? labelling(evaluation) ?? edit ?? REPORT;
 }
 
 /** How many disagreements to suggest labelling at a time. */

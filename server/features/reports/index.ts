@@ -1,2 +1,1 @@
-export { selectReports } from './queries/reports.js';
 export { freezeReleases } from './release-reports.js';

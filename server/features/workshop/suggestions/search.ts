@@ -134,9 +134,10 @@ class Search {
       added.push(best.edit);
       draft = best.next;
     }
-    const isNeeded =
-      added.length > 0 && this.netOf(draft) - this.netOf(this.edited(this.base, added)) >= MIN_GAIN;
-    return isNeeded ? [{ edits: [first, ...added], verdicts: verdictsOf(draft) }] : [];
+    if (!added.length) return [];
+    const netOfRest = this.netOf(this.edited(this.base, added));
+    const isNeeded = this.netOf(draft) - netOfRest >= MIN_GAIN;
+    return isNeeded ? [{ edits: [first, ...added], verdicts: verdictsOf(draft), netOfRest }] : [];
   }
 }
 

@@ -26,6 +26,8 @@ const KINDS: Record<Edit['kind'], { weight: number; chance: number }> = {
 export interface Attempt {
   edits: [Edit, ...Edit[]];
   verdicts: Verdict[];
+  /** What the later edits gain without the first. The first gets no credit for that in the ranking. */
+  netOfRest?: number;
 }
 
 /** An abstention that becomes the wrong verdict does harm too. */
@@ -89,7 +91,8 @@ export function selectAttempts(examples: Scored[], attempts: Attempt[]): Attempt
       ...KINDS[attempt.edits[0].kind],
     }))
     .filter(({ isWorthwhile }) => isWorthwhile)
-    .sort((a, b) => b.net * b.weight - a.net * a.weight || a.edits.length - b.edits.length);
+    .map((one) => ({ ...one, merit: (one.net - Math.max(0, one.netOfRest ?? 0)) * one.weight }))
+    .sort((a, b) => b.merit - a.merit || a.edits.length - b.edits.length);
   const mended = new Set<number>();
   let chosen = ranked.filter(({ fixed, harmed }) => {
     const fresh = fixed.filter((index) => !mended.has(index)).length;
