@@ -17,9 +17,9 @@ const KINDS: Record<Edit['kind'], { weight: number; chance: number }> = {
   tool: { weight: 1, chance: 0.005 },
   removal: { weight: 0.95, chance: 0.005 },
   field: { weight: 0.9, chance: 0.001 },
-  threshold: { weight: 0.85, chance: 0.002 },
   claim: { weight: 0.8, chance: 0.001 },
   ignore: { weight: 0.7, chance: 0.001 },
+  threshold: { weight: 0.6, chance: 0.002 },
 };
 
 /** Edits that are made together, and the verdicts that they give on the examples. */
@@ -46,13 +46,21 @@ export function gainOf(examples: Scored[], verdicts: Verdict[]) {
 
 const isDecided = (verdict: Verdict) => verdict !== 'insufficient_evidence' && verdict !== 'error';
 
+function logChoose(n: number, k: number): number {
+  let sum = 0;
+  for (let i = 1; i <= k; i++) sum += Math.log((n - k + i) / i);
+  return sum;
+}
+
+/** The chance of this many heads or more. */
+function chanceOfHeads(heads: number, tosses: number): number {
+  let chance = 0;
+  for (let k = heads; k <= tosses; k++) chance += Math.exp(logChoose(tosses, k) - tosses * Math.LN2);
+  return chance;
+}
+
 /** Fisher's exact test: the chance that the first group holds this many hits or more, if both groups are alike. */
 function chanceOf(hits: number, size: number, otherHits: number, otherSize: number): number {
-  const logChoose = (n: number, k: number) => {
-    let sum = 0;
-    for (let i = 1; i <= k; i++) sum += Math.log((n - k + i) / i);
-    return sum;
-  };
   const allHits = hits + otherHits;
   const ways = logChoose(size + otherSize, allHits);
   let chance = 0;
@@ -63,7 +71,8 @@ function chanceOf(hits: number, size: number, otherHits: number, otherSize: numb
 
 /**
  * Some labels are wrong, and an edit can fit those by luck. So what it newly flags must be labelled a failure far more
- * often than what stays unflagged after all the chosen edits, or the same the other way round.
+ * often than what stays unflagged after all the chosen edits, or the same the other way round. Where the rule
+ * abstained on all that it moves, it is enough to do far better than a coin.
  */
 function luckOf(examples: Scored[], attempt: Attempt, chosen: Attempt[]): number {
   const { fixed, harmed } = gainOf(examples, attempt.verdicts);
@@ -80,7 +89,8 @@ function luckOf(examples: Scored[], attempt: Attempt, chosen: Attempt[]): number
     const hits = (group: Scored[]) => group.filter((one) => one.label === label).length;
     return chanceOf(hits(own), own.length, hits(others), others.length);
   });
-  return Math.min(...chances);
+  const abstained = [...moved].every((at) => examples[at]?.result.verdict === 'insufficient_evidence');
+  return Math.min(...chances, abstained ? chanceOfHeads(fixed.length, moved.size) : 1);
 }
 
 export function selectAttempts(examples: Scored[], attempts: Attempt[]): Attempt[] {
