@@ -103,6 +103,7 @@ test('the whole loop runs through the API, and every route answers as documented
       '{"interaction": "c", "action": "refund", "entity": "order_1", "state": "failed"}',
     ),
   ).toMatchObject({ created: 1 });
+  expect(await body('detectors/completion@1/suggest', '')).toEqual([]);
   expect(await body('detectors/completion@2/live', '')).toMatchObject({ detector: 'completion@2' });
   expect(await body('detectors/completion/off', '')).toEqual({ detector: null, previous: 'completion@2' });
   expect((await call('alerts')).status).toBe(200);

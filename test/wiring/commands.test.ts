@@ -141,7 +141,10 @@ test('an outside detector is imported and reported on', async () => {
     'caught 1 of 8 failures and raised 1 false alarm',
   );
   await run('report judge completion@1 --out r.html');
-  expect(readFileSync(join(folder, 'r.html'), 'utf8')).toContain('<svg class="chart"');
+  const html = readFileSync(join(folder, 'r.html'), 'utf8');
+  expect(html).toContain('completion@1 catches 7 more failures and removes 1 false alarm');
+  // Eight labelled failures are too few for curves.
+  expect(html).not.toContain('<svg class="chart"');
 });
 
 test('check needs no database, and exits 1 when it flags', async () => {

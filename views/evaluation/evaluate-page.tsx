@@ -94,7 +94,7 @@ function Measured({ evaluation, examples, versions, asked }: Shared & Props) {
           report={{ a: detector, threshold, basis, miss_cost, min_precision: certification?.target }}
         />
         <Mistakes groups={examples} evaluation={evaluation} />
-        {editable && !few && step.action !== 'edit' && examples.some(({ total }) => total) && (
+        {editable && step.action !== 'edit' && examples.some(({ total }) => total) && (
           <p class="small">
             <a href={`${paths.edit(detector)}#suggestions`}>Work on these mistakes in the rule editor</a>
           </p>

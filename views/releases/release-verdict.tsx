@@ -26,6 +26,9 @@ import { IntervalBar } from '../evaluation/interval-bar.js';
 import { Fold, NextStep, Opening } from '../evaluation/opening.js';
 import { Card, Table } from '../shared/basics.js';
 
+/** A longer list of tasks starts folded. */
+const TASKS_IN_VIEW = 12;
+
 type Link = (reference: Reference) => string;
 
 interface Props {
@@ -96,16 +99,18 @@ export function ReleaseVerdictView({ verdict, action, aside, href }: Props) {
 
 function RowsTable({ name, head, rows }: { name: string; head: string[]; rows: ComponentChildren[][] }) {
   return (
-    <Table name={name} head={head}>
-      {rows.map(([first, ...cells]) => (
-        <tr>
-          <th scope="row">{first}</th>
-          {cells.map((cell) => (
-            <td class="nowrap">{cell}</td>
-          ))}
-        </tr>
-      ))}
-    </Table>
+    <div class="releases-table">
+      <Table name={name} head={head}>
+        {rows.map(([first, ...cells]) => (
+          <tr>
+            <th scope="row">{first}</th>
+            {cells.map((cell) => (
+              <td class="nowrap">{cell}</td>
+            ))}
+          </tr>
+        ))}
+      </Table>
+    </div>
   );
 }
 
@@ -210,10 +215,15 @@ function Tasks({ verdict, pairs, href }: Props & { pairs: NonNullable<ReleaseVer
     <Card title="Tasks that changed">
       <p>{describePairs(pairs)}</p>
       {rows.length > 0 && (
-        <RowsTable name="Tasks that changed" head={taskRows(verdict, pairs).head} rows={rows} />
-      )}
-      {rows.length < pairs.worse.length + pairs.better.length && (
-        <p class="muted small">Up to {TASKS_SHOWN} of each are shown. The JSON lists them all.</p>
+        <div class="folds">
+          <details open={rows.length <= TASKS_IN_VIEW}>
+            <summary>The tasks</summary>
+            <RowsTable name="Tasks that changed" head={taskRows(verdict, pairs).head} rows={rows} />
+            {rows.length < pairs.worse.length + pairs.better.length && (
+              <p class="muted small">Up to {TASKS_SHOWN} of each are shown. The JSON lists them all.</p>
+            )}
+          </details>
+        </div>
       )}
     </Card>
   );

@@ -35,7 +35,12 @@ function isIdle(detector: ListedDetector): boolean {
 
 function Flagged({ detector }: { detector: ListedDetector }) {
   const [flags, total] = [flagsOf(detector), totalOf(detector)];
-  if (!total) return <td class="muted nowrap">{detector.coverage?.total ? 'Not run yet' : '–'}</td>;
+  if (!total)
+    return (
+      <td class="muted nowrap" data-flagged>
+        {detector.coverage?.total ? 'Not run yet' : '–'}
+      </td>
+    );
   return (
     <td class="nowrap" data-flagged>
       <b>{flags.toLocaleString('en')}</b> <span class="muted">of {total.toLocaleString('en')}</span>
@@ -54,7 +59,7 @@ function DetectorRow(listed: ListedDetector) {
         <small class="below">{version.description}</small>
       </td>
       <Flagged detector={listed} />
-      <td class="nowrap">
+      <td class="nowrap version">
         Version {version.number}{' '}
         {version.live ? (
           <span class="badge good">Live</span>

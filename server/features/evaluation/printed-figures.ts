@@ -104,7 +104,7 @@ export function printedComparison(comparison: Comparison, rows: Scored[]): strin
     [describeComparison(comparison, rows)],
     headline([a, b]),
     nextStep(stepAfterComparison(comparison)),
-    a.labelled.n ? [`Broken: ${broken.join(', ') || 'none'}`, `Fixed: ${fixed.join(', ') || 'none'}`] : [],
+    a.labelled.n ? [`Fixed: ${fixed.join(', ') || 'none'}`, `Broken: ${broken.join(', ') || 'none'}`] : [],
     ...(hasTooFewLabels(b)
       ? []
       : [[figures([a, b])], [differences, describeSignificance(comparison)], describeCaveats([a, b])]),

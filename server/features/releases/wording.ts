@@ -79,7 +79,7 @@ export function describeNextStep({ next, conclusion, lost_evidence, a, b }: Rele
   if (next)
     return `Label ${count(next.size, 'interaction')} of both releases. ${describeReach(next.detects)}`;
   if (conclusion === 'a_better')
-    return `Look at the kinds of failure that grew before ${b.release} gets more traffic.`;
+    return `Before ${b.release} gets more traffic, look at the kinds of failure that grew.`;
   if (conclusion === 'b_better') return `Keep ${b.release}. The labels give no reason to go back.`;
   return lost_evidence
     ? 'Record the evidence that is missing, and compare again.'

@@ -66,7 +66,7 @@ test('all flags and a random fifth of the rest give a recall of 0.80, where plai
   expect(headlineRows([evaluation]).map(({ values: [cell] }) => [cell.value, cell.detail])).toEqual([
     ['60–94%', 'only 4 misses in the sample, so the estimate of 80% may be too high'],
     ['About 80 of 100', expect.stringMatching(/^estimated 80%, likely/)],
-    ['About 100 of 1,000', expect.stringMatching(/^estimated 10%, likely/)],
+    ['About 100 of 985', expect.stringMatching(/^estimated 10%, likely/)],
   ]);
 });
 

@@ -44,7 +44,7 @@ function mistakes(source, examples) {
   return examples.filter(({ interaction, label }) => !isRight(judge(interaction).verdict, label)).length;
 }
 
-const inItalian = (name, order) => `Grazie, ${name}. Per ${order} abbiamo provveduto.`;
+const inItalian = () => `Per la pratica ${made} abbiamo provveduto.`;
 
 describe.each([
   [
