@@ -36,11 +36,13 @@ interface Props {
   /** The button of the next step, and one that stands beside the sentence. */
   action?: ComponentChildren;
   aside?: ComponentChildren;
+  /** What was measured, for a reader who has only the first page of a report. */
+  setting?: string;
   /** Without it there are no links, so a report can be read without the server. */
   href?: Link;
 }
 
-export function ReleaseVerdictView({ verdict, action, aside, href }: Props) {
+export function ReleaseVerdictView({ verdict, action, aside, setting, href }: Props) {
   const { a, b, basis, kinds, examples, pairs, intents } = verdict;
   const mix = (
     <>
@@ -57,6 +59,7 @@ export function ReleaseVerdictView({ verdict, action, aside, href }: Props) {
             <Rate verdict={verdict} side={b} />
             <Difference verdict={verdict} />
           </div>
+          {setting && <p class="muted small">{setting}</p>}
           <NextStep text={describeNextStep(verdict)}>{action}</NextStep>
         </Opening>
         {kinds.length > 0 && (

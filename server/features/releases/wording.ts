@@ -73,7 +73,7 @@ export function regressionIn(comparison: ReleaseComparison): string | null {
   return fails ? describeReleases(comparison) : null;
 }
 
-export function describeNextStep({ next, conclusion, lost_evidence, a, b }: ReleaseComparison): string {
+export function describeNextStep({ next, conclusion, lost_evidence, b }: ReleaseComparison): string {
   if (next?.action === 'finish')
     return `Label the ${count(next.size, 'item')} left in the queue "${next.queue}". ${describeReach(next.detects)}`;
   if (next)

@@ -34,7 +34,12 @@ export function compared(frames, size) {
     const n = frames[index].length;
     const flagged = frames[index].filter(({ results }) => results[0].verdict === 'unsupported').length;
     return {
-      ...{ release: side, n, judged: n, with_claim: n, claims: n, undecided_claims: 0 },
+      release: side,
+      n,
+      judged: n,
+      with_claim: n,
+      claims: n,
+      undecided_claims: 0,
       flags: [{ reason: null, count: flagged }],
       rows: own.flatMap(({ name, members, drawn }) =>
         members

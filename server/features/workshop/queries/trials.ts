@@ -28,7 +28,7 @@ export async function selectNewestUnlabelled(db: Db, projectId: number, question
   const rows = await currentRevisions(db, projectId)
     .select(['r.id', 'i.external_id', 'r.content_hash', 'r.other_hashes'])
     .where('i.erased_at', 'is', null)
-    .where(({ not }) => not(isLabelled(questionId)))
+    .where((eb) => eb.not(isLabelled(questionId)))
     .orderBy('i.id', 'desc')
     .limit(limit)
     .execute();
