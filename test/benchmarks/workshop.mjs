@@ -3,7 +3,7 @@ import { demoCases } from '../../dist/server/features/projects/demo-cases.js';
 import { duration, heading, median, report, seconds } from './support/figures.mjs';
 import { ask, newDatabase, saydo, serve } from './support/saydo.mjs';
 
-const SIZE = 2000;
+const [LABELLED, UNLABELLED] = [2000, 1000];
 const RULE = 'name: completion\nkind: completion\n';
 const EDITS = {
   'The threshold': (n) => `threshold: 0.${n + 5}`,
@@ -14,19 +14,19 @@ const EDITS = {
 };
 
 export async function measure({ engines: [engine] }) {
-  heading('An edit in the rule workshop, on 2,000 labelled conversations of the demo');
+  heading('An edit in the rule workshop, on 2,000 labelled and 1,000 unlabelled conversations of the demo');
   const [env, cases] = [await newDatabase(engine), demoCases()];
-  const lines = (line) =>
-    Array.from({ length: SIZE }, (_, n) => JSON.stringify(line(cases[n % cases.length], `i${n}`))).join('\n');
+  const lines = (length, line) =>
+    Array.from({ length }, (_, n) => JSON.stringify(line(cases[n % cases.length], `i${n}`))).join('\n');
   await saydo(
     env,
     ['import', '-'],
-    lines(({ interaction }, id) => ({ ...interaction, id })),
+    lines(LABELLED + UNLABELLED, ({ interaction }, id) => ({ ...interaction, id })),
   );
   await saydo(
     env,
     ['labels', 'import', '--source', 'model', '-'],
-    lines(({ label, reason }, id) => ({ interaction: id, label, reason })),
+    lines(LABELLED, ({ label, reason }, id) => ({ interaction: id, label, reason })),
   );
   // Computes every live version's results, which the server's worker would otherwise be busy with.
   for (const { kind, needsOptions } of KINDS) if (!needsOptions) await saydo(env, ['run', kind]);
@@ -46,4 +46,5 @@ export async function measure({ engines: [engine] }) {
     for (let n = 0; n < 5; n++) times.push(await time('try', { source: RULE + edit(n) }));
     report(name, duration(median(times)));
   }
+  report('Suggested edits', duration(await time('suggest', { source: RULE })));
 }
