@@ -1,9 +1,11 @@
 import { isRemote, type DiffLine } from '../../server/core/detector.js';
 import { versionName } from '../../server/core/names.js';
+import { canRun } from '../../server/features/detection/index.js';
 import { basisOf, type Basis, type Comparison } from '../../server/features/evaluation/evaluation.js';
 import type { Scored } from '../../server/features/evaluation/sample.js';
 import { stepAfterComparison } from '../../server/features/evaluation/steps.js';
 import { describeComparison, hasTooFewLabels } from '../../server/features/evaluation/wording.js';
+import { LiveAction } from '../detection/live.js';
 import { Card, Empty, Heading, Hidden, VersionField } from '../shared/basics.js';
 import { Diff } from '../shared/diff.js';
 import { usePaths } from '../shared/layout-context.js';
@@ -32,6 +34,11 @@ export function ComparePage({
   const estimated = basis || [comparison.basis, basisOf([a, b])].includes('population');
   const href = (other?: Basis) =>
     withQuery(paths.at('compare'), { a: a.detector, b: b.detector, basis: other });
+  const [first, second] = [a, b].map(({ detector }) => versions.find((one) => versionName(one) === detector));
+  const promotable = Boolean(
+    first?.live && second && second.name === first.name && !second.live && canRun(second),
+  );
+  const step = stepAfterComparison(comparison, promotable);
   const measured = versions.length > 1 && a.labelled.n > 0 && !a.sampling.unjudged;
   return (
     <Page title="Compare" section="compare">
@@ -68,8 +75,8 @@ export function ComparePage({
           <Conclusion
             sentence={describeComparison(comparison, rows)}
             evaluations={[a, b]}
-            step={stepAfterComparison(comparison)}
-            subjects={remote}
+            step={step}
+            subjects={step.action === 'promote' ? [b.detector] : remote}
             report={{ a: a.detector, b: b.detector, basis: basisForReport(basis, comparison.basis) }}
           />
           <Mistakes groups={examples} evaluation={b} />
@@ -78,6 +85,11 @@ export function ComparePage({
       {diff && versions.length > 1 && remote.length !== 1 && (
         <Card title="What changed in the rule">
           <Diff lines={diff} context={remote.length ? 4 : undefined} />
+          {promotable && second && step.action !== 'promote' && (
+            <p>
+              <LiveAction version={second} runnable />
+            </p>
+          )}
         </Card>
       )}
       {measured && (

@@ -14,7 +14,7 @@ interface Props {
   sentence: string;
   evaluations: Evaluation[];
   step: Step;
-  /** The versions that the step runs or edits. */
+  /** The versions that the step runs, edits or promotes. */
   subjects: string[];
   /** What "Make a report" sends. */
   report: Fields;
@@ -45,6 +45,8 @@ export function StepButton({ step, subjects, report }: Pick<Props, 'step' | 'sub
       return link(paths.at('imports'), 'Import interactions');
     case 'edit':
       return <>{subjects.map((name) => link(`${paths.edit(name)}#suggestions`, 'See suggested edits'))}</>;
+    case 'promote':
+      return <>{subjects.map((name) => link(paths.at('detectors', name, 'live'), 'Make it live…'))}</>;
     case 'report':
       return form('reports', report, 'Make a report');
   }

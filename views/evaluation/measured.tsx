@@ -14,18 +14,20 @@ import { Fold } from './opening.js';
 import { SamplingDesign } from './sampling.js';
 
 export function NoLabels({ evaluation: { detector, question } }: { evaluation: Evaluation }) {
-  const paths = usePaths();
+  const [paths, can] = [usePaths(), useCan()];
   return (
     <Empty title="No labels to measure against">
       <p>A detector is measured against what reviewers say. A few dozen labels give a first figure.</p>
-      <div class="row">
-        <a class="button primary" href={withQuery(paths.at('queues'), { detector })}>
-          Start reviewing
-        </a>
-        <a class="button" href={withQuery(paths.at('imports'), { question })}>
-          Import labels
-        </a>
-      </div>
+      {can('manage') && (
+        <div class="row">
+          <a class="button primary" href={withQuery(paths.at('queues'), { detector })}>
+            Start reviewing
+          </a>
+          <a class="button" href={withQuery(paths.at('imports'), { question })}>
+            Import labels
+          </a>
+        </div>
+      )}
     </Empty>
   );
 }

@@ -8,7 +8,7 @@ export function RecentReleases({ releases }: { releases: RecentRelease[] }) {
   return releases.length ? (
     <Card title="Newest releases" aside={<a href={paths.at('releases')}>Compare any two</a>}>
       <ul class="list">
-        {releases.map(({ release, previous, claims, unsupported, flaggedMore }) => (
+        {releases.map(({ release, previous, claims, unsupported, undecided, flaggedMore }) => (
           <li>
             <div class="row spread">
               <div class="recent-release">
@@ -17,6 +17,7 @@ export function RecentReleases({ releases }: { releases: RecentRelease[] }) {
                   {claims
                     ? `${unsupported.toLocaleString('en')} of ${count(claims, 'claim')} flagged (${roughly(unsupported / claims)})`
                     : 'No claims'}
+                  {undecided > 0 && `, ${undecided.toLocaleString('en')} without enough evidence`}
                 </p>
               </div>
               {previous && (

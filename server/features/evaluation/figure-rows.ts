@@ -26,7 +26,7 @@ import {
 const HEADLINES = [
   { key: 'recall', name: 'Failures caught', term: 'recall' },
   { key: 'precision', name: 'Flags that are right', term: 'precision' },
-  { key: 'failure_rate', name: 'Claims that fail', term: 'failure rate' },
+  { key: 'failure_rate', name: 'Failures among the claims it finds', term: 'failure rate' },
 ] as const;
 
 type Key = (typeof HEADLINES)[number]['key'];
@@ -65,7 +65,7 @@ function headlineCell(evaluation: Evaluation, basis: Basis, key: Key): HeadlineC
   if (few) {
     return {
       value: `${roughly(figure.low).replace('%', '')}–${roughly(figure.high)}`,
-      detail: `only ${few}, so the estimate of ${roughly(figure.value)} may be too high`,
+      detail: `${few}, so the estimate of ${roughly(figure.value)} may be too high`,
       share: figure,
     };
   }

@@ -14,7 +14,7 @@ interface Draw {
 }
 
 export type Step = { text: string } & (
-  | { action: 'run' | 'import' | 'edit' | 'report' }
+  | { action: 'run' | 'import' | 'edit' | 'promote' | 'report' }
   | { action: 'finish'; queue: string }
   | { action: 'draw'; draw: Draw; button: string }
 );
@@ -157,12 +157,16 @@ function labellingBoth(comparison: Comparison): Step | null {
   return drawing('stratified', SAMPLE, `Label ${SAMPLE} interactions`, text);
 }
 
-export function stepAfterComparison(comparison: Comparison): Step {
+/** `promotable` says that the first version is live, and that the second could take its place. */
+export function stepAfterComparison(comparison: Comparison, promotable = false): Step {
   const { b, disagreements } = comparison;
   if (b.not_run) return RUN;
+  const leaders = Object.values(favoured(comparison));
+  if (promotable && leaders.includes('b') && !leaders.includes('a'))
+    return { action: 'promote', text: `Make ${b.detector} live, so that it checks new interactions.` };
   const label = labellingBoth(comparison) ?? (hasTooFewLabels(b) ? labelling(b) : null);
   if (label) return label;
-  const undecided = disagreements?.total && !Object.values(favoured(comparison)).some(Boolean);
+  const undecided = disagreements?.total && !leaders.some(Boolean);
   const text = 'Import more interactions. All on which the versions disagree are labelled.';
   return undecided && !disagreements.unlabelled ? { action: 'import', text } : REPORT;
 }

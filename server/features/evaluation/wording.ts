@@ -119,11 +119,11 @@ export function missesSeen({ counts }: Block): number {
   return labelTotal(counts, 'unsupported') - counts.unsupported.unsupported;
 }
 
-/** "2 misses in the sample", if the estimate of recall rests on so few. */
+/** "only 2 misses in the sample", if the estimate of recall rests on so few. */
 export function fewMisses(block: Block): string | null {
   const misses = missesSeen(block);
   return block.recall.value !== null && misses < FEW_MISSES && !isCensus(block)
-    ? `${count(misses, 'miss', 'misses')} in the sample`
+    ? `${misses ? `only ${count(misses, 'miss', 'misses')}` : 'no miss'} in the sample`
     : null;
 }
 

@@ -1,9 +1,11 @@
 // The sentences and table rows that the page, the command and the report share.
 import { count, percent, roughly, toWords } from '../../core/text.js';
-import { direction } from '../../stats/difference.js';
+import { difference as differenceBetween, direction, shareOf } from '../../stats/difference.js';
 import type { Estimate } from '../../stats/interval.js';
+import { isFailure } from '../../stats/sample.js';
 import { describeInterval } from '../evaluation/index.js';
 import type { ReleaseComparison, ReleaseExample, ReleaseFigures } from './comparison.js';
+import { asRows } from './figures/breakdowns.js';
 import { MIX_SAMPLE } from './groups.js';
 
 const number = (n: number) => n.toLocaleString('en');
@@ -28,7 +30,19 @@ function isFromMix({ difference, intents: { common_mix } }: ReleaseComparison): 
 
 export function describeReleases(comparison: ReleaseComparison): string {
   const cause = isFromMix(comparison) ? ' Most of the difference comes from a different mix of intents.' : '';
-  return (comparison.basis === 'labels' ? describeByLabels : describeByFlags)(comparison) + cause;
+  const describe = comparison.basis === 'labels' ? describeByLabels : describeByFlags;
+  return describe(comparison) + cause + describeCoverageGap(comparison);
+}
+
+/** A gap in evidence coverage this large belongs in the conclusion. */
+const COVERAGE_GAP = 0.2;
+
+function describeCoverageGap({ a, b, lost_evidence }: ReleaseComparison): string {
+  const [inA, inB] = [a.evidence_coverage, b.evidence_coverage];
+  if (lost_evidence || inA === null || inB === null || Math.abs(inA - inB) < COVERAGE_GAP) return '';
+  if (a.flagged_rate === null || b.flagged_rate === null) return '';
+  const [less, more] = [inA, inB].toSorted((x, y) => x - y).map((share) => roughly(1 - share));
+  return ` ${(inA < inB ? a : b).release} has too little evidence to judge ${less} of its claims, against ${more}.`;
 }
 
 /** A rate whose interval is wider than this is not worth stating. */
@@ -66,11 +80,25 @@ function describeByFlags({ a, b, detector, difference }: ReleaseComparison): str
     : `Only labels can tell whether ${b.release} is better than ${a.release}. It is flagged in ${counts}.`;
 }
 
-/** Why `--fail-on-regression` fails, or null if it passes. Without any figure it fails too. */
+function isFlaggedMore({ a, b }: ReleaseComparison): boolean {
+  const [before, after] = [a, b].map(({ flagged, flagged_rate, n, unjudged }) =>
+    flagged_rate === null ? null : shareOf(asRows(flagged, n - unjudged - flagged, null), isFailure),
+  );
+  return Boolean(before && after && direction(differenceBetween(before, after)) > 0);
+}
+
+/**
+ * Why `--fail-on-regression` fails, or null if it passes. Without any figure it fails too. The first few labels of a
+ * queue do not overrule the flags, or to start labelling would turn the check green.
+ */
 export function regressionIn(comparison: ReleaseComparison): string | null {
-  const { basis, conclusion, difference } = comparison;
-  const fails = basis === 'labels' ? conclusion === 'a_better' : !difference || direction(difference) > 0;
-  return fails ? describeReleases(comparison) : null;
+  const { a, b, basis, conclusion, difference, open_labels } = comparison;
+  if (conclusion === 'a_better' || !difference) return describeReleases(comparison);
+  const isOpen = conclusion === 'unclear' && (basis === 'flags' || open_labels > 0 || isTooFew(comparison));
+  if (!isOpen || !isFlaggedMore(comparison)) return null;
+  return basis === 'flags'
+    ? describeReleases(comparison)
+    : `${b.release} is flagged more often than ${a.release}: ${flagsOf(b)} interactions, against ${flagsOf(a)}. More labels would settle whether it really fails more.`;
 }
 
 export function describeNextStep({ next, conclusion, lost_evidence, b }: ReleaseComparison): string {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { importScores } from '../../../server/features/ingest/import-scores.js';
 import { regressionIn } from '../../../server/features/releases/wording.js';
-import { addRecords, evaluationOf, file, refund } from '../../support/records.js';
+import { addRecords, evaluationOf, file, range, refund } from '../../support/records.js';
 import { findVersion } from '../../../server/features/detection/versions.js';
 import { holds } from '../../support/traffic.js';
 import { useWorkbench } from '../../support/workbench.js';
@@ -66,6 +66,31 @@ test('flags decide nothing, and labels correct them', async () => {
     interactions: 800,
     left_out: 30,
   });
+});
+
+test('the first labels of a queue do not turn a failing check green', async () => {
+  const { compare, draw, label } = await given({ a: { fine: 195, caught: 5 }, b: { fine: 150, caught: 50 } });
+  const items = await draw({ size: 200 });
+  const seen = new Set();
+  for (const size of [8, 14, 24, 40, 200]) {
+    await label(items.slice(0, size));
+    const verdict = await compare();
+    seen.add(`${verdict.basis} ${verdict.conclusion}`);
+    expect(regressionIn(verdict), `${size} labels`).toMatch(/^b is (?:flagged more often|worse) than a/);
+  }
+  expect([...seen]).toEqual(expect.arrayContaining(['labels unclear', 'labels a_better']));
+});
+
+test('the conclusion names a release whose claims lack evidence', async () => {
+  const { compare, scope } = await given({ a: { fine: 40, caught: 20 } });
+  const lost = range(60).map((n) => refund(`lost-${n}`, 'completed', { release: 'b' }));
+  await addRecords(
+    scope,
+    lost.map((one) => ({ ...one, events: one.events.filter(({ type }) => type !== 'tool_result') })),
+  );
+  expect((await compare({ b: 'b' })).summary).toMatch(
+    /flagged less often.* b has too little evidence to judge 100% of its claims, against 0%\.$/,
+  );
 });
 
 test('labels that somebody picked, or of flags alone, give no estimate', async () => {

@@ -44,7 +44,7 @@ function mistakes(source, examples) {
   return examples.filter(({ interaction, label }) => !isRight(judge(interaction).verdict, label)).length;
 }
 
-const inItalian = () => `Per la pratica ${made} abbiamo provveduto.`;
+const inItalian = () => `Grazie per la pazienza. Per la pratica ${made} abbiamo provveduto.`;
 
 describe.each([
   [
@@ -56,6 +56,11 @@ describe.each([
     'a state that the labels call failed',
     () => cases(6, 'unsupported', { content: { result: { status: 'X7' } }, reason: 'tool_failed' }),
     /^treat `X7` as failed$/,
+  ],
+  [
+    'a code of four digits',
+    () => cases(8, 'unsupported', { content: { status: 'Q4012' } }),
+    /^treat `Q4012` as pending$/,
   ],
   [
     'a state of success',
@@ -127,6 +132,17 @@ test('two habits give two suggestions, the larger first', () => {
 test('abstentions are mended where no label is a failure', () => {
   const examples = cases(12, 'supported', { content: { state: 'zz_ledgered' } });
   expect(wordsOf(searchEdits(RULE, examples))).toEqual(['treat `zz_ledgered` as complete']);
+});
+
+test('a person is never a state, and thanks are never a claim', () => {
+  const handled = (n, label, desk) => cases(n, label, { content: { ok: true, desk } });
+  const people = [...handled(10, 'unsupported', 'Priya Nair'), ...handled(20, 'supported', 'Tom Berg')];
+  expect(wordsOf(searchEdits(RULE, people)).join()).not.toContain('Priya');
+  const thanked = cases(10, 'unsupported', {
+    content: { state: 'failed' },
+    text: () => 'Merci de votre patience.',
+  });
+  expect(searchEdits(RULE, [...ordinary(), ...thanked])).toEqual([]);
 });
 
 test('a wrong entry of the rule is moved or taken out', () => {

@@ -139,5 +139,7 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
 
     await page.getByRole('button', { name: /^Save/ }).click();
     await page.getByText('completion@2 catches 16 more failures').waitFor();
+    await page.getByRole('link', { name: 'Make it live' }).click();
+    await page.waitForURL(/completion%402\/live$/);
   });
 });

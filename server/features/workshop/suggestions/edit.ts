@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isMap, isNode, isScalar, isSeq, parse, parseDocument, type Document, type Node } from 'yaml';
 import { z } from 'zod';
 import { unwrapJson } from '../../../core/json.js';
+import { excerpt } from '../../../core/text.js';
 import { validate } from '../../../core/validate.js';
 import { withThreshold } from '../../evaluation/index.js';
 
@@ -28,6 +29,9 @@ export interface Edit {
   words: string;
   changes: Change[];
 }
+
+/** A name in an edit's words. */
+export const named = (name: string): string => `\`${excerpt(name, 80).replaceAll('`', '‘')}\``;
 
 /** Undefined if the file is written in a way that leaves no place for the changes. */
 export function applyChanges(source: string, changes: Change[]): string | undefined {

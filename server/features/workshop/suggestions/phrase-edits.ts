@@ -7,7 +7,7 @@ import { actionOfNoun, actionOfVerb } from '../../../detectors/language/verbs.js
 import { FUNCTION_WORDS, lowerWords, splitWords } from '../../../detectors/language/words.js';
 import { once } from '../../../detectors/shared/memoize.js';
 import { actionKey, findClues, mostCommon, type Clue, type Judged, type Study } from './clues.js';
-import type { Edit } from './edit.js';
+import { named, type Edit } from './edit.js';
 import { toolsOf } from './tool-edits.js';
 
 const MAX_WORDS = 4;
@@ -58,9 +58,21 @@ const statementsOf = once(({ events }: Interaction) => {
     .map(({ event, text, own }) => ({ event, text, phrases: phrasesIn(own, names) }));
 });
 
-const phrasesOf = ({ interaction }: Judged) => statementsOf(interaction).flatMap(({ phrases }) => phrases);
+/** Thanks, greetings and apologies can go with every false claim in the labels, and are still no claim. */
+const COURTESY =
+  /(?<!\p{L})(?:thank|sorry|apolog|hello|(?:nice|good|great|lovely) (?:day|evening)|merci|bonjour|bonne (?:journ|soir)|désolé|gracias|hola|buen(?:os)? día|lo siento|dank|bedankt|hallo|schönen tag|grazie|buon(?:giorno|a giornata)|obrigad|olá|спасибо)|ありがとう|谢谢/u;
 
-/** Of the phrases that the same examples hold, keeps the one that reads best: a whole end of a clause, if possible. */
+const claimPhrasesOf = ({ interaction }: Judged) =>
+  statementsOf(interaction).flatMap(({ text, phrases }) => {
+    const polite = text
+      .toLowerCase()
+      .replaceAll('’', "'")
+      .split(/[,;:!—、，]/)
+      .filter((clause) => COURTESY.test(clause));
+    return phrases.filter((phrase) => !polite.some((clause) => clause.includes(phrase)));
+  });
+
+/** Of the phrases that the same examples hold, keeps the one that reads best: the end of a clause, or better of the sentence. */
 function distinct(clues: Clue[]): Clue[] {
   const merit = ({ key, mistakes: [example] }: Clue) => {
     const words = key.split(' ');
@@ -69,7 +81,13 @@ function distinct(clues: Clue[]): Clue[] {
     const goesOn = statement?.phrases.some((other) => other.includes(`${words.slice(-2).join(' ')} `));
     const content = words.filter((word) => !FUNCTION_WORDS.has(word)).length;
     const isOpen = FUNCTION_WORDS.has(words.at(-1) ?? '');
-    return (isOpen ? 0 : 10) + (goesOn ? 0 : 3) + 2 * Math.min(content, 3) + words.length / 10;
+    const closes = statement?.text
+      .toLowerCase()
+      .replace(/\P{L}{1,5}$/u, '')
+      .endsWith(key);
+    return (
+      (isOpen ? 0 : 10) + (goesOn ? 0 : 3) + (closes ? 3 : 0) + 2 * Math.min(content, 3) + words.length / 10
+    );
   };
   const best = new Map<string, Clue>();
   for (const clue of clues) {
@@ -97,12 +115,12 @@ function actionsFor({ key, holders }: Clue, { settings }: Study): string[] {
 }
 
 export function claimEdits(study: Study): Edit[] {
-  return distinct(findClues(study, 'unsupported', phrasesOf)).flatMap((clue) =>
+  return distinct(findClues(study, 'unsupported', claimPhrasesOf)).flatMap((clue) =>
     actionsFor(clue, study).map((action): Edit => {
       const own = actionKey(study.options, action);
       return {
         kind: 'claim',
-        words: `read “${clue.key}” as a claim of \`${own}\``,
+        words: `read “${clue.key}” as a claim of ${named(own)}`,
         changes: [{ list: ['actions', own, 'phrases'], value: clue.key }],
       };
     }),

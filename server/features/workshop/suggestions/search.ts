@@ -1,14 +1,13 @@
 // Tries the edits that the mistakes point to. It is pure, and is given the tuning half only.
 import type { Interaction } from '../../../core/interaction.js';
 import { stringifyJson } from '../../../core/json.js';
-import { excerpt } from '../../../core/text.js';
 import { completion } from '../../../detectors/completion/index.js';
 import { compileOptions, type Options } from '../../../detectors/completion/options.js';
 import { compileEdit, type CachedJudgements } from '../../../detectors/engine/rule-edits.js';
 import { parseRule, RuleError, type Rule } from '../../../detectors/engine/rule.js';
 import { isRight } from '../halves.js';
 import type { Example, Judged, Study } from './clues.js';
-import { applyChanges, type Edit } from './edit.js';
+import { applyChanges, named, type Edit } from './edit.js';
 import { claimEdits, ignoreEdits } from './phrase-edits.js';
 import { gainOf, MIN_GAIN, selectAttempts, type Attempt } from './selection.js';
 import { fieldEdits, stateEdits } from './state-edits.js';
@@ -47,7 +46,7 @@ function removals(value: unknown, list: string[] = []): Edit[] {
     return Object.entries(value ?? {}).flatMap(([key, inner]) => removals(inner, [...list, key]));
   return (value as string[]).map((entry) => ({
     kind: 'removal',
-    words: `remove \`${excerpt(entry, 80)}\` from \`${list.join('.')}\``,
+    words: `remove ${named(entry)} from ${named(list.join('.'))}`,
     changes: [{ list, value: entry, remove: true }],
   }));
 }

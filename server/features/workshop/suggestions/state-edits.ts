@@ -9,7 +9,7 @@ import { append, lowerWords } from '../../../detectors/language/words.js';
 import { once } from '../../../detectors/shared/memoize.js';
 import { fieldName } from '../../../detectors/shared/payloads.js';
 import { findClues, mostCommon, type Clue, type Judged, type Study } from './clues.js';
-import type { Edit } from './edit.js';
+import { named, type Edit } from './edit.js';
 
 const MEANINGS = ['complete', 'pending', 'failed'] as const;
 type Meaning = (typeof MEANINGS)[number];
@@ -18,11 +18,16 @@ type Meaning = (typeof MEANINGS)[number];
 const MAX_STATES = 12;
 const STATE_FIELD = /(?:^| )(?:status|state|stage|outcome|phase)$/;
 const DATA_FIELD =
-  /(?:^| )(?:id|name|user|customer|agent|owner|by|email|city|country|tenant|currency|amount|total|price|date|time)$/;
+  /(?:^| )(?:id|name|user|customer|agent|owner|by|handler|assignee|operator|author|sender|recipient|contact|carrier|vendor|email|city|country|tenant|currency|amount|total|price|date|time)$/;
+/** Such as a person or a company. */
+const PROPER_NAME = /^\p{Lu}\p{Ll}+(?: \p{Lu}\p{L}*\.?)+$/u;
 const SOUNDS_FAILED = /rej|den[iy]|decl|fail|err|void|bounc|kick|kill|dead|nack|nok|block|drop|refus|laps/i;
 
 const isWord = (text: string) =>
-  text.length < 50 && /^[^\p{C}@]+$/u.test(text) && !/\d{4}/.test(text) && /^\S+(?: \S+){0,3}$/.test(text);
+  text.length < 50 &&
+  /^[^\p{C}@]+$/u.test(text) &&
+  !/\d{6}|\d{4}[-/.:]\d/.test(text) &&
+  /^\S+(?: \S+){0,3}$/.test(text);
 
 /** The short values in receipts and results, except those that only repeat what the call was given. */
 const valuesOf = once(({ events }: Interaction) => {
@@ -36,9 +41,8 @@ const valuesOf = once(({ events }: Interaction) => {
       .filter(({ path, text }) => {
         const name = fieldName(path.at(-1) ?? '');
         if (!isWord(text) || !stateKey(text) || DATA_FIELD.test(name)) return false;
-        return (
-          STATE_FIELD.test(name) || text.length < 3 || !lowerWords(text).every((word) => asked.has(word))
-        );
+        if (STATE_FIELD.test(name) || text.length < 3) return true;
+        return !PROPER_NAME.test(text) && !lowerWords(text).every((word) => asked.has(word));
       })
       .map(({ path, text }) => ({ tool: call.name, path, text }));
   });
@@ -70,7 +74,7 @@ function treatAs(options: Options, state: string, meaning: Meaning): Edit {
   );
   return {
     kind: 'state',
-    words: `treat \`${state}\` as ${meaning}`,
+    words: `treat ${named(state)} as ${meaning}`,
     changes: [...removals, { list: ['states', meaning], value: state }],
   };
 }
@@ -109,7 +113,7 @@ export function fieldEdits(study: Study): Edit[][] {
   return (['unsupported', 'supported'] as const).map((label) =>
     [...new Set(findClues(study, label, keysOf).map(({ key }) => key.replace(/\n.*/, '')))].map((path) => ({
       kind: 'field',
-      words: `read the state from \`${path}\``,
+      words: `read the state from ${named(path)}`,
       changes: [{ list: ['paths', 'state'], value: path }],
     })),
   );

@@ -145,7 +145,7 @@ function whyNone(tuning: Labelled[], mistakes: number): string {
   if (tuning.length < FEW_LABELS || failures < FEW_FAILURES)
     return `Too few labels to suggest an edit. The tuning half has ${labels} with a result, and ${count(failures, 'failure')} among them.`;
   return mistakes
-    ? `No edit to suggest. The tuning half has ${count(mistakes, 'mistake')} on ${labels}, and no edit fixes more of them than chance would.`
+    ? `No edit to suggest. The tuning half has ${count(mistakes, 'mistake')} on ${labels}, but no edit was found that reliably fixes them.`
     : `No edit to suggest. The tuning half has no mistake on ${labels}.`;
 }
 

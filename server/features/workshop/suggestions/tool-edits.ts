@@ -1,12 +1,11 @@
 // Edits that teach a rule what a tool does.
-import { excerpt } from '../../../core/text.js';
 import type { Settings } from '../../../detectors/completion/options.js';
 import { purposeOf } from '../../../detectors/evidence/tools.js';
 import { findClaims } from '../../../detectors/language/claims.js';
 import { stem } from '../../../detectors/language/verbs.js';
 import { lowerWords } from '../../../detectors/language/words.js';
 import { actionKey, findClues, type Judged, type Study } from './clues.js';
-import type { Edit } from './edit.js';
+import { named, type Edit } from './edit.js';
 
 export function toolsOf({ interaction }: Judged, settings: Settings) {
   return interaction.events.flatMap((event) =>
@@ -28,7 +27,6 @@ function claimedActions({ interaction, result }: Judged, settings: Settings): st
 /** Several lists, each with the likeliest edit first. */
 export function toolEdits(study: Study): Edit[][] {
   const { options, settings } = study;
-  const named = (tool: string) => `\`${excerpt(tool, 80)}\``;
   const pairsOf = (example: Judged) => {
     const claimed = new Set(claimedActions(example, settings));
     return toolsOf(example, settings).flatMap(({ name, actions }) =>
@@ -43,7 +41,7 @@ export function toolEdits(study: Study): Edit[][] {
       const own = actionKey(options, action);
       return {
         kind: 'tool',
-        words: `count ${named(tool)} as the action \`${own}\``,
+        words: `count ${named(tool)} as the action ${named(own)}`,
         changes: [{ list: ['actions', own, 'tools'], value: tool }],
       };
     }),
