@@ -113,6 +113,11 @@ test('the whole loop runs through the API, and every route answers as documented
   expect((await call('/api/v1/projects', '{"name":"shop"}')).status).toBe(400);
   expect(await body('../shop/interactions?release=r2', jsonLines([chat('a')]))).toMatchObject({ created: 1 });
   expect(await body('../shop/interactions/a')).toMatchObject({ record: { release: 'r2' } });
+  await body('../shop/interactions?release=r3', jsonLines([refund('b', 'failed')]));
+  expect(await body('../shop/releases/compare?a=r2&b=r3')).toMatchObject({
+    basis: 'flags',
+    b: { flagged_rate: 1 },
+  });
   expect(unused()).toEqual([]);
 });
 
