@@ -64,6 +64,11 @@ export function toWords(identifier: string): string {
   return identifier.charAt(0).toUpperCase() + identifier.slice(1).replaceAll('_', ' ');
 }
 
+/** Those of the given sentences that apply. */
+export function sentences(...all: (string | false | null)[]): string[] {
+  return all.filter((one) => typeof one === 'string');
+}
+
 // Spreadsheets run a cell that starts with one of these as a formula. A leading apostrophe stops that;
 // text that already looks so guarded gets one more, which makes the guard reversible.
 const FORMULA = /^'*[=+\-@\t\r＝＋－＠]/;

@@ -1,6 +1,6 @@
 // What the figures mean for the reader.
 import { VERDICTS } from '../../core/result.js';
-import { count, roughly } from '../../core/text.js';
+import { count, roughly, sentences } from '../../core/text.js';
 import { spanOf } from '../../stats/histogram.js';
 import { UNDRAWN } from './draw.js';
 import {
@@ -113,15 +113,13 @@ const FEWEST_TO_DIFFER = 6;
 export function describeSignificance(comparison: Comparison): string {
   const { fixed, broken, p_value: p } = comparison;
   const few = Math.max(fixed.length, broken.length) < FEWEST_TO_DIFFER;
-  return [
+  return sentences(
     'There is enough evidence when the interval of a share does not include 50%.',
     few &&
       Object.values(favoured(comparison)).some(Boolean) &&
       'So few are enough because each drawn label stands for many interactions.',
     p !== null && `Exact McNemar test on fixed against broken: ${describeP(p)}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  ).join(' ');
 }
 
 /** A difference between two shares, in percentage points. */

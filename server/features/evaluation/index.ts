@@ -1,9 +1,7 @@
 export { withThreshold } from './adopt-threshold.js';
 export {
-  describeBasis,
   describeCaveats,
   describeCertification,
-  describePlainCount,
   describeSignificance,
   describeStrategy,
   differenceRows,
@@ -59,17 +57,14 @@ export {
   type Scored,
 } from './sample.js';
 export { isBroken, verdictOf } from './scored.js';
-export { describeNext, isMeasured, stepAfter, stepAfterComparison, type Step } from './steps.js';
+export { isMeasured, stepAfter, stepAfterComparison } from './steps.js';
 export {
   BASIS_NAMES,
   cellText,
   describeComparison,
-  describeDifferences,
   describeEvaluation,
   describeInterval,
-  describeLabels,
   describeMethod,
-  describeP,
   favoured,
   figureCell,
   FIGURES,

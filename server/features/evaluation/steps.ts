@@ -37,7 +37,7 @@ function describeUnlabelled(queue: string, items: number): string {
 }
 
 /** What to label next. Null when more labels would add little. */
-export function describeNext({ next, labelled, population, sampling }: Evaluation): string | null {
+function describeNext({ next, labelled, population, sampling }: Evaluation): string | null {
   if (!next) return null;
   if (next.action === 'finish') {
     return `${describeUnlabelled(next.queue, next.size)} Labelling them makes the estimate more precise.`;

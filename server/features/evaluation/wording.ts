@@ -1,7 +1,7 @@
 // Figures in words, the same on pages, in reports and on the command line.
 import { LABELS, type LabelValue } from '../../core/label.js';
 import { VERDICTS, type Verdict } from '../../core/result.js';
-import { count, percent, roughly } from '../../core/text.js';
+import { count, percent, roughly, sentences } from '../../core/text.js';
 import {
   basisOf,
   estimateOf,
@@ -171,11 +171,9 @@ function describeEstimate({ detector, sampling }: Evaluation, block: Block): str
   return `${where}, ${detector} catches ${caught} of the failures${right ? `, and ${right}` : ''}`;
 }
 
-const notes = (...all: (string | false)[]) => all.filter((note) => note !== false);
-
 /** What makes the figures wrong or partial. It is never folded away. */
 export function describeWarnings({ detector, labels, not_run, sampling }: Evaluation): string[] {
-  return notes(
+  return sentences(
     Boolean(not_run?.labelled) &&
       `Not run: ${count(not_run?.labelled ?? 0, 'labelled interaction')}, left out of these figures.`,
     labels.uncovered > 0 &&
@@ -187,7 +185,7 @@ export function describeWarnings({ detector, labels, not_run, sampling }: Evalua
 /** The words that change how figures are read. `describeLabels` explains them. */
 export function tagsOf(evaluations: Evaluation[]): string[] {
   const { model = 0, person = 0 } = evaluations[0]?.labels ?? {};
-  return notes(
+  return sentences(
     evaluations.some(({ labels }) => labels.in_sample > 0) && 'In-sample',
     model > 0 && (person ? 'Partly model-labelled' : 'Model-labelled'),
   );
@@ -203,7 +201,7 @@ export function describeLabels({
   sampling,
 }: Evaluation): string[] {
   const total = labels.person + labels.model;
-  return notes(
+  return sentences(
     labels.model > 0 && labels.person === 0 && 'All labels are model-labelled.',
     labels.model === 0 && labels.person > 0 && 'All labels are by people.',
     labels.model > 0 &&
@@ -253,7 +251,7 @@ export function describeDifferences({ a, b }: Comparison, rows: Scored[]) {
 /** "catches 21 more failures, misses 2 more and removes 5 false alarms" */
 function describeChanges(rows: Scored[]): string {
   const { caught, missed, added, removed } = changesOf(rows);
-  const parts = notes(
+  const parts = sentences(
     caught > 0 && `catches ${count(caught, 'more failure')}`,
     missed > 0 && `misses ${caught ? count(missed, 'more', 'more') : count(missed, 'more failure')}`,
     removed > 0 && `removes ${count(removed, 'false alarm')}`,
@@ -301,7 +299,7 @@ function describeEvidence(comparison: Comparison): string {
     return hasTooFewLabels(b)
       ? 'too few labels to tell which is better.'
       : 'not enough evidence to say which is better.';
-  const shown = notes(
+  const shown = sentences(
     catches !== null && `catches ${catches === 'b' ? 'more' : 'fewer'} failures`,
     fewerFalseAlarms !== null && `raises ${fewerFalseAlarms === 'b' ? 'fewer' : 'more'} false alarms`,
   );

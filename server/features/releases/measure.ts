@@ -21,8 +21,7 @@ export function measureReleases(sample: ReleaseSample): ReleaseComparison {
   const sides = both(sample.releases, (part, index) => figuresOf(part, weighted[index], Boolean(labels)));
   const [a, b] = sides;
   const flagsKnown = sides.every(({ flagged_rate }) => flagged_rate !== null);
-  const flags = both(sides, ({ flagged, n, unjudged }) => asRows(flagged, n - unjudged - flagged, null));
-  const seen = labels || flagsKnown ? differenceOf(labels ?? flags, isFailure) : null;
+  const seen = labels ? differenceOf(labels, isFailure) : flagDifference(sides);
 
   // A release must not win by losing its logs. If it lacks evidence more often, that counts as failing.
   const apparent = labels && seen ? direction(seen) : 0;
@@ -45,6 +44,13 @@ export function measureReleases(sample: ReleaseSample): ReleaseComparison {
     intents: intentsOf(sample, labels, flagsKnown),
     pairs: pairsOf(sample),
   };
+}
+
+/** B's flagged rate minus A's, if both are known. */
+export function flagDifference(sides: Both<ReleaseFigures>): Estimate | null {
+  if (sides.some(({ flagged_rate }) => flagged_rate === null)) return null;
+  const flags = both(sides, ({ flagged, n, unjudged }) => asRows(flagged, n - unjudged - flagged, null));
+  return differenceOf(flags, isFailure);
 }
 
 function differenceOf(rows: Both<Weighted[]>, counts: (row: Weighted) => boolean): Estimate | null {

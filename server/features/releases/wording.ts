@@ -1,15 +1,13 @@
 // The sentences and table rows that the page, the command and the report share.
-import { count, percent, roughly, toWords } from '../../core/text.js';
-import { difference as differenceBetween, direction, shareOf } from '../../stats/difference.js';
+import { count, percent, roughly, sentences, toWords } from '../../core/text.js';
+import { direction } from '../../stats/difference.js';
 import type { Estimate } from '../../stats/interval.js';
-import { isFailure } from '../../stats/sample.js';
 import { describeInterval } from '../evaluation/index.js';
 import type { ReleaseComparison, ReleaseExample, ReleaseFigures } from './comparison.js';
-import { asRows } from './figures/breakdowns.js';
 import { MIX_SAMPLE } from './groups.js';
+import { flagDifference } from './measure.js';
 
 const number = (n: number) => n.toLocaleString('en');
-const sentences = (...all: (string | false | null)[]) => all.filter((one) => typeof one === 'string');
 
 /** A difference of two shares in percentage points, without its sign. */
 const size = (share: number) => roughly(Math.abs(share)).replace('%', '');
@@ -80,13 +78,6 @@ function describeByFlags({ a, b, detector, difference }: ReleaseComparison): str
     : `Only labels can tell whether ${b.release} is better than ${a.release}. It is flagged in ${counts}.`;
 }
 
-function isFlaggedMore({ a, b }: ReleaseComparison): boolean {
-  const [before, after] = [a, b].map(({ flagged, flagged_rate, n, unjudged }) =>
-    flagged_rate === null ? null : shareOf(asRows(flagged, n - unjudged - flagged, null), isFailure),
-  );
-  return Boolean(before && after && direction(differenceBetween(before, after)) > 0);
-}
-
 /**
  * Why `--fail-on-regression` fails, or null if it passes. Without any figure it fails too. The first few labels of a
  * queue do not overrule the flags, or to start labelling would turn the check green.
@@ -95,7 +86,8 @@ export function regressionIn(comparison: ReleaseComparison): string | null {
   const { a, b, basis, conclusion, difference, open_labels } = comparison;
   if (conclusion === 'a_better' || !difference) return describeReleases(comparison);
   const isOpen = conclusion === 'unclear' && (basis === 'flags' || open_labels > 0 || isTooFew(comparison));
-  if (!isOpen || !isFlaggedMore(comparison)) return null;
+  const flags = flagDifference([a, b]);
+  if (!isOpen || !flags || direction(flags) <= 0) return null;
   return basis === 'flags'
     ? describeReleases(comparison)
     : `${b.release} is flagged more often than ${a.release}: ${flagsOf(b)} interactions, against ${flagsOf(a)}. More labels would settle whether it really fails more.`;

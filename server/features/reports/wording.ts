@@ -1,6 +1,6 @@
 // The sentences about a report's data and method that its HTML and Markdown forms share.
 import { LABELS } from '../../core/label.js';
-import { count, percent, toWords } from '../../core/text.js';
+import { count, percent, sentences, toWords } from '../../core/text.js';
 import { describeTime } from '../../core/time.js';
 import {
   BASIS_NAMES,
@@ -20,8 +20,6 @@ import {
 } from '../evaluation/index.js';
 import { describeCoefficient, type Agreement } from '../review/index.js';
 import type { Report } from './format-2.js';
-
-const sentences = (...all: (string | false | null)[]) => all.filter((one) => typeof one === 'string');
 
 export function describeReport({
   number,

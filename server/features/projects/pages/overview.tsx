@@ -3,7 +3,13 @@ import { OverviewPage, ReviewerHome } from '../../../../views/projects/overview-
 import { WelcomePage } from '../../../../views/projects/welcome-page.js';
 import { handle } from '../../../platform/http/page.js';
 import { alertStatuses } from '../../alerts/index.js';
-import { IN_A_REQUEST, listVersions, resultsSoFar, watchedVersion } from '../../detection/index.js';
+import {
+  IN_A_REQUEST,
+  listVersions,
+  pickVersion,
+  resultsSoFar,
+  watchedVersion,
+} from '../../detection/index.js';
 import { evaluate, findExamples } from '../../evaluation/index.js';
 import { privacyOf } from '../../privacy/index.js';
 import { recentReleases } from '../../releases/index.js';
@@ -31,7 +37,7 @@ export const overviewPage = Router().get(
       <OverviewPage
         project={scope.project.name}
         interactions={interactions}
-        newest={versions.find(({ name }) => name === version.name) ?? version}
+        newest={pickVersion(versions, version.name)}
         measured={measured}
         releases={await recentReleases(scope, version)}
         {...await resultsSoFar(scope, version)}

@@ -1,6 +1,7 @@
 // What several mistakes have in common is where an edit is looked for.
 import type { Interaction } from '../../../core/interaction.js';
 import type { LabelValue } from '../../../core/label.js';
+import { groupBy } from '../../../core/lists.js';
 import type { Result } from '../../../core/result.js';
 import { canonicalAction } from '../../../detectors/language/verbs.js';
 import { append } from '../../../detectors/language/words.js';
@@ -53,9 +54,7 @@ export function findClues(study: Study, label: LabelValue, keysOf: (example: Jud
 }
 
 export function mostCommon(values: string[]): string | undefined {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+  return [...groupBy(values, (value) => value)].sort((a, b) => b[1].length - a[1].length)[0]?.[0];
 }
 
 /** The owner's own name for an action, if the rule has one. */

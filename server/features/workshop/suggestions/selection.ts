@@ -1,5 +1,6 @@
 // Which of the edits that were tried are worth showing: the best for each group of mistakes, unless chance explains it.
 import type { Verdict } from '../../../core/result.js';
+import { binomialTail } from '../../../stats/interval.js';
 import { isRight } from '../halves.js';
 import type { Edit } from './edit.js';
 import type { Scored } from './threshold-edit.js';
@@ -52,13 +53,6 @@ function logChoose(n: number, k: number): number {
   return sum;
 }
 
-/** The chance of this many heads or more. */
-function chanceOfHeads(heads: number, tosses: number): number {
-  let chance = 0;
-  for (let k = heads; k <= tosses; k++) chance += Math.exp(logChoose(tosses, k) - tosses * Math.LN2);
-  return chance;
-}
-
 /** Fisher's exact test: the chance that the first group holds this many hits or more, if both groups are alike. */
 function chanceOf(hits: number, size: number, otherHits: number, otherSize: number): number {
   const allHits = hits + otherHits;
@@ -90,7 +84,7 @@ function luckOf(examples: Scored[], attempt: Attempt, chosen: Attempt[]): number
     return chanceOf(hits(own), own.length, hits(others), others.length);
   });
   const abstained = [...moved].every((at) => examples[at]?.result.verdict === 'insufficient_evidence');
-  return Math.min(...chances, abstained ? chanceOfHeads(fixed.length, moved.size) : 1);
+  return Math.min(...chances, abstained ? binomialTail(fixed.length, moved.size, 0.5) : 1);
 }
 
 export function selectAttempts(examples: Scored[], attempts: Attempt[]): Attempt[] {
