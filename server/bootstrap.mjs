@@ -48,12 +48,12 @@ const BUNDLED = ['commander', 'jschardet', 'kysely', 'yaml', 'zod'];
 async function bundle() {
   const { build } = await import('rolldown');
   await build({
-    input: 'dist/server/main.js',
+    input: { 'server/main': 'dist/server/main.js', 'server/wiring/tasks': 'dist/server/wiring/tasks.js' },
     platform: 'node',
     external: (name) => /^[@a-z]/.test(name) && !isAbsolute(name) && !BUNDLED.includes(name),
     output: {
       dir: 'dist',
-      entryFileNames: 'server/main.js',
+      entryFileNames: '[name].js',
       chunkFileNames: 'bundle/[name]-[hash].js',
       comments: false,
     },

@@ -16,7 +16,6 @@ import {
 } from './json-values.js';
 import { readNative, type ImportedRecord } from './native.js';
 import { HeldTraces } from './otlp/held-traces.js';
-import type { ReadingWarnings } from './reading-warnings.js';
 import type { Upload } from './upload.js';
 
 /** Enough to find a conversation in almost any log. */
@@ -53,7 +52,7 @@ export async function* readFile(
 /** Like `readFile`, except that spans are put together into interactions, which come last. */
 export async function* readInteractions(
   source: Bytes,
-  warnings?: ReadingWarnings,
+  warnings?: { add(read: ImportedRecord | FoundSpans): void },
   companions?: Upload[],
 ): AsyncGenerator<Located<ImportedRecord>> {
   const traces = new HeldTraces();

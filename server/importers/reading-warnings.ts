@@ -13,7 +13,11 @@ export class ReadingWarnings {
   private readonly gaps = new Map<string, number>();
   private readonly leftOut = new Map<string, number>();
 
-  add({ interaction, leftOut = [], ratings }: Partial<Reading> & { interaction?: Interaction }): void {
+  add({
+    interaction,
+    leftOut = [],
+    ratings,
+  }: Partial<Reading> & { interaction?: Pick<Interaction, 'events'> }): void {
     this.ratings.add(ratings);
     const causes = interaction?.events.flatMap((event) => (event.type === 'gap' ? event.cause : []));
     for (const cause of new Set(causes)) tally(this.gaps, cause, 'another cause');

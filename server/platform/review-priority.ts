@@ -1,6 +1,5 @@
-// Review requests share this process's thread, and the embedded engine's one connection, with imports and
-// detector runs. Saving a label takes many small steps, and each would wait for one large bulk step. So bulk
-// work pauses until the request is finished.
+// Review requests share the embedded engine's one connection with imports and detector runs. Saving a label takes
+// many small steps, and each would wait for one large bulk step. So bulk work pauses until the request is finished.
 import { setImmediate as nextLoopIteration, setTimeout as pause } from 'node:timers/promises';
 
 /** Covers the time between a redirect and the browser's request for the next item. */
@@ -9,7 +8,7 @@ const GRACE_MS = 30;
 const LONGEST_WAIT_MS = 400;
 
 /** A reviewer who has sent nothing for this long is taken to have left. */
-export const REVIEWER_IDLE_MS = 60_000;
+const REVIEWER_IDLE_MS = 60_000;
 const BATCH_BESIDE_REVIEWERS = 40;
 
 let activeRequests = 0;

@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { syncBuiltinESMExports } from 'node:module';
-import os from 'node:os';
 import { resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { vi } from 'vitest';
@@ -24,8 +23,6 @@ export async function saydo(args, env, cwd = '.', input = '') {
       }),
     ),
     vi.spyOn(process, 'stdin', 'get').mockReturnValue(Readable.from([Buffer.from(input)])),
-    // A long command would lower the priority of every test that follows.
-    vi.spyOn(os, 'setPriority').mockImplementation(() => {}),
   ];
   syncBuiltinESMExports();
   process.chdir(cwd);

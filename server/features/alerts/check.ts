@@ -1,7 +1,7 @@
 import { isRemote, type Version } from '../../core/detector.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { eventLoopYielder } from '../../platform/yield-event-loop.js';
+import { waitForReviewers } from '../../platform/review-priority.js';
 import { alertStates } from '../../stats/alert.js';
 import { runDetector, selectFirstAwaited, type RunOptions } from '../detection/index.js';
 import { ALERTS, MIN_WINDOW, type AlertName, type AlertRule } from './alert.js';
@@ -30,7 +30,6 @@ const REACHED_SHARE = 0.9;
 /** Closes the windows that are due, and records the alerts that start or end. Any process can call it at any time. */
 export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<void> {
   const { db, project } = scope;
-  const yieldEventLoop = eventLoopYielder(scope);
   for (const { version, rule } of await listRules(scope)) {
     if (!rule.enabled) continue;
     await followSwitchOff(scope, version.name);
@@ -47,7 +46,7 @@ export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<v
     if (await runDetector(scope, version, { ...run, revisions: [...new Set(revisions)] })) continue;
     if (range.through > range.after)
       await withRule(scope, version, (inner, now) => takeIn(inner, now, range.through));
-    while (await withRule(scope, version, closeWindow)) await yieldEventLoop();
+    while (await withRule(scope, version, closeWindow)) await waitForReviewers();
   }
 }
 

@@ -4,12 +4,10 @@ import type { RemoteOptions } from '../../detectors/remote/kinds.js';
 import type { Db } from '../../platform/database/database.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { splitBySize } from '../revisions/index.js';
 import { deleteBatch, deleteRun, insertRun, selectBatch, selectLastBatchId } from './queries/batches.js';
 import { deleteQueued, insertArrivals } from './queries/remote-queue.js';
 import { selectUnjudged } from './queries/results.js';
-import { readUnjudged } from './run-rule.js';
-import { runDetector, type RunOptions } from './run.js';
+import { runDetector, runDetectors, type RunOptions } from './run.js';
 import { canRun, listVersions, loadVersion } from './versions.js';
 
 /**
@@ -51,15 +49,8 @@ export async function workOnBatch(db: Db, job: string): Promise<void> {
     return listVersions(inner);
   });
   const wanted = versions.filter(({ id, live }) => (batch.version_id ? id === batch.version_id : live));
-  const { small, large } = await splitBySize(db, batch.revisionIds);
-  const rules = wanted.filter((version) => !isRemote(version));
-  const unjudged = await readUnjudged(db, rules, small);
-  for (const [at, version] of rules.entries()) {
-    await runDetector(scope, version, { revisions: unjudged[at] ?? [] });
-    await runDetector(scope, version, { revisions: large });
-  }
+  await runDetectors(scope, wanted, batch.revisionIds);
   for (const version of wanted.filter(isRemote)) {
-    await runDetector(scope, version, { revisions: batch.revisionIds });
     const options = loadVersion(version)?.rule.options as RemoteOptions | undefined;
     if (options && !batch.version_id)
       await insertArrivals(db, version, options.live.share, batch.revisionIds);

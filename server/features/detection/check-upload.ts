@@ -1,12 +1,13 @@
 import { InputError } from '../../core/errors.js';
-import type { Json } from '../../core/json.js';
 import { versionName } from '../../core/names.js';
 import type { CheckResult } from '../../core/public.js';
-import { readJsonValues } from '../../importers/json-values.js';
+import { MEGABYTE, readBytes } from '../../importers/bytes.js';
+import { MAX_RECORD_BYTES } from '../../importers/json-values.js';
 import type { Upload } from '../../importers/upload.js';
 import type { Scope } from '../../platform/database/scope.js';
+import { offload } from '../../platform/offload/offload.js';
 import { shownVersion } from './live-versions.js';
-import { checkDraft, handleKey } from './response-gate.js';
+import { handleKey } from './response-gate.js';
 import { listVersions, loadVersion } from './versions.js';
 
 /**
@@ -18,7 +19,7 @@ async function storedRule(scope: Scope, reference?: string) {
   if (version.off && !reference)
     throw new InputError(`${version.name} is switched off. Make a version live, or name one as "detector".`);
   const loaded = loadVersion(version);
-  if (loaded?.judge) return { rule: loaded.rule, judge: loaded.judge };
+  if (loaded?.judge) return loaded.rule.source;
   const cause = loaded
     ? 'calls a service'
     : version.kind
@@ -29,13 +30,7 @@ async function storedRule(scope: Scope, reference?: string) {
 
 /** The response gate, on a body that holds one record. */
 export async function checkUpload(scope: Scope, { bytes }: Upload, detector?: string): Promise<CheckResult> {
-  const loaded = await storedRule(scope, detector);
-  let only: Json | undefined;
-  for await (const item of readJsonValues(bytes)) {
-    if ('error' in item) throw new InputError(item.error);
-    if (only !== undefined) throw new InputError('Send one record; this body holds several.');
-    only = item.value;
-  }
-  if (only === undefined) throw new InputError('Send one record; this body holds none.');
-  return checkDraft(loaded, only, handleKey());
+  const source = await storedRule(scope, detector);
+  const body = await readBytes(bytes, MAX_RECORD_BYTES / MEGABYTE);
+  return offload('requests', 'checkBody', { source, body, handleKey: handleKey() });
 }

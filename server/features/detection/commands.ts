@@ -4,6 +4,7 @@ import { DEFAULT_QUESTION } from '../../core/names.js';
 import type { Checked } from '../../core/result.js';
 import { count, excerpt } from '../../core/text.js';
 import { compileRule } from '../../detectors/engine/judge.js';
+import { withTimeLimit } from './time-limit.js';
 import { BUILT_INS } from '../../detectors/index.js';
 import { ReadingWarnings } from '../../importers/reading-warnings.js';
 import type { Rejection } from '../../importers/upload.js';
@@ -45,7 +46,7 @@ export function defineCommands(context: Context): void {
     .argument('<file...>')
     .option('--detector <name|file>', 'a built-in detector or a rule file', DEFAULT_QUESTION)
     .action(async (paths: string[], { detector }: { detector: string }) => {
-      const judge = await findJudge(detector);
+      const judge = withTimeLimit(await findJudge(detector));
       const results: Checked[] = [];
       const rejected: Rejection[] = [];
       const reading = new ReadingWarnings();

@@ -65,14 +65,14 @@ export { settingsProblem } from './remote/settings.js';
 export { findAndRunVersion, noteOlderLogic, showingProgress } from './run-command.js';
 export { handleKey } from './response-gate.js';
 export { diffRules, readRuleFile, ruleProblems } from './rule-file.js';
-export { IN_A_REQUEST, runDetector, type RunOptions } from './run.js';
+export { IN_A_REQUEST, runDetector, runDetectors, type RunOptions } from './run.js';
+export { tryRules } from './run-rule.js';
 export { TRUST_COSTS, trustOf, type Trust } from './trust.js';
 export {
   addDetector,
   canRun,
   findVersion,
   frozenRule,
-  judgeOf,
   listLiveChanges,
   listVersions,
   liveAndNewest,

@@ -1,104 +1,123 @@
+import { Mutex } from 'async-mutex';
 import type { Version } from '../../core/detector.js';
-import type { Interaction } from '../../core/interaction.js';
-import type { Judge } from '../../detectors/engine/judge.js';
-import type { Db } from '../../platform/database/database.js';
+import { byWeight } from '../../core/lists.js';
+import type { Result } from '../../core/result.js';
 import { chunks, type Scope } from '../../platform/database/scope.js';
-import { batchSize } from '../../platform/review-priority.js';
-import { eventLoopYielder, inBackground } from '../../platform/yield-event-loop.js';
-import { selectInteractions, splitBySize } from '../revisions/index.js';
-import { groupKeysOf } from './finding-groups.js';
-import { judgeLarge } from './large-records.js';
+import { inParallel } from '../../platform/in-parallel.js';
+import { CORES, HelperLost, JUDGING_HEAP_MB, offload } from '../../platform/offload/offload.js';
+import { batchSize, waitForReviewers } from '../../platform/review-priority.js';
+import { selectDocuments } from '../revisions/index.js';
 import { BATCH } from './queries/batches.js';
-import { insertResults, selectJudged, selectUnjudged } from './queries/results.js';
+import { insertRows, selectLacking, selectUnjudged, type Lacking } from './queries/results.js';
+import { toResult, toRows, type ResultRow, type ResultRows } from './result-rows.js';
+import type { Judging } from './tasks/judge-records.js';
+import { overLimit } from './time-limit.js';
 import { judgeOf } from './versions.js';
 
-/** Ids, or the interactions by revision id where the caller has read them already. */
-type Revisions = number[] | Map<number, Interaction>;
+/** How much a helper gets at a time. */
+const PART = { bytes: 1024 * 1024, results: 700 };
+/** Only one larger record is in memory at a time. */
+const larger = new Mutex();
 
 export interface RunOptions {
   /** By default, every current revision that has no result from the version. */
-  revisions?: Revisions;
+  revisions?: number[];
   onProgress?: (done: number, total: number) => void;
-  /** Stops after the batch that passes this many milliseconds. A later run goes on from there. */
+  /** Begins no more work after this many milliseconds. A later run goes on from there. */
   budgetMs?: number;
 }
 
-/** `runDetector` for a version whose rule runs here. */
-export async function runRule(scope: Scope, version: Version, options: RunOptions = {}): Promise<number> {
-  const judge = judgeOf(version);
-  if (!judge) return 0;
-  const { db, project } = scope;
-  const revisions = options.revisions ?? (await selectUnjudged(db, project.id, version.id));
-  const ids = Array.isArray(revisions) ? revisions : [...revisions.keys()];
-  const deadline = performance.now() + (options.budgetMs ?? Infinity);
+function sourcesOf(versions: Version[]): Judging['sources'] {
+  return new Map(versions.filter(judgeOf).map(({ id, source }) => [id, source ?? '']));
+}
 
-  async function read(start: number) {
-    const { small, large } = await splitBySize(db, ids.slice(start, start + BATCH));
-    const [batch] = Array.isArray(revisions)
-      ? await readUnjudged(db, [version], small)
-      : [new Map(small.map((id) => [id, revisions.get(id)]))];
-    return { batch: batch as Map<number, Interaction>, large };
+/** Gives the wanted results in parts, with how many each has. */
+async function* judge(
+  where: 'judging' | 'requests',
+  { sources, documents, wanted }: Judging,
+): AsyncGenerator<{ done: number; rows: ResultRows }> {
+  for (let [from, most] = [0, wanted.length]; from < wanted.length;) {
+    const next = wanted.slice(from, from + most);
+    const needed = new Map(next.map(({ revisionId }) => [revisionId, documents.get(revisionId) ?? '']));
+    let part;
+    try {
+      part = await offload(where, 'judgeRecords', { sources, documents: needed, wanted: next });
+    } catch (error) {
+      if (!(error instanceof HelperLost)) throw error;
+      // One by one, it shows which result takes the memory.
+      most = 1;
+      if (next.length > 1) continue;
+      const result = overLimit(`${JUDGING_HEAP_MB} MB of memory`);
+      part = { done: 1, rows: toRows(next.map((one) => ({ ...one, result }))) };
+    }
+    from += part.done;
+    yield part;
+  }
+}
+
+/** `runDetector` for versions whose rules run here. Each revision is read once for all of them. */
+export async function runRules(
+  { db, project }: Scope,
+  versions: Version[],
+  { revisions, onProgress, budgetMs = Infinity }: RunOptions = {},
+): Promise<number> {
+  const sources = sourcesOf(versions);
+  const versionIds = [...sources.keys()];
+  if (!versionIds.length) return 0;
+  let ids = revisions ?? [];
+  for (const id of revisions ? [] : versionIds) ids = ids.concat(await selectUnjudged(db, project.id, id));
+  ids = [...new Set(ids)];
+  const deadline = performance.now() + budgetMs;
+  let done = 0;
+
+  async function* parts() {
+    let begun = false;
+    for (const batch of chunks(ids, BATCH)) {
+      const lacking = await selectLacking(db, versionIds, batch);
+      done += batch.length - lacking.length;
+      const least = PART.bytes / batchSize(PART.results);
+      const weightOf = (one: Lacking) => Math.max(one.bytes, one.versionIds.length * least);
+      for (const part of byWeight(lacking, weightOf, PART.bytes)) {
+        if (begun && performance.now() > deadline) return;
+        begun = true;
+        yield part;
+      }
+    }
   }
 
-  // While one batch is judged, the database stores the batch before it and reads the next.
-  let done = 0;
-  let reading = read(0);
-  let storing: Promise<unknown> = Promise.resolve();
-  try {
-    while (done < ids.length) {
-      const { batch, large } = await reading;
-      const through = (done = Math.min(ids.length, done + BATCH));
-      reading = inBackground(read(through));
-      const results = await judgeBatch(db, judge, batch);
-      await storing;
-      for (const revisionId of large) await judgeLarge(db, version, revisionId);
-      storing = inBackground(
-        store(db, version, results).then(() => options.onProgress?.(through, ids.length)),
-      );
+  async function run(part: Lacking[]): Promise<void> {
+    await waitForReviewers();
+    const documents = await selectDocuments(
+      db,
+      part.map(({ revisionId }) => revisionId),
+    );
+    const wanted = part.flatMap(({ revisionId, versionIds: lacked }) =>
+      documents.get(revisionId) ? lacked.map((versionId) => ({ revisionId, versionId })) : [],
+    );
+    let stored = 0;
+    for await (const judged of judge('judging', { sources, documents, wanted })) {
+      await waitForReviewers();
+      await insertRows(db, judged.rows);
+      stored += judged.done;
       if (performance.now() > deadline) break;
     }
-  } finally {
-    await Promise.allSettled([reading]);
-    await storing;
+    done += part.length - new Set(wanted.slice(stored).map(({ revisionId }) => revisionId)).size;
+    onProgress?.(done, ids.length);
   }
+
+  // One more than there are helpers, so that none waits for the database.
+  await inParallel(parts(), CORES + 1, (part) =>
+    (part[0]?.bytes ?? 0) > PART.bytes ? larger.runExclusive(() => run(part)) : run(part),
+  );
   return ids.length - done;
 }
 
-/** For each version, those of the revisions that it has no result for. Each revision is read once. */
-export async function readUnjudged(
-  db: Db,
-  versions: Version[],
-  revisionIds: number[],
-): Promise<Map<number, Interaction>[]> {
-  if (!revisionIds.length) return versions.map(() => new Map());
-  const judged = await selectJudged(
-    db,
-    versions.map(({ id }) => id),
-    revisionIds,
-  );
-  const lacks = (version: Version, revisionId: number) => !judged.get(version.id)?.has(revisionId);
-  const revisions = await selectInteractions(
-    db,
-    revisionIds.filter((id) => versions.some((version) => lacks(version, id))),
-  );
-  return versions.map((version) => new Map(revisions.filter(([id]) => lacks(version, id))));
-}
-
-async function judgeBatch(db: Db, judge: Judge, revisions: Map<number, Interaction>) {
-  const results = [];
-  const yieldIfDue = eventLoopYielder({ db });
-  for (const [revisionId, interaction] of revisions) {
-    const result = judge(interaction);
-    results.push({ revisionId, result, groupKeys: groupKeysOf(result, interaction) });
-    await yieldIfDue();
-  }
+/** The rules' results on one record, by version id. Nothing is stored. */
+export async function tryRules(versions: Version[], document: string): Promise<Map<number, Result>> {
+  const sources = sourcesOf(versions);
+  const wanted = [...sources.keys()].map((versionId) => ({ versionId, revisionId: 0 }));
+  const results = new Map<number, Result>();
+  for await (const { rows } of judge('requests', { sources, documents: new Map([[0, document]]), wanted }))
+    for (const row of JSON.parse(rows.results) as ResultRow[]) results.set(row.version_id, toResult(row));
   return results;
-}
-
-async function store(
-  db: Db,
-  version: Version,
-  results: Awaited<ReturnType<typeof judgeBatch>>,
-): Promise<void> {
-  for (const part of chunks(results, batchSize(BATCH))) await insertResults(db, version.id, part);
 }

@@ -1,7 +1,7 @@
 import { isRemote, type Version } from '../../core/detector.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { reuseReplies } from './remote/reuse.js';
-import { runRule, type RunOptions } from './run-rule.js';
+import { runRules, type RunOptions } from './run-rule.js';
 
 export type { RunOptions };
 
@@ -14,5 +14,11 @@ export const IN_A_REQUEST: RunOptions = { budgetMs: 3000 };
  * Returns how many revisions the budget has left undone.
  */
 export function runDetector(scope: Scope, version: Version, options: RunOptions = {}): Promise<number> {
-  return (isRemote(version) ? reuseReplies : runRule)(scope, version, options);
+  return isRemote(version) ? reuseReplies(scope, version, options) : runRules(scope, [version], options);
+}
+
+/** The same for several versions, whose rules share one reading of each revision. */
+export async function runDetectors(scope: Scope, versions: Version[], revisions: number[]): Promise<void> {
+  await runRules(scope, versions, { revisions });
+  for (const version of versions.filter(isRemote)) await reuseReplies(scope, version, { revisions });
 }

@@ -1,8 +1,4 @@
-import { withDefaults, type RecordDefaults } from '../../core/interaction.js';
-import type { FoundSpans } from '../../importers/format.js';
-import { readFile } from '../../importers/index.js';
-import { mapLocated } from '../../importers/json-values.js';
-import type { ImportedRecord } from '../../importers/native.js';
+import type { Interaction, RecordDefaults } from '../../core/interaction.js';
 import { ReadingWarnings } from '../../importers/reading-warnings.js';
 import type { Upload } from '../../importers/upload.js';
 import type { Scope } from '../../platform/database/scope.js';
@@ -10,8 +6,10 @@ import { maskerOf } from '../privacy/index.js';
 import { findRevision } from '../revisions/index.js';
 import { runImport, type Imported } from './imports.js';
 import { judgeAdded } from './judge-added.js';
+import { readUpload } from './read-upload.js';
 import { UnknownStates } from './receipts/unknown-states.js';
-import { prepare, storeInteractions, type Incoming, type Stored } from './store-interactions.js';
+import { incoming, storeInteractions, type Incoming, type Stored } from './store-interactions.js';
+import type { Read } from './tasks/read-records.js';
 import { SpanImport } from './telemetry/import-spans.js';
 
 const REVERTS_AT_ONCE = 100;
@@ -21,14 +19,14 @@ const REVERTS_AT_ONCE = 100;
  */
 const JUDGED_AT_ONCE = 1000;
 
-const isOnlyRatings = ({ spansAndLogs, rejected, ratings }: FoundSpans) =>
-  ratings && !spansAndLogs.length && !rejected?.length;
+const holdsSpans = (read: Read) =>
+  'rows' in read && (!read.ratings || read.rows.length || read.rejected.length);
 
 export async function importInteractions(
   scope: Scope,
   upload: Upload,
   defaults: RecordDefaults = {},
-  onRead?: (read: ImportedRecord | FoundSpans, line: number) => void,
+  onRead?: (read: Read, line: number) => void,
 ): Promise<Imported> {
   const masker = await maskerOf(scope);
   const unknownStates = await UnknownStates.of(scope);
@@ -49,37 +47,34 @@ export async function importInteractions(
   }
 
   async function storeNext(inner: Scope): Promise<number> {
-    const records: Incoming[] = [];
+    const records: Interaction[] = [];
     for (const [id, number] of reverts) {
       reverts.delete(id);
       const { interaction, erased } = await findRevision(inner, id, number);
-      if (!erased && records.push({ interaction }) === REVERTS_AT_ONCE) break;
+      if (!erased && records.push(interaction) === REVERTS_AT_ONCE) break;
     }
-    return (await store(inner, records)).filter((change) => change === 'updated').length;
+    return (await store(inner, await incoming(inner, records))).filter((change) => change === 'updated')
+      .length;
   }
 
   return runImport(scope, upload, {
     kind: 'interactions',
     async *read(bytes) {
-      for await (const item of readFile(bytes, upload.companions)) {
-        if ('value' in item && 'spansAndLogs' in item.value && !isOnlyRatings(item.value))
-          spans ??= await SpanImport.start(scope, masker, defaults);
-        yield mapLocated(item, (read): Incoming | FoundSpans => {
-          onRead?.(read, item.line);
-          reading.add(read);
-          if ('spansAndLogs' in read) return read;
-          const interaction = withDefaults(read.interaction, defaults);
-          return { interaction, revision: read.revision, prepared: prepare(interaction, masker) };
-        });
+      for await (const item of readUpload({ ...upload, bytes }, { masker, defaults, warnings: reading })) {
+        if ('value' in item) {
+          if (holdsSpans(item.value)) spans ??= await SpanImport.start(scope, defaults);
+          onRead?.(item.value, item.line);
+        }
+        yield item;
       }
     },
     async store(inner, items) {
-      const records = items.filter((item) => 'interaction' in item);
-      const parts = items.filter((item) => 'spansAndLogs' in item);
-      for (const { interaction } of records) unknownStates.add(interaction.events);
+      const records = items.filter((item) => 'prepared' in item);
+      const parts = items.filter((item) => 'rows' in item);
+      for (const { notable } of records) unknownStates.add(notable);
       const changes = await store(inner, records, reverts);
       const errors = parts.length ? await spans?.store(inner, parts) : undefined;
-      return items.map((item) => ('interaction' in item ? changes.shift() : errors?.get(item)) ?? []);
+      return items.map((item) => ('prepared' in item ? changes.shift() : errors?.get(item)) ?? []);
     },
     finish: () => spans?.finish(),
     warnings: () => [...reading.warnings(), ...reading.ratings.warnings(), ...unknownStates.warnings()],

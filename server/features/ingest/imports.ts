@@ -4,8 +4,8 @@ import type { Located } from '../../importers/json-values.js';
 import type { ImportSummary, Rejection, Upload } from '../../importers/upload.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { batchSize } from '../../platform/review-priority.js';
-import { eventLoopYielder, inBackground } from '../../platform/yield-event-loop.js';
+import { inBackground } from '../../platform/in-parallel.js';
+import { batchSize, waitForReviewers } from '../../platform/review-priority.js';
 import { maskerOf, type Masker } from '../privacy/index.js';
 import { importStopped } from './import-stopped.js';
 import type { ImportKind, ImportRun } from './import-summary.js';
@@ -79,7 +79,6 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
   const id = await insertImport(scope.db, scope.project.id, loader.kind, masker.text(upload.name));
   const since = await selectLastRevisionId(scope.db);
   const summary = emptySummary();
-  const yieldIfDue = eventLoopYielder(scope);
   let batch: Located<T>[] = [];
   let [bytesRead, bytesStored, isEmpty] = [0, 0, true];
 
@@ -91,7 +90,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
   }
 
   async function commit(store: (inner: Scope) => Promise<ImportSummary>): Promise<void> {
-    await yieldIfDue();
+    if (!scope.db.isTransaction) await waitForReviewers();
     const part = await atomically(scope, async (inner) => {
       await lockProject(inner.db, inner.project.id, loader.kind === 'labels' ? 'labels' : 'interactions');
       const stored = await store(inner);
@@ -125,7 +124,6 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
         isEmpty = false;
         const most = batchSize(BATCH_RECORDS);
         if (batch.length >= most || bytesRead - bytesStored >= BATCH_BYTES) await flush();
-        await yieldIfDue();
       }
       if (batch.length) await flush();
     } finally {

@@ -3,7 +3,7 @@ import { atomically, type Scope } from '../../platform/database/scope.js';
 import { copyOutsideResults } from '../detection/index.js';
 import { maskAcrossRevisions, maskerOf } from '../privacy/index.js';
 import { findRevision, selectFamilies, updateAliases, updateTwins } from '../revisions/index.js';
-import { storeInteractions, type Stored } from './store-interactions.js';
+import { incoming, storeInteractions, type Stored } from './store-interactions.js';
 
 /**
  * Makes `fromId` an alias of `intoId`, which must be stored already. Its revisions and labels stay where they
@@ -21,6 +21,6 @@ export function mergeInteraction(scope: Scope, fromId: string, intoId: string): 
     await copyOutsideResults(inner.db, inner.project.id, [into.id, ...from.revisions.map(({ id }) => id)]);
     if (into.erased) return [];
     await maskAcrossRevisions(inner, await maskerOf(inner), [into.interaction_id]);
-    return (await storeInteractions(inner, [{ interaction: into.interaction }])).added;
+    return (await storeInteractions(inner, await incoming(inner, [into.interaction]))).added;
   });
 }

@@ -1,19 +1,17 @@
-import { findGaps } from '../../core/calls.js';
-import { hashInteraction } from '../../core/hash.js';
-import { withDefaults, type Interaction, type RecordDefaults } from '../../core/interaction.js';
-import { readInteractions } from '../../importers/index.js';
-import { mapLocated, type Located } from '../../importers/json-values.js';
-import type { ImportedRecord } from '../../importers/native.js';
+import type { RecordDefaults } from '../../core/interaction.js';
+import type { Located } from '../../importers/json-values.js';
 import { ReadingWarnings } from '../../importers/reading-warnings.js';
 import type { Upload } from '../../importers/upload.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { maskerOf, maskInteraction, trialMasker } from '../privacy/index.js';
-import { selectFamilies, type Family } from '../revisions/index.js';
+import { maskerOf, trialMasker } from '../privacy/index.js';
+import { readDocument, selectFamilies, type Family } from '../revisions/index.js';
 import { emptySummary } from './imports.js';
 import { matchRevisions, type KnownContent } from './known-revisions.js';
 import { previewWarnings, type Preview } from './preview-summary.js';
+import { readUpload } from './read-upload.js';
 import { UnknownStates } from './receipts/unknown-states.js';
 import { erasedOrMergedOutcome } from './store-interactions.js';
+import type { ReadRecord } from './tasks/read-records.js';
 
 const EXAMPLES = 3;
 const BATCH = 50;
@@ -39,19 +37,19 @@ export class Previewer {
     private readonly defaults: RecordDefaults = {},
   ) {}
 
-  async add({ name, bytes, companions }: Upload): Promise<void> {
-    this.unknownStates ??= await UnknownStates.of(this.scope);
-    let batch: Located<ImportedRecord>[] = [];
-    for await (const item of readInteractions(bytes, this.reading, companions)) {
-      const filled = mapLocated(item, (read) => ({
-        ...read,
-        interaction: withDefaults(read.interaction, this.defaults),
-      }));
-      if (batch.push(filled) < BATCH) continue;
-      await this.count(name, batch);
+  async add(upload: Upload): Promise<void> {
+    const { scope, defaults, reading: warnings } = this;
+    this.unknownStates ??= await UnknownStates.of(scope);
+    const masker = scope ? await maskerOf(scope) : trialMasker();
+    let batch: Located<ReadRecord>[] = [];
+    for await (const item of readUpload(upload, { masker, defaults, warnings, assembled: true })) {
+      if ('error' in item) batch.push(item);
+      else if ('prepared' in item.value) batch.push({ line: item.line, value: item.value });
+      if (batch.length < BATCH) continue;
+      await this.count(upload.name, batch, masker.on);
       batch = [];
     }
-    await this.count(name, batch);
+    await this.count(upload.name, batch, masker.on);
     for (const [id, hash] of this.reverts) {
       this.histories.get(id)?.push(revisionWith(hash));
       this.preview.unchanged--;
@@ -66,22 +64,19 @@ export class Previewer {
     ];
   }
 
-  private async count(file: string, batch: Located<ImportedRecord>[]): Promise<void> {
+  private async count(file: string, batch: Located<ReadRecord>[], masks: boolean): Promise<void> {
     const { scope, preview } = this;
-    const masker = scope ? await maskerOf(scope) : trialMasker();
-    const items = batch.map((item) =>
-      'value' in item ? { ...item, interaction: maskInteraction(masker, item.value.interaction) } : item,
-    );
-    const ids = items.flatMap((item) => ('interaction' in item ? [item.interaction.id] : []));
+    const ids = batch.flatMap((item) => ('value' in item ? item.value.prepared.newRevision.externalId : []));
     const families = scope && (await selectFamilies(scope.db, scope.project.id, ids));
 
-    for (const item of items) {
+    for (const item of batch) {
       if ('error' in item) {
         preview.rejected.push({ file: item.file ?? file, line: item.line, message: item.error });
         continue;
       }
-      const { line, interaction, value } = item;
-      const change = this.changeOf(value, interaction, masker.on, families?.get(interaction.id));
+      const { line, value } = item;
+      const { externalId, columns } = value.prepared.newRevision;
+      const change = this.changeOf(value, masks, families?.get(externalId));
       if (typeof change !== 'string') {
         preview.rejected.push({ file, line, message: change.message });
         continue;
@@ -89,21 +84,16 @@ export class Previewer {
       const { format = '' } = value;
       preview[change]++;
       preview.formats[format] = (preview.formats[format] ?? 0) + 1;
-      for (const { type } of interaction.events) preview.events[type] = (preview.events[type] ?? 0) + 1;
-      this.unknownStates?.add(interaction.events);
-      if (findGaps(interaction).length) preview.incomplete++;
-      if (preview.examples.length < EXAMPLES) preview.examples.push(interaction);
+      for (const type of value.types) preview.events[type] = (preview.events[type] ?? 0) + 1;
+      this.unknownStates?.add(value.notable);
+      if (!columns.complete) preview.incomplete++;
+      if (preview.examples.length < EXAMPLES) preview.examples.push(readDocument(columns.document));
     }
   }
 
-  private changeOf(
-    { interaction, revision }: ImportedRecord,
-    masked: Interaction,
-    masks: boolean,
-    family?: Family,
-  ) {
-    const [{ id }, hash] = [interaction, hashInteraction(masked).content];
-    const unmasked = masked === interaction ? hash : hashInteraction(interaction).content;
+  private changeOf({ prepared, revision }: ReadRecord, masks: boolean, family?: Family) {
+    const [id, hash] = [prepared.newRevision.externalId, prepared.newRevision.columns.content_hash];
+    const unmasked = prepared.unmasked?.content;
     const history = this.histories.get(id) ?? [...(family?.revisions ?? [])];
     const matches = matchRevisions(history, masks, hash, unmasked);
     this.histories.set(id, history);

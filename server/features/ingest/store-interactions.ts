@@ -2,13 +2,13 @@ import { InputError } from '../../core/errors.js';
 import { hashInteraction } from '../../core/hash.js';
 import type { Interaction } from '../../core/interaction.js';
 import { excerpt } from '../../core/text.js';
-import { checkSignatures, renewSignatures } from '../../detectors/engine/signatures.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { copyOutsideResults, handleKey, insertLiveBatch } from '../detection/index.js';
-import { maskAfterUpdates, maskerOf, maskInteraction, noteMaskedIds, type Masker } from '../privacy/index.js';
+import { maskAfterUpdates, maskerOf, noteMaskedIds, type Masker } from '../privacy/index.js';
 import {
   insertRevisions,
+  readDocument,
   selectFamilies,
   toNewRevision,
   type Family,
@@ -22,52 +22,39 @@ import {
   matchRevisions,
   type KnownRevision,
 } from './known-revisions.js';
+import { prepare, type Prepared } from './prepare.js';
 import { insertJoins, updateReceipts } from './queries/receipts.js';
-import { joinReceipts, receiptIdsIn, type Joined } from './receipts/join-receipts.js';
+import { joinReceipts, type Joined } from './receipts/join-receipts.js';
 
 export interface Incoming {
-  interaction: Interaction;
+  prepared: Prepared;
   /** The number that an export of all revisions gave this content. */
   revision?: number;
-  prepared?: Prepared;
 }
 
-/** The work on an interaction that needs no database, and so need not keep a transaction open. */
-interface Prepared {
-  /** The masking setting that was used. The work is done again if the project's setting has changed since. */
-  masking: string;
-  interaction: Interaction;
-  newRevision: NewRevision;
-  /** Its hashes before masking, if that changed anything. */
-  unmasked?: ReturnType<typeof hashInteraction>;
-  receiptIds: string[];
+/** For a record that is in this process already. */
+export async function incoming(scope: Scope, interactions: Interaction[]): Promise<Incoming[]> {
+  const masker = await maskerOf(scope);
+  return interactions.map((interaction) => ({ prepared: prepare(interaction, masker, handleKey()) }));
 }
 
-export function prepare(raw: Interaction, masker: Masker): Prepared {
-  const key = handleKey();
-  const checked = checkSignatures(raw, key);
-  const masked = maskInteraction(masker, checked);
-  const interaction = renewSignatures(masked, key);
-  return {
-    masking: masker.setting,
-    interaction,
-    newRevision: toNewRevision(interaction),
-    unmasked: masked === checked ? undefined : hashInteraction(checked),
-    receiptIds: receiptIdsIn(interaction),
-  };
+function maskedAsNow(prepared: Prepared, masker: Masker): Prepared {
+  if (prepared.masking === masker.setting) return prepared;
+  const again = prepare(readDocument(prepared.newRevision.columns.document), masker, handleKey());
+  return { ...again, unmasked: prepared.unmasked ?? again.unmasked };
 }
 
 export interface Stored {
   /** For each record in turn. */
   changes: (Change | InputError)[];
-  /** The revisions that were stored, by id: for `judgeAdded`, after the commit. */
-  added: [number, Interaction][];
+  /** The ids of the revisions that were stored: for `judgeAdded`, after the commit. */
+  added: number[];
 }
 
 type Known = KnownRevision & { external_id: string };
 
 /**
- * All interactions are stored through here: it masks them, joins their receipts, and stores what is new as revisions.
+ * All interactions are stored through here: it joins their receipts, and stores what is new as revisions.
  *
  * A log may hold an interaction several times as it grew, so content that an earlier revision had is usually
  * a replay. Given `replays`, such a record counts as unchanged, and the map keeps that revision's number
@@ -82,29 +69,22 @@ export function storeInteractions(
     const { db, project } = inner;
     await lockProject(db, project.id, 'interactions');
     const masker = await maskerOf(inner);
-    const ready = records.map(({ interaction, prepared }) =>
-      prepared?.masking === masker.setting ? prepared : prepare(interaction, masker),
-    );
-    const masked = ready.map(({ interaction }) => interaction);
-    const families = await selectFamilies(
-      db,
-      project.id,
-      masked.map(({ id }) => id),
-    );
+    const ready = records.map(({ prepared }) => maskedAsNow(prepared, masker));
+    const ids = ready.map(({ newRevision }) => newRevision.externalId);
+    const families = await selectFamilies(db, project.id, ids);
     const joined = await joinReceipts(inner, ready, families, masker);
     const histories = new Map<string, Known[]>(
-      masked.map(({ id }) => [id, [...(families.get(id)?.revisions ?? [])]]),
+      ids.map((id) => [id, [...(families.get(id)?.revisions ?? [])]]),
     );
 
-    const fresh: (NewRevision & { number: number; interaction: Interaction })[] = [];
-    const changes = joined.map(({ sent, whole, keys }, index): Change | InputError => {
-      const { id } = whole;
+    const fresh: (NewRevision & { number: number })[] = [];
+    const changes = joined.map(({ id, records: withReceipts, keys }, index): Change | InputError => {
       const [family, history] = [families.get(id), histories.get(id) as Known[]];
       const prepared = ready[index] as Prepared;
-      const newRevision = whole === prepared.interaction ? prepared.newRevision : toNewRevision(whole);
+      const newRevision = withReceipts ? toNewRevision(withReceipts.whole) : prepared.newRevision;
       const { columns } = newRevision;
       const { content_hash } = columns;
-      const sent_hash = sent === whole ? content_hash : hashInteraction(sent).content;
+      const sent_hash = withReceipts ? hashInteraction(withReceipts.sent).content : content_hash;
       // A receipt that has just joined makes it more than the record that arrived.
       const unmasked =
         content_hash === prepared.newRevision.columns.content_hash ? prepared.unmasked : undefined;
@@ -129,8 +109,8 @@ export function storeInteractions(
       columns.other_hashes = Object.values(prepared.unmasked ?? {});
       keepEvidenceHash(columns, unmasked?.evidence, history);
       history.push({ ...columns, external_id: id, sent_hash });
-      if (sent !== whole) columns.sent_hash = sent_hash;
-      fresh.push({ ...newRevision, receiptKeys: keys, number: own.length + 1, interaction: whole });
+      if (withReceipts) columns.sent_hash = sent_hash;
+      fresh.push({ ...newRevision, receiptKeys: keys, number: own.length + 1 });
       return own.length ? 'updated' : 'created';
     });
 
@@ -138,9 +118,9 @@ export function storeInteractions(
     await insertLiveBatch(db, project.id, revisionIds);
     const updates = revisionIds.filter((_, index) => fresh[index]?.number !== 1);
     await copyOutsideResults(db, project.id, updates);
-    const remasked = await maskAfterUpdates(inner, masker, updates);
+    await maskAfterUpdates(inner, masker, updates);
     const accepted = joined.filter(
-      ({ whole }, index) => !families.get(whole.id)?.erased || changes[index] === 'updated',
+      ({ id }, index) => !families.get(id)?.erased || changes[index] === 'updated',
     );
     await insertJoins(db, project.id, accepted.flatMap(joinsOf));
     await updateReceipts(
@@ -152,18 +132,12 @@ export function storeInteractions(
       masker,
       fresh.map(({ columns }) => columns.document),
     );
-    return {
-      changes,
-      added: revisionIds.map((id, index) => [
-        id,
-        remasked.get(id) ?? (fresh[index]?.interaction as Interaction),
-      ]),
-    };
+    return { changes, added: revisionIds };
   });
 }
 
-function joinsOf({ receipts, whole }: Joined) {
-  return receipts.map((receipt) => ({ receipt, interaction: whole.id }));
+function joinsOf({ receipts, id }: Joined) {
+  return receipts.map((receipt) => ({ receipt, interaction: id }));
 }
 
 /**

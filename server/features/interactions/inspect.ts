@@ -4,7 +4,6 @@ import { verdictAt, type Result } from '../../core/result.js';
 import type { Scope } from '../../platform/database/scope.js';
 import {
   findQuestion,
-  judgeOf,
   listVersions,
   liveAndNewest,
   loadVersion,
@@ -13,6 +12,7 @@ import {
   selectStandIns,
   shownVersion,
   trustOf,
+  tryRules,
 } from '../detection/index.js';
 import { changesSinceLabel, selectLabelledSet, selectLabels } from '../labels/index.js';
 import { findRevision, splitBySize } from '../revisions/index.js';
@@ -58,7 +58,7 @@ export async function inspectInteraction(
   const wanted = new Set([focus, ...liveAndNewest(versions)]);
   const shown = versions.filter((version) => wanted.has(version) || speakingFor.has(version.id));
 
-  // A large record is never judged in this process. Workers supply its other results.
+  // The page of a large record does not wait for every detector. Workers supply the other results.
   const { large } = await splitBySize(scope.db, [revision.id]);
   if (!focus.off) await runDetector(scope, focus, { revisions: large });
   const stored = await selectResults(
@@ -66,9 +66,10 @@ export async function inspectInteraction(
     revision.id,
     shown.map((version) => version.id),
   );
+  const lacking = shown.filter((version) => !stored.has(version.id) && !version.off);
+  const computed = await tryRules(revision.erased || large.length ? [] : lacking, revision.document);
   const own = shown.flatMap((version): VersionResult[] => {
-    const judge = revision.erased || version.off || large.length ? undefined : judgeOf(version);
-    const result = stored.get(version.id) ?? judge?.(revision.interaction);
+    const result = stored.get(version.id) ?? computed.get(version.id);
     return result ? [{ version, result }] : [];
   });
   const trust = trustOf(

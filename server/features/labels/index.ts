@@ -17,7 +17,6 @@ export {
   type ShownVersions,
 } from './labels.js';
 export { isDateAlone, LabelTimeline } from './label-timeline.js';
-export { withPriorityForReviewers } from './process-priority.js';
 export { givenAt } from './queries/given-at.js';
 export { isStale, labelsInForce, selectLabelledSet, type InForce } from './queries/in-force.js';
 export {

@@ -4,7 +4,7 @@ import { DAY } from '../../core/time.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
-import { listVersions, runDetector } from '../detection/index.js';
+import { listVersions, runDetectors } from '../detection/index.js';
 import { eraseContent } from './queries/erasure.js';
 import {
   countDue,
@@ -56,9 +56,8 @@ async function expireBatch(scope: Scope, now: Date): Promise<number> {
 /** Rates are computed from results, so each live version judges the revisions before their content is removed. */
 async function judgeBeforeExpiry(scope: Scope, revisionIds: number[]): Promise<void> {
   if (!revisionIds.length) return;
-  for (const version of (await listVersions(scope)).filter(({ live }) => live)) {
-    await runDetector(scope, version, { revisions: revisionIds });
-  }
+  const live = (await listVersions(scope)).filter((version) => version.live);
+  await runDetectors(scope, live, revisionIds);
 }
 
 /** What a retention period of so many days means for the content that is stored now. */

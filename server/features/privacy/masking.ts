@@ -1,7 +1,7 @@
 import { pairCalls } from '../../core/calls.js';
 import type { Interaction } from '../../core/interaction.js';
 import { parseJson, stringifyJson } from '../../core/json.js';
-import { DEFAULT_PRIVACY } from '../../core/privacy.js';
+import { DEFAULT_PRIVACY, type Privacy } from '../../core/privacy.js';
 import type { ReceiptEvent } from '../../core/receipt.js';
 import { shapeOf } from '../../detectors/language/mentions.js';
 import { fingerprintOf, fingerprintsOf } from '../../detectors/shared/fingerprint.js';
@@ -11,13 +11,23 @@ import type { Scope } from '../../platform/database/scope.js';
 import { selectInteractions } from '../revisions/index.js';
 import { selectPrivacy } from './queries/settings.js';
 
+/** What a masker is made from, for a helper process to make its own. */
+export interface Masking {
+  settings: Privacy;
+  key: string;
+}
+
 /** Two maskers with the same `setting` mask in the same way. */
-export type Masker = Plain & { setting: string; hasFields: boolean };
+export type Masker = Plain & { masking: Masking; setting: string; hasFields: boolean };
 
 export async function maskerOf({ db, project }: Scope): Promise<Masker> {
-  const { settings, key } = await selectPrivacy(db, project.id);
+  return maskerFrom(await selectPrivacy(db, project.id));
+}
+
+export function maskerFrom({ settings, key }: Masking): Masker {
   return {
     ...createMasker(settings, key, shapeOf),
+    masking: { settings, key },
     setting: JSON.stringify(settings),
     hasFields: settings.fields.length > 0,
   };
@@ -41,8 +51,8 @@ export async function searchForms({ db, project }: Scope, terms: string[]): Prom
 }
 
 /** Uses a separate key, so that the tokens reveal nothing about the project's tokens. */
-export function trialMasker(privacy = DEFAULT_PRIVACY): Plain {
-  return createMasker(privacy, 'trial', shapeOf);
+export function trialMasker(privacy = DEFAULT_PRIVACY): Masker {
+  return maskerFrom({ settings: privacy, key: 'trial' });
 }
 
 /** Masks a receipt as it is stored. */

@@ -5,7 +5,7 @@ import { stringifyJson } from '../../core/json.js';
 import { groupBy } from '../../core/lists.js';
 import { excerpt } from '../../core/text.js';
 import { chunks, type Scope } from '../../platform/database/scope.js';
-import { eventLoopYielder } from '../../platform/yield-event-loop.js';
+import { waitForReviewers } from '../../platform/review-priority.js';
 import type { Scored } from '../evaluation/index.js';
 import { selectInteractions, splitBySize } from '../revisions/index.js';
 import type { Member } from './queries/members.js';
@@ -38,7 +38,7 @@ export const referenceTo = ({ interaction, revision }: Reference): Reference => 
 
 /** What `read` finds in each record, by revision id. */
 async function readEach(scope: Scope, members: Member[], read: (record: Interaction) => string | undefined) {
-  const [{ db }, pause] = [scope, eventLoopYielder(scope)];
+  const { db } = scope;
   const found = new Map<number, string | undefined>();
   for (const batch of chunks(
     members.map(({ revision_id }) => revision_id),
@@ -47,7 +47,7 @@ async function readEach(scope: Scope, members: Member[], read: (record: Interact
     const { small, large } = await splitBySize(db, batch);
     for (const ids of [small, ...large.map((id) => [id])]) {
       for (const [id, record] of await selectInteractions(db, ids)) found.set(id, read(record));
-      await pause();
+      await waitForReviewers();
     }
   }
   return ({ revision_id }: Member) => found.get(revision_id);

@@ -18,6 +18,7 @@ export {
   currentRevisions,
   erasedAt,
   queueableRevisions,
+  readDocument,
   selectDocuments,
   selectInteractions,
   selectRevisionHistories,

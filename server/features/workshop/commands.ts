@@ -15,7 +15,6 @@ import {
 } from '../detection/index.js';
 import { describeComparison } from '../evaluation/index.js';
 import { addMeaningOptions, importScores } from '../ingest/index.js';
-import { withPriorityForReviewers } from '../labels/index.js';
 import { describeMeasured, promote, rollBack, type PromotionPreview } from './promote.js';
 import { maxCallsSchema, runVersion } from './run-version.js';
 import { describeSuggestions, suggestionsToJson } from './suggestions/output.js';
@@ -147,13 +146,11 @@ export function defineCommands(context: Context): void {
       const version = await findVersion(scope, reference);
       noteOlderLogic(version);
       const errors: string[] = [];
-      const { problem, ...outcome } = await withPriorityForReviewers(scope.db, () =>
-        runVersion(scope, version, {
-          ...options,
-          ...showingProgress(),
-          onError: (cause) => errors.push(cause),
-        }),
-      );
+      const { problem, ...outcome } = await runVersion(scope, version, {
+        ...options,
+        ...showingProgress(),
+        onError: (cause) => errors.push(cause),
+      });
       const { usage, left, ...counts } = outcome;
       const lines = [versionName(version), columns(Object.entries(counts))];
       if (usage) {

@@ -1,4 +1,4 @@
-// Edits run in worker threads, so that a slow rule or a large record cannot block other requests.
+// Edits run in threads of their own, and not in the shared helpers, because each remembers how it judged its share.
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
@@ -37,7 +37,7 @@ class Thread {
 
   private async run(db: Db, source: string, subjects: Subject[]): Promise<Result[]> {
     clearTimeout(this.idle);
-    const running = (this.running ??= { worker: startWorker('thread'), kept: new Set<string>(), size: 0 });
+    const running = (this.running ??= { worker: startWorker(), kept: new Set<string>(), size: 0 });
     try {
       const lacking = subjects.filter(({ key }) => !running.kept.has(key));
       const documents = await selectDocuments(
@@ -74,14 +74,10 @@ class Thread {
   }
 }
 
-/** `file` is in this folder, and has no extension. */
-export function startWorker(file: string, workerData?: unknown): Worker {
+function startWorker(): Worker {
   // A thread cannot load TypeScript, so this names the compiled file, also under test.
   const root = dirname(createRequire(import.meta.url).resolve('#package'));
-  const worker = new Worker(join(root, `dist/server/features/workshop/${file}.js`), {
-    execArgv: [],
-    workerData,
-  });
+  const worker = new Worker(join(root, 'dist/server/features/workshop/thread.js'), { execArgv: [] });
   worker.unref();
   return worker;
 }

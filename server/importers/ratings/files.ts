@@ -3,10 +3,8 @@ import type { Rating } from '../../core/rating.js';
 import type { Verdict } from '../../core/result.js';
 import { count } from '../../core/text.js';
 import { MEGABYTE, peek, unpacked } from '../bytes.js';
-import type { FoundSpans } from '../format.js';
 import { readFile } from '../index.js';
 import type { Located, Unread } from '../json-values.js';
-import type { ImportedRecord } from '../native.js';
 import { readTable, type Cells } from '../table.js';
 import type { Wanted } from '../tables/grid.js';
 import type { Upload } from '../upload.js';
@@ -94,12 +92,12 @@ export class RatingFiles {
   /** Returns the function that takes each record of an export, for whoever reads it. */
   taker(file: string) {
     this.exportNames.push(file);
-    return (read: ImportedRecord | FoundSpans | Unread, line: number): void => {
+    return (read: { ratings?: Rating[]; spansAndLogs?: { trace: string }[] }, line: number): void => {
       for (const rating of read.ratings ?? []) {
         this.ratings.push({ ...rating, line, file });
         if ('trace' in rating.about) this.traces.add(rating.about.trace);
       }
-      if ('spansAndLogs' in read) for (const { trace } of read.spansAndLogs) this.traces.add(trace);
+      for (const { trace } of read.spansAndLogs ?? []) this.traces.add(trace);
     };
   }
 }

@@ -6,6 +6,7 @@ import { parseJson } from '../../../core/json.js';
 import { validate } from '../../../core/validate.js';
 import { completion } from '../../../detectors/completion/index.js';
 import { compileRule, type Judge } from '../../../detectors/engine/judge.js';
+import { withTimeLimit } from '../time-limit.js';
 import { readBytes } from '../../../importers/bytes.js';
 import type { Context } from '../../../platform/cli/context.js';
 import { openFile } from '../../../platform/cli/files.js';
@@ -53,7 +54,7 @@ async function loadJudge(file?: string): Promise<Judge> {
 async function runHook({ detector }: { detector?: string }): Promise<void> {
   const event = await readEvent();
   if (event.stop_hook_active) return;
-  const judge = await loadJudge(detector);
+  const judge = withTimeLimit(await loadJudge(detector));
   // In a sub-agent's event, `transcript_path` is the parent's.
   const field = event.hook_event_name === 'Stop' ? 'transcript_path' : 'agent_transcript_path';
   const path = event[field];

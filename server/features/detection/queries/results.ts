@@ -1,51 +1,33 @@
 import { sql } from 'kysely';
-import type { Result, Verdict } from '../../../core/result.js';
-import { storable } from '../../../core/text.js';
+import type { Result } from '../../../core/result.js';
 import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { currentRevisions } from '../../revisions/index.js';
-import type { FindingGroupKey } from '../finding-groups.js';
+import { toResult, toRows, type Judged, type ResultRows } from '../result-rows.js';
+
+const COLUMNS = sql`version_id, revision_id, verdict, score, claims, unsupported_claims, undecided_claims,
+  claim_tools, claim_verdicts, detail`;
 
 /** A result that is already there stays as it is, so two runs at once do no harm. */
+export async function insertRows(db: Db, { results, findings }: ResultRows): Promise<void> {
+  // One statement, so that no result is ever without its findings. One order, so that two cannot deadlock.
+  await sql`with stored as (
+      insert into results (${COLUMNS})
+      select ${COLUMNS} from json_populate_recordset(null::results, ${results}::text::json)
+      order by revision_id, version_id
+      on conflict do nothing returning version_id, revision_id)
+    insert into findings (version_id, revision_id, position, reason, cause, tool, claim_key, amount)
+    select version_id, revision_id, position, reason, cause, tool, claim_key, amount
+    from stored join json_populate_recordset(null::findings, ${findings}::text::json)
+      using (version_id, revision_id)`.execute(db);
+}
+
 export async function insertResults(
   db: Db,
   versionId: number,
-  results: { revisionId: number; result: Result; groupKeys?: FindingGroupKey[] }[],
+  results: Omit<Judged, 'versionId'>[],
 ): Promise<void> {
-  if (!results.length) return;
-  const rows = results.map(({ revisionId, result: { verdict, score, findings, claims, ...rest } }) => {
-    // An outside result lists no claims. It counts as one, unless there was nothing to judge.
-    const judged = claims.length || verdict === 'no_claim' ? claims : [{ verdict }];
-    const having = (...wanted: Verdict[]) => judged.filter((claim) => wanted.includes(claim.verdict)).length;
-    const byTool = claims.some(({ tool }) => tool);
-    const { explanation, model, cost, latency_ms } = rest;
-    return {
-      version_id: versionId,
-      revision_id: revisionId,
-      verdict,
-      score,
-      claims: judged.length,
-      unsupported_claims: having('unsupported'),
-      undecided_claims: having('insufficient_evidence', 'error'),
-      claim_tools: byTool ? claims.map(({ tool }) => (tool ? storable(tool) : null)) : null,
-      claim_verdicts: byTool ? claims.map((claim) => claim.verdict) : null,
-      detail: JSON.stringify({ findings, claims, explanation, model, cost, latency_ms }),
-    };
-  });
-  const storing = db
-    .insertInto('results')
-    .values(rows.sort((a, b) => a.revision_id - b.revision_id))
-    .onConflict((conflict) => conflict.doNothing())
-    .returning(['version_id', 'revision_id']);
-  const findings = results.flatMap(({ revisionId, groupKeys = [] }) =>
-    groupKeys.map((finding) => ({ ...finding, revision_id: revisionId })),
-  );
-  // One statement, so that no result is ever without its findings.
-  await sql`with stored as (${storing})
-    insert into findings (version_id, revision_id, position, reason, cause, tool, claim_key, amount)
-    select stored.version_id, revision_id, position, reason, cause, tool, claim_key, amount
-    from stored join json_populate_recordset(null::findings, ${JSON.stringify(findings)}::text::json)
-      using (revision_id)`.execute(db);
+  if (results.length) await insertRows(db, toRows(results.map((one) => ({ ...one, versionId }))));
 }
 
 /** Verdicts and scores by revision id. */
@@ -87,10 +69,6 @@ export async function selectResultsOf(
     .where('revision_id', '=', anyId(revisionIds))
     .execute();
   return new Map(rows.map((row) => [row.revision_id, toResult(row)]));
-}
-
-function toResult({ verdict, score, detail }: { verdict: Verdict; score: number; detail: string }): Result {
-  return { verdict, score, ...(JSON.parse(detail) as Omit<Result, 'verdict' | 'score'>) };
 }
 
 /**
@@ -150,18 +128,20 @@ export async function countResults(db: Db, versionId: number): Promise<number> {
   return n;
 }
 
-/** Which of these revisions each version has a result for, by version id. */
-export async function selectJudged(
-  db: Db,
-  versionIds: number[],
-  revisionIds: number[],
-): Promise<Map<number, Set<number>>> {
-  const rows = await db
-    .selectFrom('results')
-    .select(['version_id', sql<number[]>`json_agg(revision_id)`.as('judged')])
-    .where('version_id', '=', anyId(versionIds))
-    .where('revision_id', '=', anyId(revisionIds))
-    .groupBy('version_id')
-    .execute();
-  return new Map(rows.map(({ version_id, judged }) => [version_id, new Set(judged)]));
+export interface Lacking {
+  revisionId: number;
+  bytes: number;
+  versionIds: number[];
+}
+
+/** Those of the revisions that lack a result from one of the versions, and are not erased. */
+export async function selectLacking(db: Db, versionIds: number[], revisionIds: number[]): Promise<Lacking[]> {
+  // Postgres knows a document's size without reading it. The limit makes each step a look-up by key.
+  const { rows } = await sql<Lacking>`
+    select r.id as "revisionId", octet_length(document) as bytes, json_agg(v.id order by place) as "versionIds"
+    from revisions r cross join unnest(${versionIds}::int[]) with ordinality v (id, place)
+    where r.id = ${anyId(revisionIds)} and octet_length(document) > 0
+      and (select 1 from results where version_id = v.id and revision_id = r.id limit 1) is null
+    group by r.id order by r.id`.execute(db);
+  return rows;
 }

@@ -9,7 +9,7 @@ import type { Scope } from '../../../platform/database/scope.js';
 import { selectInteractions } from '../../revisions/index.js';
 import { groupKeysOf } from '../finding-groups.js';
 import { insertResults, selectResults } from '../queries/results.js';
-import { runRule } from '../run-rule.js';
+import { runRules } from '../run-rule.js';
 import { canRun, findVersion, loadVersion } from '../versions.js';
 import { Unanswered } from './buyer.js';
 
@@ -49,7 +49,7 @@ export async function settledResult(
   const { rule, gate } = judge;
   if (!gate) return undefined;
   const stored = async () => (await selectResults(scope.db, revisionId, [gate.id])).get(gate.id);
-  const first = (await stored()) ?? (await runRule(scope, gate, { revisions: [revisionId] }).then(stored));
+  const first = (await stored()) ?? (await runRules(scope, [gate], { revisions: [revisionId] }).then(stored));
   if (!first && !canRun(gate))
     throw new InputError(
       `only_if names ${versionName(gate)}, which was made on older built-in logic. Name a newer version.`,

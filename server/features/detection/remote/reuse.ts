@@ -31,8 +31,7 @@ function requestsOf(version: Version): string | undefined {
  * alone would be slanted. Returns how many the budget has left undone.
  */
 export async function reuseReplies(scope: Scope, version: Version, options: RunOptions): Promise<number> {
-  const { revisions, budgetMs = Infinity } = options;
-  const among = revisions && (Array.isArray(revisions) ? revisions : [...revisions.keys()]);
+  const { revisions: among, budgetMs = Infinity } = options;
   if (!canRun(version) || among?.length === 0) return 0;
   const own = requestsOf(version);
   const alike = (await listVersions(scope)).filter((other) => requestsOf(other) === own).map(({ id }) => id);

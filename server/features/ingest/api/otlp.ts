@@ -6,7 +6,6 @@ import type { Db } from '../../../platform/database/database.js';
 import { errorResponseOf, HttpError } from '../../../platform/http/errors.js';
 import { withNeed } from '../../../platform/http/with-need.js';
 import { authorize } from '../../accounts/index.js';
-import { receiving } from '../telemetry/burst.js';
 import { receive } from '../telemetry/receive.js';
 
 const MEDIA_TYPES = new Map<string | undefined, Encoding>([
@@ -68,7 +67,7 @@ export function otlpRouter(db: Db): Router {
     const body = await bodyOf(request, response);
     if (load.bytes + body.length > AT_ONCE.bytes) throw busy();
     load.bytes += body.length;
-    const { rejected } = await receiving(() => receive(scope, body, encoding, signal)).finally(
+    const { rejected } = await receive(scope, body, encoding, signal).finally(
       () => (load.bytes -= body.length),
     );
     if (!rejected.length) return answer(response, 'Response', {});

@@ -2,7 +2,6 @@ import { recordDefaultsSchema } from '../../../core/interaction.js';
 import { validate } from '../../../core/validate.js';
 import type { Context } from '../../../platform/cli/context.js';
 import { openLogs } from '../../../platform/cli/folders.js';
-import { withPriorityForReviewers } from '../../labels/index.js';
 import { importFiles } from '../import-files.js';
 import { importInteractions } from '../import-interactions.js';
 import { previewFiles } from './preview.js';
@@ -20,8 +19,6 @@ export function defineCommands(context: Context): void {
       const { files, warnings } = await openLogs(paths);
       if (dryRun) return previewFiles(context, files, defaults, warnings);
       const scope = await context.scope({ create: true });
-      await withPriorityForReviewers(scope.db, () =>
-        importFiles(context, files, (file) => importInteractions(scope, file, defaults), warnings),
-      );
+      await importFiles(context, files, (file) => importInteractions(scope, file, defaults), warnings);
     });
 }

@@ -107,7 +107,11 @@ export const ratingPages = Router()
       const [fields] = await withFiles(request, async (upload, all) => {
         if (!interactions) return files.addExport(upload).then(() => all);
         const defaults = readFields(recordDefaultsSchema, all);
-        const { summary } = await importInteractions(scope, upload, defaults, files.taker(upload.name));
+        const take = files.taker(upload.name);
+        const { summary } = await importInteractions(scope, upload, defaults, (read, line) => {
+          const spansAndLogs = 'rows' in read ? read.rows.map(({ trace_id }) => ({ trace: trace_id })) : [];
+          take({ ratings: read.ratings, spansAndLogs }, line);
+        });
         addSummary(total, summary);
         return all;
       });

@@ -8,7 +8,7 @@ import type { Db } from '../../../platform/database/database.js';
 import type { Tables } from '../../../platform/database/tables.js';
 
 export type Trace = Selectable<Tables['traces']>;
-type TraceUpdate = Pick<Trace, 'trace_id' | 'conversation' | 'rank' | 'has_root' | 'lost_spans'> &
+export type TraceUpdate = Pick<Trace, 'trace_id' | 'conversation' | 'rank' | 'has_root' | 'lost_spans'> &
   RecordDefaults;
 
 /** Records that these traces have new spans, `posted` or from a file. They stay locked until the transaction ends. */

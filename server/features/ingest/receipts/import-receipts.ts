@@ -18,7 +18,7 @@ import {
   selectWaitingByHash,
   type NewReceipt,
 } from '../queries/receipts.js';
-import { erasedError, storeInteractions, type Stored } from '../store-interactions.js';
+import { erasedError, incoming, storeInteractions, type Stored } from '../store-interactions.js';
 import { receiptIdentity } from './join-receipts.js';
 import { ReturningReceipts } from './returning-receipts.js';
 import { UnknownStates } from './unknown-states.js';
@@ -128,8 +128,8 @@ async function revise(scope: Scope, receipts: NewReceipt[]): Promise<Stored['add
   );
   const added: Stored['added'] = [];
   for (const batch of chunks(revisionIds, REVISED_AT_ONCE)) {
-    const records = (await selectInteractions(db, batch)).map(([, interaction]) => ({ interaction }));
-    added.push(...(await storeInteractions(scope, records)).added);
+    const records = (await selectInteractions(db, batch)).map(([, interaction]) => interaction);
+    added.push(...(await storeInteractions(scope, await incoming(scope, records))).added);
   }
   return added;
 }

@@ -11,7 +11,7 @@ import { leavesOf } from '../../../detectors/shared/payloads.js';
 import type { Masker } from '../../../importers/masking/masker.js';
 import type { Scope } from '../../../platform/database/scope.js';
 import { maskInteraction } from '../../privacy/index.js';
-import type { Family } from '../../revisions/index.js';
+import { readDocument, type Family, type NewRevision } from '../../revisions/index.js';
 import { selectReceiptsKeyed, selectReceiptsNaming, type StoredReceipt } from '../queries/receipts.js';
 
 const ID_FIELD = /\b(?:id|ref|reference|receipt|number|code|confirmation)$/;
@@ -20,12 +20,12 @@ const MAX_IDS = 1000;
 const MAX_TEXT = 4000;
 
 export interface Joined {
+  id: string;
   /**
-   * The interaction without the receipts that were sent separately, even if it included them, as an export
-   * does.
+   * Only if it has receipts. `sent` is the interaction without those that were sent separately, even if it included
+   * them, as an export does.
    */
-  sent: Interaction;
-  whole: Interaction;
+  records?: { sent: Interaction; whole: Interaction };
   receipts: number[];
   /** The receipts in which more was masked, using what the conversation revealed. */
   remasked: StoredReceipt[];
@@ -56,37 +56,39 @@ export function receiptIdsIn({ attributes, events }: Interaction): string[] {
 /** Gives each interaction the stored receipts that belong to it, after its own events, in order of arrival. */
 export async function joinReceipts(
   { db, project }: Scope,
-  prepared: { interaction: Interaction; receiptIds: string[] }[],
+  prepared: { newRevision: NewRevision; receiptIds: string[] }[],
   families: Map<string, Family>,
   masker: Masker,
 ): Promise<Joined[]> {
-  const namesOf = ({ id }: Interaction) => [
+  const namesOf = ({ externalId: id }: NewRevision) => [
     ...new Set([id, ...(families.get(id)?.revisions.map(({ external_id }) => external_id) ?? [])]),
   ];
   const named = indexBy(
     await selectReceiptsNaming(
       db,
       project.id,
-      prepared.flatMap(({ interaction }) => namesOf(interaction)),
+      prepared.flatMap(({ newRevision }) => namesOf(newRevision)),
     ),
     ({ interaction }) => [interaction],
   );
-  const found = prepared.map(({ interaction, receiptIds }) => {
-    const own = namesOf(interaction).flatMap((name) => named.get(name) ?? []);
-    const ids = own.length
+  const found = prepared.map(({ newRevision, receiptIds }) => {
+    const own = namesOf(newRevision).flatMap((name) => named.get(name) ?? []);
+    const interaction = own.length ? readDocument(newRevision.columns.document) : undefined;
+    const ids = interaction
       ? receiptIdsIn({ ...interaction, events: [...interaction.events, ...own.map(({ event }) => event)] })
       : receiptIds;
-    return { interaction, own, ids, keys: ids.map(receiptKey) };
+    return { newRevision, own, ids, keys: ids.map(receiptKey) };
   });
   const keyed = indexBy(
     await selectReceiptsKeyed(db, project.id, [...new Set(found.flatMap(({ keys }) => keys))]),
     ({ event: { id = '' } }) => masker.idForms(id),
   );
-  return found.map(({ interaction, own, ids, keys }) => {
-    const stored = [...new Set([...own, ...ids.flatMap((id) => keyed.get(id) ?? [])])].sort(
+  return found.map(({ newRevision: { externalId: id, columns }, own, ids, keys }) => {
+    const stored = [...new Set([...own, ...ids.flatMap((one) => keyed.get(one) ?? [])])].sort(
       (a, b) => a.id - b.id,
     );
-    if (!stored.length) return { sent: interaction, whole: interaction, receipts: [], remasked: [], keys };
+    if (!stored.length) return { id, receipts: [], remasked: [], keys };
+    const interaction = readDocument(columns.document);
     // The receipt or the conversation may have masked a value that the other still has unmasked.
     const inContext = masker.within([interaction]);
     const receipts = stored.map((receipt) => ({ ...receipt, event: inContext.receipt(receipt.event) }));
@@ -95,9 +97,9 @@ export async function joinReceipts(
       receipts.map(({ event }) => event),
     );
     return {
-      sent,
-      whole: maskInteraction(masker, whole),
-      receipts: receipts.map(({ id }) => id),
+      id,
+      records: { sent, whole: maskInteraction(masker, whole) },
+      receipts: receipts.map((receipt) => receipt.id),
       remasked: receipts.filter(({ event }, at) => !isDeepStrictEqual(event, stored[at]?.event)),
       keys,
     };
@@ -130,7 +132,7 @@ export function receiptIdentity(event: Event): string {
   ]);
 }
 
-function withReceipts(interaction: Interaction, receipts: ReceiptEvent[]): Pick<Joined, 'sent' | 'whole'> {
+function withReceipts(interaction: Interaction, receipts: ReceiptEvent[]) {
   // A receipt that came back stands where it came last.
   const added = new Map<string, ReceiptEvent>();
   for (const event of receipts) {

@@ -1,13 +1,28 @@
 import { InputError } from '../../../core/errors.js';
 import type { RecordDefaults } from '../../../core/interaction.js';
 import { count } from '../../../core/text.js';
-import type { FoundSpans } from '../../../importers/format.js';
+import { better } from '../../../importers/otlp/context.js';
 import type { Scope } from '../../../platform/database/scope.js';
-import type { Masker } from '../../privacy/index.js';
 import { emptySummary, type Ending } from '../imports.js';
-import { countChanges, selectLastRevisionId, updateMended } from '../queries/traces.js';
+import type { PreparedSpans } from '../prepare.js';
+import { countChanges, selectLastRevisionId, updateMended, type TraceUpdate } from '../queries/traces.js';
 import { rebuildTraces } from './rebuild-traces.js';
-import { prepare } from './receive.js';
+import { storeSpans } from './receive.js';
+
+function together(parts: PreparedSpans[]): PreparedSpans {
+  const traces = new Map<string, TraceUpdate>();
+  for (const next of parts.flatMap((part) => part.traces)) {
+    const known = traces.get(next.trace_id) ?? next;
+    const [has_root, lost_spans] = [known.has_root || next.has_root, known.lost_spans || next.lost_spans];
+    traces.set(next.trace_id, { ...next, ...better(known, next), has_root, lost_spans });
+  }
+  return {
+    traces: [...traces.values()],
+    rows: parts.flatMap(({ rows }) => rows),
+    rejected: parts.flatMap(({ rejected }) => rejected),
+    ignored: parts.reduce((sum, { ignored }) => sum + ignored, 0),
+  };
+}
 
 /**
  * The spans of one file. They are stored as they come, so that they join those of other files, and are built into
@@ -21,42 +36,37 @@ export class SpanImport {
 
   private constructor(
     private readonly scope: Scope,
-    private readonly masker: Masker,
     private readonly defaults: RecordDefaults,
     private readonly since: number,
   ) {}
 
-  static async start(scope: Scope, masker: Masker, defaults: RecordDefaults): Promise<SpanImport> {
+  static async start(scope: Scope, defaults: RecordDefaults): Promise<SpanImport> {
     // Rebuild the spans that came earlier first, so that their changes are not counted for this file.
     await rebuildTraces(scope);
-    return new SpanImport(scope, masker, defaults, await selectLastRevisionId(scope.db));
+    return new SpanImport(scope, defaults, await selectLastRevisionId(scope.db));
   }
 
   /** Returns the rejections of each part. */
-  async store(inner: Scope, parts: FoundSpans[]): Promise<Map<FoundSpans, InputError[]>> {
-    const received = {
-      spansAndLogs: parts.flatMap(({ spansAndLogs }) => spansAndLogs),
-      rejected: parts.flatMap(({ rejected = [] }) => rejected),
-      lost: parts.flatMap(({ lost = [] }) => lost),
-      ignored: parts.reduce((sum, { ignored = 0 }) => sum + ignored, 0),
-    };
-    const { created, unchanged, rejected } = await prepare(received, this.masker, this.defaults)(inner);
+  async store(inner: Scope, parts: PreparedSpans[]): Promise<Map<PreparedSpans, InputError[]>> {
+    const all = together(parts);
+    const { created, unchanged, rejected } = await storeSpans(inner, all, this.defaults);
     this.spans.created += created;
     this.spans.unchanged += unchanged;
     this.spans.rejected += rejected.length;
 
-    const origins = new Map<unknown, FoundSpans>();
+    const origins = new Map<unknown, PreparedSpans>();
     for (const part of parts) {
-      for (const { trace } of part.spansAndLogs) origins.set(trace, part);
-      for (const rejection of part.rejected ?? []) origins.set(rejection, part);
+      for (const { trace_id } of part.rows) origins.set(trace_id, part);
+      for (const rejection of part.rejected) origins.set(rejection, part);
     }
     const errors = new Map(parts.map((part) => [part, [] as InputError[]]));
     for (const rejection of rejected) {
       const part = origins.get(rejection) ?? origins.get(rejection.trace);
       if (part) errors.get(part)?.push(new InputError(rejection.message));
     }
-    for (const { trace } of received.spansAndLogs) this.traces.set(trace, (this.traces.get(trace) ?? 0) + 1);
-    for (const trace of [...received.lost, ...rejected.map((one) => one.trace)]) this.damaged.add(trace);
+    for (const { trace_id } of all.rows) this.traces.set(trace_id, (this.traces.get(trace_id) ?? 0) + 1);
+    for (const { trace_id, lost_spans } of all.traces) if (lost_spans) this.damaged.add(trace_id);
+    for (const { trace } of rejected) this.damaged.add(trace);
     return errors;
   }
 

@@ -1,12 +1,17 @@
+import { Mutex } from 'async-mutex';
+import { groupBy } from '../../../core/lists.js';
 import { identityOf, type Db } from '../../../platform/database/database.js';
 import { chunks, type Scope } from '../../../platform/database/scope.js';
+import { inBackground, inParallel } from '../../../platform/in-parallel.js';
+import { CORES } from '../../../platform/offload/offload.js';
 import { forEachProject } from '../../../platform/projects.js';
 import { repeat } from '../../../platform/repeat.js';
+import { batchSize, waitForReviewers } from '../../../platform/review-priority.js';
 import type { Service } from '../../../platform/shutdown.js';
 import { judgeAdded } from '../judge-added.js';
 import { deleteStrayTraces } from '../queries/spans.js';
-import { selectPending, updateArriving, type RebuildDelays } from '../queries/traces.js';
-import { isInBurst } from './burst.js';
+import { selectPending, selectTraces, updateArriving, type RebuildDelays } from '../queries/traces.js';
+import { build, plan, type Plan } from './build.js';
 import { rebuild } from './rebuild.js';
 
 const REBUILT_AT_ONCE = 200;
@@ -17,46 +22,53 @@ const LATE_SPAN_SECONDS = 60;
 /** The most conversations that one run rebuilds, because other projects wait for it. */
 const REBUILT_PER_RUN = 10_000;
 
-/** By project, the batch that this process is rebuilding or judging. */
-const underWay = new WeakMap<object, Map<number, Promise<unknown>>>();
+/** By database and project. A caller that comes during a run waits for its results. */
+const turns = new WeakMap<object, Map<number, Mutex>>();
 
-/**
- * Judging starts after the commit, so that it holds no connection. A caller that comes meanwhile waits for
- * the results.
- */
-async function rebuildAll(scope: Scope, conversations: string[], signal?: AbortSignal): Promise<void> {
-  const byProject = underWay.get(identityOf(scope.db)) ?? new Map<number, Promise<unknown>>();
-  underWay.set(identityOf(scope.db), byProject);
-  await byProject.get(scope.project.id);
-  for (const batch of chunks(conversations, REBUILT_AT_ONCE)) {
+function turnOf({ db, project }: Scope): Mutex {
+  const byProject = turns.get(identityOf(db)) ?? new Map<number, Mutex>();
+  const turn = byProject.get(project.id) ?? new Mutex();
+  turns.set(identityOf(db), byProject.set(project.id, turn));
+  return turn;
+}
+
+async function* parts(scope: Scope, conversations: string[], signal?: AbortSignal): AsyncGenerator<Plan[]> {
+  for (const batch of chunks(conversations, batchSize(REBUILT_AT_ONCE))) {
     if (signal?.aborted) return;
-    const rebuilding = Promise.resolve(byProject.get(scope.project.id)).then(async () => {
-      const added = await rebuild(scope, batch);
-      await judgeAdded(scope, added);
-      await updateArriving(
-        scope.db,
-        scope.project.id,
-        added.map(([revisionId]) => revisionId),
-        LATE_SPAN_SECONDS,
-      );
-    });
-    byProject.set(
-      scope.project.id,
-      rebuilding.catch(() => {}),
+    const traces = await selectTraces(scope.db, scope.project.id, batch);
+    yield* await plan(
+      scope,
+      groupBy(traces, ({ conversation }) => conversation),
     );
-    await rebuilding;
   }
 }
 
+/** While one part is stored, the next are built and the last is judged. They are stored in their order. */
+function rebuildAll(scope: Scope, pending: () => Promise<string[]>, signal?: AbortSignal): Promise<void> {
+  return turnOf(scope).runExclusive(async () => {
+    let stored = Promise.resolve<number[]>([]);
+    await inParallel(parts(scope, await pending(), signal), CORES + 1, async (part) => {
+      const [before, drafts] = [stored, inBackground(build(scope, part))];
+      stored = Promise.allSettled([before, drafts])
+        .then(waitForReviewers)
+        .then(async () => rebuild(scope, await drafts));
+      const added = await stored;
+      await judgeAdded(scope, added);
+      await updateArriving(scope.db, scope.project.id, added, LATE_SPAN_SECONDS);
+    });
+  });
+}
+
 /** Rebuilds every conversation that has new spans. */
-export async function rebuildTraces(scope: Scope): Promise<void> {
-  await rebuildAll(scope, await selectPending(scope.db, scope.project.id));
+export function rebuildTraces(scope: Scope): Promise<void> {
+  return rebuildAll(scope, () => selectPending(scope.db, scope.project.id));
 }
 
 /** Rebuilds the conversations that have had no new span for a while, so that each span does not make a revision. */
-export async function rebuildQuietTraces(scope: Scope, signal?: AbortSignal): Promise<void> {
-  const quiet = await selectPending(scope.db, scope.project.id, DELAYS);
-  await rebuildAll(scope, quiet.slice(0, REBUILT_PER_RUN), signal);
+export function rebuildQuietTraces(scope: Scope, signal?: AbortSignal): Promise<void> {
+  const quiet = async () =>
+    (await selectPending(scope.db, scope.project.id, DELAYS)).slice(0, REBUILT_PER_RUN);
+  return rebuildAll(scope, quiet, signal);
 }
 
 /** Traces that are not from an agent make no interaction, so erasure and expiry would never delete them. */
@@ -67,7 +79,7 @@ export async function dropStrayTraces({ db, project }: Scope): Promise<void> {
 /** Keeps rebuilding conversations from the spans that arrive. */
 export function startRebuilding(db: Db): Service {
   return repeat(1000, async (signal) => {
-    if (!isInBurst()) await forEachProject(db, (scope) => rebuildQuietTraces(scope, signal));
+    await forEachProject(db, (scope) => rebuildQuietTraces(scope, signal));
     return false;
   });
 }

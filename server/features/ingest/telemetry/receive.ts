@@ -1,13 +1,11 @@
-import { sha256 } from '../../../core/hash.js';
 import type { RecordDefaults } from '../../../core/interaction.js';
 import type { Encoding, Signal } from '../../../core/telemetry.js';
-import { readBody, tracesOf, type Received } from '../../../importers/otlp/request.js';
-import { isSpan, type SpanOrLogs } from '../../../importers/otlp/span.js';
-import { maskSpanOrLogs, writeStoredSpan } from '../../../importers/otlp/stored-span.js';
 import type { ImportSummary } from '../../../importers/upload.js';
 import { atomically, type Scope } from '../../../platform/database/scope.js';
-import { erasedAmong, maskerOf, type Masker } from '../../privacy/index.js';
+import { offload } from '../../../platform/offload/offload.js';
+import { erasedAmong, maskerOf } from '../../privacy/index.js';
 import { recordRequest } from '../imports.js';
+import type { PreparedSpans } from '../prepare.js';
 import { insertSpans } from '../queries/spans.js';
 import { upsertTraces } from '../queries/traces.js';
 
@@ -15,7 +13,7 @@ import { upsertTraces } from '../queries/traces.js';
 interface SpanCounts {
   created: number;
   unchanged: number;
-  rejected: Received['rejected'];
+  rejected: PreparedSpans['rejected'];
 }
 
 /** Stores one request to `/v1/traces` or `/v1/logs`. It returns after the commit; the rebuild comes later. */
@@ -25,14 +23,14 @@ export async function receive(
   encoding: Encoding,
   signal: Signal,
 ): Promise<SpanCounts> {
-  const received = readBody(body, encoding, signal);
-  if (!received.spansAndLogs.length && !received.rejected.length && !received.ignored) {
+  const { masking } = await maskerOf(scope);
+  const spans = await offload('requests', 'readSpans', { body, encoding, signal, masking });
+  if (!spans.rows.length && !spans.rejected.length && !spans.ignored) {
     return { created: 0, unchanged: 0, rejected: [] };
   }
-  const store = prepare(received, await maskerOf(scope), 'posted');
   const source = `OTLP ${signal}`;
   return atomically(scope, async (inner) => {
-    const counts = await store(inner);
+    const counts = await storeSpans(inner, spans, 'posted');
     const rejected = counts.rejected.map(({ message }) => ({ file: source, line: 0, message }));
     await recordRequest(inner, 'spans', source, {
       ...counts,
@@ -44,62 +42,37 @@ export async function receive(
   });
 }
 
-const sizeOf = (spanOrLogs: SpanOrLogs) => (isSpan(spanOrLogs) ? 1 : spanOrLogs.records.length);
-
-/**
- * Does the work that needs no database, and returns a function that stores the result, so that the
- * transaction holds its locks briefly. Spans from a file come with that import's defaults.
- */
-export function prepare(
-  received: Received,
-  masker: Masker,
+/** Call it in a transaction. Spans from a file come with that import's defaults. */
+export async function storeSpans(
+  scope: Scope,
+  { traces: updates, rows, rejected, ignored }: PreparedSpans,
   origin: 'posted' | RecordDefaults,
-): (inner: Scope) => Promise<SpanCounts> {
-  const updates = [...tracesOf(received)].map(([trace_id, { conversation, rank, spansAndLogs, lost }]) => {
-    const has_root = spansAndLogs.some(
-      (spanOrLogs) => isSpan(spanOrLogs) && (!spanOrLogs.parent || spanOrLogs.remote),
-    );
-    return { trace_id, conversation, rank, has_root, lost_spans: lost, ...(origin !== 'posted' && origin) };
-  });
-  const rows = received.spansAndLogs.map((spanOrLogs) => {
-    // It is known by what arrived, so that a retry is no new span under other masking settings.
-    const [sent, masked] = [writeStoredSpan(spanOrLogs), maskSpanOrLogs(masker, spanOrLogs)];
-    const document = masked === spanOrLogs ? sent : writeStoredSpan(masked);
-    return { spanOrLogs, trace_id: spanOrLogs.trace, hash: sha256(sent).slice(0, 24), document };
-  });
+): Promise<SpanCounts> {
+  const { db, project } = scope;
+  const filled = origin === 'posted' ? updates : updates.map((update) => ({ ...update, ...origin }));
+  const traces = await upsertTraces(db, project.id, filled, origin === 'posted');
+  const gone = await erasedAmong(scope, [...new Set(traces.map(({ conversation }) => conversation))]);
+  const closed = new Set(
+    traces
+      .filter(({ erased, conversation }) => erased || gone.has(conversation))
+      .map(({ trace_id }) => trace_id),
+  );
+  const fresh = await insertSpans(
+    db,
+    project.id,
+    rows.filter(({ trace_id }) => !closed.has(trace_id)),
+  );
 
-  return async (inner) => {
-    const { db, project } = inner;
-    const traces = await upsertTraces(db, project.id, updates, origin === 'posted');
-    const gone = await erasedAmong(inner, [...new Set(traces.map(({ conversation }) => conversation))]);
-    const closed = new Set(
-      traces
-        .filter(({ erased, conversation }) => erased || gone.has(conversation))
-        .map(({ trace_id }) => trace_id),
-    );
-    const fresh = await insertSpans(
-      db,
-      project.id,
-      rows.filter(({ trace_id }) => !closed.has(trace_id)),
-    );
-
-    const counts = {
-      created: 0,
-      unchanged: received.ignored,
-      rejected: [...received.rejected],
-    };
-    for (const { spanOrLogs, hash } of rows) {
-      if (!closed.has(spanOrLogs.trace))
-        counts[fresh.delete(hash) ? 'created' : 'unchanged'] += sizeOf(spanOrLogs);
-      else for (let n = sizeOf(spanOrLogs); n > 0; n--) counts.rejected.push(asErased(spanOrLogs));
-    }
-    return counts;
-  };
+  const counts = { created: 0, unchanged: ignored, rejected: [...rejected] };
+  for (const row of rows) {
+    if (!closed.has(row.trace_id)) counts[fresh.delete(row.hash) ? 'created' : 'unchanged'] += row.logs ?? 1;
+    else for (let n = row.logs ?? 1; n > 0; n--) counts.rejected.push(asErased(row));
+  }
+  return counts;
 }
 
-function asErased(spanOrLogs: SpanOrLogs) {
-  const { id, trace } = spanOrLogs;
-  const what = isSpan(spanOrLogs) ? 'span' : 'a log record of span';
+function asErased({ id, trace_id: trace, logs }: PreparedSpans['rows'][number]) {
+  const what = logs === undefined ? 'span' : 'a log record of span';
   const cause = 'its conversation was erased, or has expired with this trace';
   return { trace, message: `${what} ${id} in trace ${trace}: ${cause}` };
 }

@@ -114,14 +114,6 @@ export async function selectLastLabelId(db: Db): Promise<number> {
   return last ?? 0;
 }
 
-/** Whether the newest label of any project was given in a queue, within so many milliseconds. */
-export async function selectIsLabelling(db: Db, withinMs: number): Promise<boolean> {
-  const { rows } = await sql<{ fresh: boolean }>`
-    select queue is not null and labelled_at > now() - ${withinMs} * interval '1 millisecond' as fresh
-    from labels order by id desc limit 1`.execute(db);
-  return rows[0]?.fresh ?? false;
-}
-
 export async function answerReferrals(
   db: Db,
   questionId: number,

@@ -11,7 +11,7 @@ import { isActive, isArriving, isQuiet } from './arriving.js';
 import { isLargeRecord } from './large-records.js';
 import { ownFamily } from './aliases.js';
 
-function readDocument(document: string): Interaction {
+export function readDocument(document: string): Interaction {
   return parseJson(document) as unknown as Interaction;
 }
 
@@ -50,6 +50,8 @@ export interface Revision extends RevisionRef {
   current: number;
   /** It has no events if it is erased. */
   interaction: Interaction;
+  /** The same as JSON text. */
+  document: string;
   erased?: Erasure;
   /** The span of a call that it is flagged for may still come. */
   arriving: boolean;
@@ -90,6 +92,7 @@ export async function selectRevision(
   if (mergedInto !== null && number === undefined) return selectRevision(db, projectId, mergedInto);
   return {
     ...revision,
+    document,
     interaction: erased_at ? { id: row.external_id, events: [] } : readDocument(document),
     ...(erased_at && { erased: { at: erased_at, expired } }),
     ...(mergedInto !== null && { mergedInto }),

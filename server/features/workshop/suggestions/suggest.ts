@@ -1,5 +1,4 @@
 // Edits are found, filtered and ranked on the tuning half. The held-out half is only measured.
-import { once } from 'node:events';
 import { isRemote, type Version } from '../../../core/detector.js';
 import { InputError } from '../../../core/errors.js';
 import { sha256 } from '../../../core/hash.js';
@@ -7,16 +6,17 @@ import { verdictAt, type Result } from '../../../core/result.js';
 import { count } from '../../../core/text.js';
 import { parseRule } from '../../../detectors/engine/rule.js';
 import { chunks, type Scope } from '../../../platform/database/scope.js';
+import { offload } from '../../../platform/offload/offload.js';
 import { selectDocuments, splitBySize } from '../../revisions/index.js';
 import { idsOf, readableLabels, type Labelled } from '../cases.js';
 import { changeOf, heldOutWarnings, isHeldOut, isRight, sampleOf } from '../halves.js';
 import { insertConsultation } from '../queries/trials.js';
-import { judgeEdit, startWorker, type Subject } from '../threads.js';
+import { judgeEdit, type Subject } from '../threads.js';
 import { scoresOf } from '../trial.js';
 import { changedFlags, readUnlabelled } from '../unlabelled.js';
 import { applyChanges, type Change, type Edit } from './edit.js';
 import { selectAttempts } from './selection.js';
-import type { SearchRequest } from './thread.js';
+import type { SearchRequest } from '../tasks/search-examples.js';
 import { bestThreshold } from './threshold-edit.js';
 
 /** The search reads at most this much of the tuning half. The counts are of all of it. */
@@ -156,19 +156,15 @@ function search(scope: Scope, source: string, tuning: Labelled[], signal?: Abort
   const turn = lastSearch.then(async () => {
     signal?.throwIfAborted();
     const request: SearchRequest = { source, examples: await readExamples(scope, tuning) };
-    const worker = startWorker('suggestions/thread', request);
     const timeout = AbortSignal.timeout(SEARCH_LIMIT_MS);
     try {
-      const [found] = await once(worker, 'message', {
+      return await offload('requests', 'searchExamples', request, {
         signal: AbortSignal.any([timeout, signal ?? timeout]),
       });
-      return found as Edit[][];
     } catch (error) {
       signal?.throwIfAborted();
       if (!timeout.aborted) throw error;
       throw new InputError(`The search for edits was stopped after ${SEARCH_LIMIT_MS / 1000} seconds.`);
-    } finally {
-      void worker.terminate();
     }
   });
   lastSearch = turn.catch(() => undefined);

@@ -1,0 +1,26 @@
+// The side of a helper process.
+import { outcomeOf, valueOf } from './outcome.js';
+import type { Answered, Ask, Asked, Job, Outcome, Tasks } from './tasks.js';
+
+export function serveTasks(tasks: { [Name in keyof Tasks]: () => Promise<Tasks[Name]> }) {
+  // Ctrl-C reaches the whole process group. The parent finishes its work, and a helper ends when the parent has gone.
+  process.on('SIGINT', () => {});
+  process.on('error', () => process.exit());
+
+  const waiting = new Map<number, (outcome: Outcome) => void>();
+  process.on('message', ({ id, outcome }: Answered) => waiting.get(id)?.(outcome));
+  let asked = 0;
+  const ask: Ask<unknown> = async (question) => {
+    const id = asked++;
+    process.send?.({ id, question } satisfies Asked);
+    const outcome = await new Promise<Outcome>((resolve) => waiting.set(id, resolve));
+    waiting.delete(id);
+    return valueOf(outcome);
+  };
+
+  return ({ name, input }: Job) =>
+    outcomeOf(async () => {
+      const task = (await tasks[name]()) as (input: unknown, ask: Ask<unknown>) => unknown;
+      return task(input, ask);
+    }).finally(() => waiting.clear());
+}
