@@ -17,6 +17,7 @@ import * as importSubjects from './015-import-subjects.js';
 import * as traceDefaults from './016-trace-defaults.js';
 import * as explanations from './017-explanations.js';
 import * as remoteDetectors from './018-remote-detectors.js';
+import * as speed from './019-speed.js';
 
 /** In order. A released migration is never edited, and none imports application code. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -38,4 +39,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '016-trace-defaults': traceDefaults,
   '017-explanations': explanations,
   '018-remote-detectors': remoteDetectors,
+  '019-speed': speed,
 };

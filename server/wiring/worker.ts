@@ -6,7 +6,7 @@ import {
   startRemoteCalls,
   workOnBatch,
 } from '../features/detection/index.js';
-import { startRebuilding } from '../features/ingest/index.js';
+import { startRebuilding, waitForRebuilds } from '../features/ingest/index.js';
 import { exportMetrics } from '../features/monitoring/index.js';
 import { abortable, type Db } from '../platform/database/database.js';
 import { openJobs } from '../platform/database/jobs.js';
@@ -29,7 +29,7 @@ function jobQueuesOf(root: Db, db: Db, outbound: OutboundSettings): JobQueue[] {
       // A batch takes about a second. If a slow one expires, the only harm is that it is computed twice.
       { name: 'batches', expireInSeconds: 15, retryLimit: 5, retryDelay: 1, retryBackoff: true },
       () => regroupLiveBatches(db).then(() => selectNextBatches(db)),
-      (job) => workOnBatch(db, job),
+      (job) => waitForRebuilds(db).then(() => workOnBatch(db, job)),
     ),
     timedQueue(
       'scheduled',

@@ -21,6 +21,9 @@ import { assessRun } from './runs.js';
 /** Bounds the work for one message. */
 const MAX_CLAIMS = 60;
 
+/** With the options that were used. `ignored-result` starts from the same judgements. */
+const lastJudged = new WeakMap<Interaction, { key: string; judged: Judgement[] }>();
+
 /** Checks the assistant's claims that something is done against the tool results and receipts before them. */
 export const completion: DetectorKind<Options> = {
   kind: 'completion',
@@ -30,8 +33,13 @@ export const completion: DetectorKind<Options> = {
   guideline,
   options: optionsSchema,
   prepare(options) {
-    const settings = compileOptions(options);
-    return (interaction) => judge(interaction, settings);
+    const [settings, key] = [compileOptions(options), JSON.stringify(options)];
+    return (interaction) => {
+      const last = lastJudged.get(interaction);
+      const judged = last?.key === key ? last.judged : judge(interaction, settings);
+      lastJudged.set(interaction, { key, judged });
+      return judged;
+    };
   },
 };
 

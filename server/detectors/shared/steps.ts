@@ -7,6 +7,7 @@ import { statusOfState } from '../evidence/states.js';
 import { purposeOf, type Purpose } from '../evidence/tools.js';
 import { clip } from '../language/words.js';
 import type { Place } from './judgements.js';
+import { once } from './memoize.js';
 import { unwrapped, withoutNoise } from './payloads.js';
 
 /** A tool call with its last result. What it did and how it went are read on demand. */
@@ -84,9 +85,10 @@ export class Step {
   }
 }
 
-export function readSteps({ events }: Interaction): Step[] {
-  return pairCalls(events).calls.map((call) => new Step(call));
-}
+/** All detectors get the same steps, so that each call and result is read once. */
+export const readSteps = once(({ events }: Interaction) =>
+  pairCalls(events).calls.map((call) => new Step(call)),
+);
 
 /** Each step under the index of its last result, which is when the agent learns how it went. */
 export function byEnd(steps: Step[]): Map<number, Step> {

@@ -1,10 +1,10 @@
-import { Mutex } from 'async-mutex';
+import { Mutex, Semaphore } from 'async-mutex';
 import type { Version } from '../../core/detector.js';
 import { byWeight } from '../../core/lists.js';
 import type { Result } from '../../core/result.js';
 import { chunks, type Scope } from '../../platform/database/scope.js';
 import { inParallel } from '../../platform/in-parallel.js';
-import { CORES, HelperLost, JUDGING_HEAP_MB, offload } from '../../platform/offload/offload.js';
+import { HelperLost, HELPERS, JUDGING_HEAP_MB, offload } from '../../platform/offload/offload.js';
 import { batchSize, waitForReviewers } from '../../platform/review-priority.js';
 import { selectDocuments } from '../revisions/index.js';
 import { BATCH } from './queries/batches.js';
@@ -35,13 +35,16 @@ function sourcesOf(versions: Version[]): Judging['sources'] {
 async function* judge(
   where: 'judging' | 'requests',
   { sources, documents, wanted }: Judging,
+  helpers = new Semaphore(1),
 ): AsyncGenerator<{ done: number; rows: ResultRows }> {
   for (let [from, most] = [0, wanted.length]; from < wanted.length;) {
     const next = wanted.slice(from, from + most);
     const needed = new Map(next.map(({ revisionId }) => [revisionId, documents.get(revisionId) ?? '']));
     let part;
     try {
-      part = await offload(where, 'judgeRecords', { sources, documents: needed, wanted: next });
+      part = await helpers.runExclusive(() =>
+        offload(where, 'judgeRecords', { sources, documents: needed, wanted: next }),
+      );
     } catch (error) {
       if (!(error instanceof HelperLost)) throw error;
       // One by one, it shows which result takes the memory.
@@ -68,6 +71,7 @@ export async function runRules(
   for (const id of revisions ? [] : versionIds) ids = ids.concat(await selectUnjudged(db, project.id, id));
   ids = [...new Set(ids)];
   const deadline = performance.now() + budgetMs;
+  const helpers = new Semaphore(HELPERS);
   let done = 0;
 
   async function* parts() {
@@ -95,7 +99,7 @@ export async function runRules(
       documents.get(revisionId) ? lacked.map((versionId) => ({ revisionId, versionId })) : [],
     );
     let stored = 0;
-    for await (const judged of judge('judging', { sources, documents, wanted })) {
+    for await (const judged of judge('judging', { sources, documents, wanted }, helpers)) {
       await waitForReviewers();
       await insertRows(db, judged.rows);
       stored += judged.done;
@@ -106,7 +110,7 @@ export async function runRules(
   }
 
   // One more than there are helpers, so that none waits for the database.
-  await inParallel(parts(), CORES + 1, (part) =>
+  await inParallel(parts(), HELPERS + 1, (part) =>
     (part[0]?.bytes ?? 0) > PART.bytes ? larger.runExclusive(() => run(part)) : run(part),
   );
   return ids.length - done;

@@ -4,4 +4,9 @@ export { importLabels } from './import-labels.js';
 export { importScores } from './import-scores.js';
 export { addMeaningOptions } from './meaning-options.js';
 export { isRunning } from './queries/imports.js';
-export { dropStrayTraces, rebuildTraces, startRebuilding } from './telemetry/rebuild-traces.js';
+export {
+  dropStrayTraces,
+  rebuildTraces,
+  startRebuilding,
+  waitForRebuilds,
+} from './telemetry/rebuild-traces.js';

@@ -46,11 +46,17 @@ const SECRET_WORD = '(?:pass(?:word|code|phrase)|secret|(?:api|secret|access)[ _
 const LEADS_TO = `(?:(?:code|number|value|reset|set|changed?|updated?|now|here|(?:for|on|of|to|in|at|from|that|which|i|i've|you|we|is|was|has|have|will|should|would)(?: (?!and )[a-z']{1,10}){0,4}?) )??(?:is|was|to|as|be):? `;
 const QUOTED = `['"“‘\`]([^\\s'"”’\`]{3,200})['"”’\`]`;
 
-/** Part of every secret's form, phrase and field name. Most texts have none, and need no further search. */
-export const SECRET_HINT = new RegExp(
-  `pass(?: ?[_.-]?[wpc]|(?![a-z]))|pwd|secret|token|credential|authorization|cookie|otp|pin(?![a-z])|cv[vc]|key|(?:security|verification).?code|bearer |basic |curl |hooks\\.slack|:\\/\\/[^\\s/]{1,300}@|${KEY}`,
-  'i',
-);
+/** Part of every phrase, field name and address that gives a secret away. */
+const SECRET_HINT =
+  /pass(?: ?[_.-]?[wpc]|(?![a-z]))|pwd|secret|token|credential|authorization|cookie|otp|pin(?![a-z])|cv[vc]|key|(?:security|verification).?code|bearer |basic |curl |hooks\.slack|:\/\/[^\s/]{1,300}@/i;
+/** Part of each of `KEY_FORMS`, and ten times as quick to look for. */
+const KEY_HINT = /[-_.][\w-]{8}|eyJ|AKIA|ASIA|AIza/;
+const ANY_KEY = new RegExp(KEY);
+
+/** Most texts cannot, and need no further search. */
+export function mayHoldSecret(text: string): boolean {
+  return SECRET_HINT.test(text) || (KEY_HINT.test(text) && ANY_KEY.test(text));
+}
 
 const SECRETS = [
   finder('secret', /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]+-----|$)/),

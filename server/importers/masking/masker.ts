@@ -3,7 +3,7 @@ import type { Json } from '../../core/json.js';
 import { masksAnything, type Privacy } from '../../core/privacy.js';
 import type { ReceiptEvent } from '../../core/receipt.js';
 import { canBeSecret, fieldKinds, holdsIds } from './fields.js';
-import { CARD, findersFor, SECRET_HINT, type Finder } from './finders.js';
+import { CARD, findersFor, mayHoldSecret, type Finder } from './finders.js';
 import { Known } from './known.js';
 import { labelledFinder } from './labelled.js';
 import { withoutQuotes, withoutSnippets } from './messages.js';
@@ -91,7 +91,7 @@ export function createMasker(privacy: Privacy, key: string, shapeOf: (id: string
   function maskEvident(known: Known, text: string, { kind, form, field }: Place): string {
     // The digits of an amount or a time are no card, but a chosen pattern may well be a number.
     if (form === 'number' && !kind && text.length < 13 && !holdsIds(field)) return text;
-    const isPlain = onlySecrets && !SECRET_HINT.test(text);
+    const isPlain = onlySecrets && !mayHoldSecret(text);
     const found = isPlain ? text : finders.reduce((sofar, finder) => find(known, sofar, finder), text);
     if (!kind || (kind === 'secret' && !canBeSecret(field, text))) return found;
     // A value that is masked whole by its form keeps that token, which it has in free text too.

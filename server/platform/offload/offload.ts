@@ -8,15 +8,15 @@ import type { Tinypool, TinypoolChannel } from 'tinypool';
 import { outcomeOf, valueOf } from './outcome.js';
 import type { Answered, Asked, Job, Outcome, Tasks } from './tasks.js';
 
-/** How many helpers one piece of bulk work keeps busy. */
-export const CORES = Math.min(8, availableParallelism());
+/** How many helpers one piece of bulk work keeps busy. One core is left to this process and the database. */
+export const HELPERS = Math.max(1, Math.min(6, availableParallelism() - 1));
 export const JUDGING_HEAP_MB = 512;
 const OWN_HEAP_MB = Math.floor(getHeapStatistics().heap_size_limit / 2 ** 20);
 
 /** Each has helpers of its own, so that one kind of work cannot hold up another. */
 const POOLS = {
-  judging: { size: CORES, heapMb: JUDGING_HEAP_MB },
-  requests: { size: CORES + 2, heapMb: OWN_HEAP_MB },
+  judging: { size: HELPERS + 2, heapMb: JUDGING_HEAP_MB },
+  requests: { size: HELPERS + 2, heapMb: OWN_HEAP_MB },
   // A helper stays with its file, however slowly that comes.
   files: { size: 16, heapMb: OWN_HEAP_MB },
 };

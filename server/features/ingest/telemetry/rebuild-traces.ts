@@ -1,9 +1,10 @@
-import { Mutex } from 'async-mutex';
+import { setTimeout as pause } from 'node:timers/promises';
+import { Mutex, Semaphore } from 'async-mutex';
 import { groupBy } from '../../../core/lists.js';
 import { identityOf, type Db } from '../../../platform/database/database.js';
 import { chunks, type Scope } from '../../../platform/database/scope.js';
 import { inBackground, inParallel } from '../../../platform/in-parallel.js';
-import { CORES } from '../../../platform/offload/offload.js';
+import { HELPERS } from '../../../platform/offload/offload.js';
 import { forEachProject } from '../../../platform/projects.js';
 import { repeat } from '../../../platform/repeat.js';
 import { batchSize, waitForReviewers } from '../../../platform/review-priority.js';
@@ -21,6 +22,7 @@ const DELAYS: RebuildDelays = { quiet: 0.5, quietWithoutRoot: 30, longest: 120 }
 const LATE_SPAN_SECONDS = 60;
 /** The most conversations that one run rebuilds, because other projects wait for it. */
 const REBUILT_PER_RUN = 10_000;
+const LONGEST_WAIT_MS = 4000;
 
 /** By database and project. A caller that comes during a run waits for its results. */
 const turns = new WeakMap<object, Map<number, Mutex>>();
@@ -46,14 +48,15 @@ async function* parts(scope: Scope, conversations: string[], signal?: AbortSigna
 /** While one part is stored, the next are built and the last is judged. They are stored in their order. */
 function rebuildAll(scope: Scope, pending: () => Promise<string[]>, signal?: AbortSignal): Promise<void> {
   return turnOf(scope).runExclusive(async () => {
+    const [building, judging] = [new Semaphore(HELPERS), new Semaphore(HELPERS)];
     let stored = Promise.resolve<number[]>([]);
-    await inParallel(parts(scope, await pending(), signal), CORES + 1, async (part) => {
-      const [before, drafts] = [stored, inBackground(build(scope, part))];
+    await inParallel(parts(scope, await pending(), signal), HELPERS + 2, async (part) => {
+      const [before, drafts] = [stored, inBackground(building.runExclusive(() => build(scope, part)))];
       stored = Promise.allSettled([before, drafts])
         .then(waitForReviewers)
         .then(async () => rebuild(scope, await drafts));
       const added = await stored;
-      await judgeAdded(scope, added);
+      await judging.runExclusive(() => judgeAdded(scope, added));
       await updateArriving(scope.db, scope.project.id, added, LATE_SPAN_SECONDS);
     });
   });
@@ -69,6 +72,12 @@ export function rebuildQuietTraces(scope: Scope, signal?: AbortSignal): Promise<
   const quiet = async () =>
     (await selectPending(scope.db, scope.project.id, DELAYS)).slice(0, REBUILT_PER_RUN);
   return rebuildAll(scope, quiet, signal);
+}
+
+/** Lets arriving traces get their first verdict before other work, which still gets a turn every few seconds. */
+export async function waitForRebuilds(db: Db): Promise<void> {
+  const all = [...(turns.get(identityOf(db))?.values() ?? [])].map((turn) => turn.waitForUnlock());
+  await Promise.race([Promise.all(all), pause(LONGEST_WAIT_MS, undefined, { ref: false })]);
 }
 
 /** Traces that are not from an agent make no interaction, so erasure and expiry would never delete them. */
