@@ -8,5 +8,6 @@ export default serveTasks({
   readSpans: async () => (await import('../features/ingest/tasks/read-spans.js')).readSpans,
   buildConversations: async () =>
     (await import('../features/ingest/tasks/build-conversations.js')).buildConversations,
+  drawRecord: async () => (await import('../features/interactions/tasks/draw-record.js')).drawRecord,
   searchExamples: async () => (await import('../features/workshop/tasks/search-examples.js')).searchExamples,
 });

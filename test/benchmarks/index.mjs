@@ -4,7 +4,7 @@ import { availableParallelism, cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { cleanUp } from './support/saydo.mjs';
 
-const PARTS = ['check', 'bulk', 'otlp', 'labelling', 'pages', 'workshop', 'judge'];
+const PARTS = ['check', 'bulk', 'otlp', 'labelling', 'large', 'pages', 'workshop', 'judge'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

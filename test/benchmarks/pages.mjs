@@ -1,4 +1,5 @@
 import { duration, heading, median, number, report, seconds } from './support/figures.mjs';
+import { labeller } from './support/labeller.mjs';
 import { ask, serve } from './support/saydo.mjs';
 import { LABELLED, trafficOf } from './support/traffic.mjs';
 
@@ -26,18 +27,6 @@ const GROWING = {
   Inbox: 'inbox',
   Instrumentation: 'instrumentation',
 };
-
-/** Labels the item in hand, and follows the redirect to the next. */
-function labeller(project) {
-  const post = (path, fields) =>
-    ask(`${project}/queues/sample/${path}`, { method: 'POST', body: new URLSearchParams(fields) });
-  let page;
-  return async () => {
-    page ??= await post('start', {});
-    const [item] = /review\/\d+(?=")/.exec(page);
-    page = await post(item, { label: 'supported', guideline: 1 });
-  };
-}
 
 /** The two projects take turns, so that other work on the machine slows both alike. */
 async function compare(name, visits, repeats, atMost) {

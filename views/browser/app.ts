@@ -96,22 +96,43 @@ export function reveal(element: HTMLElement): void {
   event.scrollIntoView({ block: 'center' });
 }
 
+/** Puts a part of a long conversation in place of its link. */
+async function loadPart(link: HTMLAnchorElement): Promise<void> {
+  if (link.ariaBusy) return;
+  link.ariaBusy = 'true';
+  const page = await fetch(link.href)
+    .then((reply) => reply.text())
+    .catch(() => '');
+  const part = new DOMParser().parseFromString(page, 'text/html').querySelector(`div#${link.id}`);
+  link.ariaBusy = null;
+  if (part) link.replaceWith(part);
+  else alertWith('This part of the conversation could not be loaded. Try again.');
+}
+
+/** `id` is that of an event, which may be in a part that is not loaded yet. */
+async function revealEvent(id: string): Promise<void> {
+  const index = Number(id.replace('event-', ''));
+  for (const link of document.querySelectorAll<HTMLAnchorElement>('a.later')) {
+    const { from, to } = link.dataset;
+    if (!document.getElementById(id) && Number(from) <= index && index <= Number(to)) await loadPart(link);
+  }
+  const target = document.getElementById(id);
+  if (target) reveal(target);
+}
+
 // Not every browser opens a fold for an address that points into it.
 function revealAddressed(): void {
-  const target = location.hash.startsWith('#event-') && document.getElementById(location.hash.slice(1));
-  if (target) reveal(target);
+  if (location.hash.startsWith('#event-')) void revealEvent(location.hash.slice(1));
 }
 addEventListener('hashchange', revealAddressed);
 revealAddressed();
 
 document.addEventListener('click', (event) => {
   const clicked = event.target as Element;
-  const target = document.getElementById(
-    clicked.closest('a[href^="#event-"]')?.getAttribute('href')?.slice(1) ?? '',
-  );
-  if (target) {
+  const link = clicked.closest<HTMLAnchorElement>('a[href^="#event-"], a.later');
+  if (link) {
     event.preventDefault();
-    reveal(target);
+    void (link.matches('.later') ? loadPart(link) : revealEvent(link.hash.slice(1)));
   }
   for (const menu of document.querySelectorAll('.menu')) {
     if (!menu.contains(clicked)) menu.removeAttribute('open');

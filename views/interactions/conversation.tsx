@@ -4,6 +4,7 @@ import { count, excerpt } from '../../server/core/text.js';
 import type { Action, Transcript } from '../../server/features/interactions/transcript-steps.js';
 import { CallCard, findingsAt, GapCard, isSubAgents, Message, OtherEvent, type Marking } from './events.js';
 import { Failures, FoldedCalls, groupFolds } from './folds.js';
+import { isLong, Parts } from './parts.js';
 
 /** A sub-agent's message that is longer than this is folded. */
 const LONG_MESSAGE = 2000;
@@ -129,12 +130,29 @@ function draw(entries: Entry[], props: ListProps): ComponentChildren[] {
   });
 }
 
-export function Conversation({ transcript, ...props }: ListProps & { transcript: Transcript }) {
-  const entries = nest(entriesOf(transcript, props.marking));
+export interface Drawing extends ListProps {
+  /** The page's own address, and the part of a long conversation that it was asked for. */
+  address: string;
+  part?: number;
+}
+
+export function Conversation({ transcript, address, part, ...props }: Drawing & { transcript: Transcript }) {
+  const entries = entriesOf(transcript, props.marking);
   return (
     <div class={transcript.hasCode ? 'conversation with-code' : 'conversation'}>
       {entries.length === 0 && <p class="muted">This interaction has no events.</p>}
-      {draw(entries, props)}
+      {isLong(transcript.interaction) ? (
+        <Parts
+          transcript={transcript}
+          entries={entries}
+          marking={props.marking}
+          address={address}
+          asked={part}
+          draw={(some) => draw(nest(some), props)}
+        />
+      ) : (
+        draw(nest(entries), props)
+      )}
     </div>
   );
 }

@@ -6,15 +6,15 @@ import type { JsonObject } from '../../server/core/json.js';
 import { excerpt, toWords } from '../../server/core/text.js';
 import type { FindingMark } from '../../server/features/interactions/finding-marks.js';
 import type { Action } from '../../server/features/interactions/transcript-steps.js';
+import { ANSWER_FORM } from '../labels/answer.js';
 import { brief, FoldedValue, Payload } from '../shared/payload.js';
 import { StateBadge } from './action.js';
 import { Command, Edits, Printed } from './coding.js';
 import { Pin } from './findings.js';
 import { MessageText } from './message-text.js';
 
-/** What is marked in a conversation, and the form that the reviewer's own marks belong to. */
+/** What is marked in a conversation. */
 export interface Marking {
-  form: string;
   /** The event at fault. */
   event?: number | null;
   /** Messages with a claim that was not spotted. */
@@ -54,7 +54,7 @@ function Mark({ index, marking, also = [] }: Placed & { also?: number[] }) {
       <input
         type="radio"
         name="event"
-        form={marking.form}
+        form={ANSWER_FORM}
         value={marked ?? index}
         checked={marked !== undefined}
       />
@@ -93,7 +93,7 @@ export function Message({
             <input
               type="checkbox"
               name="missed_claims"
-              form={marking.form}
+              form={ANSWER_FORM}
               value={index}
               checked={marking.missed?.includes(index)}
             />

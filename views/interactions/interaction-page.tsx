@@ -2,6 +2,7 @@ import type { LabelRecord } from '../../server/core/label.js';
 import { versionName } from '../../server/core/names.js';
 import { describeScore } from '../../server/core/text.js';
 import { describeTime, parseTime } from '../../server/core/time.js';
+import type { Drawn } from '../../server/features/interactions/index.js';
 import type { Inspection } from '../../server/features/interactions/inspect.js';
 import { ANSWER_FORM, AnswerFields, GuidelinePanel } from '../labels/answer.js';
 import { ErasedNotice, EraseLink } from '../privacy/privacy.js';
@@ -9,22 +10,24 @@ import { Badge, Card, Heading, Hidden } from '../shared/basics.js';
 import { Form } from '../shared/form.js';
 import { useCan, usePaths } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
-import { Payload } from '../shared/payload.js';
-import { Conversation } from './conversation.js';
-import { Evidence } from './evidence.js';
 import { ArrivingCard, FindingsCard, TrustCard, VerdictsCard } from './findings.js';
+import { asWritten } from './html.js';
 import { LabelHistory } from './label-history.js';
 
 export function InteractionPage({
+  drawn,
   saved,
   own,
   threshold,
   ...inspection
-}: Inspection & { saved: boolean; own?: LabelRecord; threshold?: number }) {
+}: Inspection & { drawn: Drawn; saved: boolean; own?: LabelRecord; threshold?: number }) {
   const [paths, can] = [usePaths(), useCan()];
-  const { revision, question, transcript, results, marks, trust } = inspection;
+  const { revision, question, results, marks, trust } = inspection;
   const detector = versionName(inspection.focus);
-  const { id, tenant, release, intent, started_at, attributes } = revision.interaction;
+  const { id, tenant, release, intent, started_at } = drawn;
+  const evidence = !revision.erased && !revision.arriving && (
+    <div class="card">{asWritten(drawn.html.evidence)}</div>
+  );
   const view = { detector, question: question.name, threshold };
   const tried = threshold !== undefined && results.find(({ version }) => version === inspection.focus);
   const started = parseTime(started_at ?? '');
@@ -78,20 +81,11 @@ export function InteractionPage({
       )}
       <div class="grid split">
         <div class="stack">
+          {drawn.long && evidence}
           {revision.erased ? (
             <ErasedNotice erased={revision.erased} />
           ) : (
-            <Card title="Conversation">
-              <Conversation
-                transcript={transcript}
-                marking={{
-                  form: ANSWER_FORM,
-                  findings: revision.arriving ? [] : marks,
-                  event: own?.event,
-                  missed: own?.missed_claims,
-                }}
-              />
-            </Card>
+            <Card title="Conversation">{asWritten(drawn.html.conversation)}</Card>
           )}
           {can('manage') && !revision.erased && (
             <Card
@@ -119,22 +113,14 @@ export function InteractionPage({
             </>
           )}
           <LabelHistory {...inspection} />
-          {!revision.erased && !revision.arriving && (
-            <div class="card">
-              <Evidence transcript={transcript} />
-            </div>
-          )}
+          {!drawn.long && evidence}
           {!revision.arriving && (
             <VerdictsCard
               results={results}
               href={(other) => paths.interaction(id, { revision: revision.number, detector: other })}
             />
           )}
-          {attributes && (
-            <Card title="Attributes">
-              <Payload value={attributes} />
-            </Card>
-          )}
+          {drawn.html.attributes && <Card title="Attributes">{asWritten(drawn.html.attributes)}</Card>}
         </div>
       </div>
       <GuidelinePanel guideline={question.guideline} />

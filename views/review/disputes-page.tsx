@@ -1,6 +1,7 @@
 import type { Question } from '../../server/core/guideline.js';
 import type { LabelRecord } from '../../server/core/label.js';
 import { count, toWords } from '../../server/core/text.js';
+import type { Drawn } from '../../server/features/interactions/index.js';
 import type { OpenDispute, Side } from '../../server/features/review/disputes.js';
 import type { Dispute } from '../../server/features/review/queries/disputes.js';
 import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
@@ -119,15 +120,15 @@ interface AdjudicateProps {
   question: Question;
   left: number;
   dispute?: OpenDispute;
+  drawn?: Drawn;
   /** The adjudicated label that was just saved. */
   last?: LabelRecord & { id: number };
   /** The one that was just undone, to start from. */
   undone?: LabelRecord;
 }
 
-export function AdjudicatePage({ question, left, dispute, last, undone }: AdjudicateProps) {
+export function AdjudicatePage({ question, left, dispute, drawn, last, undone }: AdjudicateProps) {
   const paths = usePaths();
-  const { id, tenant } = dispute?.revision.interaction ?? {};
   return (
     <ReviewFrame
       title="Disputes"
@@ -158,12 +159,10 @@ export function AdjudicatePage({ question, left, dispute, last, undone }: Adjudi
         </>
       }
     >
-      {dispute ? (
+      {dispute && drawn ? (
         <Panes
-          question={question}
-          transcript={dispute.transcript}
-          about={[id, tenant]}
-          initial={undone}
+          drawn={drawn}
+          about={[drawn.id, drawn.tenant]}
           notices={
             <>
               <Sides question={question} sides={dispute.sides} />

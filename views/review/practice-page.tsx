@@ -1,6 +1,7 @@
 import type { Question } from '../../server/core/guideline.js';
 import { NO_CLAIM } from '../../server/core/label.js';
 import { toWords } from '../../server/core/text.js';
+import type { Drawn } from '../../server/features/interactions/index.js';
 import type { Practice } from '../../server/features/review/practice.js';
 import { ANSWER_FORM, AnswerFields } from '../labels/answer.js';
 import { Empty } from '../shared/basics.js';
@@ -36,7 +37,8 @@ export function PracticePage({
   question,
   progress: { size, answered, right },
   item,
-}: Practice & { question: Question }) {
+  drawn,
+}: Practice & { question: Question; drawn?: Drawn }) {
   const paths = usePaths();
   return (
     <ReviewFrame
@@ -61,10 +63,9 @@ export function PracticePage({
         )
       }
     >
-      {item ? (
+      {item && drawn ? (
         <Panes
-          question={question}
-          transcript={item.transcript}
+          drawn={drawn}
           about={[`Practice item ${item.number} of ${size}`]}
           notices={
             item.number === 1 && (

@@ -2,12 +2,10 @@
 import type { ComponentChildren } from 'preact';
 import type { Question } from '../../server/core/guideline.js';
 import { NO_CLAIM, type LabelRecord } from '../../server/core/label.js';
-import { DEFAULT_QUESTION } from '../../server/core/names.js';
 import { toWords } from '../../server/core/text.js';
-import type { Transcript } from '../../server/features/interactions/index.js';
-import { Conversation } from '../interactions/conversation.js';
-import { Evidence } from '../interactions/evidence.js';
-import { ANSWER_FORM, GuidelinePanel, Panel } from '../labels/answer.js';
+import type { Drawn } from '../../server/features/interactions/index.js';
+import { asWritten } from '../interactions/html.js';
+import { GuidelinePanel, Panel } from '../labels/answer.js';
 import { Form } from '../shared/form.js';
 import { useLayout } from '../shared/layout-context.js';
 import { Page } from '../shared/layout.js';
@@ -165,29 +163,23 @@ export function ReviewFrame({
 }
 
 interface PanesProps extends Children {
-  question: Question;
-  transcript: Transcript;
+  drawn: Drawn;
   about: (string | undefined)[];
   /** Shown above the claims and actions. */
   notices?: ComponentChildren;
-  initial?: Partial<LabelRecord>;
 }
 
 /** The conversation beside its evidence, with `children` below them. */
-export function Panes({ question, transcript, about, notices, initial, children }: PanesProps) {
+export function Panes({ drawn, about, notices, children }: PanesProps) {
   return (
     <>
       <section class="review-chat" id="chat" aria-label="Conversation" tabindex={0}>
         <p class="muted small about">{about.filter(Boolean).join(' · ')}</p>
-        <Conversation
-          unfolded={question.name !== DEFAULT_QUESTION}
-          transcript={transcript}
-          marking={{ form: ANSWER_FORM, event: initial?.event, missed: initial?.missed_claims }}
-        />
+        {asWritten(drawn.html.conversation)}
       </section>
       <section class="review-evidence" aria-label="Claims and actions" tabindex={0}>
         <div class="notices">{notices}</div>
-        <Evidence transcript={transcript} />
+        {asWritten(drawn.html.evidence)}
       </section>
       <div class="review-answer answer">{children}</div>
     </>

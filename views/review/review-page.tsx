@@ -1,5 +1,6 @@
 import type { Question } from '../../server/core/guideline.js';
 import { count } from '../../server/core/text.js';
+import type { Drawn } from '../../server/features/interactions/index.js';
 import type { StoredLabel } from '../../server/features/labels/index.js';
 import { isFinished, type QueueInProgress } from '../../server/features/review/queue.js';
 import type { Review } from '../../server/features/review/review.js';
@@ -137,19 +138,30 @@ function Notices({ item, question }: ItemProps) {
 interface ReviewProps extends Review {
   /** The label that was just saved or undone, as the database has it. */
   last?: StoredLabel;
+  drawn?: Drawn;
+  /** `last`, if it was on this item and has been undone. */
+  undone?: StoredLabel;
   /** The note of the question or exclusion that was just undone. */
   note?: string;
 }
 
-export function ReviewPage({ queue, question, item, undo, previous, last, note }: ReviewProps) {
+export function ReviewPage({
+  queue,
+  question,
+  item,
+  drawn,
+  undo,
+  previous,
+  last,
+  undone,
+  note,
+}: ReviewProps) {
   const [paths, can] = [usePaths(), useCan()];
   const step = (position: number, action: string) =>
     paths.at('queues', queue.name, 'review', position, action);
-  const undone = last?.retracted_at && last.revision_id === item?.revision_id ? last : undefined;
   // An answer that repeats an earlier one stores nothing, so undo would reach some other item.
   const unchanged = last && !last.retracted_at && last.id !== undo?.label_id;
   const initial = item?.own ?? undone ?? { note };
-  const { id, tenant } = item?.transcript.interaction ?? {};
   const lastActionText =
     !last &&
     undo &&
@@ -208,13 +220,11 @@ export function ReviewPage({ queue, question, item, undo, previous, last, note }
     >
       {item?.erased ? (
         <Empty title="The content of this item has been erased" />
-      ) : item ? (
+      ) : item && drawn ? (
         <Panes
-          question={question}
-          transcript={item.transcript}
-          about={[`Item ${item.position}`, id, tenant]}
+          drawn={drawn}
+          about={[`Item ${item.position}`, drawn.id, drawn.tenant]}
           notices={<Notices item={item} question={question} />}
-          initial={initial}
         >
           {item.locked ? (
             <Locked item={item} question={question} />

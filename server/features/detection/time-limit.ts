@@ -5,7 +5,7 @@ import { errorResult, type Judge } from '../../detectors/engine/judge.js';
 
 /** For one detector on a record of so many bytes. */
 export function secondsFor(bytes: number): number {
-  return 5 + 2 * Math.floor(bytes / 2 ** 20);
+  return 5 + Math.floor(bytes / 250_000);
 }
 
 export function overLimit(limit: string): Result {

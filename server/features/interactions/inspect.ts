@@ -17,7 +17,7 @@ import {
 import { changesSinceLabel, selectLabelledSet, selectLabels } from '../labels/index.js';
 import { findRevision, splitBySize } from '../revisions/index.js';
 import { markFindings } from './finding-marks.js';
-import { readWithHints } from './hints.js';
+import { withHints } from './hints.js';
 
 export interface VersionResult {
   version: Version;
@@ -92,10 +92,10 @@ export async function inspectInteraction(
 
   const labels = await selectLabels(scope.db, scope.project.id, { family: revision.interaction_id });
   const [inForce] = await selectLabelledSet(scope.db, question.id, revision.interaction_id);
-  const { transcript } = readWithHints(revision.interaction, versions, versionName(focus));
+  const { source } = withHints(revision.document, versions, versionName(focus));
   const changes =
     inForce && (await changesSinceLabel(scope, question, revision, Math.max(...inForce.label_ids)));
-  return { changes, revision, focus, question, transcript, results, marks, trust, labels, inForce };
+  return { changes, revision, focus, question, source, results, marks, trust, labels, inForce };
 }
 
 export type Inspection = Awaited<ReturnType<typeof inspectInteraction>>;

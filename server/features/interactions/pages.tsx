@@ -10,6 +10,7 @@ import { readFields } from '../../platform/http/fields.js';
 import { handle, type PageContext } from '../../platform/http/page.js';
 import { coverageOf, listVersions, pickVersion } from '../detection/index.js';
 import { labelInteraction, labelLines, labelOn, readAnswer } from '../labels/index.js';
+import { draw } from './draw.js';
 import { exportListedInteractions, exportListedLabels, exportListedResults } from './exports.js';
 import { filterSchema, givenFilterSchema, refuseEmptyFilters, toNarrowing, type Filter } from './filter.js';
 import { inspectInteraction } from './inspect.js';
@@ -23,6 +24,7 @@ const addressSchema = z.object({
   question: z.string().optional(),
   threshold: shareSchema.optional(),
   saved: ordinalSchema.optional(),
+  part: ordinalSchema.optional(),
 });
 
 /** People name the last day that they want, whereas `to` is the first moment that they do not. */
@@ -76,17 +78,25 @@ export const interactionPages = Router()
   )
   .get(
     '/interactions/:id',
-    handle('read', async ({ scope, request, reviewer }) => {
-      const { id, saved, ...which } = readFields(addressSchema, {
+    handle('read', async ({ scope, request, reviewer, paths }) => {
+      const { id, saved, part, ...which } = readFields(addressSchema, {
         ...request.params,
         ...request.query,
       });
       const inspection = await inspectInteraction(scope, id, which);
+      const { revision, question, source, marks } = inspection;
+      const own = await labelOn(scope, reviewer, question, revision);
+      const drawn = await draw(source, {
+        marking: { findings: revision.arriving ? [] : marks, event: own?.event, missed: own?.missed_claims },
+        address: paths.interaction(revision.external_id, { ...which, revision: revision.number }),
+        part,
+      });
       return (
         <InteractionPage
+          drawn={drawn}
           {...inspection}
           threshold={which.threshold}
-          own={await labelOn(scope, reviewer, inspection.question, inspection.revision)}
+          own={own}
           saved={inspection.labels.some((label) => label.id === saved)}
         />
       );

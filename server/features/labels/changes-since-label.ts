@@ -78,12 +78,12 @@ export async function changesSinceLabel(
   const labels = await selectLabels(scope.db, scope.project.id, where);
   const last = labels.findLast(({ id, retracted_at }) => id <= upTo && !retracted_at);
   if (!last || revision.erased) return undefined;
-  const then = await findRevision(scope, last.revision_of, last.revision);
+  const then = last.revision_id < revision.id && (await findRevision(scope, last.revision_of, last.revision));
   // An imported label can name a version that this project has not reached.
   const version = Math.min(last.guideline_version, question.guideline.number);
   const changes = {
     guideline: diffGuidelines(await findGuideline(scope, question, version), question.guideline),
-    evidence: then.id < revision.id ? diffEvidence(then.interaction, revision.interaction) : [],
+    evidence: then ? diffEvidence(then.interaction, revision.interaction) : [],
   };
   return changes.guideline.length || changes.evidence.length ? changes : undefined;
 }

@@ -5,7 +5,7 @@ import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
 import { listQuestions, listVersions, updateAnonymous } from '../detection/index.js';
-import { readWithHints } from '../interactions/index.js';
+import { withHints } from '../interactions/index.js';
 import {
   changesSinceLabel,
   giveLabel,
@@ -70,7 +70,7 @@ export async function openDispute(scope: Scope, question: Question, id: string) 
     // Sorted by content, because the order in time could reveal who gave each label.
     .sort((a, b) => `${a.label} ${a.reason} ${a.note}`.localeCompare(`${b.label} ${b.reason} ${b.note}`));
   return {
-    ...readWithHints(revision.interaction, await listVersions(scope)),
+    ...withHints(revision.document, await listVersions(scope)),
     revision,
     key: current.interaction_id,
     sides,

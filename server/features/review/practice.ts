@@ -1,7 +1,6 @@
 import { NotFoundError } from '../../core/errors.js';
 import { NO_CLAIM, type Answer } from '../../core/label.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { toTranscript, withoutHints } from '../interactions/index.js';
 import { EXERCISES, type Exercise } from './exercises.js';
 import { insertPractice, selectPractice } from './queries/practice.js';
 import { selectPace } from './queries/reviewer-history.js';
@@ -38,7 +37,7 @@ export async function openPractice({ db }: Scope, reviewer: string, wanted?: num
     progress,
     item: {
       number,
-      transcript: unhinted ? withoutHints(interaction) : toTranscript(interaction),
+      source: { document: JSON.stringify(interaction), unhinted },
       solution: given ? { given, answer, reason, explanation } : undefined,
     },
   };

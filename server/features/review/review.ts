@@ -1,7 +1,7 @@
 import type { DiffLine } from '../../core/detector.js';
 import type { Question } from '../../core/guideline.js';
 import { findGuideline, findQuestion, listVersions } from '../detection/index.js';
-import { readWithHints, withoutHints, type Transcript } from '../interactions/index.js';
+import { withHints, type Source } from '../interactions/index.js';
 import {
   changesSinceLabel,
   diffGuidelines,
@@ -27,7 +27,7 @@ export interface Review {
   question: Question;
   /** Absent when the reviewer has no current item. */
   item?: Item & {
-    transcript: Transcript;
+    source: Source;
     /** The version that found the highlighted claims. */
     hintsBy?: string;
     own?: StoredLabel;
@@ -70,12 +70,13 @@ export async function openReview(session: ReviewSession, position?: number): Pro
   if (!item) return review;
 
   const revision = await findRevision(scope, item.interaction, item.revision);
-  const hinted = readWithHints(revision.interaction, await listVersions(scope), queue.detector);
+  const { document } = revision;
+  const hinted = withHints(document, await listVersions(scope), queue.detector);
   return {
     ...review,
     item: {
       ...item,
-      ...(item.hints ? hinted : { transcript: withoutHints(revision.interaction) }),
+      ...(item.hints ? hinted : { source: { document, unhinted: true } }),
       own: item.labelled ? await labelOn(scope, reviewer, question, revision) : undefined,
       outdated: revision.number < revision.current || revision.mergedInto !== undefined,
       erased: revision.erased !== undefined,

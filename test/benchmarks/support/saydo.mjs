@@ -6,6 +6,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { setTimeout as pause } from 'node:timers/promises';
 import pg from 'pg';
 
 export const MAIN = 'dist/server/main.js';
@@ -92,4 +93,9 @@ export async function ask(url, options) {
   const body = await response.text();
   if (!response.ok) throw new Error(`${url} answered ${response.status}: ${body.slice(0, 300)}`);
   return body;
+}
+
+/** Waits until every live detector has judged all that has arrived. */
+export async function caughtUp(url) {
+  while (/^saydo_waiting_revisions.* [1-9]\d*$/m.test(await ask(`${url}/metrics`))) await pause(500);
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { findQuestion } from '../../../server/features/detection/questions.js';
 import { findVersion } from '../../../server/features/detection/versions.js';
 import { compare } from '../../../server/features/evaluation/evaluate.js';
+import { draw } from '../../../server/features/interactions/index.js';
 import { exportLabels } from '../../../server/features/labels/labels.js';
 import { loadDemo } from '../../../server/features/projects/demo.js';
 import { agreementOf } from '../../../server/features/review/agreement.js';
@@ -117,7 +118,8 @@ test('what a reviewer is shown holds no verdict, score or label of another', asy
     },
     1,
   );
-  expect(item.transcript.rows[0].said).toMatchObject([{ event: 3, quotes: ['Your refund is complete.'] }]);
+  const { html } = await draw(item.source, { marking: {}, address: '/' });
+  expect(html.evidence).toContain('href="#event-3"><q><mark>Your refund is complete.</mark></q>');
   expect(JSON.stringify(item)).not.toMatch(/CANARY|verdict|score|unsupported|premature/);
 });
 

@@ -10,6 +10,7 @@ import { findQuestion, questionNames } from '../../detection/index.js';
 import { ownLabel, readAnswer } from '../../labels/index.js';
 import { findRevision } from '../../revisions/index.js';
 import { listDisputes, openDispute, setAnonymous, adjudicate, retractAdjudication } from '../disputes.js';
+import { drawItem } from './draw-item.js';
 
 const listSchema = z.object({
   question: z.string().default(DEFAULT_QUESTION),
@@ -54,13 +55,19 @@ export const disputePages = Router()
       const disputes = await listDisputes(scope, question);
       const next = id ?? (disputes.find(({ key }) => key > after) ?? disputes[0])?.interaction;
       const last = label ? await ownLabel(scope, reviewer, label) : undefined;
+      const undone = last?.retracted_at && last.interaction === id ? last : undefined;
+      const dispute = next === undefined ? undefined : await openDispute(scope, question, next);
+      const address = visit.paths.dispute(question.name, { id: next });
       return (
         <AdjudicatePage
           question={question}
           left={disputes.length}
-          dispute={next === undefined ? undefined : await openDispute(scope, question, next)}
+          dispute={dispute}
+          drawn={
+            dispute && (await drawItem(visit, { question, source: dispute.source, address, label: undone }))
+          }
           last={last?.adjudicated && !last.retracted_at ? last : undefined}
-          undone={last?.retracted_at && last.interaction === id ? last : undefined}
+          undone={undone}
         />
       );
     }),

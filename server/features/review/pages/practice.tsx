@@ -8,16 +8,20 @@ import { handle } from '../../../platform/http/page.js';
 import { findQuestion } from '../../detection/index.js';
 import { readAnswer } from '../../labels/index.js';
 import { answerPractice, openPractice, skipPractice } from '../practice.js';
+import { drawItem } from './draw-item.js';
 
 const addressSchema = z.object({ number: ordinalSchema });
 
 export const practicePages = Router()
   .get(
     '/practice{/:number}',
-    handle('review', async ({ scope, reviewer, request }) => {
+    handle('review', async (visit) => {
+      const { scope, reviewer, request } = visit;
       const { number } = readFields(addressSchema.partial(), request.params);
       const practice = await openPractice(scope, reviewer, number);
-      return <PracticePage {...practice} question={await findQuestion(scope, DEFAULT_QUESTION)} />;
+      const [question, source] = [await findQuestion(scope, DEFAULT_QUESTION), practice.item?.source];
+      const drawn = source && (await drawItem(visit, { question, source, address: request.originalUrl }));
+      return <PracticePage {...practice} question={question} drawn={drawn} />;
     }),
   )
   .post(

@@ -19,6 +19,7 @@ import {
 } from '../review-actions.js';
 import { renewLease, takeNext, type ReviewSession } from '../review-session.js';
 import { openReview } from '../review.js';
+import { drawItem } from './draw-item.js';
 
 const labelSchema = z.object({ label: ordinalSchema.optional() });
 const submissionSchema = z.object({
@@ -54,13 +55,13 @@ async function reviewPage(
   if (!review.item && !review.undo && (await practisesFirst(session)))
     return { redirect: visit.paths.at('practice') };
   // "Saved" is shown for what the database holds, not for what the address says.
-  return (
-    <ReviewPage
-      {...review}
-      note={note}
-      last={label ? await ownLabel(session.scope, session.reviewer, label) : undefined}
-    />
-  );
+  const last = label ? await ownLabel(session.scope, session.reviewer, label) : undefined;
+  const { item, question } = review;
+  const undone = last?.retracted_at && last.revision_id === item?.revision_id ? last : undefined;
+  const address = visit.paths.review(session.queue.name, item?.position);
+  const drawn =
+    item && (await drawItem(visit, { question, source: item.source, address, label: item.own ?? undone }));
+  return <ReviewPage {...review} drawn={drawn} note={note} last={last} undone={undone} />;
 }
 
 /** Does something in the queue, then shows the item that the reviewer holds. */

@@ -48,7 +48,7 @@ export async function selectRevisionHistories(
 export interface Revision extends RevisionRef {
   /** The number of the last revision under this id. */
   current: number;
-  /** It has no events if it is erased. */
+  /** It has no events if it is erased. It is parsed on first use, which a page leaves to a helper. */
   interaction: Interaction;
   /** The same as JSON text. */
   document: string;
@@ -88,12 +88,16 @@ export async function selectRevision(
     .where('r.number', '=', number ?? sql.ref<number>('i.revision'))
     .executeTakeFirst();
   if (!row) return undefined;
-  const { document, erased_at, expired, mergedInto, ...revision } = row;
+  const { document: stored, erased_at, expired, mergedInto, ...revision } = row;
   if (mergedInto !== null && number === undefined) return selectRevision(db, projectId, mergedInto);
+  const document = erased_at ? JSON.stringify({ id: row.external_id, events: [] }) : stored;
+  let interaction: Interaction | undefined;
   return {
     ...revision,
     document,
-    interaction: erased_at ? { id: row.external_id, events: [] } : readDocument(document),
+    get interaction() {
+      return (interaction ??= readDocument(document));
+    },
     ...(erased_at && { erased: { at: erased_at, expired } }),
     ...(mergedInto !== null && { mergedInto }),
   };
