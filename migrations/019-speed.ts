@@ -18,6 +18,24 @@ const STATEMENTS = [
       where project_id = d.project_id and day = d.day for key share skip locked);
     return null;
   end $$`,
+
+  // A frame is copied from revisions in one statement, and neither they nor draws are ever deleted. Checking each
+  // member took most of a draw's time.
+  `alter table draw_members drop constraint draw_members_draw_id_fkey, drop constraint draw_members_revision_id_fkey`,
+
+  // Rises when an interaction gets another revision.
+  `alter table totals add revised bigint not null default 0`,
+  `create function count_revised() returns trigger language plpgsql set enable_seqscan = off set jit = off as $$
+  begin
+    update totals set revised = revised + 1 where project_id = any(array(
+      select (select project_id from interactions where id = interaction_id) from added where number > 1));
+    return null;
+  end $$`,
+  `create trigger count_revised after insert on revisions
+    referencing new table as added for each statement execute function count_revised()`,
+
+  // Deleting a window looks here.
+  `create index on alert_changes (window_id)`,
 ];
 
 export async function up(db: Kysely<unknown>): Promise<void> {

@@ -16,6 +16,7 @@ import {
   type Member,
 } from './queries/members.js';
 import {
+  deleteOldWindows,
   insertWindow,
   selectLatestWindows,
   selectReadyThrough,
@@ -26,6 +27,7 @@ import { followSwitchOff, listRules, type DetectorAlertRule } from './rules.js';
 
 /** A window has reached the time of this share of its members, so that a few wrong times cannot silence alerts. */
 const REACHED_SHARE = 0.9;
+const WINDOWS_KEPT = 200;
 
 /** Closes the windows that are due, and records the alerts that start or end. Any process can call it at any time. */
 export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<void> {
@@ -46,7 +48,9 @@ export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<v
     if (await runDetector(scope, version, { ...run, revisions: [...new Set(revisions)] })) continue;
     if (range.through > range.after)
       await withRule(scope, version, (inner, now) => takeIn(inner, now, range.through));
-    while (await withRule(scope, version, closeWindow)) await waitForReviewers();
+    let closed = 0;
+    for (; await withRule(scope, version, closeWindow); closed++) await waitForReviewers();
+    if (closed) await withRule(scope, version, prune);
   }
 }
 
@@ -87,12 +91,18 @@ async function closeWindow(scope: Scope, { version, rule }: DetectorAlertRule): 
   const overdue = members.length >= MIN_WINDOW && members.some((member) => member.overdue);
   if (members.length < rule.window_size && !overdue) return false;
 
-  const id = await recordWindow(scope, { version, rule }, members);
+  await recordWindow(scope, { version, rule }, members);
   const { happened_at } = members[Math.ceil(members.length * REACHED_SHARE) - 1] as Member;
   const reached = new Date(Math.max(Math.min(+happened_at, Date.now()), +(rule.reached ?? 0)));
   await upsertRule(db, project.id, version.name, { ...rule, reached });
-  await deleteHistory(db, watched, reached, id);
+  await deleteHistory(db, watched, reached);
   return true;
+}
+
+async function prune({ db, project }: Scope, { version, rule }: DetectorAlertRule): Promise<void> {
+  const [latest] = await selectLatestWindows(db, project.id, version.name, 1);
+  if (latest) await deleteHistory(db, { projectId: project.id, version }, rule.reached, latest.id);
+  await deleteOldWindows(db, project.id, version.name, WINDOWS_KEPT);
 }
 
 function casesAmong(members: Member[]) {
@@ -124,7 +134,6 @@ async function recordWindow({ db, project }: Scope, { version, rule }: DetectorA
   for (const alert of ALERTS.filter((name) => after[name] !== before.has(name))) {
     await insertChange(db, id, { alert, state: after[alert] ? 'firing' : 'resolved' });
   }
-  return id;
 }
 
 /**

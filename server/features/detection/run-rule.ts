@@ -8,7 +8,7 @@ import { HelperLost, HELPERS, JUDGING_HEAP_MB, offload } from '../../platform/of
 import { batchSize, waitForReviewers } from '../../platform/review-priority.js';
 import { selectDocuments } from '../revisions/index.js';
 import { BATCH } from './queries/batches.js';
-import { insertRows, selectLacking, selectUnjudged, type Lacking } from './queries/results.js';
+import { insertRows, selectLacking, type Lacking } from './queries/results.js';
 import { toResult, toRows, type ResultRow, type ResultRows } from './result-rows.js';
 import type { Judging } from './tasks/judge-records.js';
 import { overLimit } from './time-limit.js';
@@ -58,18 +58,16 @@ async function* judge(
   }
 }
 
-/** `runDetector` for versions whose rules run here. Each revision is read once for all of them. */
+/** `runDetector` on the given revisions, for versions whose rules run here. Each revision is read once for all of them. */
 export async function runRules(
-  { db, project }: Scope,
+  { db }: Scope,
   versions: Version[],
-  { revisions, onProgress, budgetMs = Infinity }: RunOptions = {},
+  { revisions = [], onProgress, budgetMs = Infinity }: RunOptions,
 ): Promise<number> {
   const sources = sourcesOf(versions);
   const versionIds = [...sources.keys()];
   if (!versionIds.length) return 0;
-  let ids = revisions ?? [];
-  for (const id of revisions ? [] : versionIds) ids = ids.concat(await selectUnjudged(db, project.id, id));
-  ids = [...new Set(ids)];
+  const ids = [...new Set(revisions)];
   const deadline = performance.now() + budgetMs;
   const helpers = new Semaphore(HELPERS);
   let done = 0;

@@ -5,17 +5,25 @@ import type { Comparison, Evaluation } from './evaluation.js';
 import { loadSample } from './load-sample.js';
 import { measureChange } from './measure-change.js';
 import { measure, type MeasureOptions } from './measure.js';
-import type { Scored } from './sample.js';
+import { remembered } from './remember.js';
+import type { Sample, Scored } from './sample.js';
+
+const isWhole = ({ unjudged, not_run }: Sample) => !unjudged && !not_run;
 
 /** The figures of one version, for pages, commands and the API alike. `scored` has the labels behind them. */
-export async function evaluate(
+export function evaluate(
   scope: Scope,
   version: Version,
-  options?: MeasureOptions,
+  options: MeasureOptions = {},
   run?: RunOptions,
 ): Promise<{ evaluation: Evaluation; scored: Scored[] }> {
-  const sample = await loadSample(scope, [version], run, options?.threshold);
-  return { evaluation: measure(sample, 0, options), scored: sample.rows };
+  return remembered(scope, version, options, async () => {
+    const sample = await loadSample(scope, [version], run, options.threshold);
+    return {
+      value: { evaluation: measure(sample, 0, options), scored: sample.rows },
+      isFinal: isWhole(sample),
+    };
+  });
 }
 
 export async function compare(

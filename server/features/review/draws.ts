@@ -34,7 +34,7 @@ import {
 import { rebuildTraces } from '../ingest/index.js';
 import { requireTwoReleases } from '../revisions/index.js';
 import { activeConversationsNotice, nothingToQueue } from './active-conversations.js';
-import { insertDraw, selectCandidates, type Candidate } from './queries/draws.js';
+import { insertDraw, selectCells, selectLackingEvidence, selectNearest } from './queries/draws.js';
 
 export const drawSchema = z.object({
   strategy: z.enum(STRATEGIES),
@@ -104,36 +104,33 @@ export async function prepareDraw(scope: Scope, request: Request, run?: RunOptio
   async function choose(inner: Scope, queueId: number) {
     const { db, project } = inner;
     const earlier = (await selectDraws(db, question.id)).filter((draw) => COVERING.includes(draw.strategy));
-    const queueable = await selectCandidates(db, {
+    const among = {
       projectId: project.id,
       questionId: question.id,
       versionIds: routedBy.map(({ id }) => id),
       earlierDraws: earlier.map(({ id }) => id),
       key,
       releases,
-    });
+    };
+    const queueable = await selectCells(db, among);
     const isDraw = DRAWS.some((draw) => draw === strategy);
     const candidates = queueable.filter(({ outlived }) => !(isDraw && outlived));
-    const unframedCandidates = candidates.filter(({ unframed }) => unframed);
-    const prefersNew = COVERING.includes(strategy) && !releases && unframedCandidates.length >= size;
-    const wanted = request.frame ?? (prefersNew ? 'new' : 'all');
-    const frame = wanted === 'new' ? unframedCandidates : candidates;
+    const unframed = candidates.filter((cell) => cell.unframed);
+    const fills = unframed.reduce((sum, { count }) => sum + count, 0) >= size;
+    const prefersNew = COVERING.includes(strategy) && !releases && fills;
+    const onlyUnframed = request.frame ? request.frame === 'new' : prefersNew;
+    const frame = onlyUnframed ? unframed : candidates;
 
     let chosen: number[];
     if (strategy === 'threshold') {
       const own = routedBy[0] && loadVersion(routedBy[0])?.rule.threshold;
-      chosen = idsOf(nearest(frame, request.threshold ?? own ?? 0.5, size));
+      chosen = await selectNearest(db, { ...among, size, onlyUnframed }, request.threshold ?? own ?? 0.5);
     } else if (strategy === 'instrumentation') {
-      chosen = idsOf(frame.filter(lacksEvidence).slice(0, size));
+      chosen = await selectLackingEvidence(db, { ...among, size, onlyUnframed });
     } else {
       const parts = releases?.map((name) => frame.filter(({ release }) => release === name));
-      const split = parts ? stratifyReleases(parts, size) : stratify(strategy, frame, size);
-      const strata = split.map((one) => ({ ...one, members: idsOf(one.members) }));
-      await insertDraw(db, { queue_id: queueId, seed }, strata);
-      chosen = interleave(
-        strata.map(({ members, drawn }) => members.slice(0, drawn)),
-        randomFrom(key),
-      );
+      const strata = parts ? stratifyReleases(parts, size) : stratify(strategy, frame, size);
+      chosen = interleave(await insertDraw(db, { queue_id: queueId, seed }, among, strata), randomFrom(key));
     }
     const notice = chosen.length < size ? await activeConversationsNotice(inner) : undefined;
     if (chosen.length) return { ids: chosen, notice };
@@ -173,25 +170,6 @@ async function versionsOf(scope: Scope, request: Request) {
   if (first.id === second.id)
     throw new InputError(`Name two different versions: both are ${versionName(first)}.`);
   return [first, second];
-}
-
-const idsOf = (candidates: Candidate[]) => candidates.map(({ revision_id }) => revision_id);
-
-function lacksEvidence({ complete, results }: Candidate): boolean {
-  return !complete || results[0]?.verdict === 'insufficient_evidence';
-}
-
-/**
- * The scores nearest the threshold, preferring unlabelled ones. They stay shuffled, so that order reveals no score.
- */
-function nearest(frame: Candidate[], threshold: number, size: number): Candidate[] {
-  const distance = ({ results, labelled }: Candidate) =>
-    Math.abs((results[0]?.score ?? 0) - threshold) + (labelled ? 2 : 0);
-  const scored = frame.filter(({ results }) =>
-    ['supported', 'unsupported'].includes(results[0]?.verdict ?? ''),
-  );
-  const chosen = new Set(scored.toSorted((a, b) => distance(a) - distance(b)).slice(0, size));
-  return scored.filter((candidate) => chosen.has(candidate));
 }
 
 function randomFrom(key: string): () => number {

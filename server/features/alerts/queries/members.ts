@@ -110,12 +110,11 @@ export async function updateCounted(db: Db, watched: Watched, members: Member[],
   );
 }
 
-/** Forgets the interactions that have become history, except those of the latest window. */
-export async function deleteHistory(db: Db, watched: Watched, reached: Date | null, latestId: number) {
-  for (const which of [sql`window_id < ${latestId}`, sql`window_id is null`]) {
-    await sql`delete from alert_members m
-      where ${own(watched)} and ${which} and happened_at < ${historyEnds(reached)}`.execute(db);
-  }
+/** Forgets the interactions that have become history: those that wait, or those of windows before `windowId`. */
+export async function deleteHistory(db: Db, watched: Watched, reached: Date | null, windowId?: number) {
+  const which = windowId === undefined ? sql`window_id is null` : sql`window_id < ${windowId}`;
+  await sql`delete from alert_members m
+    where ${own(watched)} and ${which} and happened_at < ${historyEnds(reached)}`.execute(db);
 }
 
 export async function deleteMembers(db: Db, watched: Watched): Promise<void> {

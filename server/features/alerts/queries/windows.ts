@@ -77,6 +77,20 @@ export async function insertWindow(db: Db, window: Insertable<Tables['alert_wind
   return (await db.insertInto('alert_windows').values(window).returning('id').executeTakeFirstOrThrow()).id;
 }
 
+/** Keeps a detector's latest windows, and those that an alert or a recent interaction refers to. */
+export async function deleteOldWindows(
+  db: Db,
+  projectId: number,
+  detector: string,
+  kept: number,
+): Promise<void> {
+  const own = sql`project_id = ${projectId} and detector = ${detector}`;
+  await sql`delete from alert_windows w
+    where ${own} and id <= (select id from alert_windows where ${own} order by id desc offset ${kept} limit 1)
+      and not exists (select from alert_changes where window_id = w.id)
+      and not exists (select from alert_members where window_id = w.id)`.execute(db);
+}
+
 export interface ClosedWindow {
   id: number;
   window: AlertWindow;

@@ -12,13 +12,15 @@ import type { Results } from '../sample.js';
 import { flags } from '../scored.js';
 import { decideClaim } from './units.js';
 
-type Judged = { results: Results };
+/** One interaction, or `count` that are alike. */
+type Judged = { results: Results; count?: number };
+
+const sizeOf = (members: Judged[]) => members.reduce((sum, { count = 1 }) => sum + count, 0);
 
 interface Stratum<T> {
   name: string;
-  /** In the order of the frame. */
   members: T[];
-  /** How many of them, from the first, are drawn. */
+  /** How many of its interactions are drawn. */
   drawn: number;
 }
 
@@ -27,7 +29,7 @@ function pairOf(member: Judged): keyof typeof PAIR_SHARES {
   return flags(member, 1) ? 'only_b' : 'neither';
 }
 
-/** `frame` is already shuffled. With two results per member, a stratified draw groups by which versions flag it. */
+/** With two results per member, a stratified draw groups by which versions flag it. */
 export function stratify<T extends Judged>(
   strategy: (typeof DRAWS)[number],
   frame: T[],
@@ -47,11 +49,7 @@ export function stratify<T extends Judged>(
 
 /** Each release has strata of its own and half of the items. What a small one cannot fill goes to the other. */
 export function stratifyReleases<T extends Judged>(frames: T[][], size: number): Stratum<T>[] {
-  const sizes = allocate(
-    frames.map(({ length }) => length),
-    [1, 1],
-    size,
-  );
+  const sizes = allocate(frames.map(sizeOf), [1, 1], size);
   return SIDES.flatMap((side, index) =>
     byVerdict(frames[index] ?? [], sizes[index] ?? 0, failureShares).map((stratum) => ({
       ...stratum,
@@ -62,11 +60,11 @@ export function stratifyReleases<T extends Judged>(frames: T[][], size: number):
 
 function byVerdict<T extends Judged>(frame: T[], size: number, shares: typeof stratumShares): Stratum<T>[] {
   const decided = (member: T) => decideClaim(member, { index: 0 });
-  const stratumOf = stratifier(frame.map(decided));
+  const stratumOf = stratifier(frame.map((member) => ({ ...decided(member), count: member.count })));
   return shared(frame, size, STRATA, (member) => stratumOf(decided(member)), shares);
 }
 
-function shared<T>(
+function shared<T extends Judged>(
   frame: T[],
   size: number,
   names: readonly string[],
@@ -74,7 +72,7 @@ function shared<T>(
   shares: typeof stratumShares,
 ): Stratum<T>[] {
   const groups = names.map((name) => ({ name, members: frame.filter((member) => nameOf(member) === name) }));
-  const sizes = groups.map(({ members }) => members.length);
+  const sizes = groups.map(({ members }) => sizeOf(members));
   const labels = allocate(sizes, shares(sizes), size);
   return groups.map((group, index) => ({ ...group, drawn: labels[index] ?? 0 }));
 }

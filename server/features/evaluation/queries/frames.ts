@@ -99,13 +99,13 @@ export function isLabelled(questionId: number) {
 
 /** Counts the queueable interactions that only one of two versions flags. */
 export function countDisagreements(db: Db, projectId: number, questionId: number, [a, b]: [number, number]) {
-  const flags = (versionId: number) => sql`exists (select from results
-    where version_id = ${versionId} and revision_id = r.id and verdict = 'unsupported')`;
+  const differing = sql<number>`(select revision_id from results
+    where version_id in (${a}, ${b}) and verdict = 'unsupported' group by 1 having count(*) = 1 and ${a !== b})`;
   return queueableRevisions(db, projectId)
     .select([
       db.fn.countAll<number>().as('total'),
       sql<number>`count(*) filter (where not ${isLabelled(questionId)})`.as('unlabelled'),
     ])
-    .where(sql<boolean>`${flags(a)} <> ${flags(b)}`)
+    .where('r.id', 'in', differing)
     .executeTakeFirstOrThrow();
 }

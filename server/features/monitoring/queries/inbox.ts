@@ -7,7 +7,7 @@ import { anyId } from '../../../platform/database/any-id.js';
 import type { Db } from '../../../platform/database/database.js';
 import { TRUST_COSTS } from '../../detection/index.js';
 import { labelsInForce } from '../../labels/index.js';
-import { isSettled } from '../../revisions/index.js';
+import { isSettled, ownFamily } from '../../revisions/index.js';
 import {
   FINDINGS_PER_PAGE,
   GROUPS_PER_PAGE,
@@ -62,38 +62,43 @@ function leading(live: Live[], flaggedBy?: string) {
  * unsupported claims. Both carry over from an alias to the interaction that it was merged into.
  */
 function flags(versions: Live[], narrowing: RawBuilder<SqlBool>) {
-  // After `= 'person'` Postgres expects a single label, and compares every flag with every label.
   const labelled = [...new Set(versions.map(({ questionId }) => questionId))].map(
     (
       id,
-    ) => sql`select ${sql.lit(id)} as question_id, f.interaction_id, f.label, f.disputed, seen.evidence_hash
+    ) => sql`select concat_ws(' ', ${sql.lit(id)}, f.interaction_id, seen.evidence_hash) as key, f.label, f.disputed
       from ${labelsInForce(id)} join revisions seen on seen.id = f.revision_id where f.source <> 'model'`,
   );
+  // Postgres expects few flags and few labels, and would compare every flag with every label. So each flag looks its
+  // label up in one object, and its follow-up by key.
+  const labels = sql`(select jsonb_object_agg(key, jsonb_build_array(label, disputed))
+    from (${sql.join(labelled, sql` union all `)}) labelled)`;
+  const unsupportedClaims = sql`(select unsupported_claims from results
+    where (version_id, revision_id) = (g.version_id, g.revision_id))`;
   return sql`(
     select g.version_id, g.revision_id, g.reason, g.tool, g.amount, g.position, v.detector_id,
-      i.id as interaction_id, i.external_id, i.occurred_at, r.number, r.release, x.unsupported_claims,
-      l.label, l.disputed, u.assignee, u.note, u.resolved_by, u.resolved_at,
-      case when u.revision_id = r.id or u.resolved_claims >= x.unsupported_claims then 'resolved'
-        when l.label = 'supported' then 'dismissed'
-        when l.label = 'unsupported' then 'confirmed'
+      i.id as interaction_id, i.external_id, i.occurred_at, r.number, r.release, ${unsupportedClaims} as unsupported_claims,
+      given ->> 0 as label, (given ->> 1)::boolean as disputed, u.assignee, u.note, u.resolved_by, u.resolved_at,
+      case when u.revision_id = r.id or u.resolved_claims is not null and u.resolved_claims >= ${unsupportedClaims}
+          then 'resolved'
+        when given ->> 0 = 'supported' then 'dismissed'
+        when given ->> 0 = 'unsupported' then 'confirmed'
         else 'open' end as state
     from (
       select version_id, revision_id, reason, tool, max(amount) as amount, min(position) as position
       from findings g where version_id in (${sql.join(versions.map(({ id }) => id))}) and cause is null and ${narrowing}
       group by 1, 2, 3, 4
     ) g
-    join results x using (version_id, revision_id)
     join revisions r on r.id = g.revision_id
     join interactions i on i.id = r.interaction_id and i.revision = r.number
     join detector_versions v on v.id = g.version_id
     join detectors d on d.id = v.detector_id
-    left join (${sql.join(labelled, sql` union all `)}) l
-      on (l.question_id, l.interaction_id, l.evidence_hash) = (d.question_id, i.id, r.evidence_hash)
-    left join (
-      select distinct on (head, detector_id) coalesce(own.merged_into, own.id) as head, follow_ups.*
-      from follow_ups join interactions own on own.id = interaction_id
-      order by head, detector_id, changed_at desc
-    ) u on (u.head, u.detector_id) = (i.id, d.id)
+    cross join lateral (select ${labels} -> concat_ws(' ', d.question_id, i.id, r.evidence_hash) as given offset 0) l
+    left join lateral (
+      select * from follow_ups where detector_id = d.id and interaction_id = ${ownFamily}
+        and i.id in (select coalesce(merged_into, id) from interactions
+          where id = any(array(select interaction_id from follow_ups)))
+      order by changed_at desc limit 1
+    ) u on true
     where i.merged_into is null and i.erased_at is null and ${isSettled}
   ) flags`;
 }

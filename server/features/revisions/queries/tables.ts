@@ -40,6 +40,6 @@ declare module '../../../platform/database/tables.js' {
     };
     twins: { revision_id: number; first_id: number };
     tools: { project_id: number; name: string };
-    totals: { project_id: number; interactions: number; erased: number; reframings: number };
+    totals: { project_id: number; interactions: number; erased: number; reframings: number; revised: number };
   }
 }
