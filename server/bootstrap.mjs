@@ -44,12 +44,22 @@ function installed() {
 /** Libraries of many files that most commands load. The others stay in node_modules. */
 const BUNDLED = ['commander', 'jschardet', 'kysely', 'yaml', 'zod'];
 
+/** jschardet has no way to skip naming a text's language. Saydo never asks for it, and it takes a quarter of `check`. */
+const withoutLanguages = {
+  name: 'without-languages',
+  load: (file) =>
+    /jschardet.build.pipeline.language\.js$/.test(file)
+      ? 'export const fillLanguages = (_, results) => results;'
+      : null,
+};
+
 /** Replaces the program with a bundle, because Node takes longer to load many small files than a command runs. */
 async function bundle() {
   const { build } = await import('rolldown');
   await build({
     input: { 'server/main': 'dist/server/main.js', 'server/wiring/tasks': 'dist/server/wiring/tasks.js' },
     platform: 'node',
+    plugins: [withoutLanguages],
     external: (name) => /^[@a-z]/.test(name) && !isAbsolute(name) && !BUNDLED.includes(name),
     output: {
       dir: 'dist',

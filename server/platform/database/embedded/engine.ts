@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { messageOf, UnavailableError } from '../../../core/errors.js';
+import { DISK_FULL } from '../outages.js';
 import type { Reply } from '../pool.js';
 import {
   connectionMutex,
@@ -12,8 +13,10 @@ import {
   type Query,
 } from './link.js';
 import { Maintenance } from './maintenance.js';
+import { isNearlyFull } from './room.js';
 
 const MAINTENANCE_INTERVAL_MS = 10 * 60_000;
+const READ_ONLY = '25006';
 
 /** The embedded Postgres in a thread of this process. Only the holder of the folder's lock may start one. */
 export class Engine implements Link {
@@ -25,8 +28,9 @@ export class Engine implements Link {
   private readonly asked: { resolve(answer: Reply | Failure): void; reject(error: Error): void }[] = [];
   private failure?: Error;
   private lastUser?: object;
+  private readOnly = false;
 
-  constructor(path: string) {
+  constructor(private readonly path: string) {
     // A thread cannot load TypeScript, so this names the compiled file, also under test.
     const file = createRequire(import.meta.url).resolve('#embedded-worker');
     this.worker = new Worker(file, { workerData: path, execArgv: [] });
@@ -54,12 +58,15 @@ export class Engine implements Link {
       await this.stopped;
       return undefined;
     }
+    await this.followRoom();
     const handedOver = user !== this.lastUser;
     this.lastUser = user;
     return {
       handedOver,
       query: async (query) => {
-        const reply = await this.query(query);
+        const reply = await this.query(query).catch((error: Error & { code?: string }) => {
+          throw this.readOnly && error.code === READ_ONLY ? Object.assign(error, { code: DISK_FULL }) : error;
+        });
         this.maintenance.count(query, reply);
         return reply;
       },
@@ -77,6 +84,16 @@ export class Engine implements Link {
     this.worker.postMessage('close');
     await this.stopped;
     this.mutex.release();
+  }
+
+  /** On a nearly full disk it refuses to write, and goes on reading. A failure here shows in the next query. */
+  private async followRoom(): Promise<void> {
+    try {
+      const full = isNearlyFull(this.path);
+      if (full !== this.readOnly)
+        await this.query({ sql: `set default_transaction_read_only = ${full}`, parameters: [] });
+      this.readOnly = full;
+    } catch {}
   }
 
   /** The first cause stands, for the queries under way and all later ones. */

@@ -6,16 +6,18 @@ import type { Channel } from './channel.js';
 import { Engine } from './engine.js';
 import type { Link } from './link.js';
 import { takeLock, type Lock } from './lock.js';
+import { Restarts } from './room.js';
 import { host, visit } from './sharing.js';
 
 /** A pool of one connection to the embedded Postgres in `folder`, whichever process runs it. */
 export function embeddedPool(folder: string, notify: (message: string) => void, alone = false): Pool {
   let current: Promise<Link> | undefined;
+  const restarts = new Restarts(join(resolve(folder), 'postgres'));
   return {
     async connect() {
       // If the lock holder exits between our transactions, we take the lock or connect to the next holder.
       for (;;) {
-        const linking = (current ??= openLink(resolve(folder), notify, alone));
+        const linking = (current ??= openLink(resolve(folder), notify, alone, restarts));
         const forget = () => {
           if (current === linking) current = undefined;
         };
@@ -41,7 +43,12 @@ export function embeddedPool(folder: string, notify: (message: string) => void, 
   };
 }
 
-async function openLink(folder: string, notify: (message: string) => void, alone: boolean): Promise<Link> {
+async function openLink(
+  folder: string,
+  notify: (message: string) => void,
+  alone: boolean,
+  restarts: Restarts,
+): Promise<Link> {
   if (process.platform === 'win32') {
     throw new UnavailableError('The embedded database needs Linux, macOS or WSL. Set DATABASE_URL instead.');
   }
@@ -61,9 +68,18 @@ async function openLink(folder: string, notify: (message: string) => void, alone
   }
 
   const path = join(folder, 'postgres');
-  if (!existsSync(path))
-    notify(`Creating the embedded database in ${folder}. This takes a few seconds, once.`);
-  return hold(outcome.lock, new Engine(path));
+  const { lock } = outcome;
+  let engine: Engine | undefined;
+  try {
+    return await restarts.attempt(() => {
+      if (!existsSync(path))
+        notify(`Creating the embedded database in ${folder}. This takes a few seconds, once.`);
+      return hold(lock, (engine = new Engine(path)));
+    });
+  } finally {
+    // An engine releases the lock itself, when it stops.
+    if (!engine) lock.release();
+  }
 }
 
 async function hold(lock: Lock, engine: Engine): Promise<Link> {
