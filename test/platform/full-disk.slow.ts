@@ -47,6 +47,23 @@ test('a log that cannot be written ends the engine, which says why and comes bac
   expect(json.map(({ note }) => note)).toEqual(['before', 'between', 'after']);
 });
 
+test('on a nearly full disk, pages and exports go on, and writing waits for room and says why', async () => {
+  const { env, fill, free } = disk((await emptyDatabase('embedded')).env);
+  const { url, stop } = await serve(env);
+  const { api, label } = requestsTo(url);
+  await api('interactions', jsonLines(range(3).map((n) => refund(`t${n}`))));
+  await api('queues', '{"name": "q", "strategy": "random"}');
+
+  fill('nearly');
+  expect(await label('refused')).toEqual([503, expect.stringMatching(FULL)]);
+  for (const page of ['', '/interactions', '/interactions/t1', '/evaluate'])
+    expect((await fetch(`${url}/projects/default${page}`)).status).toBe(200);
+  expect((await saydo(['export', '--json'], env)).json).toHaveLength(3);
+  free();
+  expect((await label('saved'))[0]).toBe(200);
+  expect((await stop('SIGTERM')).code).toBe(0);
+});
+
 test.each(['base', 'pg_wal'])(
   'a first start with no room for %s says so, and the next one works',
   async (files) => {

@@ -27,7 +27,7 @@ import { followSwitchOff, listRules, type DetectorAlertRule } from './rules.js';
 
 /** A window has reached the time of this share of its members, so that a few wrong times cannot silence alerts. */
 const REACHED_SHARE = 0.9;
-const WINDOWS_KEPT = 200;
+const WINDOWS_KEPT = 50;
 
 /** Closes the windows that are due, and records the alerts that start or end. Any process can call it at any time. */
 export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<void> {

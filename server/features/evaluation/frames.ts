@@ -1,5 +1,6 @@
 // What a question's draws framed, counted by stratum and by the versions' results.
 import { isRemote, type Version } from '../../core/detector.js';
+import { ignoreOutage } from '../../platform/database/outages.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { GRID } from '../../stats/thresholds.js';
 import {
@@ -62,7 +63,7 @@ export async function readFrames(
   }
   if (unjudged) return { unjudged };
   const summary = await countFrames(db, framing);
-  await upsertFrameSummary(db, framing, stamp, summary);
+  await upsertFrameSummary(db, framing, stamp, summary).catch(ignoreOutage);
   return { framing, ...summary };
 }
 

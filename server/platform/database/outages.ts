@@ -55,3 +55,8 @@ export function withOutageMessages(pool: Pool): Pool {
     },
   };
 }
+
+/** For a write that a read can do without, so that reading goes on while the disk is full. */
+export function ignoreOutage(error: unknown): void {
+  if (!(error instanceof UnavailableError)) throw error;
+}

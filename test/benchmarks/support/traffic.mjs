@@ -88,6 +88,10 @@ export async function trafficOf(size) {
       ),
     );
     await execute('vacuum analyze');
+    const scan = await seconds(() =>
+      execute(`select revision_id, verdict, score from results where version_id = (select v.id
+        from detector_versions v join detectors d on d.id = detector_id where project_id = 1 and name = 'completion')`),
+    );
     const draw = await saydo(
       env,
       'queues create sample --strategy stratified --size 1000 --reviewers 3'.split(' '),
@@ -97,7 +101,7 @@ export async function trafficOf(size) {
     const scope = { db, project: { id: 1, name: 'default' } };
     while ((await execute('select from changed_days where project_id = 1 limit 1')).rowCount)
       await summariseDays(scope);
-    return { env, draw, alerts: await seconds(() => checkAlerts(scope)) };
+    return { env, scan, draw, alerts: await seconds(() => checkAlerts(scope)) };
   } finally {
     await db.destroy();
   }

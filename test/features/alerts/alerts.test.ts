@@ -266,3 +266,14 @@ test('in the demo, the bad release fires the alert and the next one ends it, and
   });
   expect(await dueDeliveries(bench.db, webhooks)).toEqual([]);
 });
+
+test('old windows are pruned, except those at which an alert began or ended', async () => {
+  const scope = await watched(20);
+  const at = (n) => ({ started_at: new Date(Date.UTC(2025, 0, 1, 0, n)).toISOString() });
+  await after(
+    scope,
+    range(20 * 60).map((n) => refund(`t${n}`, n < 20 ? 'pending' : 'completed', at(n))),
+  );
+  expect(await latestWindows(scope, 'completion', 1000)).toHaveLength(52);
+  expect(await history(scope)).toEqual(['unsupported_rate firing', 'unsupported_rate resolved']);
+});

@@ -1,5 +1,6 @@
 import { sql, type Insertable } from 'kysely';
 import type { Db } from '../../../platform/database/database.js';
+import { ignoreOutage } from '../../../platform/database/outages.js';
 import type { Tables } from '../../../platform/database/tables.js';
 import type { Token } from '../account.js';
 import { fromNow, NOW } from './clock.js';
@@ -37,7 +38,12 @@ export async function selectTokenForUse(db: Db, hash: string) {
     .where('t.revoked_at', 'is', null)
     .executeTakeFirst();
   if (token && !token.noted) {
-    await db.updateTable('tokens').set({ used_at: NOW }).where('hash', '=', hash).execute();
+    await db
+      .updateTable('tokens')
+      .set({ used_at: NOW })
+      .where('hash', '=', hash)
+      .execute()
+      .catch(ignoreOutage);
   }
   return token;
 }

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { messageOf, UnavailableError } from '../../../core/errors.js';
 import { DISK_FULL } from '../outages.js';
@@ -89,7 +90,7 @@ export class Engine implements Link {
   /** On a nearly full disk it refuses to write, and goes on reading. A failure here shows in the next query. */
   private async followRoom(): Promise<void> {
     try {
-      const full = isNearlyFull(this.path);
+      const full = isNearlyFull(dirname(this.path));
       if (full !== this.readOnly)
         await this.query({ sql: `set default_transaction_read_only = ${full}`, parameters: [] });
       this.readOnly = full;

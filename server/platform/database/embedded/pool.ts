@@ -6,13 +6,13 @@ import type { Channel } from './channel.js';
 import { Engine } from './engine.js';
 import type { Link } from './link.js';
 import { takeLock, type Lock } from './lock.js';
-import { Restarts } from './room.js';
+import { freeBytes, Restarts } from './room.js';
 import { host, visit } from './sharing.js';
 
 /** A pool of one connection to the embedded Postgres in `folder`, whichever process runs it. */
 export function embeddedPool(folder: string, notify: (message: string) => void, alone = false): Pool {
   let current: Promise<Link> | undefined;
-  const restarts = new Restarts(join(resolve(folder), 'postgres'));
+  const restarts = new Restarts(() => freeBytes(folder));
   return {
     async connect() {
       // If the lock holder exits between our transactions, we take the lock or connect to the next holder.

@@ -1,18 +1,16 @@
 // Postgres ends itself when its log cannot grow, and cannot start again until it can. So writing stops a little earlier.
 import { statfsSync } from 'node:fs';
-import { dirname } from 'node:path';
 
 /** A new file of the log, and what a batch or a checkpoint writes. */
 const RESERVE_BYTES = 48 * 1024 * 1024;
 
-/** `path` is the cluster's folder, which need not exist yet. */
-export function freeBytes(path: string): number {
-  const { bavail, bsize, blocks } = statfsSync(dirname(path));
+export function freeBytes(folder: string): number {
+  const { bavail, bsize, blocks } = statfsSync(folder);
   // Some network and virtual file systems give no sizes.
   return blocks ? bavail * bsize : Infinity;
 }
 
-export const isNearlyFull = (path: string) => freeBytes(path) < RESERVE_BYTES;
+export const isNearlyFull = (folder: string) => freeBytes(folder) < RESERVE_BYTES;
 
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [1000, 60_000];
 
@@ -20,20 +18,19 @@ const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [1000, 60_000];
 export class Restarts {
   private last?: { error: unknown; until: number; pauseMs: number; free: number };
 
-  constructor(private readonly path: string) {}
+  constructor(private readonly free: () => number) {}
 
   /** Throws the last failure, unless its pause is over or space has been freed since. */
   async attempt<T>(start: () => Promise<T>): Promise<T> {
-    const { last, path } = this;
-    if (last && performance.now() < last.until && freeBytes(path) < last.free + RESERVE_BYTES)
-      throw last.error;
+    const { last, free } = this;
+    if (last && performance.now() < last.until && free() < last.free + RESERVE_BYTES) throw last.error;
     try {
       const started = await start();
       this.last = undefined;
       return started;
     } catch (error) {
       const pauseMs = last ? Math.min(2 * last.pauseMs, LONGEST_PAUSE_MS) : FIRST_PAUSE_MS;
-      this.last = { error, pauseMs, until: performance.now() + pauseMs, free: freeBytes(path) };
+      this.last = { error, pauseMs, until: performance.now() + pauseMs, free: free() };
       throw error;
     }
   }
