@@ -16,6 +16,8 @@ import { judgeOf } from './versions.js';
 
 /** How much a helper gets at a time. */
 const PART = { bytes: 1024 * 1024, results: 700 };
+/** A run of more revisions than this leaves little for this process to do, and repays the start of one more helper. */
+const LONG_RUN = 5000;
 /** Only one larger record is in memory at a time. */
 const larger = new Mutex();
 
@@ -69,7 +71,8 @@ export async function runRules(
   if (!versionIds.length) return 0;
   const ids = [...new Set(revisions)];
   const deadline = performance.now() + budgetMs;
-  const helpers = new Semaphore(HELPERS);
+  const atOnce = HELPERS + Number(ids.length > LONG_RUN);
+  const helpers = new Semaphore(atOnce);
   let done = 0;
 
   async function* parts() {
@@ -108,7 +111,7 @@ export async function runRules(
   }
 
   // One more than there are helpers, so that none waits for the database.
-  await inParallel(parts(), HELPERS + 1, (part) =>
+  await inParallel(parts(), atOnce + 1, (part) =>
     (part[0]?.bytes ?? 0) > PART.bytes ? larger.runExclusive(() => run(part)) : run(part),
   );
   return ids.length - done;

@@ -58,14 +58,16 @@ export function mayHoldSecret(text: string): boolean {
   return SECRET_HINT.test(text) || (KEY_HINT.test(text) && ANY_KEY.test(text));
 }
 
-const SECRETS = [
-  finder('secret', /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]+-----|$)/),
+const keys = finder(
+  'secret',
+  ANY_KEY,
   // Words with hyphens, as in sk-running-shoes-size-42, are a product or a page.
-  finder(
-    'secret',
-    new RegExp(KEY),
-    (value) => !/^sk(?:-(?!live|test|proj|ant)[a-z]{1,12}){2}(?:-[a-z]{1,12}|-\d{1,4})+$/.test(value),
-  ),
+  (value) => !/^sk(?:-(?!live|test|proj|ant)[a-z]{1,12}){2}(?:-[a-z]{1,12}|-\d{1,4})+$/.test(value),
+);
+
+const SECRETS: Finder[] = [
+  finder('secret', /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]+-----|$)/),
+  (text) => (KEY_HINT.test(text) ? keys(text) : []),
   finder('secret', /\bBasic ([A-Za-z\d+/]{7,8000}=*)/i, (value) =>
     /^[ -~]*:[ -~]*$/.test(Buffer.from(value, 'base64').toString()),
   ),

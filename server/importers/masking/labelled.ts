@@ -3,7 +3,7 @@ import { canBeSecret, type FieldKinds } from './fields.js';
 import { CARD, DATE, NAME_WORD, PHONE, type Finder } from './finders.js';
 import type { Kind } from './tokens.js';
 
-const SEPARATOR = /[:=]|(?<=<\w{1,60})>/g;
+const SEPARATOR = /[:=]|>(?<=<\w{1,60}>)/g;
 /** The name before a separator, read backwards from it. */
 const LABEL = /(?<=(\w[\w.-]{0,60}(?: [A-Za-z]{1,20}){0,3})[\\'"*` ]{0,6})/y;
 const OPENING = /[*\t ]{0,6}(\\{0,3}['"`])?/y;

@@ -39,8 +39,8 @@ async function start({ size, heapMb }: (typeof POOLS)['judging']) {
     filename: createRequire(import.meta.url).resolve('#tasks'),
     runtime: 'child_process',
     serialization: 'advanced',
-    // Reading a record makes much short-lived garbage, which is cheaper to collect in a larger nursery.
-    execArgv: [`--max-old-space-size=${heapMb}`, '--min-semi-space-size=16'],
+    // Reading records makes much short-lived garbage. A small heap would be collected all the time.
+    execArgv: [`--max-old-space-size=${heapMb}`, '--min-semi-space-size=16', '--initial-old-space-size=64'],
     minThreads: 0,
     maxThreads: size,
     idleTimeout: 60_000,

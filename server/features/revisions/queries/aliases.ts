@@ -38,15 +38,13 @@ export function familyIds(ids: number[]) {
 
 /** The family that each of the ids belongs to, by that id. Unknown ids are left out. */
 export async function selectFamilies(db: Db, projectId: number, ids: string[]): Promise<Map<string, Family>> {
-  const named = await db
-    .selectFrom('interactions as i')
-    .innerJoin('interactions as h', (join) =>
-      join.on('h.id', '=', sql<number>`coalesce(i.merged_into, i.id)`),
-    )
-    .select(['i.external_id as name', 'h.id as head', 'h.external_id as id', 'h.erased_at', 'h.expired'])
-    .where('i.project_id', '=', projectId)
-    .where('i.external_id', '=', sql<string>`any(${ids.map(storable)}::text[])`)
-    .execute();
+  type Named = { name: string; head: number; id: string; erased_at: Date | null; expired: boolean };
+  // The limits make each step a look-up by key. During an import, statistics would suggest reading the whole project.
+  const { rows: named } = await sql<Named>`
+    select name, h.id as head, h.external_id as id, h.erased_at, h.expired
+    from unnest(${ids.map(storable)}::text[]) name,
+      lateral (select id, merged_into from interactions where project_id = ${projectId} and external_id = name limit 1) i,
+      lateral (select * from interactions where id = coalesce(i.merged_into, i.id) limit 1) h`.execute(db);
   if (!named.length) return new Map();
   const byHead = new Map<number, Family>(
     named.map(({ head, id, erased_at, expired }) => [
