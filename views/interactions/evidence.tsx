@@ -7,7 +7,7 @@ import { Said } from './said.js';
 
 const MAX_GAPS = 3;
 /** How much of a long conversation is shown: rows, and in each its messages and calls. */
-const LAST = { rows: 12, said: 8, done: 12 };
+const LAST = { rows: 25, said: 8, done: 10 };
 
 const isClaim = ({ quotes }: Passage) => quotes.length > 0;
 

@@ -1,5 +1,5 @@
 // Databases and processes of the benchmark's own, which are removed when a part ends.
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as pause } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import pg from 'pg';
 
 export const MAIN = 'dist/server/main.js';
@@ -62,21 +63,36 @@ export function start(program, args, options) {
 }
 
 export function launch(env, args, output = 'ignore') {
-  const preload = ['--require', join(import.meta.dirname, 'peak-memory.cjs')];
-  return start(process.execPath, [...preload, MAIN, ...args], {
+  return start(process.execPath, [MAIN, ...args], {
     env: { ...process.env, ...env },
-    stdio: ['pipe', output, 'pipe', 'pipe'],
+    stdio: ['pipe', output, 'pipe'],
   });
 }
 
-/** Runs a command, and returns its seconds from start to exit and its peak resident memory. */
+/** The resident memory of a process and its helpers. What they share, such as Node itself, counts in each. */
+async function megabytesOf(pid) {
+  const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss=']);
+  const rows = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number));
+  return rows.reduce(
+    (sum, [own, parent, kilobytes]) => sum + ([own, parent].includes(pid) ? kilobytes / 1024 : 0),
+    0,
+  );
+}
+
+/** Runs a command, and returns its seconds from start to exit and the most memory that it was seen to hold. */
 export async function saydo(env, args, input) {
   const started = performance.now();
   const { child, ended } = launch(env, args);
   child.stdin.end(input);
-  const [errors, kilobytes, [code]] = await Promise.all([text(child.stderr), text(child.stdio[3]), ended]);
+  let megabytes = 0;
+  const sampling = setInterval(
+    () => void megabytesOf(child.pid).then((now) => (megabytes = Math.max(megabytes, now))),
+    500,
+  );
+  const [errors, [code]] = await Promise.all([text(child.stderr), ended]);
+  clearInterval(sampling);
   if (code !== 0) throw new Error(`saydo ${args.join(' ')} failed: ${errors}`);
-  return { seconds: (performance.now() - started) / 1000, megabytes: kilobytes / 1024 };
+  return { seconds: (performance.now() - started) / 1000, megabytes };
 }
 
 export async function serve(env) {

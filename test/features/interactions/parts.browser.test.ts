@@ -21,7 +21,7 @@ const eventsIn = (html) => [...html.matchAll(/ id="event-(\d+)"/g)].map(([, inde
 test('the page of 5,000 turns is under 1 MB, and has its claims, its first finding and its end', async () => {
   const html = await textOf(`${(await project(5000)).base}/interactions/long`);
   expect(Buffer.byteLength(html)).toBeLessThan(1e6);
-  expect(html).toContain('These are the last 12 of 5,000 likely claims');
+  expect(html).toContain('These are the last 25 of 5,000 likely claims');
   expect(html.indexOf('Said and done')).toBeLessThan(html.indexOf('id="event-'));
   expect(eventsIn(html)).toEqual(expect.arrayContaining([1003, 19_999]));
 });
