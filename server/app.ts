@@ -61,9 +61,7 @@ export async function startServer(db: Db, options: ServerOptions): Promise<Runni
   const app = createApp(db, home);
 
   // A large upload is stored as it arrives, which can take longer than any fixed request timeout.
-  // So it is TCP's keep-alive that ends one whose sender has gone.
-  const keepAlive = { keepAlive: true, keepAliveInitialDelay: 60_000 };
-  const server = createServer({ requestTimeout: 0, headersTimeout: 60_000, ...keepAlive }, app);
+  const server = createServer({ requestTimeout: 0, headersTimeout: 60_000 }, app);
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {

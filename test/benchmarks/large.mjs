@@ -41,10 +41,8 @@ export async function measure(options) {
     report("An idle label's round trip", duration(idle));
     await longestWait(project, () => pause(1000));
 
-    for (const [name, record] of [
-      ['5,000 turns', longConversation('turns', 5000)],
-      ['A result of 20 MB', largeResult()],
-    ]) {
+    const records = { '5,000 turns': longConversation('turns', 5000), 'A result of 20 MB': largeResult() };
+    for (const [name, record] of Object.entries(records)) {
       const body = Buffer.from(JSON.stringify(record));
       let page;
       const steps = {

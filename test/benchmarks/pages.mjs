@@ -31,7 +31,7 @@ const GROWING = {
 };
 
 /** The two visits take turns, so that other work on the machine slows both alike. */
-async function compare(name, visits, repeats, atMost, before = () => {}) {
+async function compare(name, visits, repeats, atMost, before = () => Promise.resolve()) {
   const times = visits.map(() => []);
   for (let round = 0; round <= repeats; round++) {
     await before();

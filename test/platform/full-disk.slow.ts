@@ -47,14 +47,15 @@ test('a log that cannot be written ends the engine, which says why and comes bac
   expect(json.map(({ note }) => note)).toEqual(['before', 'between', 'after']);
 });
 
-test('on a nearly full disk, pages and exports go on, and writing waits for room and says why', async () => {
+test('on a nearly full disk, the server starts, pages and exports go on, and writing waits for room and says why', async () => {
   const { env, fill, free } = disk((await emptyDatabase('embedded')).env);
-  const { url, stop } = await serve(env);
-  const { api, label } = requestsTo(url);
-  await api('interactions', jsonLines(range(3).map((n) => refund(`t${n}`))));
-  await api('queues', '{"name": "q", "strategy": "random"}');
+  await saydo(['import', '-'], env, '.', jsonLines(range(3).map((n) => refund(`t${n}`))));
+  await saydo(['queues', 'create', 'q', '--strategy', 'random'], env);
+  await (await serve(env)).stop('SIGTERM');
 
   fill('nearly');
+  const { url, stop } = await serve(env);
+  const { label } = requestsTo(url);
   expect(await label('refused')).toEqual([503, expect.stringMatching(FULL)]);
   for (const page of ['', '/interactions', '/interactions/t1', '/evaluate'])
     expect((await fetch(`${url}/projects/default${page}`)).status).toBe(200);

@@ -32,5 +32,5 @@ async function storedRule(scope: Scope, reference?: string) {
 export async function checkUpload(scope: Scope, { bytes }: Upload, detector?: string): Promise<CheckResult> {
   const source = await storedRule(scope, detector);
   const body = await readBytes(bytes, MAX_RECORD_BYTES / MEGABYTE);
-  return offload('requests', 'checkBody', { source, body, handleKey: handleKey() });
+  return offload('checks', 'checkBody', { source, body, handleKey: handleKey() });
 }

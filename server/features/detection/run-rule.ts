@@ -4,7 +4,7 @@ import { byWeight } from '../../core/lists.js';
 import type { Result } from '../../core/result.js';
 import { chunks, type Scope } from '../../platform/database/scope.js';
 import { inParallel } from '../../platform/in-parallel.js';
-import { HelperLost, HELPERS, JUDGING_HEAP_MB, offload } from '../../platform/offload/offload.js';
+import { OutOfMemory, HELPERS, JUDGING_HEAP_MB, offload } from '../../platform/offload/offload.js';
 import { batchSize, waitForReviewers } from '../../platform/review-priority.js';
 import { selectDocuments } from '../revisions/index.js';
 import { BATCH } from './queries/batches.js';
@@ -35,7 +35,7 @@ function sourcesOf(versions: Version[]): Judging['sources'] {
 
 /** Gives the wanted results in parts, with how many each has. */
 async function* judge(
-  where: 'judging' | 'requests',
+  where: 'judging' | 'checks',
   { sources, documents, wanted }: Judging,
   helpers = new Semaphore(1),
 ): AsyncGenerator<{ done: number; rows: ResultRows }> {
@@ -48,7 +48,7 @@ async function* judge(
         offload(where, 'judgeRecords', { sources, documents: needed, wanted: next }),
       );
     } catch (error) {
-      if (!(error instanceof HelperLost)) throw error;
+      if (!(error instanceof OutOfMemory)) throw error;
       // One by one, it shows which result takes the memory.
       most = 1;
       if (next.length > 1) continue;
@@ -122,7 +122,7 @@ export async function tryRules(versions: Version[], document: string): Promise<M
   const sources = sourcesOf(versions);
   const wanted = [...sources.keys()].map((versionId) => ({ versionId, revisionId: 0 }));
   const results = new Map<number, Result>();
-  for await (const { rows } of judge('requests', { sources, documents: new Map([[0, document]]), wanted }))
+  for await (const { rows } of judge('checks', { sources, documents: new Map([[0, document]]), wanted }))
     for (const row of JSON.parse(rows.results) as ResultRow[]) results.set(row.version_id, toResult(row));
   return results;
 }

@@ -5,10 +5,12 @@ import { peek, type Bytes } from '../../importers/bytes.js';
 import type { Located } from '../../importers/json-values.js';
 import type { ReadingWarnings } from '../../importers/reading-warnings.js';
 import type { Upload } from '../../importers/upload.js';
-import { HelperLost, offload } from '../../platform/offload/offload.js';
+import { offload } from '../../platform/offload/offload.js';
 import { handleKey } from '../detection/index.js';
 import type { Masker } from '../privacy/index.js';
 import type { Question, Read } from './tasks/read-records.js';
+
+const SMALL_BYTES = 256 * 1024;
 
 interface Options {
   masker: Masker;
@@ -23,11 +25,12 @@ async function* chunksOf(bytes: Bytes): AsyncGenerator<Uint8Array> {
 
 /** Streams a file's records and spans, which a helper process reads and makes ready to store. */
 export async function* readUpload(
-  { bytes, companions = [] }: Upload,
+  { bytes, size, companions = [] }: Upload,
   { masker, defaults, warnings, assembled = false }: Options,
 ): AsyncGenerator<Located<Read>> {
-  // An upload that has not begun gets no helper yet.
-  const [, first] = await peek(bytes, 1);
+  // A small upload gets its helper when all of it is there, and any other when it has begun.
+  const isSmall = size !== undefined && size <= SMALL_BYTES && !companions.length;
+  const [, first] = await peek(bytes, isSmall ? size : 1);
   const files = [first, ...companions.map((one) => one.bytes)].map(chunksOf);
   const batches = new PassThrough({ objectMode: true, highWaterMark: 0 });
   const ending = new AbortController();
@@ -47,10 +50,13 @@ export async function* readUpload(
 
   const names = companions.map(({ name }) => name);
   const request = { companions: names, defaults, masking: masker.masking, handleKey: handleKey(), assembled };
-  const reading = offload('files', 'readRecords', request, { answer, signal: ending.signal })
+  const reading = offload(isSmall ? 'files' : 'streams', 'readRecords', request, {
+    answer,
+    signal: ending.signal,
+  })
     .then(
       () => (failure = undefined),
-      (error: unknown) => (failure ??= error instanceof HelperLost ? new InputError(error.message) : error),
+      (error: unknown) => (failure ??= error),
     )
     .finally(() => batches.end());
   try {

@@ -37,7 +37,9 @@ export async function openJobs(
       for (const queue of queues) await installer.createQueue(queue.name, queue);
     });
   } catch (error) {
-    throw new UnavailableError(`Cannot set up the job queue in the schema ${schema}: ${messageOf(error)}`);
+    // On a full disk, the queues of the last start will do.
+    if (!(error instanceof UnavailableError))
+      throw new UnavailableError(`Cannot set up the job queue in the schema ${schema}: ${messageOf(error)}`);
   }
   return bossOn(db, {
     migrate: false,

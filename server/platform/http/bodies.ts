@@ -14,16 +14,22 @@ function damaged(cause: unknown): HttpError {
   return new HttpError(400, `The upload is incomplete or damaged: ${messageOf(cause)}.`);
 }
 
+/** An upload holds a helper process, so one that has stalled is ended. */
+const SILENCE_MS = 120_000;
+
 /** Lets `use` read as much of the stream as it likes, then reads the rest, so that the client gets its answer. */
 async function consume<T>(
   stream: Readable,
   use: (bytes: AsyncIterable<Uint8Array>) => Promise<T>,
 ): Promise<T> {
   const chunks = stream[Symbol.asyncIterator]() as AsyncIterator<Uint8Array>;
-  const next = () =>
-    chunks.next().catch((error: unknown) => {
-      throw damaged(error);
-    });
+  const next = () => {
+    const silence = setTimeout(() => stream.destroy(new Error('nothing came for two minutes')), SILENCE_MS);
+    return chunks
+      .next()
+      .catch((error: unknown) => Promise.reject(damaged(error)))
+      .finally(() => clearTimeout(silence));
+  };
   try {
     return await use({ [Symbol.asyncIterator]: () => ({ next }) });
   } finally {

@@ -3,8 +3,8 @@ import { outcomeOf, valueOf } from './outcome.js';
 import type { Answered, Ask, Asked, Job, Outcome, Tasks } from './tasks.js';
 
 export function serveTasks(tasks: { [Name in keyof Tasks]: () => Promise<Tasks[Name]> }) {
-  // Ctrl-C reaches the whole process group. The parent finishes its work, and a helper ends when the parent has gone.
-  process.on('SIGINT', () => {});
+  // Ctrl-C and systemd signal every process. The parent finishes its work, and a helper ends when the parent has gone.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
   process.on('error', () => process.exit());
 
   const waiting = new Map<number, (outcome: Outcome) => void>();

@@ -5,7 +5,7 @@ import { byWeight, groupBy } from '../../../core/lists.js';
 import type { TelemetryGap } from '../../../core/telemetry.js';
 import { MEGABYTE } from '../../../importers/bytes.js';
 import type { Scope } from '../../../platform/database/scope.js';
-import { HelperLost, offload } from '../../../platform/offload/offload.js';
+import { OutOfMemory, offload } from '../../../platform/offload/offload.js';
 import { handleKey } from '../../detection/index.js';
 import { maskerOf, type Masking } from '../../privacy/index.js';
 import { selectSpans, selectSpanSizes, type SpanRow } from '../queries/spans.js';
@@ -75,7 +75,7 @@ async function buildApart(all: Unbuilt[], masking: Masking): Promise<Conversatio
   try {
     return await offload('requests', 'buildConversations', { all, masking, handleKey: handleKey() });
   } catch (error) {
-    if (!(error instanceof HelperLost) || !all[0]?.documents) throw error;
+    if (!(error instanceof OutOfMemory) || !all[0]?.documents) throw error;
     // One by one, it shows which of them takes the memory.
     const built = [];
     for (const one of all)
