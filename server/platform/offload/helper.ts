@@ -1,11 +1,14 @@
 // The side of a helper process.
+import { constants, getPriority, setPriority } from 'node:os';
 import { outcomeOf, valueOf } from './outcome.js';
-import type { Answered, Ask, Asked, Job, Outcome, Tasks } from './tasks.js';
+import { BULK, type Answered, type Ask, type Asked, type Job, type Outcome, type Tasks } from './tasks.js';
 
 export function serveTasks(tasks: { [Name in keyof Tasks]: () => Promise<Tasks[Name]> }) {
   // Ctrl-C and systemd signal every process. The parent finishes its work, and a helper ends when the parent has gone.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
   process.on('error', () => process.exit());
+  if (process.argv.includes(BULK))
+    setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
   const waiting = new Map<number, (outcome: Outcome) => void>();
   process.on('message', ({ id, outcome }: Answered) => waiting.get(id)?.(outcome));

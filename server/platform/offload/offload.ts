@@ -7,7 +7,7 @@ import { Semaphore } from 'async-mutex';
 import type { Tinypool, TinypoolChannel } from 'tinypool';
 import { InputError, UnavailableError } from '../../core/errors.js';
 import { outcomeOf, valueOf } from './outcome.js';
-import type { Answered, Asked, Job, Outcome, Tasks } from './tasks.js';
+import { BULK, type Answered, type Asked, type Job, type Outcome, type Tasks } from './tasks.js';
 
 /** How many helpers one piece of bulk work keeps busy. One core is left to this process and the database. */
 export const HELPERS = Math.max(1, Math.min(6, availableParallelism() - 1));
@@ -17,13 +17,13 @@ const OWN_HEAP_MB = Math.floor(getHeapStatistics().heap_size_limit / 2 ** 20);
 /** Each has helpers of its own, so that one kind of work cannot hold up another. */
 const POOLS = {
   // Users' rules: on stored records, and on one that a request waits for.
-  judging: { size: HELPERS + 2, heapMb: JUDGING_HEAP_MB },
+  judging: { size: HELPERS + 2, heapMb: JUDGING_HEAP_MB, bulk: true },
   checks: { size: HELPERS + 2, heapMb: JUDGING_HEAP_MB },
   // Spans and pages.
   requests: { size: HELPERS + 2, heapMb: OWN_HEAP_MB },
   // Imports. A helper stays with a stream however slowly that comes, so small files that are there have their own.
   files: { size: HELPERS + 1, heapMb: OWN_HEAP_MB },
-  streams: { size: 16, heapMb: OWN_HEAP_MB },
+  streams: { size: 16, heapMb: OWN_HEAP_MB, bulk: true },
 };
 
 /** The signals with which V8 ends a process that asks for too much. */
@@ -45,7 +45,7 @@ class Pool {
   private readonly helpers: Promise<Tinypool>;
   private readonly watched = new WeakSet<object>();
 
-  constructor({ size, heapMb }: (typeof POOLS)['judging']) {
+  constructor({ size, heapMb, bulk }: { size: number; heapMb: number; bulk?: boolean }) {
     this.places = new Semaphore(size);
     this.helpers = import('tinypool').then(({ Tinypool }) => {
       const helpers = new Tinypool({
@@ -58,6 +58,7 @@ class Pool {
           '--min-semi-space-size=16',
           '--initial-old-space-size=64',
         ],
+        argv: bulk ? [BULK] : [],
         minThreads: 0,
         maxThreads: size,
         idleTimeout: 60_000,

@@ -6,6 +6,9 @@ export interface Tasks {}
 /** A task's way to get something from the process that started it. */
 export type Ask<Question = never, Answer = unknown> = (question: Question) => Promise<Answer>;
 
+/** The argument of a helper that leaves the processor to pages first. */
+export const BULK = 'bulk';
+
 export interface Job {
   name: keyof Tasks;
   input: unknown;
