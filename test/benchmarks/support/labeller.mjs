@@ -7,7 +7,7 @@ export function labeller(project) {
   let page;
   return async () => {
     page ??= await post('start', {});
-    const [item] = /review\/\d+(?=")/.exec(page);
+    const [, item] = /id="answer" action="[^"]*(review\/\d+)"/.exec(page);
     page = await post(item, { label: 'supported', guideline: 1 });
   };
 }
