@@ -7,8 +7,12 @@ export function serveTasks(tasks: { [Name in keyof Tasks]: () => Promise<Tasks[N
   // Ctrl-C and systemd signal every process. The parent finishes its work, and a helper ends when the parent has gone.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
   process.on('error', () => process.exit());
-  if (process.argv.includes(BULK))
-    setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+  try {
+    if (process.argv.includes(BULK))
+      setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+  } catch {
+    // Some sandboxes refuse it, and the work can do without.
+  }
 
   const waiting = new Map<number, (outcome: Outcome) => void>();
   process.on('message', ({ id, outcome }: Answered) => waiting.get(id)?.(outcome));
