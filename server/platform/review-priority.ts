@@ -41,8 +41,9 @@ export function setReviewersPresent(present: boolean): void {
   presentElsewhere = present;
 }
 
-/** Call it between the steps of bulk work. Never call it inside a transaction, where it would block a reviewer. */
-export async function waitForReviewers(): Promise<void> {
+/** Call it between the steps of bulk work. Pass `db` if it may be a transaction, in which waiting would block a reviewer. */
+export async function waitForReviewers(db?: { isTransaction: boolean }): Promise<void> {
+  if (db?.isTransaction) return;
   await nextLoopIteration();
   const deadline = performance.now() + LONGEST_WAIT_MS;
   const isReviewing = () => activeRequests > 0 || performance.now() < lastEnded + GRACE_MS;

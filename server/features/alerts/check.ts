@@ -49,7 +49,7 @@ export async function checkAlerts(scope: Scope, run: RunOptions = {}): Promise<v
     if (range.through > range.after)
       await withRule(scope, version, (inner, now) => takeIn(inner, now, range.through));
     let closed = 0;
-    for (; await withRule(scope, version, closeWindow); closed++) await waitForReviewers();
+    for (; await withRule(scope, version, closeWindow); closed++) await waitForReviewers(db);
     if (closed) await withRule(scope, version, prune);
   }
 }

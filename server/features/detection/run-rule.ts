@@ -91,7 +91,7 @@ export async function runRules(
   }
 
   async function run(part: Lacking[]): Promise<void> {
-    await waitForReviewers();
+    await waitForReviewers(db);
     const documents = await selectDocuments(
       db,
       part.map(({ revisionId }) => revisionId),
@@ -101,7 +101,7 @@ export async function runRules(
     );
     let stored = 0;
     for await (const judged of judge('judging', { sources, documents, wanted }, helpers)) {
-      await waitForReviewers();
+      await waitForReviewers(db);
       await insertRows(db, judged.rows);
       stored += judged.done;
       if (performance.now() > deadline) break;

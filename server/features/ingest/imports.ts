@@ -90,7 +90,7 @@ export async function runImport<T>(scope: Scope, upload: Upload, loader: Loader<
   }
 
   async function commit(store: (inner: Scope) => Promise<ImportSummary>): Promise<void> {
-    if (!scope.db.isTransaction) await waitForReviewers();
+    await waitForReviewers(scope.db);
     const part = await atomically(scope, async (inner) => {
       await lockProject(inner.db, inner.project.id, loader.kind === 'labels' ? 'labels' : 'interactions');
       const stored = await store(inner);

@@ -1,6 +1,6 @@
 // Masks stored conversations in place, with everything that was written about them.
 import type { Interaction } from '../../core/interaction.js';
-import { parseJson, stringifyJson } from '../../core/json.js';
+import { stringifyJson } from '../../core/json.js';
 import type { Result } from '../../core/result.js';
 import { renewSignatures } from '../../detectors/engine/signatures.js';
 import type { Masker } from '../../importers/masking/masker.js';
@@ -8,7 +8,7 @@ import { tokensIn } from '../../importers/masking/replace.js';
 import { maskSpanOrLogs, readStoredSpan, writeStoredSpan } from '../../importers/otlp/stored-span.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { deleteReplies, handleKey } from '../detection/index.js';
-import { toNewRevision } from '../revisions/index.js';
+import { readDocument, toNewRevision } from '../revisions/index.js';
 import { maskInteraction, maskReceipt, type Masker as ProjectMasker } from './masking.js';
 import {
   rewriteSpans,
@@ -40,7 +40,7 @@ interface StoredRevision {
 async function readFamilies({ db }: Scope, masker: Masker, heads: number[]): Promise<StoredRevision[]> {
   const families = new Map<number, Omit<StoredRevision, 'informed'>[]>();
   for (const { head, document, ...row } of await selectFamilyDocuments(db, heads)) {
-    const revision = { ...row, interaction: parseJson(document) as unknown as Interaction };
+    const revision = { ...row, interaction: readDocument(document) };
     if (!families.get(head)?.push(revision)) families.set(head, [revision]);
   }
   return [...families.values()].flatMap((revisions) => {
@@ -171,17 +171,13 @@ export async function maskConversations(
 }
 
 /**
- * Masks in every revision what any of them shows to be private, and returns the revisions that changed. Those that
- * were stored under other settings are not rewritten unasked.
+ * Masks in every revision what any of them shows to be private. Those that were
+ * stored under other settings are not rewritten unasked.
  */
-export async function maskAcrossRevisions(
-  scope: Scope,
-  masker: Masker,
-  heads: number[],
-): Promise<Map<number, Interaction>> {
-  if (!masker.on || !heads.length) return new Map();
+export async function maskAcrossRevisions(scope: Scope, masker: Masker, heads: number[]): Promise<void> {
+  if (!masker.on || !heads.length) return;
   const revisions = await readFamilies(scope, masker, heads);
-  return maskRevisions(
+  await maskRevisions(
     scope,
     revisions.filter(
       ({ informed, interaction }) => informed.knows && masker.interaction(interaction) === interaction,
@@ -190,15 +186,11 @@ export async function maskAcrossRevisions(
 }
 
 /** The same, for the interactions in which one of these new revisions has other tokens than the one before it. */
-export async function maskAfterUpdates(
-  scope: Scope,
-  masker: Masker,
-  revisionIds: number[],
-): Promise<Map<number, Interaction>> {
+export async function maskAfterUpdates(scope: Scope, masker: Masker, revisionIds: number[]): Promise<void> {
   const tokensOf = (document: string) => [...new Set(tokensIn(document))].sort().join();
   const pairs = masker.on && revisionIds.length ? await selectWithPrevious(scope.db, revisionIds) : [];
   const differing = pairs.filter(({ document, previous }) => tokensOf(document) !== tokensOf(previous));
-  return maskAcrossRevisions(
+  await maskAcrossRevisions(
     scope,
     masker,
     differing.map(({ head }) => head),

@@ -47,7 +47,7 @@ async function readEach(scope: Scope, members: Member[], read: (record: Interact
     const { small, large } = await splitBySize(db, batch);
     for (const ids of [small, ...large.map((id) => [id])]) {
       for (const [id, record] of await selectInteractions(db, ids)) found.set(id, read(record));
-      await waitForReviewers();
+      await waitForReviewers(db);
     }
   }
   return ({ revision_id }: Member) => found.get(revision_id);

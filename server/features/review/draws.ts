@@ -34,7 +34,7 @@ import {
 import { rebuildTraces } from '../ingest/index.js';
 import { requireTwoReleases } from '../revisions/index.js';
 import { activeConversationsNotice, nothingToQueue } from './active-conversations.js';
-import { insertDraw, selectCells, selectLackingEvidence, selectNearest } from './queries/draws.js';
+import { insertDraw, countCandidates, selectLackingEvidence, selectNearest } from './queries/draws.js';
 
 export const drawSchema = z.object({
   strategy: z.enum(STRATEGIES),
@@ -112,7 +112,7 @@ export async function prepareDraw(scope: Scope, request: Request, run?: RunOptio
       key,
       releases,
     };
-    const queueable = await selectCells(db, among);
+    const queueable = await countCandidates(db, among);
     const isDraw = DRAWS.some((draw) => draw === strategy);
     const candidates = queueable.filter(({ outlived }) => !(isDraw && outlived));
     const unframed = candidates.filter((cell) => cell.unframed);

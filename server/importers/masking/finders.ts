@@ -49,7 +49,7 @@ const QUOTED = `['"“‘\`]([^\\s'"”’\`]{3,200})['"”’\`]`;
 /** Part of every phrase, field name and address that gives a secret away. */
 const SECRET_HINT =
   /pass(?: ?[_.-]?[wpc]|(?![a-z]))|pwd|secret|token|credential|authorization|cookie|otp|pin(?![a-z])|cv[vc]|key|(?:security|verification).?code|bearer |basic |curl |hooks\.slack|:\/\/[^\s/]{1,300}@/i;
-/** Part of each of `KEY_FORMS`, and ten times as quick to look for. */
+/** Part of each of `KEY_FORMS`, and quicker to look for. */
 const KEY_HINT = /[-_.][\w-]{8}|eyJ|AKIA|ASIA|AIza/;
 const ANY_KEY = new RegExp(KEY);
 

@@ -1,5 +1,5 @@
 import type { Interaction } from '../../../core/interaction.js';
-import { parseJson } from '../../../core/json.js';
+import { readDocument } from '../../revisions/index.js';
 import { groupKeysOf } from '../finding-groups.js';
 import { toRows, type Judged, type ResultRows } from '../result-rows.js';
 import { finishesWithin, overLimit, secondsFor } from '../time-limit.js';
@@ -32,10 +32,7 @@ export function judgeRecords({ sources, documents, wanted }: Judging): { done: n
   const finished = finishesWithin(seconds + TURN_MS / 1000, () => {
     for (const { revisionId, versionId } of wanted.slice(judged.length)) {
       if (read?.revisionId !== revisionId)
-        read = {
-          revisionId,
-          interaction: parseJson(documents.get(revisionId) ?? '') as unknown as Interaction,
-        };
+        read = { revisionId, interaction: readDocument(documents.get(revisionId) ?? '') };
       const result = judges.get(versionId)?.(read.interaction) as Judged['result'];
       judged.push({ revisionId, versionId, result, groupKeys: groupKeysOf(result, read.interaction) });
       if (performance.now() > end) return;

@@ -77,18 +77,18 @@ export async function joinReceipts(
     const ids = interaction
       ? receiptIdsIn({ ...interaction, events: [...interaction.events, ...own.map(({ event }) => event)] })
       : receiptIds;
-    return { newRevision, own, ids, keys: ids.map(receiptKey) };
+    return { newRevision, read: interaction, own, ids, keys: ids.map(receiptKey) };
   });
   const keyed = indexBy(
     await selectReceiptsKeyed(db, project.id, [...new Set(found.flatMap(({ keys }) => keys))]),
     ({ event: { id = '' } }) => masker.idForms(id),
   );
-  return found.map(({ newRevision: { externalId: id, columns }, own, ids, keys }) => {
+  return found.map(({ newRevision: { externalId: id, columns }, read, own, ids, keys }) => {
     const stored = [...new Set([...own, ...ids.flatMap((one) => keyed.get(one) ?? [])])].sort(
       (a, b) => a.id - b.id,
     );
     if (!stored.length) return { id, receipts: [], remasked: [], keys };
-    const interaction = readDocument(columns.document);
+    const interaction = read ?? readDocument(columns.document);
     // The receipt or the conversation may have masked a value that the other still has unmasked.
     const inContext = masker.within([interaction]);
     const receipts = stored.map((receipt) => ({ ...receipt, event: inContext.receipt(receipt.event) }));

@@ -53,7 +53,7 @@ function rebuildAll(scope: Scope, pending: () => Promise<string[]>, signal?: Abo
     await inParallel(parts(scope, await pending(), signal), HELPERS + 2, async (part) => {
       const [before, drafts] = [stored, inBackground(building.runExclusive(() => build(scope, part)))];
       stored = Promise.allSettled([before, drafts])
-        .then(waitForReviewers)
+        .then(() => waitForReviewers(scope.db))
         .then(async () => rebuild(scope, await drafts));
       const added = await stored;
       await judging.runExclusive(() => judgeAdded(scope, added));

@@ -8,12 +8,9 @@ import { eraseInteractions, eraseSpans, maskerOf } from '../../privacy/index.js'
 import { selectFamilies } from '../../revisions/index.js';
 import { mergeInteraction } from '../merge.js';
 import { updateSpan } from '../queries/spans.js';
-import { selectTraces, updateBuilt, updateConversation, type Built, type Trace } from '../queries/traces.js';
+import { selectTraces, updateBuilt, updateConversation, type Built } from '../queries/traces.js';
 import { storeInteractions, type Stored } from '../store-interactions.js';
 import { build, plan, type Draft, type Groups } from './build.js';
-
-/** Whether nothing has happened to the traces since a draft was built from them. */
-const isCurrent = (then: Trace[], now?: Trace[]) => isDeepStrictEqual(then, now);
 
 /**
  * Stores conversations that were built beforehand, and returns the new revisions. Where another process has changed
@@ -42,7 +39,7 @@ export function rebuild(scope: Scope, drafts: Draft[]): Promise<Stored['added']>
     const { setting } = await maskerOf(inner);
     const valid = drafts.filter(
       ({ id, traces, made }) =>
-        isCurrent(traces, groups.get(id)) && (made?.prepared.masking ?? setting) === setting,
+        isDeepStrictEqual(traces, groups.get(id)) && (made?.prepared.masking ?? setting) === setting,
     );
     const others = new Map(groups);
     for (const { id } of valid) others.delete(id);

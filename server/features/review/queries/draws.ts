@@ -75,7 +75,7 @@ type CellRow = Omit<Cell, 'results'> &
   Record<`${'a' | 'b'}_verdict`, Verdict | ''> &
   Record<`${'a' | 'b'}_score`, number>;
 
-export async function selectCells(db: Db, among: Candidates): Promise<Cell[]> {
+export async function countCandidates(db: Db, among: Candidates): Promise<Cell[]> {
   const { rows } = await sql<CellRow>`
     select ${CELL}, count(*) as count from ${candidates(db, among)} group by ${CELL}`.execute(db);
   return rows.map((row) => ({

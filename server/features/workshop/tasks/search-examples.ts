@@ -1,5 +1,4 @@
-import type { Interaction } from '../../../core/interaction.js';
-import { parseJson } from '../../../core/json.js';
+import { readDocument } from '../../revisions/index.js';
 import type { Example } from '../suggestions/clues.js';
 import { searchEdits } from '../suggestions/search.js';
 
@@ -19,7 +18,7 @@ export function searchExamples({ source, examples }: SearchRequest) {
     source,
     examples.map(({ id, document, ...labelled }) => ({
       ...labelled,
-      interaction: { ...(parseJson(document) as unknown as Interaction), id },
+      interaction: { ...readDocument(document), id },
     })),
   );
 }
