@@ -6,7 +6,7 @@ import { cancelRun, startRun } from '../../../server/features/detection/backgrou
 import { coverageOf, verdictCounts } from '../../../server/features/detection/coverage.js';
 import { insertRun } from '../../../server/features/detection/queries/batches.js';
 import { findVersion, listVersions } from '../../../server/features/detection/versions.js';
-import { atomically } from '../../../server/platform/database/scope.js';
+import { atomically, chunks } from '../../../server/platform/database/scope.js';
 import { log } from '../../../server/platform/log.js';
 import { findProject } from '../../../server/platform/projects.js';
 import { SCHEDULED_JOBS } from '../../../server/wiring/scheduled-jobs.js';
@@ -55,13 +55,21 @@ test('a run shows its progress, keeps its results when cancelled, and goes on fr
   await addRecords(scope, refunds(450));
   const version = await variant(scope, 'second');
   await startRun(scope, version, { budgetMs: 0 });
-  expect(await coverageOf(scope, version)).toMatchObject({ judged: 200, total: 450, running: 'on request' });
+  // A spent budget ends the run within its first batch. How far a helper got depends on the machine.
+  const { judged, ...coverage } = await coverageOf(scope, version);
+  expect(coverage).toMatchObject({ total: 450, running: 'on request' });
+  expect(judged).toBeGreaterThan(0);
+  expect(judged).toBeLessThanOrEqual(200);
   await cancelRun(scope, version);
-  expect(await coverageOf(scope, version)).toMatchObject({ judged: 200, running: undefined });
+  expect(await coverageOf(scope, version)).toMatchObject({ judged, running: undefined });
 
   const progress = [];
-  await startRun(scope, version, { onProgress: (...step) => progress.push(step.join('/')) });
-  expect(progress).toEqual(['200/250', '250/250']);
+  await startRun(scope, version, { onProgress: (...step) => progress.push(step) });
+  // Batches run side by side, so any of them may finish first.
+  const left = 450 - judged;
+  const added = progress.map(([done], index) => done - (progress[index - 1]?.[0] ?? 0));
+  expect(added.sort()).toEqual(Array.from(chunks(range(left), 200), ({ length }) => length).sort());
+  expect(progress.at(-1)).toEqual([left, left]);
   expect(await verdictCounts(scope, version)).toMatchObject({ unsupported: 113, supported: 337 });
 });
 

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { MIGRATIONS } from '../../../migrations/index.js';
+import { coverageOf } from '../../../server/features/detection/coverage.js';
 import { addDetector, findVersion } from '../../../server/features/detection/versions.js';
 import { describePlainCount, describeSignificance } from '../../../server/features/evaluation/advice.js';
 import { compare } from '../../../server/features/evaluation/evaluate.js';
@@ -329,10 +330,12 @@ test('a rule added after a draw runs on its frame, and a budget that runs out gi
     })),
   );
   const { version } = await addDetector(scope, 'name: completion\nkind: completion\ndescription: Again');
-  expect(await evaluationOf(scope, version, {}, { budgetMs: 0 })).toMatchObject({
-    population: null,
-    sampling: { unjudged: 230 },
-  });
+  const early = await evaluationOf(scope, version, {}, { budgetMs: 0 });
+  const { judged } = await coverageOf(scope, version);
+  expect(early).toMatchObject({ population: null, sampling: { unjudged: 450 - judged } });
+  // The labelled ones, and at most one batch.
+  expect(judged).toBeGreaterThan(20);
+  expect(judged).toBeLessThanOrEqual(220);
 
   const sample = await loadSample(scope, [version]);
   const evaluation = measure(sample, 0);

@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { coverageOf } from '../../../server/features/detection/coverage.js';
 import { IN_A_REQUEST } from '../../../server/features/detection/run.js';
 import {
   addDetector,
@@ -191,16 +192,17 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
       scope,
       items.map((interaction) => ({ interaction, label: 'unsupported' })),
     );
-    await addDetector(scope, EDIT);
-    // Each request then computes one batch.
+    const { version } = await addDetector(scope, EDIT);
+    // Each request then computes at most one batch.
     const usual = { ...IN_A_REQUEST };
     IN_A_REQUEST.budgetMs = 0;
     onTestFinished(() => void Object.assign(IN_A_REQUEST, usual));
 
     const url = `${bench.url}/projects/${scope.project.name}/versions`;
     const waiting = await visit(url, { javaScriptEnabled: false });
+    const { judged } = await coverageOf(scope, version);
     expect(await waiting.innerText('#versions')).toMatch(
-      /describe the labelled set[^]*need 240 more results/,
+      new RegExp(`describe the labelled set[^]*need ${450 - judged} more results`),
     );
     const page = await visit(url);
     await page.getByText('estimated for 450 interactions from 10 drawn labels').waitFor();
