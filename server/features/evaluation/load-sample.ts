@@ -169,13 +169,12 @@ async function scoreLabels(scope: Scope, { questionId }: Asked, versions: Versio
       skipped.push(interaction_id);
       continue;
     }
-    const row: Scored = {
-      ...inForce,
+    const row: Scored = Object.assign(inForce, {
       reason: reasonName(inForce.reason),
       results: resultsOn(revision_id),
       tools,
       first_labelled_at: first_labelled_at.toISOString(),
-    };
+    });
     if (row.label_ids.some((id) => awaiting_blind.includes(id))) {
       const left = blind.get(interaction_id);
       row.blind =

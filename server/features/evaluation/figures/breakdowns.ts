@@ -12,7 +12,7 @@ import {
 import type { Scored } from '../sample.js';
 import { flags, verdictOf } from '../scored.js';
 import { figure, wordsForEmptyFigure, summarise } from './block.js';
-import { decide, possibilities, toRows, weighted, type Reading, type Unit } from './units.js';
+import { decide, possibilities, toRows, type Reading, type Unit } from './units.js';
 
 const MAX_GROUPS = 30;
 
@@ -75,7 +75,7 @@ export function claimExtractionOf(units: Unit[], index: number, basis: Basis): S
     const found = !['no_claim', 'error'].includes(verdictOf(unit, index));
     const claims = unit.label !== 'supported' || unit.row?.reason !== NO_CLAIM;
     const label = unit.label && (claims ? 'unsupported' : 'supported');
-    return { ...weighted(unit), decision: found ? 'flag' : 'pass', score: 0, label };
+    return { decision: found ? 'flag' : 'pass', score: 0, label, weight: unit.weight, count: unit.count };
   });
   const n = rows.filter(({ label }) => label).length;
   // If no label has the reason no_claim, "supported" does not say whether anything was claimed.

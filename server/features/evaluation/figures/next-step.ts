@@ -1,11 +1,12 @@
 // What to label next, and how much that is expected to narrow the intervals.
+import { groupBy } from '../../../core/lists.js';
 import { allocate, inclusion, STRATA, stratifier, stratumShares } from '../../../stats/design.js';
 import { precisionOf, recallOf } from '../../../stats/metrics.js';
 import { total, unreachable, type Row } from '../../../stats/sample.js';
 import { COVERING } from '../draw.js';
 import type { Block, Next } from '../evaluation.js';
 import { drawTotal, labelsCounted, type Sample } from '../sample.js';
-import { decide, decideClaim, sizeOf, weighted, type Reading, type Unit } from './units.js';
+import { decide, decideClaim, sizeOf, toRows, weighted, type Reading, type Unit } from './units.js';
 
 const FIRST_SIZE = 200;
 const SIZES = [50, 100, 200, 400, 800, 1600, 3200];
@@ -94,9 +95,10 @@ function narrowing(units: Unit[], population: Block, reading: Reading): Next | n
 /** The rows to expect after one more draw, if each stratum goes on being labelled as it has been. */
 function forecast(units: Unit[], reading: Reading, strategy: 'stratified' | 'flagged') {
   // A draw uses the version's own verdicts, whatever threshold is being tried.
-  const own = (unit: Unit) => ({ ...decideClaim(unit, { index: reading.index }), count: unit.count });
-  const stratumOf = stratifier(units.map(own));
-  const strata = STRATA.map((name) => units.filter((unit) => stratumOf(own(unit)) === name));
+  const own = { index: reading.index };
+  const stratumOf = stratifier(toRows(units, own, decideClaim));
+  const byStratum = groupBy(units, (unit) => stratumOf(decideClaim(unit, own)));
+  const strata = STRATA.map((name) => byStratum.get(name) ?? []);
   const sizes = strata.map((members, index) => (strategy === 'flagged' && index ? 0 : sizeOf(members)));
 
   const parts = strata.flatMap((members, stratum) =>

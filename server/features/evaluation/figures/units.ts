@@ -25,7 +25,9 @@ export function labelledUnits(rows: Scored[]): Unit[] {
 
 /** The rows, ignoring labels that were given with the verdict in view. */
 export function blindRows(rows: Scored[]): Scored[] {
-  return rows.flatMap((row) => (row.blind === null ? [] : [{ ...row, ...row.blind }]));
+  return rows
+    .filter(({ blind }) => blind !== null)
+    .map((row) => (row.blind ? { ...row, ...row.blind } : row));
 }
 
 /** A stratum whose members are all excluded or erased can never get a label, so it is removed from the frame. */
@@ -79,9 +81,9 @@ export function populationOf(
       return [{ strata, results: row.results, count: 1, label: counted ? row.label : null, row }];
     }),
   ].map((member) => ({
-    ...member,
     weight: weightOf(member.strata, member.label),
     notRun: Boolean(sample.not_run?.sampled_from) && !member.label && member.results.includes(null),
+    ...member,
   }));
 
   const within = (some: typeof draws) =>

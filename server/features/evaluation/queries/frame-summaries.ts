@@ -78,7 +78,7 @@ export async function selectCells(db: Db, framing: Framing, interactionIds: numb
     Row & { interaction_id: number; revision: number }
   >`select * from ${framed(framing, interactionIds)}`.execute(db);
   return new Map(
-    rows.map((row) => [row.interaction_id, { ...cellOf(row), count: 1, revision: row.revision }]),
+    rows.map((row) => [row.interaction_id, { count: 1, revision: row.revision, ...cellOf(row) }]),
   );
 }
 
