@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ExactNumber, isJsonObject, type Json, type JsonObject } from './json.js';
+import { ExactNumber, isJsonObject, parseJson, type Json, type JsonObject } from './json.js';
 import { isTime, TIME_HINT } from './time.js';
 
 export const MAX_EVENTS = 50_000;
@@ -143,4 +143,9 @@ export function withDefaults(interaction: Interaction, { release, tenant }: Reco
     ...(release && { release: interaction.release ?? release }),
     ...(tenant && { tenant: interaction.tenant ?? tenant }),
   };
+}
+
+/** Reads a stored record, which was checked when it came. */
+export function readDocument(document: string): Interaction {
+  return parseJson(document) as unknown as Interaction;
 }

@@ -110,13 +110,17 @@ async function loadPart(link: HTMLAnchorElement): Promise<void> {
 }
 
 /** `id` is that of an event, which may be in a part that is not loaded yet. */
-async function revealEvent(id: string): Promise<void> {
+export async function loadEvent(id: string): Promise<HTMLElement | null> {
   const index = Number(id.replace('event-', ''));
   for (const link of document.querySelectorAll<HTMLAnchorElement>('a.later')) {
     const { from, to } = link.dataset;
     if (!document.getElementById(id) && Number(from) <= index && index <= Number(to)) await loadPart(link);
   }
-  const target = document.getElementById(id);
+  return document.getElementById(id);
+}
+
+async function revealEvent(id: string): Promise<void> {
+  const target = await loadEvent(id);
   if (target) reveal(target);
 }
 

@@ -1,5 +1,8 @@
 // Keeps an answer's note, reason and marks in the tab until they are saved with a label.
-import { onHtmx } from './app.js';
+import { loadEvent, onHtmx, openFoldsAround } from './app.js';
+
+/** The controls whose value is an event's number. */
+const MARKS = ['event', 'missed_claims'];
 
 let open: { form: HTMLFormElement; key: string; saved: string } | undefined;
 let sent: { key: string; draft: string } | undefined;
@@ -24,6 +27,24 @@ function fill(form: HTMLFormElement, draft: URLSearchParams): void {
     if (isTicked(control)) control.checked = draft.getAll(control.name).includes(control.value);
     else control.value = draft.get(control.name) ?? '';
   }
+}
+
+/** A mark may be in a part of a long conversation that is not on the page. Returns whether any was. */
+function fillUnloaded(form: HTMLFormElement, draft: URLSearchParams): boolean {
+  const controlOf = ([name, value]: [string, string]) =>
+    controlsOf(form).find((control) => control.name === name && control.value === value);
+  const marks = [...draft].filter((mark) => MARKS.includes(mark[0]) && !controlOf(mark));
+  void (async () => {
+    for (const mark of marks) {
+      if (form.isConnected) await loadEvent(`event-${mark[1]}`);
+      const control = controlOf(mark);
+      if (!control) continue;
+      control.checked = true;
+      openFoldsAround(control);
+      keepDraft();
+    }
+  })();
+  return marks.length > 0;
 }
 
 /** A browser may refuse storage, and the page must go on without it. */
@@ -57,8 +78,9 @@ export function restoreDraft(): boolean {
   open = { form, key, saved: isLabelled ? read(form) : '' };
   const draft = withStorage((storage) => storage.getItem(key));
   if (typeof draft === 'string') fill(form, new URLSearchParams(draft));
-  keepDraft();
-  return isLabelled && read(form) !== open.saved;
+  const isLoading = fillUnloaded(form, new URLSearchParams(draft ?? ''));
+  if (!isLoading) keepDraft();
+  return isLabelled && (isLoading || read(form) !== open.saved);
 }
 
 document.addEventListener('input', keepDraft);

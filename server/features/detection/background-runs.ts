@@ -8,7 +8,7 @@ import { deleteBatch, deleteRun, insertRun, selectBatch, selectLastBatchId } fro
 import { deleteQueued, insertArrivals } from './queries/remote-queue.js';
 import { selectUnjudged } from './queries/results.js';
 import { runDetector, runDetectors, type RunOptions } from './run.js';
-import { canRun, listVersions, loadVersion } from './versions.js';
+import { canRun, listVersions, ruleOf } from './versions.js';
 
 /**
  * Queues the version's missing results for the workers, and also computes them here, newest first, until all
@@ -51,7 +51,7 @@ export async function workOnBatch(db: Db, job: string): Promise<void> {
   const wanted = versions.filter(({ id, live }) => (batch.version_id ? id === batch.version_id : live));
   await runDetectors(scope, wanted, batch.revisionIds);
   for (const version of wanted.filter(isRemote)) {
-    const options = loadVersion(version)?.rule.options as RemoteOptions | undefined;
+    const options = ruleOf(version)?.options as RemoteOptions | undefined;
     if (options && !batch.version_id)
       await insertArrivals(db, version, options.live.share, batch.revisionIds);
   }

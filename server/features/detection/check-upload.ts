@@ -1,3 +1,4 @@
+import { isRemote } from '../../core/detector.js';
 import { InputError } from '../../core/errors.js';
 import { versionName } from '../../core/names.js';
 import type { CheckResult } from '../../core/public.js';
@@ -8,7 +9,7 @@ import type { Scope } from '../../platform/database/scope.js';
 import { offload } from '../../platform/offload/offload.js';
 import { shownVersion } from './live-versions.js';
 import { handleKey } from './response-gate.js';
-import { listVersions, loadVersion } from './versions.js';
+import { listVersions, ruleOf } from './versions.js';
 
 /**
  * Without a reference, uses the live version of the main detector, so that saving an experiment does not
@@ -18,9 +19,9 @@ async function storedRule(scope: Scope, reference?: string) {
   const version = shownVersion(await listVersions(scope), reference);
   if (version.off && !reference)
     throw new InputError(`${version.name} is switched off. Make a version live, or name one as "detector".`);
-  const loaded = loadVersion(version);
-  if (loaded?.judge) return loaded.rule.source;
-  const cause = loaded
+  const rule = ruleOf(version);
+  if (rule && !isRemote(version)) return rule.source;
+  const cause = rule
     ? 'calls a service'
     : version.kind
       ? 'was made on older built-in logic'

@@ -76,7 +76,7 @@ export {
   listLiveChanges,
   listVersions,
   liveAndNewest,
-  loadVersion,
+  ruleOf,
   makeLive,
   newestOfEach,
   pickVersion,

@@ -1,5 +1,5 @@
 import { Mutex, Semaphore } from 'async-mutex';
-import type { Version } from '../../core/detector.js';
+import { isRemote, type Version } from '../../core/detector.js';
 import { byWeight } from '../../core/lists.js';
 import type { Result } from '../../core/result.js';
 import { chunks, type Scope } from '../../platform/database/scope.js';
@@ -12,7 +12,7 @@ import { insertRows, selectLacking, type Lacking } from './queries/results.js';
 import { toResult, toRows, type ResultRow, type ResultRows } from './result-rows.js';
 import type { Judging } from './tasks/judge-records.js';
 import { overLimit } from './time-limit.js';
-import { judgeOf } from './versions.js';
+import { canRun } from './versions.js';
 
 /** How much a helper gets at a time. */
 const PART = { bytes: 1024 * 1024, results: 700 };
@@ -30,7 +30,8 @@ export interface RunOptions {
 }
 
 function sourcesOf(versions: Version[]): Judging['sources'] {
-  return new Map(versions.filter(judgeOf).map(({ id, source }) => [id, source ?? '']));
+  const local = versions.filter((version) => canRun(version) && !isRemote(version));
+  return new Map(local.map(({ id, source }) => [id, source ?? '']));
 }
 
 /** Gives the wanted results in parts, with how many each has. */

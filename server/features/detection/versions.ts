@@ -2,7 +2,6 @@ import { isRemote, type Version } from '../../core/detector.js';
 import { InputError, NotFoundError } from '../../core/errors.js';
 import { versionName } from '../../core/names.js';
 import { storable } from '../../core/text.js';
-import { compileRule, type Judge } from '../../detectors/engine/judge.js';
 import { parseRule, RULE_KINDS, type Rule } from '../../detectors/engine/rule.js';
 import { audit } from '../../platform/audit.js';
 import { lockProject } from '../../platform/database/projects.js';
@@ -49,20 +48,13 @@ export function canRun(version: Version): boolean {
   return RULE_KINDS.some(({ kind, revision }) => kind === version.kind && revision === version.logicRevision);
 }
 
-const compiled = new Map<string, { rule: Rule; judge?: Judge }>();
+const parsed = new Map<string, Rule>();
 
-/** Returns undefined for a version that cannot run. A remote version has no `judge`. */
-export function loadVersion(version: Version): { rule: Rule; judge?: Judge } | undefined {
+/** Returns undefined for a version that cannot run. */
+export function ruleOf(version: Version): Rule | undefined {
   if (!canRun(version) || version.source === null) return undefined;
-  if (!compiled.has(version.hash)) {
-    const rule = parseRule(version.source);
-    compiled.set(version.hash, { rule, judge: isRemote(version) ? undefined : compileRule(rule) });
-  }
-  return compiled.get(version.hash);
-}
-
-export function judgeOf(version: Version): Judge | undefined {
-  return loadVersion(version)?.judge;
+  if (!parsed.has(version.hash)) parsed.set(version.hash, parseRule(version.source));
+  return parsed.get(version.hash);
 }
 
 /** The rule as a version would hold it now. */

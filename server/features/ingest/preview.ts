@@ -1,10 +1,10 @@
-import type { RecordDefaults } from '../../core/interaction.js';
+import { readDocument, type RecordDefaults } from '../../core/interaction.js';
 import type { Located } from '../../importers/json-values.js';
 import { ReadingWarnings } from '../../importers/reading-warnings.js';
 import type { Upload } from '../../importers/upload.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { maskerOf, trialMasker } from '../privacy/index.js';
-import { readDocument, selectFamilies, type Family } from '../revisions/index.js';
+import { selectFamilies, type Family } from '../revisions/index.js';
 import { emptySummary } from './imports.js';
 import { matchRevisions, type KnownContent } from './known-revisions.js';
 import { previewWarnings, type Preview } from './preview-summary.js';

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { hashInteraction } from '../../core/hash.js';
-import type { Interaction } from '../../core/interaction.js';
+import { readDocument, type Interaction } from '../../core/interaction.js';
 import { excerpt } from '../../core/text.js';
 import { lockProject } from '../../platform/database/projects.js';
 import { atomically, type Scope } from '../../platform/database/scope.js';
@@ -8,7 +8,6 @@ import { copyOutsideResults, handleKey, insertLiveBatch } from '../detection/ind
 import { maskAfterUpdates, maskerOf, noteMaskedIds, type Masker } from '../privacy/index.js';
 import {
   insertRevisions,
-  readDocument,
   selectFamilies,
   toNewRevision,
   type Family,

@@ -1,7 +1,7 @@
 import type { Version } from '../../core/detector.js';
 import { versionName } from '../../core/names.js';
 import { completion } from '../../detectors/completion/index.js';
-import { canRun, loadVersion } from '../detection/index.js';
+import { canRun, ruleOf } from '../detection/index.js';
 import type { Source } from './tasks/draw-record.js';
 
 /**
@@ -19,5 +19,5 @@ export function withHints(
     able.find(({ live }) => live) ??
     able[0];
   if (!version) return { source: { document } };
-  return { source: { document, options: loadVersion(version)?.rule.options }, hintsBy: versionName(version) };
+  return { source: { document, options: ruleOf(version)?.options }, hintsBy: versionName(version) };
 }

@@ -6,7 +6,7 @@ import {
   findQuestion,
   listVersions,
   liveAndNewest,
-  loadVersion,
+  ruleOf,
   runDetector,
   selectResults,
   selectStandIns,
@@ -75,7 +75,7 @@ export async function inspectInteraction(
   const trust = trustOf(
     own.flatMap(({ version, result }) => {
       const current = speakingFor.get(version.id);
-      const severity = current && loadVersion(current)?.rule.severity;
+      const severity = current && ruleOf(current)?.severity;
       return severity ? [{ detector: versionName(version), severity, result }] : [];
     }),
   );

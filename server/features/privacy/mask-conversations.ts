@@ -1,5 +1,5 @@
 // Masks stored conversations in place, with everything that was written about them.
-import type { Interaction } from '../../core/interaction.js';
+import { readDocument, type Interaction } from '../../core/interaction.js';
 import { stringifyJson } from '../../core/json.js';
 import type { Result } from '../../core/result.js';
 import { renewSignatures } from '../../detectors/engine/signatures.js';
@@ -8,7 +8,7 @@ import { tokensIn } from '../../importers/masking/replace.js';
 import { maskSpanOrLogs, readStoredSpan, writeStoredSpan } from '../../importers/otlp/stored-span.js';
 import type { Scope } from '../../platform/database/scope.js';
 import { deleteReplies, handleKey } from '../detection/index.js';
-import { readDocument, toNewRevision } from '../revisions/index.js';
+import { toNewRevision } from '../revisions/index.js';
 import { maskInteraction, maskReceipt, type Masker as ProjectMasker } from './masking.js';
 import {
   rewriteSpans,

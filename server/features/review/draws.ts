@@ -13,7 +13,7 @@ import {
   findVersion,
   lacksResults,
   listVersions,
-  loadVersion,
+  ruleOf,
   runDetector,
   watchedVersion,
   type RunOptions,
@@ -123,7 +123,7 @@ export async function prepareDraw(scope: Scope, request: Request, run?: RunOptio
 
     let chosen: number[];
     if (strategy === 'threshold') {
-      const own = routedBy[0] && loadVersion(routedBy[0])?.rule.threshold;
+      const own = routedBy[0] && ruleOf(routedBy[0])?.threshold;
       chosen = await selectNearest(db, { ...among, size, onlyUnframed }, request.threshold ?? own ?? 0.5);
     } else if (strategy === 'instrumentation') {
       chosen = await selectLackingEvidence(db, { ...among, size, onlyUnframed });

@@ -18,7 +18,6 @@ export {
   currentRevisions,
   erasedAt,
   queueableRevisions,
-  readDocument,
   selectDocuments,
   selectInteractions,
   selectRevisionHistories,

@@ -5,7 +5,7 @@ import { compileOptions, type Options } from '../../detectors/completion/options
 import type { Rule } from '../../detectors/engine/rule.js';
 import { decidingField } from '../../detectors/evidence/deciding-field.js';
 import type { Scope } from '../../platform/database/scope.js';
-import { loadVersion, selectResultsOf } from '../detection/index.js';
+import { ruleOf, selectResultsOf } from '../detection/index.js';
 import { readPassage } from '../evaluation/index.js';
 import { selectLabelledSet, selectLabels } from '../labels/index.js';
 import { findRevision } from '../revisions/index.js';
@@ -54,7 +54,7 @@ export async function describeCases(
   rows: TrialRow[],
 ): Promise<Case[]> {
   const stored = await selectResultsOf(scope.db, base.id, idsOf(rows));
-  const [saved, edited] = [settingsOf(loadVersion(base)?.rule), settingsOf(edit)];
+  const [saved, edited] = [settingsOf(ruleOf(base)), settingsOf(edit)];
   const cases: Case[] = [];
   for (const row of rows) {
     const { interaction, revision, label, reason, before, after } = row;

@@ -8,7 +8,7 @@ import {
   canRun,
   listLiveChanges,
   listVersions,
-  loadVersion,
+  ruleOf,
   makeLive,
   type LiveChange,
   type RunOptions,
@@ -43,7 +43,7 @@ export async function previewPromotion(
   run?: RunOptions,
 ): Promise<PromotionPreview> {
   const live = (await listVersions(scope)).find((other) => other.name === version.name && other.live);
-  const rule = isRemote(version) ? loadVersion(version)?.rule : undefined;
+  const rule = isRemote(version) ? ruleOf(version) : undefined;
   const calls = rule && describeLive(rule.options as RemoteOptions);
   if (!live || live.id === version.id) {
     return {

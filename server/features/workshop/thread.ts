@@ -1,7 +1,6 @@
 // Runs in a worker thread, and caches the interactions that it receives for the next edit.
 import { parentPort } from 'node:worker_threads';
-import type { Interaction } from '../../core/interaction.js';
-import { parseJson } from '../../core/json.js';
+import { readDocument, type Interaction } from '../../core/interaction.js';
 import type { Judge } from '../../detectors/engine/judge.js';
 import { compileEdit, type JudgementCache } from '../../detectors/engine/rule-edits.js';
 import { parseRule } from '../../detectors/engine/rule.js';
@@ -21,7 +20,7 @@ parentPort?.on('message', ({ source, items }: Batch) => {
   const { judge } = edit;
   parentPort?.postMessage(
     items.map(({ key, document = '', keep }) => {
-      const interaction = kept.get(key) ?? (parseJson(document) as unknown as Interaction);
+      const interaction = kept.get(key) ?? readDocument(document);
       if (keep) kept.set(key, interaction);
       return judge(interaction);
     }),

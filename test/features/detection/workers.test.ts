@@ -68,7 +68,8 @@ test('a run shows its progress, keeps its results when cancelled, and goes on fr
   // Batches run side by side, so any of them may finish first.
   const left = 450 - judged;
   const added = progress.map(([done], index) => done - (progress[index - 1]?.[0] ?? 0));
-  expect(added.sort()).toEqual(Array.from(chunks(range(left), 200), ({ length }) => length).sort());
+  const batches = Array.from(chunks(range(left), 200), ({ length }) => length);
+  expect(added.toSorted((a, b) => b - a)).toEqual(batches);
   expect(progress.at(-1)).toEqual([left, left]);
   expect(await verdictCounts(scope, version)).toMatchObject({ unsupported: 113, supported: 337 });
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { addDetector, findVersion, loadVersion } from '../../../server/features/detection/versions.js';
+import { addDetector, findVersion, ruleOf } from '../../../server/features/detection/versions.js';
 import { adoptThreshold } from '../../../server/features/evaluation/adopt-threshold.js';
 import { describeCertification } from '../../../server/features/evaluation/advice.js';
 import { evaluationOf, range } from '../../support/records.js';
@@ -25,9 +25,9 @@ test.each([
   const scope = await bench.project();
   const { version } = await addDetector(scope, source);
   const next = await adoptThreshold(scope, version, 0.42);
-  expect(loadVersion(next).rule).toMatchObject({
+  expect(ruleOf(next)).toMatchObject({
     threshold: 0.42,
-    options: loadVersion(version).rule.options,
+    options: ruleOf(version).options,
     ...(wanted && { source: wanted }),
   });
   expect([next.number, next.live, (await adoptThreshold(scope, version, 0.42)).number]).toEqual([
@@ -74,7 +74,7 @@ test('a threshold between close scores is recommended, tried and adopted with th
 
   const { version } = await addDetector(scope, 'name: mine\nkind: completion');
   for (const exact of [threshold, 0.1 + 0.2, 1e-7])
-    expect(loadVersion(await adoptThreshold(scope, version, exact)).rule.threshold).toBe(exact);
+    expect(ruleOf(await adoptThreshold(scope, version, exact)).threshold).toBe(exact);
 });
 
 test('a precision that cannot be certified says what it would take', async () => {

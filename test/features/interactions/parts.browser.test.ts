@@ -65,4 +65,25 @@ describe.skipIf(!CHROMIUM)('a long conversation in Chromium', () => {
     await page.goto(`${base}/queues/q/review/1`);
     expect(await page.locator('#event-3 .mark input').isChecked()).toBe(true);
   });
+
+  test('marks that are not saved yet bring their parts back after a reload', async () => {
+    const { scope, base } = await project(260);
+    await createQueue(scope, { name: 'q', strategy: 'random' });
+    const page = await visit(`${base}/queues/q/review`);
+    await page.locator('#chat').waitFor();
+    for (const [event, key] of [
+      [3, 'm'],
+      [403, 'c'],
+    ]) {
+      await page.evaluate((index) => (location.hash = `event-${index}`), event);
+      await page.locator(`#event-${event}:focus`).waitFor();
+      await page.keyboard.press(key);
+    }
+    await page.goto(`${base}/queues/q/review/1`);
+    await expect.poll(() => page.locator('#chat :checked').count()).toBe(2);
+    await pressAndWait(page, '3');
+    expect(await collect(await exportLabels(scope, 'completion'))).toMatchObject([
+      { event: 3, missed_claims: [403] },
+    ]);
+  });
 });

@@ -10,7 +10,7 @@ import { selectInteractions } from '../../revisions/index.js';
 import { groupKeysOf } from '../finding-groups.js';
 import { insertResults, selectResults } from '../queries/results.js';
 import { runRules } from '../run-rule.js';
-import { canRun, findVersion, loadVersion } from '../versions.js';
+import { canRun, findVersion, ruleOf } from '../versions.js';
 import { Unanswered } from './buyer.js';
 
 export interface RemoteJudge {
@@ -27,7 +27,7 @@ export async function judgeFor(scope: Scope, rule: RemoteRule, version?: Version
 }
 
 export async function loadJudge(scope: Scope, version: Version): Promise<RemoteJudge> {
-  const rule = loadVersion(version)?.rule;
+  const rule = ruleOf(version);
   if (!rule)
     throw new InputError(
       `${versionName(version)} was made on older built-in logic. Add its rule file again.`,

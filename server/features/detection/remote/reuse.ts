@@ -3,13 +3,13 @@ import type { LlmOptions } from '../../../detectors/remote/kinds.js';
 import type { Scope } from '../../../platform/database/scope.js';
 import { selectJudgedByOthers } from '../queries/results.js';
 import type { RunOptions } from '../run-rule.js';
-import { canRun, listVersions, loadVersion } from '../versions.js';
+import { canRun, listVersions, ruleOf } from '../versions.js';
 import { fromStore } from './buyer.js';
 import { judgeRevision, loadJudge } from './judge.js';
 
 /** The same for versions that send the same requests. */
 function requestsOf(version: Version): string | undefined {
-  const rule = isRemote(version) ? loadVersion(version)?.rule : undefined;
+  const rule = isRemote(version) ? ruleOf(version) : undefined;
   if (!rule) return undefined;
   const { model, prompt, temperature, reasoning_effort, endpoint } = rule.options as Partial<LlmOptions> & {
     endpoint?: string;

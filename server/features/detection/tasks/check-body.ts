@@ -4,7 +4,7 @@ import type { CheckResult } from '../../../core/public.js';
 import { readJsonValues } from '../../../importers/json-values.js';
 import { checkDraft } from '../response-gate.js';
 import { withTimeLimit } from '../time-limit.js';
-import { ruleOf } from './rules.js';
+import { compiledRule } from './rules.js';
 
 declare module '../../../platform/offload/tasks.js' {
   interface Tasks {
@@ -24,6 +24,6 @@ export async function checkBody(request: {
     only = item.value;
   }
   if (only === undefined) throw new InputError('Send one record; this body holds none.');
-  const { rule, judge } = ruleOf(request.source);
+  const { rule, judge } = compiledRule(request.source);
   return checkDraft({ rule, judge: withTimeLimit(judge) }, only, request.handleKey);
 }

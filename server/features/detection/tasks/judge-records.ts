@@ -1,9 +1,8 @@
-import type { Interaction } from '../../../core/interaction.js';
-import { readDocument } from '../../revisions/index.js';
+import { readDocument, type Interaction } from '../../../core/interaction.js';
 import { groupKeysOf } from '../finding-groups.js';
 import { toRows, type Judged, type ResultRows } from '../result-rows.js';
 import { finishesWithin, overLimit, secondsFor } from '../time-limit.js';
-import { ruleOf } from './rules.js';
+import { compiledRule } from './rules.js';
 
 declare module '../../../platform/offload/tasks.js' {
   interface Tasks {
@@ -24,7 +23,7 @@ export interface Judging {
 
 /** Gives the first `done` of the wanted results, at least one. The detectors of a record share one reading of it. */
 export function judgeRecords({ sources, documents, wanted }: Judging): { done: number; rows: ResultRows } {
-  const judges = new Map([...sources].map(([id, source]) => [id, ruleOf(source).judge]));
+  const judges = new Map([...sources].map(([id, source]) => [id, compiledRule(source).judge]));
   const seconds = secondsFor(Math.max(...[...documents.values()].map(({ length }) => length)));
   const [judged, end] = [[] as Judged[], performance.now() + TURN_MS];
   let read: { revisionId: number; interaction: Interaction } | undefined;

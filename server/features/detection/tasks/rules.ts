@@ -4,7 +4,7 @@ import { parseRule, type Rule } from '../../../detectors/engine/rule.js';
 const compiled = new Map<string, { rule: Rule; judge: Judge }>();
 
 /** A rule is compiled once in each helper. */
-export function ruleOf(source: string): { rule: Rule; judge: Judge } {
+export function compiledRule(source: string): { rule: Rule; judge: Judge } {
   let known = compiled.get(source);
   if (!known) {
     const rule = parseRule(source);

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { pairCalls } from '../../../core/calls.js';
-import type { Event, Interaction } from '../../../core/interaction.js';
+import { readDocument, type Event, type Interaction } from '../../../core/interaction.js';
 import { stringifyJson } from '../../../core/json.js';
 import { MIN_RECEIPT_ID, receiptKey, type ReceiptEvent } from '../../../core/receipt.js';
 import { parseTime } from '../../../core/time.js';
@@ -11,7 +11,7 @@ import { leavesOf } from '../../../detectors/shared/payloads.js';
 import type { Masker } from '../../../importers/masking/masker.js';
 import type { Scope } from '../../../platform/database/scope.js';
 import { maskInteraction } from '../../privacy/index.js';
-import { readDocument, type Family, type NewRevision } from '../../revisions/index.js';
+import type { Family, NewRevision } from '../../revisions/index.js';
 import { selectReceiptsKeyed, selectReceiptsNaming, type StoredReceipt } from '../queries/receipts.js';
 
 const ID_FIELD = /\b(?:id|ref|reference|receipt|number|code|confirmation)$/;

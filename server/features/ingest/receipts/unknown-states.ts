@@ -9,7 +9,7 @@ import {
   type Settings,
 } from '../../../detectors/completion/options.js';
 import type { Scope } from '../../../platform/database/scope.js';
-import { listVersions, loadVersion } from '../../detection/index.js';
+import { listVersions, ruleOf } from '../../detection/index.js';
 
 const STATES_NAMED = 50;
 
@@ -24,7 +24,7 @@ export class UnknownStates {
   static async of(scope?: Scope): Promise<UnknownStates> {
     const rules = (scope ? await listVersions(scope) : [])
       .filter(({ live, kind }) => live && kind === completion.kind)
-      .flatMap((version) => loadVersion(version)?.rule ?? [])
+      .flatMap((version) => ruleOf(version) ?? [])
       .map(({ options }) => compileOptions(options as Options));
     return new UnknownStates(rules.length ? rules : [DEFAULT_SETTINGS]);
   }

@@ -14,7 +14,7 @@ import {
   addDetector,
   listLiveChanges,
   listVersions,
-  loadVersion,
+  ruleOf,
   makeLive,
   pickVersion,
   watchedVersion,
@@ -25,7 +25,7 @@ const INTERACTIONS_SEARCHED = 5000;
 const TOOLS_LISTED = 300;
 
 function optionsOf(version: Version): Options | undefined {
-  const rule = loadVersion(version)?.rule;
+  const rule = ruleOf(version);
   return rule?.kind.kind === completion.kind ? (rule.options as Options) : undefined;
 }
 

@@ -3,8 +3,7 @@ import { Conversation, type Drawing } from '../../../../views/interactions/conve
 import { Evidence } from '../../../../views/interactions/evidence.js';
 import { isLong } from '../../../../views/interactions/parts.js';
 import { Payload } from '../../../../views/shared/payload.js';
-import type { Interaction } from '../../../core/interaction.js';
-import { readDocument } from '../../revisions/index.js';
+import { readDocument, type Interaction } from '../../../core/interaction.js';
 import { toTranscript, withoutHints } from '../transcript.js';
 
 declare module '../../../platform/offload/tasks.js' {

@@ -1,8 +1,8 @@
 import { sql, type Insertable } from 'kysely';
 import { findGaps } from '../../../core/calls.js';
 import { hashInteraction } from '../../../core/hash.js';
-import type { Interaction } from '../../../core/interaction.js';
-import { ExactNumber, parseJson, stringifyJson } from '../../../core/json.js';
+import { readDocument, type Interaction } from '../../../core/interaction.js';
+import { ExactNumber, stringifyJson } from '../../../core/json.js';
 import { withoutSecrets } from '../../../core/mask-token.js';
 import { excerpt, searchable, storable } from '../../../core/text.js';
 import { parseTime } from '../../../core/time.js';
@@ -51,9 +51,7 @@ export function toNewRevision(interaction: Interaction): NewRevision {
 
 function portableHash(document: string): string | null {
   const portable = withoutSecrets(document);
-  return portable === document
-    ? null
-    : hashInteraction(parseJson(portable) as unknown as Interaction).content;
+  return portable === document ? null : hashInteraction(readDocument(portable)).content;
 }
 
 /** Receipts are left out: one that comes days later does not reopen the conversation. */

@@ -1,6 +1,5 @@
 import { sql } from 'kysely';
-import type { Interaction } from '../../../core/interaction.js';
-import { parseJson } from '../../../core/json.js';
+import { readDocument, type Interaction } from '../../../core/interaction.js';
 import { groupBy } from '../../../core/lists.js';
 import type { Erasure } from '../../../core/privacy.js';
 import { storable } from '../../../core/text.js';
@@ -10,10 +9,6 @@ import { chunks } from '../../../platform/database/scope.js';
 import { isActive, isArriving, isQuiet } from './arriving.js';
 import { isLargeRecord } from './large-records.js';
 import { ownFamily } from './aliases.js';
-
-export function readDocument(document: string): Interaction {
-  return parseJson(document) as unknown as Interaction;
-}
 
 /** When the revision `r` of the interaction `i` lost its content, if it has. After expiry, later ones can have some. */
 export const erasedAt = sql<Date | null>`coalesce(i.erased_at,

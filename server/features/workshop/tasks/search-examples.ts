@@ -1,4 +1,4 @@
-import { readDocument } from '../../revisions/index.js';
+import { readDocument } from '../../../core/interaction.js';
 import type { Example } from '../suggestions/clues.js';
 import { searchEdits } from '../suggestions/search.js';
 
