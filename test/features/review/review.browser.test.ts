@@ -11,12 +11,24 @@ describe.skipIf(!CHROMIUM)('the review page in Chromium', () => {
   const bench = useServer();
   const visit = useBrowser();
 
-  async function review({ records = range(3).map((id) => refund(`t${id}`, 'pending')), ...options } = {}) {
+  /** `whileSaving` has work to do while an item's answer is on its way, by the item's position. */
+  async function review({
+    records = range(3).map((id) => refund(`t${id}`, 'pending')),
+    whileSaving = {},
+    ...options
+  } = {}) {
     const scope = await bench.project();
     await addRecords(scope, records);
     await createQueue(scope, { name: 'Week 1/2', strategy: 'random', seed: 1 });
     const base = `${bench.url}/projects/${scope.project.name}`;
-    const page = await visit(`${base}/queues/Week%201%2F2/review`, options);
+    const page = await visit('about:blank', options);
+    // A route that is added to a loaded page can miss its next request.
+    for (const [position, work] of Object.entries(whileSaving))
+      await page.route(`**/review/${position}`, async (route) => {
+        await work(page);
+        await route.continue();
+      });
+    await page.goto(`${base}/queues/Week%201%2F2/review`);
     if (options.javaScriptEnabled === false) await page.getByRole('button', { name: 'Start' }).click();
     await page.locator('#chat').waitFor();
     const labels = async () => collect(await exportLabels(scope, 'completion'));
@@ -107,25 +119,20 @@ describe.skipIf(!CHROMIUM)('the review page in Chromium', () => {
   });
 
   test('a key pressed while saving does not label the next item', async () => {
-    const { page, labels } = await review();
-    await page.route('**/review/1', async (route) => {
+    async function pressAnother(page) {
       await page.keyboard.press('2');
       expect(await page.locator('#saved').innerText()).toBe('');
-      await route.continue();
-    });
+    }
+    const { page, labels } = await review({ whileSaving: { 1: pressAnother } });
     await pressAndWait(page, '1');
     expect(await labels()).toMatchObject([{ label: 'supported' }]);
     expect(await page.locator('#saved').innerText()).toMatch('“2” was pressed while saving, and did nothing');
   });
 
   test('undo, pressed or clicked while a label is saving, undoes that label and no other', async () => {
-    const { page, labels, item } = await review();
-    await pressAndWait(page, '1');
     const undoes = [() => page.keyboard.press('u'), () => page.getByRole('button', { name: 'Undo' }).click()];
-    await page.route('**/review/2', async (route) => {
-      await undoes.shift()();
-      await route.continue();
-    });
+    const { page, labels, item } = await review({ whileSaving: { 2: () => undoes.shift()() } });
+    await pressAndWait(page, '1');
     for (const [key, name] of [
       ['2', 'Unsupported'],
       ['3', 'Insufficient evidence'],
@@ -198,11 +205,7 @@ describe.skipIf(!CHROMIUM)('the review page in Chromium', () => {
   });
 
   test('a note begun while saving lands in the next note box, not in shortcuts', async () => {
-    const { page, labels } = await review();
-    await page.route('**/review/1', async (route) => {
-      await page.keyboard.type('nwas 2');
-      await route.continue();
-    });
+    const { page, labels } = await review({ whileSaving: { 1: ({ keyboard }) => keyboard.type('nwas 2') } });
     await pressAndWait(page, '1');
     await page.keyboard.type(' or 3');
     await expect.poll(() => page.getByLabel('Note').inputValue()).toBe('was 2 or 3');
