@@ -4,7 +4,6 @@ import { DEFAULT_QUESTION } from '../../core/names.js';
 import type { Checked } from '../../core/result.js';
 import { count, excerpt } from '../../core/text.js';
 import { compileRule } from '../../detectors/engine/judge.js';
-import { withTimeLimit } from './time-limit.js';
 import { BUILT_INS } from '../../detectors/index.js';
 import { ReadingWarnings } from '../../importers/reading-warnings.js';
 import type { Rejection } from '../../importers/upload.js';
@@ -13,6 +12,7 @@ import { openFile } from '../../platform/cli/files.js';
 import { openLogs } from '../../platform/cli/folders.js';
 import { note, noteRejections } from '../../platform/cli/output.js';
 import { builtInJudge, checkFile } from './check.js';
+import { withTimeLimit } from './time-limit.js';
 
 async function findJudge(detector: string) {
   const builtIn = builtInJudge(detector);

@@ -169,6 +169,7 @@ async function scoreLabels(scope: Scope, { questionId }: Asked, versions: Versio
       skipped.push(interaction_id);
       continue;
     }
+    // A spread here takes several times as long.
     const row: Scored = Object.assign(inForce, {
       reason: reasonName(inForce.reason),
       results: resultsOn(revision_id),

@@ -27,6 +27,7 @@ import {
   selectDraws,
   shuffleKey,
   STRATEGIES,
+  sizeOf,
   stratify,
   stratifyReleases,
   type Strategy,
@@ -116,8 +117,7 @@ export async function prepareDraw(scope: Scope, request: Request, run?: RunOptio
     const isDraw = DRAWS.some((draw) => draw === strategy);
     const candidates = queueable.filter(({ outlived }) => !(isDraw && outlived));
     const unframed = candidates.filter((cell) => cell.unframed);
-    const fills = unframed.reduce((sum, { count }) => sum + count, 0) >= size;
-    const prefersNew = COVERING.includes(strategy) && !releases && fills;
+    const prefersNew = COVERING.includes(strategy) && !releases && sizeOf(unframed) >= size;
     const onlyUnframed = request.frame ? request.frame === 'new' : prefersNew;
     const frame = onlyUnframed ? unframed : candidates;
 

@@ -201,6 +201,8 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     const url = `${bench.url}/projects/${scope.project.name}/versions`;
     const waiting = await visit(url, { javaScriptEnabled: false });
     const { judged } = await coverageOf(scope, version);
+    expect(judged).toBeGreaterThan(10);
+    expect(judged).toBeLessThanOrEqual(210);
     expect(await waiting.innerText('#versions')).toMatch(
       new RegExp(`describe the labelled set[^]*need ${450 - judged} more results`),
     );

@@ -6,11 +6,11 @@ import { parseJson } from '../../../core/json.js';
 import { validate } from '../../../core/validate.js';
 import { completion } from '../../../detectors/completion/index.js';
 import { compileRule, type Judge } from '../../../detectors/engine/judge.js';
-import { withTimeLimit } from '../time-limit.js';
 import { readBytes } from '../../../importers/bytes.js';
 import type { Context } from '../../../platform/cli/context.js';
 import { openFile } from '../../../platform/cli/files.js';
 import { print } from '../../../platform/cli/output.js';
+import { withTimeLimit } from '../time-limit.js';
 import { blockReason } from './block-reason.js';
 import { readTranscript } from './transcript.js';
 

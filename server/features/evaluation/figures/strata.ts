@@ -10,12 +10,10 @@ import {
 import { SIDES, UNDRAWN, type DRAWS } from '../draw.js';
 import type { Results } from '../sample.js';
 import { flags } from '../scored.js';
-import { decideClaim } from './units.js';
+import { decideClaim, sizeOf } from './units.js';
 
 /** One interaction, or `count` that are alike. */
 type Judged = { results: Results; count?: number };
-
-const sizeOf = (members: Judged[]) => members.reduce((sum, { count = 1 }) => sum + count, 0);
 
 interface Stratum<T> {
   name: string;

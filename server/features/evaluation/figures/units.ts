@@ -83,6 +83,7 @@ export function populationOf(
   ].map((member) => ({
     weight: weightOf(member.strata, member.label),
     notRun: Boolean(sample.not_run?.sampled_from) && !member.label && member.results.includes(null),
+    // Last, because Node is slow to add keys after a spread.
     ...member,
   }));
 
@@ -97,7 +98,8 @@ export function populationOf(
   return { units: complete.length ? [...within(complete), ...newer] : framed, framed };
 }
 
-export const sizeOf = (units: readonly Unit[]): number => units.reduce((sum, { count }) => sum + count, 0);
+export const sizeOf = (units: readonly { count?: number }[]): number =>
+  units.reduce((sum, { count = 1 }) => sum + count, 0);
 
 export function weighted({ label, weight, count }: Unit): Weighted {
   return { label: label === 'insufficient_evidence' ? 'insufficient' : label, weight, count };
